@@ -1,0 +1,67 @@
+#include "base/arena.h"
+
+#include <sanitizer/asan_interface.h>
+#include <stdalign.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+	CHUNK_BYTES = 64 * 1024,
+	ALIGNMENT = alignof(max_align_t),
+};
+
+struct arena_chunk {
+	struct arena_chunk *older;
+	size_t used, size;
+	alignas(max_align_t) char bytes[];
+};
+
+static _Noreturn void out_of_memory(void)
+{
+	fputs("dacli: out of memory\n", stderr);
+	exit(EXIT_FAILURE);
+}
+
+static struct arena_chunk *add_chunk(struct arena *a, size_t needed)
+{
+	size_t size = needed > CHUNK_BYTES ? needed : CHUNK_BYTES;
+	struct arena_chunk *chunk = malloc(sizeof(*chunk) + size);
+
+	if (!chunk)
+		out_of_memory();
+	*chunk = (struct arena_chunk){.older = a->newest, .size = size};
+	ASAN_POISON_MEMORY_REGION(chunk->bytes, size);
+	a->newest = chunk;
+	return chunk;
+}
+
+void *arena_alloc(struct arena *a, size_t count, size_t size)
+{
+	size_t bytes;
+
+	if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX)
+		out_of_memory();
+
+	/* At least one byte of padding stays poisoned, so ASan sees every overrun. */
+	size_t padded = (bytes / ALIGNMENT + 1) * ALIGNMENT;
+	struct arena_chunk *chunk = a->newest;
+	if (!chunk || chunk->size - chunk->used < padded)
+		chunk = add_chunk(a, padded);
+
+	void *memory = chunk->bytes + chunk->used;
+	chunk->used += padded;
+	ASAN_UNPOISON_MEMORY_REGION(memory, bytes);
+	return memset(memory, 0, bytes);
+}
+
+void arena_free(struct arena *a)
+{
+	while (a->newest) {
+		struct arena_chunk *chunk = a->newest;
+
+		a->newest = chunk->older;
+		free(chunk);
+	}
+}

@@ -1,0 +1,71 @@
+#include "base/clock.h"
+
+#include <limits.h>
+#include <time.h>
+
+static int64_t read_ms(clockid_t clock)
+{
+	struct timespec now;
+
+	clock_gettime(clock, &now);
+	return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+int64_t clock_wall_ms(void)
+{
+	return read_ms(CLOCK_REALTIME);
+}
+
+int64_t clock_steady_ms(void)
+{
+	return read_ms(CLOCK_MONOTONIC);
+}
+
+const char *clock_stamp(struct arena *a)
+{
+	time_t now = clock_wall_ms() / 1000;
+	struct tm utc;
+	char text[32];
+
+	strftime(text, sizeof(text), "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &utc));
+	return str_dup(a, str_of(text));
+}
+
+bool duration_parse(const char *text, int *seconds)
+{
+	static const char units[] = "hms";
+	static const int unit_seconds[] = {3600, 60, 1};
+	int64_t total = 0;
+
+	if (str_to_int(str_of(text), seconds))
+		return true;
+	do {
+		size_t digits = strspn(text, "0123456789");
+		const char *unit = text[digits] ? strchr(units, text[digits]) : NULL;
+		int count;
+
+		if (!unit || !str_to_int((struct str){text, digits}, &count))
+			return false;
+		total += (int64_t)count * unit_seconds[unit - units];
+		if (total > INT_MAX)
+			return false;
+		text += digits + 1;
+	} while (*text);
+	*seconds = (int)total;
+	return true;
+}
+
+const char *duration_format(struct arena *a, int64_t ms)
+{
+	long long seconds = ms / 1000;
+
+	if (seconds < 1)
+		return str_format(a, "%dms", (int)ms);
+	if (seconds < 60 && ms % 1000 >= 100)
+		return str_format(a, "%lld.%ds", seconds, (int)(ms % 1000 / 100));
+	if (seconds < 60)
+		return str_format(a, "%llds", seconds);
+	if (seconds < 3600)
+		return str_format(a, "%lldm%llds", seconds / 60, seconds % 60);
+	return str_format(a, "%lldh%lldm", seconds / 3600, seconds % 3600 / 60);
+}

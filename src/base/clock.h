@@ -1,0 +1,17 @@
+/* Times and durations. */
+#pragma once
+
+#include <stdint.h>
+
+#include "base/str.h"
+
+int64_t clock_wall_ms(void);
+/* For measuring: never steps backwards. */
+int64_t clock_steady_ms(void);
+/* The time now, as 2027-01-02T16:26:52Z. */
+const char *clock_stamp(struct arena *a);
+
+/* Reads 90, 90s, 30m or 1h30m. */
+bool duration_parse(const char *text, int *seconds);
+/* 55ms, 4.2s, 1m3s or 2h5m. */
+const char *duration_format(struct arena *a, int64_t ms);

@@ -1,0 +1,10 @@
+/* Ctrl-C, SIGTERM and SIGHUP as an event, so that work stops only where it can be kept. */
+#pragma once
+
+#include "base/err.h"
+
+/* From here on those signals no longer end the process. */
+bool interrupt_defer(struct err *e);
+/* Readable from the first such signal on; -1 before interrupt_defer. */
+int interrupt_fd(void);
+bool interrupt_requested(void);

@@ -1,0 +1,29 @@
+/* How an operation tells its front end what is happening, without knowing how that is shown. */
+#pragma once
+
+#include <stdint.h>
+
+#include "base/str.h"
+
+enum report_level {
+	REPORT_STEP,
+	REPORT_WARNING,
+};
+
+/* What a long operation is doing at this moment. */
+struct activity {
+	const char *phase;
+	const char *tool; /* or NULL */
+	int64_t elapsed_ms;
+	long long tokens;
+};
+
+struct reporter {
+	void (*message)(struct reporter *self, enum report_level level, const char *text);
+	/* NULL where nothing is redrawn, so that no timer runs. A NULL activity clears the display.
+	 */
+	void (*activity)(struct reporter *self, const struct activity *now);
+};
+
+void report_step(struct reporter *r, const char *format, ...) PRINTF(2, 3);
+void report_warning(struct reporter *r, const char *format, ...) PRINTF(2, 3);
