@@ -1,0 +1,134 @@
+#include "git/branch.h"
+
+#include "base/fs.h"
+#include "base/text.h"
+
+#define HEADS "refs/heads/"
+#define ORIGIN "refs/remotes/origin/"
+
+const char *branch_ref(struct arena *a, const char *name)
+{
+	return str_format(a, HEADS "%s", name);
+}
+
+bool branch_name_is_valid(const char *name)
+{
+	static const char *const FORBIDDEN[] = {"..", "//", "/.", "@{", ".lock/"};
+
+	for (size_t i = 0; i < COUNT_OF(FORBIDDEN); i++)
+		if (strstr(name, FORBIDDEN[i]))
+			return false;
+	return *name && !strchr("-./", *name) && !strpbrk(name, " \t~^:?*[\\") &&
+	       text_is_line(str_of(name)) && !str_ends(name, "/") && !str_ends(name, ".") &&
+	       !str_ends(name, ".lock") && !str_equal(name, "@") && !str_equal(name, "HEAD");
+}
+
+/* Also yields the branch that origin/HEAD names, which costs nothing more. */
+static bool read_refs(const struct repo *repo, struct branch *const *branches,
+		      const char **origin_head, struct err *e)
+{
+	enum {
+		NAME,
+		COMMIT,
+		TREE,
+		TARGET,
+		WORKTREE,
+		FIELD_COUNT
+	};
+	struct arena *a = repo->arena;
+	strv args = {0};
+	strv fields;
+
+	strv_extend(a, &args,
+		    ARGV("for-each-ref",
+			 "--format=%(refname)%00%(objectname)%00%(tree)%00%(symref)%00%("
+			 "worktreepath)%00",
+			 "refs/remotes/origin/HEAD"));
+	for (struct branch *const *branch = branches; *branch; branch++) {
+		**branch = (struct branch){(*branch)->name};
+		strv_push(a, &args, branch_ref(a, (*branch)->name));
+	}
+	if (!git_fields(repo, &(struct git_call){args.items}, &fields, e))
+		return false;
+
+	for (size_t i = 0; i + FIELD_COUNT <= fields.len; i += FIELD_COUNT) {
+		const char **row = fields.items + i;
+		const char *ref = row[NAME] + (row[NAME][0] == '\n');
+
+		if (str_equal(ref, ORIGIN "HEAD"))
+			*origin_head = str_after(row[TARGET], ORIGIN);
+		for (struct branch *const *branch = branches; *branch; branch++)
+			if (str_equal(str_after(ref, HEADS), (*branch)->name))
+				**branch = (struct branch){(*branch)->name, row[COMMIT], row[TREE],
+							   fs_is_dir(row[WORKTREE]) ? row[WORKTREE]
+										    : NULL};
+	}
+	return true;
+}
+
+bool branches_read(const struct repo *repo, struct branch *const *branches, struct err *e)
+{
+	const char *origin_head;
+
+	return read_refs(repo, branches, &origin_head, e);
+}
+
+static bool read_named(const struct repo *repo, const char *name, struct branch *branch,
+		       struct err *e)
+{
+	*branch = (struct branch){name};
+	return !name || branches_read(repo, BRANCHES(branch), e);
+}
+
+bool trunk_find(const struct repo *repo, const char *configured, struct branch *trunk,
+		struct err *e)
+{
+	struct branch main = {"main"};
+	struct branch master = {"master"};
+	const char *name = NULL;
+
+	if (configured)
+		return read_named(repo, configured, trunk, e) &&
+		       (trunk->commit ||
+			err_set(e, ERR_NOT_FOUND,
+				"the landing base '%s' is not a local branch; create it, or choose "
+				"another with `dacli project show --landing-base`",
+				configured));
+	if (!read_refs(repo, BRANCHES(&main, &master), &name, e))
+		return false;
+	*trunk = main.commit ? main : master;
+	if (name && !str_equal(name, trunk->name)) {
+		struct branch named;
+
+		if (!read_named(repo, name, &named, e))
+			return false;
+		*trunk = named.commit ? named : *trunk;
+	}
+	if (trunk->commit)
+		return true;
+
+	const struct git_call current = {ARGV("symbolic-ref", "-q", "HEAD"), .may_say_no = true};
+	if (!git_line(repo, &current, &name, e) ||
+	    !read_named(repo, str_after(name, HEADS), trunk, e))
+		return false;
+	return trunk->commit ||
+	       err_set(e, ERR_NOT_FOUND, "%s",
+		       name ? "this repository has no commits yet; make a first commit, then run "
+			      "this again"
+			    : "HEAD is detached and there is no main or master; check out the "
+			      "branch "
+			      "to land on");
+}
+
+bool ref_set(const struct repo *repo, const char *ref, const char *commit, struct err *e)
+{
+	return git_run(repo, &(struct git_call){ARGV("update-ref", ref, commit)}, NULL, e);
+}
+
+bool branch_delete(const struct repo *repo, const struct branch *branch, struct err *e)
+{
+	const struct git_call call = {
+		ARGV("update-ref", "-d", branch_ref(repo->arena, branch->name), branch->commit)};
+
+	return git_run(repo, &call, NULL, e);
+}

@@ -1,0 +1,30 @@
+/* Reading branches and other refs. Moving a branch is in git/advance.h. */
+#pragma once
+
+#include "git/repo.h"
+
+struct branch {
+	const char *name;
+	const char *commit, *tree; /* NULL if it does not exist */
+	const char *worktree;	   /* where it is checked out, or NULL */
+};
+
+const char *branch_ref(struct arena *a, const char *name);
+/* Whether git would accept `name` for a branch. */
+bool branch_name_is_valid(const char *name);
+
+/* Fills in each of a NULL-terminated array from its name, with one call. */
+bool branches_read(const struct repo *repo, struct branch *const *branches, struct err *e);
+#define BRANCHES(...) ((struct branch *const[]){__VA_ARGS__, NULL})
+
+/*
+ * Trunk is `configured` if given; else origin's default branch, main, master or the current
+ * branch, whichever exists first. ERR_NOT_FOUND if none does.
+ */
+bool trunk_find(const struct repo *repo, const char *configured, struct branch *trunk,
+		struct err *e);
+
+/* Points `ref`, which nothing has checked out, at `commit`. */
+bool ref_set(const struct repo *repo, const char *ref, const char *commit, struct err *e);
+/* Deletes the branch if it is still where `branch` saw it. */
+bool branch_delete(const struct repo *repo, const struct branch *branch, struct err *e);

@@ -1,0 +1,172 @@
+#include "git/checkout.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/fs.h"
+#include "base/path.h"
+#include "git/scrub.h"
+
+enum {
+	SHA1_HEX_LENGTH = 40,
+	MAX_OBJECT_DIRS = 16,
+	GIT_FILE_MAX_BYTES = 1024 * 1024 * 1024,
+};
+
+/* The operator's settings that would hide a change, leave files out, or tie up the index. */
+static const char *const SETTINGS[] = {
+	"core.sparseCheckout=false", "index.sparse=false",    "core.splitIndex=false",
+	"core.untrackedCache=false", "core.ignoreStat=false", "core.trustctime=true",
+	"core.checkStat=default",    "core.safecrlf=false",
+};
+
+struct checkout checkout_at(struct repo *repo, const char *dir)
+{
+	return (struct checkout){repo, dir, path_join(repo->arena, dir, "tree")};
+}
+
+static const char *own_file(const struct checkout *c, const char *name)
+{
+	return path_join(c->repo->arena, c->dir, name);
+}
+
+static bool run_git(const struct checkout *c, const char *const *args, bool may_say_no,
+		    struct proc_result *r, struct err *e)
+{
+	struct arena *a = c->repo->arena;
+	strv all = {0};
+
+	for (size_t i = 0; i < COUNT_OF(SETTINGS); i++)
+		strv_extend(a, &all, ARGV("-c", SETTINGS[i]));
+	strv_extend(a, &all, args);
+
+	const struct git_call call = {
+		.args = all.items,
+		.cwd = c->tree,
+		.env = ARGV("GIT_DIR", c->repo->git_dir, "GIT_WORK_TREE", c->tree, "GIT_INDEX_FILE",
+			    own_file(c, "index")),
+		.may_say_no = may_say_no,
+	};
+	return git_run(c->repo, &call, r, e);
+}
+
+static bool write_git_file(const struct checkout *c, const char *name, const char *text,
+			   struct err *e)
+{
+	return fs_write(str_format(c->repo->arena, "%s/.git/%s", c->tree, name), str_of(text), 0666,
+			e);
+}
+
+static bool copy_git_file(const struct checkout *c, const char *from_dir, const char *name,
+			  struct err *e)
+{
+	auto_arena struct arena scratch = {0};
+	struct str content;
+
+	return fs_read_optional(&scratch, path_join(&scratch, from_dir, name), GIT_FILE_MAX_BYTES,
+				&content, e) &&
+	       (!content.ptr ||
+		fs_write(str_format(&scratch, "%s/.git/%s", c->tree, name), content, 0666, e));
+}
+
+/* Tags come too, because builds take their version from `git describe`. */
+static bool list_refs(const struct checkout *c, const struct checkout_state *state,
+		      struct buf *refs, struct err *e)
+{
+	const struct git_call tags = {
+		ARGV("for-each-ref", "--format=%(objectname) %(refname)", "refs/tags")};
+	const struct branch *trunk = state->trunk;
+	struct repo *repo = c->repo;
+
+	if (!repo->tags && !git_line(repo, &tags, &repo->tags, e))
+		return false;
+	if (state->commit)
+		buf_printf(refs, "%s refs/heads/%s\n", state->commit, state->branch);
+	if (trunk->commit && !str_equal(trunk->name, state->branch))
+		buf_printf(refs, "%s refs/heads/%s\n", trunk->commit, trunk->name);
+	if (repo->tags && *repo->tags)
+		buf_printf(refs, "%s\n", repo->tags);
+	return true;
+}
+
+/* Written by hand: `git init` and its follow-ups would cost more than all the rest. */
+static bool make_git_dir(const struct checkout *c, const struct checkout_state *state,
+			 struct err *e)
+{
+	struct arena *a = c->repo->arena;
+	const char *git_dir = c->repo->git_dir;
+	bool sha256 = state->commit && strlen(state->commit) > SHA1_HEX_LENGTH;
+	const char *config = str_format(
+		a, "[core]\n\trepositoryformatversion = %d\n%s[user]\n\tname = %s\n\temail = %s\n",
+		sha256, sha256 ? "[extensions]\n\tobjectformat = sha256\n" : "", state->user.name,
+		state->user.email);
+	struct buf refs = {a};
+
+	return list_refs(c, state, &refs, e) && write_git_file(c, "config", config, e) &&
+	       write_git_file(c, "HEAD", str_format(a, "ref: refs/heads/%s\n", state->branch), e) &&
+	       write_git_file(c, "packed-refs", buf_text(&refs), e) &&
+	       write_git_file(c, "objects/info/alternates", str_format(a, "%s/objects\n", git_dir),
+			      e) &&
+	       fs_mkdirs(path_join(a, c->tree, ".git/refs"), e) &&
+	       copy_git_file(c, c->dir, "index", e) && copy_git_file(c, git_dir, "shallow", e) &&
+	       copy_git_file(c, git_dir, "info/exclude", e);
+}
+
+bool checkout_reset(const struct checkout *c, const struct checkout_state *state, struct err *e)
+{
+	/* Written last, so its time divides what git wrote from what came after. */
+	const char *ready = own_file(c, "ready");
+	bool folders_touched = false;
+	struct stat st;
+
+	if (state->commit && stat(ready, &st) == 0 && unlink(ready) == 0 && fs_is_dir(c->tree)) {
+		if (!scrub_touched_since(c->tree, st.st_ctim, &folders_touched, e))
+			return false;
+	} else if (!fs_remove_tree(c->tree, e) || !fs_remove_tree(own_file(c, "index"), e)) {
+		return false;
+	}
+	if (!fs_mkdirs(c->tree, e) || !fs_remove_tree(own_file(c, "index.lock"), e))
+		return false;
+	if (state->commit &&
+	    !run_git(c, ARGV("read-tree", "--reset", "-u", state->commit), false, NULL, e))
+		return false;
+	/* Renaming a folder moves files without touching them. */
+	if (folders_touched && !run_git(c, ARGV("clean", "-ffdxq"), false, NULL, e))
+		return false;
+	return make_git_dir(c, state, e) && fs_write(ready, str_of(""), 0666, e);
+}
+
+bool checkout_snapshot(const struct checkout *c, const char **tree, const char **left_out,
+		       struct err *e)
+{
+	struct arena *a = c->repo->arena;
+	struct proc_result added;
+	struct proc_result written;
+
+	if (!scrub_for_git(c->tree, e) || !fs_remove_tree(own_file(c, "index.lock"), e) ||
+	    !run_git(c, ARGV("add", "--all", "--ignore-errors"), true, &added, e) ||
+	    !run_git(c, ARGV("write-tree"), false, &written, e))
+		return false;
+	*left_out = added.code ? str_dup(a, str_trim(added.err)) : NULL;
+	*tree = str_dup(a, str_trim(written.out));
+	return true;
+}
+
+strv checkout_object_dirs(const struct checkout *c)
+{
+	struct arena *a = c->repo->arena;
+	strv dirs = {0};
+
+	strv_push(a, &dirs, path_join(a, c->repo->git_dir, "objects"));
+	for (size_t i = 0; i < dirs.len && i < MAX_OBJECT_DIRS; i++) {
+		const char *dir = dirs.items[i];
+		strv borrowed =
+			strv_split(a, fs_peek(a, path_join(a, dir, "info/alternates")), '\n');
+
+		vec_each (other, &borrowed)
+			if (**other != '#' && str_ends(*other, "/objects"))
+				strv_push(a, &dirs,
+					  **other == '/' ? *other : path_join(a, dir, *other));
+	}
+	return dirs;
+}

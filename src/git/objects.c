@@ -1,0 +1,197 @@
+#include "git/objects.h"
+
+#include "base/fs.h"
+
+static bool operator_is_known(const struct repo *repo)
+{
+	const struct git_call call = {
+		ARGV("-c", "user.useConfigOnly=true", "var", "GIT_COMMITTER_IDENT")};
+	struct err unknown;
+
+	return git_run(repo, &call, NULL, &unknown);
+}
+
+bool git_commit(const struct repo *repo, const struct commit_draft *draft, const char **commit,
+		struct err *e)
+{
+	const struct person *author = &draft->author;
+	struct arena *a = repo->arena;
+	strv args = {0};
+	strv env = {0};
+
+	strv_extend(a, &args, ARGV("commit-tree", draft->tree));
+	for (size_t i = 0; i < COUNT_OF(draft->parents) && draft->parents[i]; i++)
+		strv_extend(a, &args, ARGV("-p", draft->parents[i]));
+	strv_extend(a, &env,
+		    ARGV("GIT_AUTHOR_NAME", author->name, "GIT_AUTHOR_EMAIL", author->email));
+	if (!draft->by_operator || !operator_is_known(repo))
+		strv_extend(a, &env,
+			    ARGV("GIT_COMMITTER_NAME", author->name, "GIT_COMMITTER_EMAIL",
+				 author->email));
+
+	const struct git_call call = {args.items, .env = env.items,
+				      .input = str_of(draft->message)};
+	return git_line(repo, &call, commit, e);
+}
+
+bool git_merge_base(const struct repo *repo, const char *x, const char *y, const char **base,
+		    struct err *e)
+{
+	const struct git_call call = {ARGV("merge-base", "--", x, y), .may_say_no = true};
+
+	return git_line(repo, &call, base, e);
+}
+
+bool git_empty_tree(const struct repo *repo, const char **tree, struct err *e)
+{
+	return git_line(repo, &(struct git_call){ARGV("mktree")}, tree, e);
+}
+
+bool git_merge(const struct repo *repo, const char *ours, const char *theirs, const char **tree,
+	       strv *conflicts, struct err *e)
+{
+	const struct git_call call = {ARGV("merge-tree", "--write-tree", "-z", "--name-only",
+					   "--no-messages", ours, theirs),
+				      .may_say_no = true};
+	strv fields;
+
+	*conflicts = (strv){0};
+	if (!git_fields(repo, &call, &fields, e))
+		return err_wrap(e, "cannot merge, which needs git 2.38 or later");
+	if (!fields.len)
+		return err_set(e, ERR_FAILED, "git cannot merge %s with %s", ours, theirs);
+	*tree = fields.items[0];
+	strv_extend(repo->arena, conflicts, fields.items + 1);
+	return true;
+}
+
+bool git_added_markers(const struct repo *repo, const char *from, const char *to, strv *paths,
+		       struct err *e)
+{
+	const struct git_call call = {ARGV("diff-tree", "-r", "-z", "--name-only", "--no-textconv",
+					   "--diff-filter=AM", "--pickaxe-regex",
+					   "-S^(<{7,}|>{7,}) [0-9a-f]{40}", from, to)};
+	strv differing;
+
+	*paths = (strv){0};
+	if (!git_fields(repo, &call, &differing, e))
+		return false;
+
+	/* The count of markers differs in these; a change that only removes some is welcome. */
+	vec_each (path, &differing) {
+		const struct git_call grep = {
+			ARGV("grep", "-qE", "^(<{7,}|>{7,}) [0-9a-f]{40}", to, "--", *path),
+			.may_say_no = true};
+		const char *found;
+
+		if (!git_line(repo, &grep, &found, e))
+			return false;
+		if (found)
+			strv_push(repo->arena, paths, *path);
+	}
+	return true;
+}
+
+bool git_diff(const struct repo *repo, const char *from, const char *to, file_change_list *changes,
+	      struct err *e)
+{
+	const struct git_call call = {ARGV("diff-tree", "-r", "-z", "--no-renames",
+					   "--ignore-submodules=none", from, to)};
+	strv fields;
+
+	*changes = (file_change_list){0};
+	if (!git_fields(repo, &call, &fields, e))
+		return false;
+	for (size_t i = 0; i + 1 < fields.len; i += 2) {
+		/* :<old mode> <new mode> <old id> <new id> <status> */
+		strv words = strv_split(repo->arena, fields.items[i] + 1, ' ');
+
+		if (words.len < 4)
+			return err_set(e, ERR_FAILED, "git diff-tree printed '%s'",
+				       fields.items[i]);
+		vec_push(repo->arena, changes,
+			 {fields.items[i + 1], (unsigned)strtoul(words.items[0], NULL, 8),
+			  (unsigned)strtoul(words.items[1], NULL, 8), words.items[2],
+			  words.items[3]});
+	}
+	return true;
+}
+
+strv changed_paths(struct arena *a, const file_change_list *changes)
+{
+	strv paths = {0};
+
+	vec_each (change, changes)
+		strv_push(a, &paths, change->path);
+	return paths;
+}
+
+bool git_tree_reverting(const struct repo *repo, const char *tree, const file_change_list *changes,
+			const char *scratch_index, const char **reverted, struct err *e)
+{
+	const char *const *env = ARGV("GIT_INDEX_FILE", scratch_index);
+	struct buf entries = {repo->arena};
+
+	vec_each (change, changes) {
+		buf_printf(&entries, "%o %s\t%s", change->old_mode, change->old_oid, change->path);
+		buf_putc(&entries, '\0');
+	}
+
+	const struct git_call read = {ARGV("read-tree", tree), .env = env};
+	const struct git_call update = {ARGV("update-index", "-z", "--index-info"), .env = env,
+					.input = buf_str(&entries)};
+	const struct git_call write = {ARGV("write-tree"), .env = env};
+	return fs_unlink(str_format(repo->arena, "%s.lock", scratch_index), e) &&
+	       git_run(repo, &read, NULL, e) && git_run(repo, &update, NULL, e) &&
+	       git_line(repo, &write, reverted, e);
+}
+
+/* An answer is "<name> missing", or a header that ends in a size, that many bytes and a newline. */
+static struct blob next_blob(struct arena *a, struct str *output)
+{
+	struct str header = str_of("");
+	int size = 0;
+
+	str_next(output, '\n', &header);
+	strv words = strv_split(a, str_dup(a, header), ' ');
+	if (!words.len || !str_to_int(str_of(words.items[words.len - 1]), &size) ||
+	    (size_t)size >= output->len)
+		return (struct blob){0};
+
+	struct str content = str_slice(*output, 0, (size_t)size);
+	*output = str_slice(*output, content.len + 1, output->len);
+	if (words.len != 3 || !str_equal(words.items[1], "blob"))
+		return (struct blob){0};
+	return (struct blob){words.items[0], str_dup(a, content)};
+}
+
+bool git_read_blobs(const struct repo *repo, const strv *names, struct blob **blobs, struct err *e)
+{
+	struct arena *a = repo->arena;
+	struct buf requests = {a};
+	struct proc_result r;
+
+	*blobs = arena_alloc(a, names->len, sizeof(**blobs));
+	if (!names->len)
+		return true;
+	vec_each (name, names)
+		buf_printf(&requests, "%s\n", strchr(*name, '\n') ? ":" : *name);
+
+	const struct git_call call = {ARGV("cat-file", "--batch", "--follow-symlinks"),
+				      .input = buf_str(&requests)};
+	if (!git_run(repo, &call, &r, e))
+		return false;
+	for (size_t i = 0; i < names->len; i++)
+		(*blobs)[i] = next_blob(a, &r.out);
+	return true;
+}
+
+bool git_read_files(const struct repo *repo, const char *commit, const char *const *paths,
+		    struct blob **blobs, struct err *e)
+{
+	strv names = {0};
+
+	for (; paths && *paths; paths++)
+		strv_push(repo->arena, &names, str_format(repo->arena, "%s:%s", commit, *paths));
+	return git_read_blobs(repo, &names, blobs, e);
+}

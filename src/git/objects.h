@@ -1,0 +1,63 @@
+/* Commits and trees. Nothing here touches a ref, the operator's index or a checkout. */
+#pragma once
+
+#include "git/repo.h"
+
+struct person {
+	const char *name, *email;
+};
+
+struct commit_draft {
+	const char *tree;
+	const char *parents[2];
+	const char *message;
+	struct person author;
+	bool by_operator; /* the operator is its committer, if git knows who that is */
+};
+
+bool git_commit(const struct repo *repo, const struct commit_draft *draft, const char **commit,
+		struct err *e);
+/* NULL when the two share no history. */
+bool git_merge_base(const struct repo *repo, const char *x, const char *y, const char **base,
+		    struct err *e);
+bool git_empty_tree(const struct repo *repo, const char **tree, struct err *e);
+
+/* With conflicts, `tree` holds conflict markers in those files. */
+bool git_merge(const struct repo *repo, const char *ours, const char *theirs, const char **tree,
+	       strv *conflicts, struct err *e);
+/* The files in which `to` adds markers of the kind that git_merge writes. */
+bool git_added_markers(const struct repo *repo, const char *from, const char *to, strv *paths,
+		       struct err *e);
+
+enum {
+	GIT_MODE_LINK = 0120000
+};
+
+/* A mode of 0 means that the file is not there on that side. */
+struct file_change {
+	const char *path;
+	unsigned old_mode, new_mode;
+	const char *old_oid, *new_oid;
+};
+
+typedef VEC(struct file_change) file_change_list;
+
+/* Sorted by path. A rename is a removal and an addition. */
+bool git_diff(const struct repo *repo, const char *from, const char *to, file_change_list *changes,
+	      struct err *e);
+strv changed_paths(struct arena *a, const file_change_list *changes);
+/* `tree` with the old side of `changes` put back. Overwrites the file `scratch_index`. */
+bool git_tree_reverting(const struct repo *repo, const char *tree, const file_change_list *changes,
+			const char *scratch_index, const char **reverted, struct err *e);
+
+/* Both fields are NULL for a name that leads to no file. */
+struct blob {
+	const char *oid;
+	const char *text;
+};
+
+/* Reads `names` (object ids, or <commit>:<path>) into `blobs`, following links inside the tree. */
+bool git_read_blobs(const struct repo *repo, const strv *names, struct blob **blobs, struct err *e);
+/* The same for `paths` in one commit. */
+bool git_read_files(const struct repo *repo, const char *commit, const char *const *paths,
+		    struct blob **blobs, struct err *e);

@@ -1,0 +1,135 @@
+#include "git/repo.h"
+
+#include <unistd.h>
+
+#include "base/env.h"
+
+enum {
+	TIMEOUT_MS = 30 * 60 * 1000,
+	SHORT_ID_LENGTH = 10,
+};
+
+/* Set when dacli is started from a hook or an alias; they would aim git somewhere else. */
+static const char *const NOT_INHERITED[] = {
+	"GIT_DIR",
+	"GIT_WORK_TREE",
+	"GIT_INDEX_FILE",
+	"GIT_COMMON_DIR",
+	"GIT_OBJECT_DIRECTORY",
+	"GIT_NAMESPACE",
+	"GIT_PREFIX",
+	"GIT_GLOB_PATHSPECS",
+	"GIT_NOGLOB_PATHSPECS",
+	"GIT_ICASE_PATHSPECS",
+	"DACLI_AGENT",
+	NULL,
+};
+
+static strv git_environment(struct arena *a)
+{
+	strv env = {0};
+
+	for (char **entry = environ; *entry; entry++)
+		if (str_index(NOT_INHERITED,
+			      str_dup(a, (struct str){*entry, strcspn(*entry, "=")})) < 0)
+			strv_push(a, &env, *entry);
+	env_set(a, &env, "LC_ALL", "C");
+	env_set(a, &env, "GIT_TERMINAL_PROMPT", "0");
+	env_set(a, &env, "GIT_LITERAL_PATHSPECS", "1");
+	return env;
+}
+
+bool repo_open(struct arena *a, const char *dir, struct repo *repo, struct err *e)
+{
+	const struct git_call call = {
+		ARGV("rev-parse", "--path-format=absolute", "--show-toplevel", "--git-common-dir")};
+	struct proc_result r = {0};
+
+	*repo = (struct repo){a, dir, NULL, proc_find(a, "git"), git_environment(a)};
+	if (!repo->program)
+		return err_set(e, ERR_FAILED, "git is not on PATH; install it");
+	if (!git_run(repo, &call, &r, e)) {
+		if (r.err.ptr && strstr(r.err.ptr, "not a git repository"))
+			err_set(e, ERR_NOT_FOUND,
+				"%s is not in a git repository; run `git init` and make a commit",
+				dir);
+		return false;
+	}
+
+	struct str root = str_of("");
+	str_next(&r.out, '\n', &root);
+	repo->root = str_dup(a, root);
+	repo->git_dir = str_dup(a, str_trim(r.out));
+	return true;
+}
+
+struct proc_spec git_spec(const struct repo *repo, const struct git_call *call)
+{
+	struct arena *a = repo->arena;
+	strv argv = {0};
+	strv env = {0};
+
+	strv_extend(a, &argv,
+		    ARGV(repo->program, "-c", "core.hooksPath=/dev/null", "-c",
+			 "core.fsmonitor=false", "-c", "submodule.recurse=false"));
+	strv_extend(a, &argv, call->args);
+	strv_extend(a, &env, repo->env.items);
+	for (const char *const *pair = call->env; pair && *pair; pair += 2)
+		env_set(a, &env, pair[0], pair[1]);
+	return (struct proc_spec){
+		.argv = argv.items,
+		.env = env.items,
+		.cwd = str_or(call->cwd, repo->root),
+		.input = call->input,
+		.timeout_ms = TIMEOUT_MS,
+	};
+}
+
+bool git_check(const struct git_call *call, const struct proc_result *r, struct err *e)
+{
+	const char *const *command = call->args;
+
+	if (r->code == 0 || (r->code == 1 && call->may_say_no))
+		return true;
+	while (str_equal(*command, "-c"))
+		command += 2;
+	return err_set(e, ERR_FAILED, "git %s failed: %.*s", *command, STR_ARG(str_trim(r->err)));
+}
+
+bool git_run(const struct repo *repo, const struct git_call *call, struct proc_result *r,
+	     struct err *e)
+{
+	const struct proc_spec spec = git_spec(repo, call);
+	struct proc_result unwanted;
+
+	r = r ? r : &unwanted;
+	return proc_run(repo->arena, &spec, r, e) && git_check(call, r, e);
+}
+
+bool git_line(const struct repo *repo, const struct git_call *call, const char **line,
+	      struct err *e)
+{
+	struct proc_result r;
+
+	if (!git_run(repo, call, &r, e))
+		return false;
+	*line = r.code ? NULL : str_dup(repo->arena, str_trim(r.out));
+	return true;
+}
+
+bool git_fields(const struct repo *repo, const struct git_call *call, strv *fields, struct err *e)
+{
+	struct proc_result r;
+
+	*fields = (strv){0};
+	if (!git_run(repo, call, &r, e))
+		return false;
+	for (struct str field; str_next(&r.out, '\0', &field);)
+		strv_push(repo->arena, fields, field.ptr);
+	return true;
+}
+
+const char *git_short(struct arena *a, const char *oid)
+{
+	return str_format(a, "%.*s", SHORT_ID_LENGTH, oid);
+}

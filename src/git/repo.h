@@ -1,0 +1,41 @@
+/* The one way to ask git. No call runs a hook, a monitor or a prompt. */
+#pragma once
+
+#include "base/proc.h"
+
+struct repo {
+	struct arena *arena;
+	const char *root;    /* the top of the checkout that it was opened in */
+	const char *git_dir; /* the one that all worktrees share */
+	const char *program;
+	strv env;
+	const char *tags; /* kept by git/checkout.c, which lists them once */
+};
+
+/* ERR_NOT_FOUND when `dir` is not inside a git checkout. */
+bool repo_open(struct arena *a, const char *dir, struct repo *repo, struct err *e);
+
+struct git_call {
+	const char *const *args;
+	const char *cwd;	/* the repository's root unless given */
+	const char *const *env; /* names and values in turn, on top of the usual */
+	struct str input;
+	bool may_say_no; /* exit code 1 is an answer, not a failure */
+};
+
+/* For a caller that holds a conversation with the process; others use git_run. */
+struct proc_spec git_spec(const struct repo *repo, const struct git_call *call);
+/* Turns an exit code that is not an answer into an error that quotes git. */
+bool git_check(const struct git_call *call, const struct proc_result *r, struct err *e);
+
+/* `r` may be NULL. */
+bool git_run(const struct repo *repo, const struct git_call *call, struct proc_result *r,
+	     struct err *e);
+/* The trimmed output, or NULL when git says no. */
+bool git_line(const struct repo *repo, const struct git_call *call, const char **line,
+	      struct err *e);
+/* The fields of an output that was asked for with -z. */
+bool git_fields(const struct repo *repo, const struct git_call *call, strv *fields, struct err *e);
+
+/* Enough of an object id to show a person. */
+const char *git_short(struct arena *a, const char *oid);

@@ -1,0 +1,13 @@
+/*
+ * The first process of every sandbox is dacli itself. It starts the command, adopts its orphans,
+ * and does not exit until all of them are dead. So its exit means that nothing is left running.
+ *
+ * It holds a socket to the supervisor on PROC_EXTRA_FD, and sends one byte once it is up. A byte
+ * from the supervisor asks everything to stop; the socket's end, for any reason, kills it all.
+ */
+#pragma once
+
+#define SANDBOX_INIT_FLAG "--sandbox-init"
+
+/* Exits as the command did. With no command it only proves that the sandbox can start. */
+_Noreturn void sandbox_init(char **command);

@@ -1,0 +1,192 @@
+#include "sandbox/sandbox.h"
+
+#include <limits.h>
+#include <sys/param.h>
+#include <sys/socket.h>
+
+#include "base/clock.h"
+#include "base/fs.h"
+#include "base/interrupt.h"
+#include "sandbox/bwrap.h"
+#include "sandbox/init.h"
+#include "sandbox/system.h"
+
+enum {
+	GRACE_MS = 2000,
+	REDRAW_MS = 200,
+	PROBE_TIMEOUT_S = 30,
+	EARLY_OUTPUT_BYTES = 500,
+};
+
+/* Each stage of stopping gets GRACE_MS before the next. */
+enum stage {
+	RUNNING,
+	ASKED_TO_STOP,
+	KILLED,
+};
+
+struct supervision {
+	const struct sandbox_job *job;
+	struct proc proc;
+	int control; /* the socket to init */
+	enum stage stage;
+	enum sandbox_ending ending;
+	int64_t started, last_output, last_redraw, deadline;
+	struct buf early_output; /* where bwrap says why it could not start */
+};
+
+static void on_output(void *context, enum proc_stream stream, struct str bytes)
+{
+	struct supervision *s = context;
+
+	s->last_output = clock_steady_ms();
+	buf_add(&s->early_output,
+		str_slice(bytes, 0, MIN(bytes.len, EARLY_OUTPUT_BYTES - s->early_output.len)));
+	if (s->job->sink)
+		s->job->sink(s->job->context, stream, bytes);
+}
+
+static int64_t idle_deadline(const struct supervision *s)
+{
+	bool limited = s->job->idle_s && s->stage == RUNNING;
+
+	return limited ? s->last_output + (int64_t)s->job->idle_s * 1000 : INT64_MAX;
+}
+
+static enum sandbox_ending reason_to_stop(const struct supervision *s, bool interrupted,
+					  int64_t now)
+{
+	if (interrupted)
+		return ENDED_BY_INTERRUPT;
+	if (now >= s->deadline)
+		return ENDED_BY_TIMEOUT;
+	if (now >= idle_deadline(s))
+		return ENDED_BY_SILENCE;
+	if (s->job->should_stop && s->job->should_stop(s->job->context))
+		return ENDED_BY_REQUEST;
+	return ENDED_BY_ITSELF;
+}
+
+static void enforce_limits(struct supervision *s, bool interrupted)
+{
+	int64_t now = clock_steady_ms();
+
+	if (s->stage == RUNNING) {
+		s->ending = reason_to_stop(s, interrupted, now);
+		if (s->ending == ENDED_BY_ITSELF)
+			return;
+		send(s->control, "", 1, MSG_NOSIGNAL);
+	} else if (now < s->deadline) {
+		return;
+	} else if (s->stage == ASKED_TO_STOP) {
+		shutdown(s->control, SHUT_WR);
+	} else {
+		proc_abandon(&s->proc);
+	}
+	s->stage = s->stage == RUNNING ? ASKED_TO_STOP : KILLED;
+	s->deadline = now + GRACE_MS;
+}
+
+static bool is_displayed(const struct sandbox_job *job)
+{
+	return job->activity && job->report->activity;
+}
+
+/* Returns when the display next needs attention. */
+static int64_t redraw(struct supervision *s, int64_t now)
+{
+	if (!is_displayed(s->job))
+		return INT64_MAX;
+	if (now >= s->last_redraw + REDRAW_MS) {
+		s->last_redraw = now;
+		s->job->activity->elapsed_ms = now - s->started;
+		s->job->report->activity(s->job->report, s->job->activity);
+	}
+	return s->last_redraw + REDRAW_MS;
+}
+
+static void supervise(struct supervision *s)
+{
+	const struct sandbox_job *job = s->job;
+
+	while (s->proc.pid) {
+		struct pollfd watches[] = {
+			{s->stage == RUNNING ? interrupt_fd() : -1, POLLIN},
+			{job->on_readable ? job->watch_fd : -1, POLLIN},
+		};
+		int64_t now = clock_steady_ms();
+		int64_t next_redraw = redraw(s, now);
+		int64_t wake = MIN(MIN(s->deadline, idle_deadline(s)), next_redraw);
+
+		proc_pump(&s->proc, on_output, s, watches, COUNT_OF(watches),
+			  (int)MAX(0, MIN(wake - now, INT_MAX)));
+		if (job->on_readable && watches[1].revents)
+			job->on_readable(job->context);
+		if (s->proc.pid)
+			enforce_limits(s, watches[0].revents);
+	}
+	if (is_displayed(job))
+		job->report->activity(job->report, NULL);
+}
+
+static bool start(struct supervision *s, struct err *e)
+{
+	const struct launch_plan *plan = s->job->plan;
+	strv argv = {0};
+	int ends[2];
+
+	if (!plan->unconfined && !bwrap_prefix(plan, &argv, e))
+		return false;
+	strv_extend(plan->arena, &argv, ARGV(own_executable(plan->arena), SANDBOX_INIT_FLAG));
+	strv_extend(plan->arena, &argv, plan->argv.items);
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) < 0)
+		return err_errno(e, "cannot make a socket pair");
+	s->control = ends[0];
+
+	auto_close int init_end = ends[1];
+	const struct proc_spec spec = {
+		.argv = argv.items,
+		.env = plan->env.items ? plan->env.items : (const char *const[]){NULL},
+		.cwd = plan->cwd,
+		.input = s->job->input,
+		.merge_output = s->job->merge_output,
+		.extra_fd = &init_end,
+	};
+	return proc_start(&spec, &s->proc, e);
+}
+
+bool sandbox_run(const struct sandbox_job *job, struct sandbox_result *result, struct err *e)
+{
+	struct supervision s = {.job = job, .control = -1, .early_output = {job->plan->arena}};
+	char ready;
+
+	s.started = s.last_output = clock_steady_ms();
+	s.deadline = s.started + (int64_t)job->timeout_s * 1000;
+	bool started = start(&s, e);
+	auto_close int control = s.control;
+	if (!started)
+		return false;
+	supervise(&s);
+	*result = (struct sandbox_result){s.ending, proc_exit_code(s.proc.status),
+					  clock_steady_ms() - s.started};
+	return recv(control, &ready, 1, MSG_DONTWAIT) == 1 ||
+	       err_set(e, ERR_FAILED, "the sandbox did not start: %.*s",
+		       STR_ARG(str_trim(buf_str(&s.early_output))));
+}
+
+bool sandbox_probe(struct arena *a, struct err *e)
+{
+	struct launch_plan plan = {.arena = a, .cwd = "/"};
+	const struct sandbox_job job = {.plan = &plan, .timeout_s = PROBE_TIMEOUT_S};
+	struct sandbox_result result;
+
+	for (const char *const *path =
+		     ARGV("/usr", "/lib", "/lib64", "/nix/store", own_executable(a));
+	     *path; path++)
+		plan_add(&plan, ACCESS_READ, *path);
+	return sandbox_run(&job, &result, e) ||
+	       err_set(e, ERR_REFUSED,
+		       "agents cannot be confined here (%s); install bubblewrap and allow it user "
+		       "namespaces, or pass --cooperative to run them with your full access",
+		       e->text);
+}

@@ -1,0 +1,42 @@
+/* Running a launch plan to its end. When this returns, no process of it is left. */
+#pragma once
+
+#include "base/proc.h"
+#include "base/report.h"
+#include "sandbox/plan.h"
+
+struct sandbox_job {
+	const struct launch_plan *plan;
+	struct str input;
+	bool merge_output;
+	int timeout_s;
+	int idle_s; /* the longest silence allowed; 0 for any */
+
+	void *context; /* for the callbacks */
+	proc_sink *sink;
+	bool (*should_stop)(void *context); /* optional; asked after every event */
+	void (*on_readable)(void *context); /* optional; serves `watch_fd` */
+	int watch_fd;
+
+	struct reporter *report; /* with `activity`, optional: the live display */
+	struct activity *activity;
+};
+
+enum sandbox_ending {
+	ENDED_BY_ITSELF,
+	ENDED_BY_TIMEOUT,
+	ENDED_BY_SILENCE,
+	ENDED_BY_REQUEST,
+	ENDED_BY_INTERRUPT,
+};
+
+struct sandbox_result {
+	enum sandbox_ending ending;
+	int code; /* as a shell reports it */
+	int64_t elapsed_ms;
+};
+
+/* Fails only if the sandbox itself cannot be set up; the command's fate is in `result`. */
+bool sandbox_run(const struct sandbox_job *job, struct sandbox_result *result, struct err *e);
+/* An ERR_REFUSED, with the remedy, if this machine cannot confine a process. */
+bool sandbox_probe(struct arena *a, struct err *e);

@@ -1,0 +1,135 @@
+#include "store/agent.h"
+
+#include "base/digest.h"
+#include "base/id.h"
+#include "base/path.h"
+#include "base/text.h"
+
+enum {
+	ROLE_SLUG_MAX = 24,
+	ID_RANDOM_LENGTH = 6,
+	TOKEN_LENGTH = 48,
+};
+
+const char *const grant_names[] = {[GRANT_RO] = "ro", [GRANT_RW] = "rw", NULL};
+
+static struct actor actor_of(const char *id, const struct doc *d)
+{
+	return (struct actor){
+		.id = id,
+		.grant = str_equal(doc_get(d, "grant"), "rw") ? GRANT_RW : GRANT_RO,
+		.role = doc_get(d, "role"),
+		.task_id = doc_link(d, "task"),
+	};
+}
+
+static bool load(const struct workspace *ws, const char *id, struct doc *d, struct err *e)
+{
+	if (!path_is_name(id))
+		return err_set(e, ERR_NOT_FOUND, "there is no agent '%s'", id);
+	return doc_load(ws->arena, workspace_path(ws, "agents/%s.md", id), d, e);
+}
+
+bool actor_load(const struct workspace *ws, const char *id, struct actor *actor, struct err *e)
+{
+	struct doc d;
+
+	if (!load(ws, id, &d, e))
+		return false;
+	*actor = actor_of(id, &d);
+	return true;
+}
+
+bool actor_from_token(const struct workspace *ws, const char *token, struct actor *actor,
+		      struct err *e)
+{
+	named_doc_list agents;
+
+	if (!token) {
+		*actor = (struct actor){.id = ROOT_AGENT, .grant = GRANT_RW, .role = "root"};
+		return true;
+	}
+	if (!*token)
+		return err_set(e, ERR_REFUSED,
+			       "DACLI_AGENT is set but empty; give it a token, or unset it");
+	if (!workspace_docs(ws, "agents", &agents, e))
+		return false;
+
+	const char *hash = digest_of(ws->arena, str_of(token));
+	vec_each (agent, &agents) {
+		if (!str_equal(doc_get(&agent->doc, "token_hash"), hash))
+			continue;
+		*actor = actor_of(agent->name, &agent->doc);
+		/* A run is known by its broker, so its token is worthless anywhere else. */
+		if (actor->task_id || doc_is_true(&agent->doc, "retired"))
+			return err_set(
+				e, ERR_REFUSED,
+				"the token of %s is not valid here: it is retired, or belongs "
+				"to a run; unset DACLI_AGENT",
+				actor->id);
+		return true;
+	}
+	return err_set(e, ERR_FAILED, "the token in DACLI_AGENT is not known here; unset it");
+}
+
+bool actor_is_root(const struct actor *actor)
+{
+	return str_equal(actor->id, ROOT_AGENT);
+}
+
+bool actor_may_change(const struct actor *actor, const char *owner)
+{
+	return actor->grant == GRANT_RW && !actor->task_id &&
+	       (!owner || str_equal(owner, actor->id));
+}
+
+const char *agent_new_id(struct arena *a, const char *role)
+{
+	const char *suffix = id_random(a, ID_RANDOM_LENGTH);
+
+	if (!role)
+		return str_format(a, "a-%s", suffix);
+	return str_format(a, "a-%.*s-%s", ROLE_SLUG_MAX, text_slug(a, role), suffix);
+}
+
+const char *agent_new_token(struct arena *a)
+{
+	return id_random_hex(a, TOKEN_LENGTH);
+}
+
+static void save(struct txn *txn, const char *id, const struct doc *d)
+{
+	txn_put(txn, str_format(txn->ws->arena, "agents/%s.md", id), d->text);
+}
+
+void agent_create(struct txn *txn, const struct actor *agent, const char *parent, const char *token)
+{
+	struct arena *a = txn->ws->arena;
+	struct doc d = doc_new_object(a, agent->id, "agent", str_or(parent, agent->id));
+
+	doc_set_link(&d, "parent", parent);
+	doc_set(&d, "grant", grant_names[agent->grant]);
+	doc_set(&d, "role", agent->role);
+	doc_set(&d, "token_hash", token ? digest_of(a, str_of(token)) : NULL);
+	doc_set_link(&d, "task", agent->task_id);
+	doc_append(&d, str_format(a, "# %s", str_or(agent->role, agent->id)));
+	save(txn, agent->id, &d);
+}
+
+bool agent_retire(struct txn *txn, const char *id, struct err *e)
+{
+	struct doc d;
+
+	if (!load(txn->ws, id, &d, e))
+		return e->kind == ERR_NOT_FOUND;
+	doc_set(&d, "retired", "true");
+	save(txn, id, &d);
+	return true;
+}
+
+bool agent_retire_now(struct workspace *ws, const char *id, struct err *e)
+{
+	auto_txn struct txn txn = {0};
+
+	return txn_begin(ws, &txn, e) && agent_retire(&txn, id, e) && txn_commit(&txn, e);
+}

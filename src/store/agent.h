@@ -1,0 +1,39 @@
+/* Who is acting, and the identities under agents/. */
+#pragma once
+
+#include "store/txn.h"
+
+#define ROOT_AGENT "a-root"
+
+enum grant {
+	GRANT_RO,
+	GRANT_RW,
+};
+
+extern const char *const grant_names[];
+
+struct actor {
+	const char *id;
+	enum grant grant;
+	const char *role; /* or NULL */
+	/* For an agent that dacli launched: its task's id, project and file name. Otherwise NULL.
+	 */
+	const char *task_id, *project, *task_name;
+};
+
+/* The identity that a DACLI_AGENT value stands for; NULL stands for root. */
+bool actor_from_token(const struct workspace *ws, const char *token, struct actor *actor,
+		      struct err *e);
+bool actor_load(const struct workspace *ws, const char *id, struct actor *actor, struct err *e);
+bool actor_is_root(const struct actor *actor);
+/* Whether it may change what `owner` owns. An agent inside a run never may: it proposes. */
+bool actor_may_change(const struct actor *actor, const char *owner);
+
+const char *agent_new_id(struct arena *a, const char *role);
+const char *agent_new_token(struct arena *a);
+/* Stores only a hash of the token. Root has neither a token nor a parent. */
+void agent_create(struct txn *txn, const struct actor *agent, const char *parent,
+		  const char *token);
+/* An identity that is not there needs no retiring. */
+bool agent_retire(struct txn *txn, const char *id, struct err *e);
+bool agent_retire_now(struct workspace *ws, const char *id, struct err *e);

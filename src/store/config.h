@@ -1,0 +1,53 @@
+/* The settings in config.yml. */
+#pragma once
+
+#include "store/workspace.h"
+
+enum config_key {
+	CONFIG_NAME,
+	CONFIG_DEFAULT_RUNTIME,
+	CONFIG_MAX_TURNS,
+	CONFIG_TURN_TIMEOUT,
+	CONFIG_CHECK_TIMEOUT,
+	CONFIG_IDLE_TIMEOUT,
+	CONFIG_SANDBOX_READ,
+	CONFIG_SANDBOX_WRITE,
+	CONFIG_SANDBOX_ENV,
+	CONFIG_ATTRIBUTION_DOMAIN,
+	CONFIG_TRAILER_PREFIX,
+	CONFIG_RECORD_BRANCH,
+	CONFIG_DEFAULT_TEMPLATE,
+	CONFIG_KEY_COUNT,
+};
+
+enum config_type {
+	CONFIG_TEXT,
+	CONFIG_WORD,
+	CONFIG_COUNT,
+	CONFIG_DURATION,
+	CONFIG_PATHS,
+	CONFIG_VARIABLES,
+};
+
+struct setting {
+	const char *key;
+	enum config_type type;
+	const char *fallback;
+	const char *help;
+};
+
+extern const struct setting config_settings[CONFIG_KEY_COUNT];
+
+bool config_find(struct arena *a, const char *name, enum config_key *key, struct err *e);
+/* Fails, naming the key, on a value that was edited into something unusable. */
+bool config_validate(const struct workspace *ws, struct err *e);
+
+/* Each gives the default when the key is not set. */
+const char *config_text(const struct workspace *ws, enum config_key key);
+/* A count, or a duration in seconds. */
+int config_number(const struct workspace *ws, enum config_key key);
+/* Paths come with a leading ~ expanded. */
+strv config_list(const struct workspace *ws, enum config_key key);
+
+/* A NULL value unsets the key. */
+bool config_set(struct workspace *ws, enum config_key key, const char *value, struct err *e);

@@ -1,0 +1,272 @@
+/* Reading documents. Changing them is in doc_edit.c. */
+#include "store/doc.h"
+
+#include <ctype.h>
+
+#include "base/fs.h"
+#include "store/doc_scan.h"
+#include "store/value.h"
+
+static size_t offset_of(const struct doc *d, struct str s)
+{
+	return (size_t)(s.ptr - d->text.ptr);
+}
+
+static bool is_fence(struct str line)
+{
+	return str_starts(line, "---") && str_is(str_trim(line), "---");
+}
+
+static bool is_block_style(struct str value)
+{
+	return str_is(value, "|") || str_is(value, "|-") || str_is(value, ">") ||
+	       str_is(value, ">-");
+}
+
+static bool opens_block(const struct field *field)
+{
+	struct str value = value_without_comment(field->raw);
+
+	return !value.len || is_block_style(value);
+}
+
+/* Returns what is wrong with the line, or NULL. `end` is the offset of the next one. */
+static const char *scan_line(struct doc *d, struct str line, size_t end)
+{
+	struct field *last = d->fields.len ? &d->fields.items[d->fields.len - 1] : NULL;
+	bool indented = line.len && isblank((unsigned char)line.ptr[0]);
+
+	if (!str_trim(line).len)
+		return NULL;
+	if ((indented || str_starts(line, "- ")) && last && opens_block(last)) {
+		last->block = str_slice(d->text, offset_of(d, last->block), end);
+		last->end = end;
+		return NULL;
+	}
+	if (str_starts(str_trim(line), "#"))
+		return NULL;
+	if (indented && !d->bare)
+		return "this line is indented, but no key above it starts a block; unindent it";
+
+	const char *colon = memchr(line.ptr, ':', line.len);
+	if (!colon)
+		return d->bare ? "expected `key: value`"
+			       : "expected `key: value`, or `---` to end the frontmatter";
+
+	size_t key_len = (size_t)(colon - line.ptr);
+	vec_push(d->arena, &d->fields,
+		 {.key = str_trim(str_slice(line, 0, key_len)),
+		  .raw = str_slice(line, key_len + 1, line.len),
+		  .block = str_slice(d->text, end, end),
+		  .start = offset_of(d, line),
+		  .end = end});
+	return NULL;
+}
+
+const char *doc_scan(struct doc *d, size_t *line_number)
+{
+	struct str rest = d->text;
+	struct str line;
+	bool opened = d->bare;
+
+	*d = (struct doc){.arena = d->arena, .text = d->text, .bare = d->bare};
+	const char *first_break = memchr(rest.ptr, '\n', rest.len);
+	d->newline =
+		first_break && first_break > rest.ptr && first_break[-1] == '\r' ? "\r\n" : "\n";
+	d->fields_end = d->body = d->text.len;
+	rest = str_without_bom(rest);
+
+	for (*line_number = 1; str_next(&rest, '\n', &line); ++*line_number) {
+		if (!opened) {
+			opened = is_fence(str_trim(line));
+			if (!opened && str_trim(line).len)
+				break;
+		} else if (!is_fence(line)) {
+			const char *problem = scan_line(d, line, offset_of(d, rest));
+
+			if (problem)
+				return problem;
+		} else if (!d->bare) {
+			d->fields_end = offset_of(d, line);
+			d->body = offset_of(d, rest);
+			d->headings = markdown_headings(d->arena, d->text, d->body);
+			return NULL;
+		}
+	}
+	if (d->bare)
+		return NULL;
+	return opened ? "the frontmatter never ends; add a line `---` after its last key"
+		      : "expected the line `---` that starts the frontmatter";
+}
+
+static bool parse(const char *path, struct doc *d, struct err *e)
+{
+	struct str text = d->text;
+	size_t line;
+
+	if (memchr(text.ptr, '\0', text.len))
+		return err_set(e, ERR_FAILED, "%s:1: this is UTF-16 or binary; save it as UTF-8",
+			       path);
+	if (memchr(text.ptr, '\r', text.len) && !memchr(text.ptr, '\n', text.len))
+		return err_set(e, ERR_FAILED,
+			       "%s:1: lines end in CR alone; save it with LF or CRLF", path);
+
+	const char *problem = doc_scan(d, &line);
+	return !problem || err_set(e, ERR_FAILED, "%s:%zu: %s", path, line, problem);
+}
+
+bool doc_parse(struct arena *a, const char *path, struct str text, struct doc *d, struct err *e)
+{
+	*d = (struct doc){.arena = a, .text = text};
+	return parse(path, d, e);
+}
+
+bool doc_load(struct arena *a, const char *path, struct doc *d, struct err *e)
+{
+	struct str text;
+
+	return fs_read(a, path, DOC_MAX_BYTES, &text, e) && doc_parse(a, path, text, d, e);
+}
+
+bool doc_load_bare(struct arena *a, const char *path, struct doc *d, struct err *e)
+{
+	struct str text;
+
+	if (!fs_read_optional(a, path, DOC_MAX_BYTES, &text, e))
+		return false;
+	*d = (struct doc){.arena = a, .text = text.ptr ? text : str_of(""), .bare = true};
+	return parse(path, d, e);
+}
+
+const struct field *doc_field(const struct doc *d, const char *key)
+{
+	vec_each (field, &d->fields)
+		if (str_is_nocase(field->key, key))
+			return field;
+	return NULL;
+}
+
+static const char *block_text(const struct doc *d, const struct field *field)
+{
+	bool folded = str_starts(value_without_comment(field->raw), ">");
+	struct str rest = field->block;
+	size_t indent = strspn(rest.ptr, " \t");
+	strv lines = {0};
+
+	for (struct str line; str_next(&rest, '\n', &line);) {
+		size_t own_indent = strspn(line.ptr, " \t");
+
+		line.len -= line.len && line.ptr[line.len - 1] == '\r';
+		line = str_slice(line, own_indent < indent ? own_indent : indent, line.len);
+		strv_push(d->arena, &lines, str_dup(d->arena, line));
+	}
+	return str_join(d->arena, lines.items, folded ? " " : "\n");
+}
+
+const char *doc_get(const struct doc *d, const char *key)
+{
+	const struct field *field = doc_field(d, key);
+
+	if (!field || (opens_block(field) && !field->block.len))
+		return NULL;
+
+	const char *value =
+		field->block.len ? block_text(d, field) : value_decode(d->arena, field->raw);
+	return *value ? value : NULL;
+}
+
+bool doc_is_true(const struct doc *d, const char *key)
+{
+	return str_is_nocase(str_of(doc_get(d, key)), "true");
+}
+
+strv doc_list(const struct doc *d, const char *key)
+{
+	const struct field *field = doc_field(d, key);
+	struct str rest = field ? field->block : str_of("");
+	strv items = {0};
+
+	for (struct str line; str_next(&rest, '\n', &line);) {
+		line = str_trim(line);
+		if (line.len > 1 && strchr("-*", line.ptr[0]) &&
+		    isblank((unsigned char)line.ptr[1]))
+			strv_push(d->arena, &items,
+				  value_decode(d->arena, str_slice(line, 1, line.len)));
+	}
+	return items.len ? items : value_list(d->arena, doc_get(d, key));
+}
+
+strv doc_map(const struct doc *d, const char *key)
+{
+	const struct field *field = doc_field(d, key);
+	strv map = {0};
+
+	if (!field || !field->block.len)
+		return value_map(d->arena, doc_get(d, key));
+
+	struct str rest = field->block;
+	for (struct str line; str_next(&rest, '\n', &line);)
+		if (!str_starts(str_trim(line), "#"))
+			value_map_add(d->arena, &map, line);
+	return map;
+}
+
+const char *doc_link(const struct doc *d, const char *key)
+{
+	return value_link(d->arena, doc_get(d, key));
+}
+
+static const struct heading *title_heading(const struct doc *d)
+{
+	vec_each (heading, &d->headings)
+		if (heading->level == 1)
+			return heading;
+	return NULL;
+}
+
+const char *doc_title(const struct doc *d)
+{
+	const struct heading *title = title_heading(d);
+
+	return title && title->title.len ? str_dup(d->arena, title->title) : NULL;
+}
+
+const struct heading *doc_heading(const struct doc *d, const char *name)
+{
+	const struct heading *title = title_heading(d);
+	const struct heading *found = NULL;
+
+	/* A "### Log" inside another section must not win over the real "## Log". */
+	vec_each (heading, &d->headings)
+		if (heading != title && heading_is(heading, name) &&
+		    (!found || heading->level < found->level))
+			found = heading;
+	return found;
+}
+
+const char *doc_excerpt(const struct doc *d, size_t from, size_t to)
+{
+	struct str rest = str_trim(str_slice(d->text, from, to));
+	struct buf text = {d->arena};
+
+	for (struct str line; str_next(&rest, '\n', &line);) {
+		line.len -= line.len && line.ptr[line.len - 1] == '\r';
+		buf_add(&text, line);
+		buf_puts(&text, rest.len ? "\n" : "");
+	}
+	return text.ptr;
+}
+
+const char *doc_section(const struct doc *d, const char *name)
+{
+	const struct heading *heading = doc_heading(d, name);
+
+	return heading ? doc_excerpt(d, heading->content, heading->end) : NULL;
+}
+
+const char *doc_prose(const struct doc *d)
+{
+	const struct heading *title = title_heading(d);
+
+	return doc_excerpt(d, title ? title->content : d->body, d->text.len);
+}

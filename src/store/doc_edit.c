@@ -1,0 +1,147 @@
+/* Changing documents: every edit is one splice of the text. */
+#include <ctype.h>
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "store/doc_scan.h"
+#include "store/value.h"
+
+static struct doc from_text(struct arena *a, const char *text, bool bare)
+{
+	struct doc d = {.arena = a, .text = str_of(text), .bare = bare};
+	size_t line;
+
+	doc_scan(&d, &line);
+	return d;
+}
+
+struct doc doc_new(struct arena *a)
+{
+	return from_text(a, "---\n---\n", false);
+}
+
+struct doc doc_new_bare(struct arena *a)
+{
+	return from_text(a, "", true);
+}
+
+struct doc doc_new_object(struct arena *a, const char *id, const char *kind, const char *author)
+{
+	struct doc d = doc_new(a);
+
+	doc_set(&d, "id", id);
+	doc_set(&d, "kind", kind);
+	doc_set(&d, "created", clock_stamp(a));
+	doc_set(&d, "created_by", author);
+	return d;
+}
+
+void doc_replace(struct doc *d, size_t from, size_t to, const char *text)
+{
+	struct buf edited = {d->arena};
+	size_t line;
+
+	buf_add(&edited, str_slice(d->text, 0, from));
+	for (; *text; text++)
+		buf_add(&edited, *text == '\n' ? str_of(d->newline) : (struct str){text, 1});
+	buf_add(&edited, str_slice(d->text, to, d->text.len));
+	d->text = buf_str(&edited);
+	doc_scan(d, &line);
+}
+
+/* Supplies the line breaks that the text before `at`, or the new lines, lack. */
+static void insert_lines(struct doc *d, size_t at, const char *lines)
+{
+	bool at_line_start = !at || d->text.ptr[at - 1] == '\n';
+
+	doc_replace(d, at, at,
+		    str_format(d->arena, "%s%s%s", at_line_start ? "" : "\n", lines,
+			       str_ends(lines, "\n") ? "" : "\n"));
+}
+
+static const char *spell(const struct doc *d, const char *value)
+{
+	if (!d->bare)
+		return value_encode(d->arena, value);
+
+	/* Bare files have no quotes, unless the value would not read back without them. */
+	const char *line = text_inert(d->arena, str_of(value), TEXT_ONE_LINE);
+	return str_equal(value_decode(d->arena, str_of(line)), line) ? line
+								     : value_encode(d->arena, line);
+}
+
+void doc_set(struct doc *d, const char *key, const char *value)
+{
+	const struct field *field = doc_field(d, key);
+
+	if (!value) {
+		for (; field; field = doc_field(d, key))
+			doc_replace(d, field->start, field->end, "");
+		return;
+	}
+	if (str_equal(doc_get(d, key), value))
+		return;
+
+	const char *line = str_format(d->arena, "%s: %s\n", key, spell(d, value));
+	struct str old = field ? value_without_comment(field->raw) : str_of("");
+	if (!field) {
+		insert_lines(d, d->fields_end, line);
+	} else if (field->block.len || !old.len) {
+		doc_replace(d, field->start, field->end, line);
+	} else {
+		size_t from = (size_t)(old.ptr - d->text.ptr);
+
+		doc_replace(d, from, from + old.len, spell(d, value));
+	}
+}
+
+void doc_set_int(struct doc *d, const char *key, long long value)
+{
+	doc_set(d, key, str_format(d->arena, "%lld", value));
+}
+
+void doc_set_list(struct doc *d, const char *key, const char *const *items)
+{
+	doc_set(d, key, items && *items ? value_of_list(d->arena, items) : NULL);
+}
+
+void doc_set_link(struct doc *d, const char *key, const char *target)
+{
+	doc_set(d, key, target ? str_format(d->arena, "[[%s]]", target) : NULL);
+}
+
+void doc_copy_fields(struct doc *d, const struct doc *from)
+{
+	vec_each (field, &from->fields)
+		insert_lines(d, d->fields_end, doc_excerpt(from, field->start, field->end));
+}
+
+void doc_append(struct doc *d, const char *lines)
+{
+	insert_lines(d, d->text.len, lines);
+}
+
+void doc_append_to(struct doc *d, const char *section, const char *lines)
+{
+	const struct heading *heading = doc_heading(d, section);
+
+	if (!heading) {
+		doc_append(d, str_format(d->arena, "## %s\n%s", section, lines));
+		return;
+	}
+
+	/* After the last line that holds anything, so that blank lines keep separating sections. */
+	size_t at = heading->end;
+	while (isspace((unsigned char)d->text.ptr[at - 1]))
+		at--;
+	while (at < heading->end && d->text.ptr[at - 1] != '\n')
+		at++;
+	insert_lines(d, at, lines);
+}
+
+void doc_add_prose(struct doc *d, const char *section, const char *text)
+{
+	if (text)
+		doc_append(d, str_format(d->arena, "## %s\n%s", section,
+					 markdown_as_prose(d->arena, text)));
+}

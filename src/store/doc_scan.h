@@ -1,0 +1,8 @@
+/* What doc.c shares with doc_edit.c. */
+#pragma once
+
+#include "store/doc.h"
+
+/* Rebuilds everything that points into d->text. Returns what is wrong at *line_number, or NULL. */
+const char *doc_scan(struct doc *d, size_t *line_number);
+const struct field *doc_field(const struct doc *d, const char *key);

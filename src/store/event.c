@@ -1,0 +1,216 @@
+#include "store/event.h"
+
+#include "base/clock.h"
+#include "base/digest.h"
+#include "base/fs.h"
+#include "base/id.h"
+#include "base/path.h"
+#include "base/text.h"
+
+enum {
+	DAY_DEPTH = 3
+}; /* events/YYYY/MM/DD */
+
+/* Kinds that record a fact. Nothing applies them, so they are never pending. */
+static const char *const FACTS[] = {"dismissal", "commit", "run", "exit", "answer", NULL};
+
+/* The checksum covers one exact spelling of JSON, which no library at hand produces. */
+static void add_member(struct buf *json, const char *key, const char *value)
+{
+	static const char SHORT_FORMS[] = "\"\\\n\r\t\b\f";
+
+	buf_printf(json, ",\"%s\":\"", key);
+	for (const char *p = str_or(value, ""); *p; p++) {
+		const char *special = strchr(SHORT_FORMS, *p);
+
+		if (special) {
+			buf_printf(json, "\\%c", "\"\\nrtbf"[special - SHORT_FORMS]);
+		} else if ((unsigned char)*p < 0x20 || strchr("<>&", *p)) {
+			buf_printf(json, "\\u%04x", (unsigned)*p);
+		} else if (str_after(p, "\u2028") || str_after(p, "\u2029")) {
+			buf_puts(json, str_after(p, "\u2028") ? "\\u2028" : "\\u2029");
+			p += 2;
+		} else {
+			buf_putc(json, *p);
+		}
+	}
+	buf_putc(json, '"');
+}
+
+const char *event_checksum(struct arena *a, const struct event *event)
+{
+	auto_arena struct arena scratch = {0};
+	struct buf json = {&scratch};
+
+	buf_puts(&json, "{\"schema_version\":1");
+	add_member(&json, "id", event->id);
+	add_member(&json, "kind", "event");
+	add_member(&json, "event_kind", event->kind);
+	add_member(&json, "created", event->created);
+	add_member(&json, "created_by", event->author);
+	if (event->about)
+		add_member(&json, "about", event->about);
+	add_member(&json, "origin", event->origin);
+	if (event->against)
+		add_member(&json, "against", event->against);
+	if (*event->body)
+		add_member(&json, "body", event->body);
+	buf_putc(&json, '}');
+	return digest_of(a, buf_str(&json));
+}
+
+static const char *day_folder(struct arena *a, const char *stamp)
+{
+	if (!stamp || strlen(stamp) < strlen("YYYY-MM-DD"))
+		return "events";
+	return str_format(a, "events/%.4s/%.2s/%.2s", stamp, stamp + 5, stamp + 8);
+}
+
+void event_append(struct txn *txn, struct event *event)
+{
+	struct arena *a = txn->ws->arena;
+	struct doc *d = &event->doc;
+
+	event->id = id_ulid(a);
+	event->created = clock_stamp(a);
+	event->origin = str_or(event->origin, "agent");
+	event->body = text_inert(a, str_trim(str_of(event->body)), TEXT_MANY_LINES);
+	event->pending = str_index(FACTS, event->kind) < 0;
+	event->path = str_format(a, "%s/%s-%s-%s.md", day_folder(a, event->created), event->id,
+				 event->author, event->kind);
+	*d = doc_new(a);
+	doc_set(d, "id", event->id);
+	doc_set(d, "kind", "event");
+	doc_set(d, "schema_version", "1");
+	doc_set(d, "event_kind", event->kind);
+	doc_set(d, "created", event->created);
+	doc_set(d, "created_by", event->author);
+	doc_set_link(d, "about", event->about);
+	doc_set(d, "origin", event->origin);
+	doc_set(d, "against", event->against);
+	doc_set(d, "applied", event->pending ? "false" : "true");
+	doc_set(d, "checksum", event_checksum(a, event));
+	for (const char *const *pair = event->details; pair && *pair; pair += 2)
+		doc_set(d, pair[0], pair[1]);
+	if (*event->body)
+		doc_append(d, event->body);
+	txn_put(txn, event->path, d->text);
+}
+
+void event_mark_applied(struct txn *txn, struct event *event)
+{
+	event->pending = false;
+	doc_set(&event->doc, "applied", "true");
+	txn_put(txn, event->path, event->doc.text);
+}
+
+/* Takes off exactly one pair of brackets, as the checksum requires. */
+static const char *about_as_summed(const struct doc *d)
+{
+	const char *about = doc_get(d, "about");
+
+	if (!str_after(about, "[[") || !str_ends(about + 2, "]]"))
+		return about;
+	return about[4] ? str_dup(d->arena, str_slice(str_of(about), 2, strlen(about) - 2)) : NULL;
+}
+
+static bool load(const struct workspace *ws, const char *path, struct event *event, struct err *e)
+{
+	const char *file = workspace_path(ws, "%s", path);
+	struct doc d;
+
+	if (!doc_load(ws->arena, file, &d, e))
+		return false;
+	*event = (struct event){
+		.id = str_or(doc_get(&d, "id"), path_base(path)),
+		.kind = str_or(doc_get(&d, "event_kind"), ""),
+		.created = doc_get(&d, "created"),
+		.author = str_or(doc_get(&d, "created_by"), ""),
+		.about = about_as_summed(&d),
+		.origin = str_or(doc_get(&d, "origin"), "agent"),
+		.against = doc_get(&d, "against"),
+		.body = str_or(doc_excerpt(&d, d.body, d.text.len), ""),
+		.path = path,
+		.doc = d,
+	};
+	event->pending = !doc_is_true(&d, "applied") && str_index(FACTS, event->kind) < 0;
+
+	const char *version = doc_get(&d, "schema_version");
+	const char *checksum = doc_get(&d, "checksum");
+	if ((version || checksum) &&
+	    (!str_equal(version, "1") || !str_equal(checksum, event_checksum(ws->arena, event))))
+		return err_set(e, ERR_FAILED,
+			       "%s: its checksum or version does not match; restore or delete it",
+			       file);
+	event->about = doc_link(&d, "about");
+	return true;
+}
+
+struct event_search {
+	const struct workspace *ws;
+	const char *first_day;
+	const char *author_part; /* of a file name, or NULL */
+	event_list *events;
+};
+
+static bool search_folder(const struct event_search *search, const char *folder, int depth,
+			  struct err *e)
+{
+	const struct workspace *ws = search->ws;
+	strv names;
+
+	if (strncmp(folder, search->first_day, strlen(folder)) < 0)
+		return true;
+	if (!fs_list(ws->arena, workspace_path(ws, "%s", folder), depth == DAY_DEPTH ? ".md" : "",
+		     &names, e))
+		return false;
+	vec_each (name, &names) {
+		const char *path = path_join(ws->arena, folder, *name);
+		struct event event;
+		struct err broken;
+
+		if (depth < DAY_DEPTH) {
+			if (!search_folder(search, path, depth + 1, e))
+				return false;
+		} else if (!search->author_part || strstr(*name, search->author_part)) {
+			if (load(ws, path, &event, &broken))
+				vec_push(ws->arena, search->events, event);
+			else
+				report_warning(ws->report, "skipped %s", broken.text);
+		}
+	}
+	return true;
+}
+
+bool event_load_all(const struct workspace *ws, const struct event_filter *filter,
+		    event_list *events, struct err *e)
+{
+	const struct event_search search = {
+		.ws = ws,
+		.first_day = day_folder(ws->arena, filter->since),
+		.author_part =
+			filter->author ? str_format(ws->arena, "-%s-", filter->author) : NULL,
+		.events = events,
+	};
+	strv dismissed = {0};
+
+	*events = (event_list){0};
+	if (!search_folder(&search, "events", 0, e))
+		return false;
+	vec_each (event, events)
+		if (str_equal(event->kind, "dismissal") && event->about)
+			strv_push(ws->arena, &dismissed, event->about);
+	strv_sort(&dismissed);
+	vec_each (event, events)
+		event->pending = event->pending && !strv_has_sorted(&dismissed, event->id);
+	return true;
+}
+
+size_t events_pending(const event_list *events)
+{
+	size_t pending = 0;
+
+	vec_each (event, events)
+		pending += event->pending;
+	return pending;
+}

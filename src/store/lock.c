@@ -1,0 +1,60 @@
+#include "store/lock.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "base/digest.h"
+#include "base/fs.h"
+
+static struct flock range_of(const char *name)
+{
+	enum {
+		OFFSET_HEX_DIGITS = 15
+	};
+	auto_arena struct arena scratch = {0};
+	const char *digest = digest_of(&scratch, str_of(name));
+	off_t offset = strtoll(digest + strlen(digest) - OFFSET_HEX_DIGITS, NULL, 16);
+
+	return (struct flock){
+		.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = offset, .l_len = 1};
+}
+
+static bool acquire(const struct workspace *ws, const char *name, int command, int *fd,
+		    struct err *e)
+{
+	const char *path = workspace_path(ws, JOURNAL_DIR "/lock");
+	struct flock range = range_of(name);
+
+	*fd = open(path, O_RDWR | O_CLOEXEC);
+	if (*fd < 0 && errno == ENOENT) {
+		if (!fs_write(workspace_path(ws, JOURNAL_DIR "/.gitignore"), str_of("*\n"), 0666,
+			      e))
+			return false;
+		*fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+	}
+	if (*fd < 0)
+		return err_errno(e, "cannot open %s", path);
+	if (TEMP_FAILURE_RETRY(fcntl(*fd, command, &range)) == 0)
+		return true;
+	fd_close(fd);
+	return errno == EAGAIN || err_errno(e, "cannot lock %s", path);
+}
+
+bool lock_wait(const struct workspace *ws, const char *name, int *fd, struct err *e)
+{
+	return acquire(ws, name, F_OFD_SETLKW, fd, e);
+}
+
+bool lock_try(const struct workspace *ws, const char *name, int *fd, struct err *e)
+{
+	return acquire(ws, name, F_OFD_SETLK, fd, e);
+}
+
+bool lock_is_held(const struct workspace *ws, const char *name)
+{
+	auto_close int fd = open(workspace_path(ws, JOURNAL_DIR "/lock"), O_RDONLY | O_CLOEXEC);
+	struct flock range = range_of(name);
+
+	return fd >= 0 && fcntl(fd, F_OFD_GETLK, &range) == 0 && range.l_type != F_UNLCK;
+}

@@ -1,0 +1,16 @@
+/*
+ * Named locks held by the kernel, so that a crash leaves none behind. Each is one byte of a single
+ * file. Closing the descriptor releases the lock.
+ */
+#pragma once
+
+#include "store/workspace.h"
+
+/* Holds the lock file and the journal. It keeps itself out of git. */
+#define JOURNAL_DIR "journal"
+
+bool lock_wait(const struct workspace *ws, const char *name, int *fd, struct err *e);
+/* Sets *fd to -1 when someone else holds the lock. */
+bool lock_try(const struct workspace *ws, const char *name, int *fd, struct err *e);
+/* Writes nothing, so it also serves readers and dry runs. */
+bool lock_is_held(const struct workspace *ws, const char *name);

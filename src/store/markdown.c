@@ -1,0 +1,249 @@
+#include "store/markdown.h"
+
+#include <ctype.h>
+#include <md4c.h>
+
+#include "base/text.h"
+
+enum {
+	MAX_INDENT = 3,
+	MAX_LEVEL = 6,
+	MIN_FENCE = 3,
+};
+
+static size_t run_length(struct str s, char c)
+{
+	size_t len = 0;
+
+	while (len < s.len && s.ptr[len] == c)
+		len++;
+	return len;
+}
+
+static struct str unindent(struct str line)
+{
+	size_t indent = run_length(line, ' ');
+
+	return str_slice(line, indent > MAX_INDENT ? 0 : indent, line.len);
+}
+
+static int heading_level(struct str line)
+{
+	size_t level = run_length(line, '#');
+	bool ends = level == line.len || isspace((unsigned char)line.ptr[level]);
+
+	return level <= MAX_LEVEL && ends ? (int)level : 0;
+}
+
+enum block {
+	BLOCK_NONE,
+	BLOCK_BACKTICKS,
+	BLOCK_TILDES,
+	BLOCK_COMMENT,
+};
+
+static enum block block_opened_by(struct str line)
+{
+	size_t ticks = run_length(line, '`');
+
+	if (ticks >= MIN_FENCE && !memchr(line.ptr + ticks, '`', line.len - ticks))
+		return BLOCK_BACKTICKS;
+	if (run_length(line, '~') >= MIN_FENCE)
+		return BLOCK_TILDES;
+	if (str_starts(line, "<!--") && !memmem(line.ptr, line.len, "-->", 3))
+		return BLOCK_COMMENT;
+	return BLOCK_NONE;
+}
+
+static bool closes_block(struct str opener, struct str line)
+{
+	if (opener.ptr[0] == '<')
+		return memmem(line.ptr, line.len, "-->", 3) != NULL;
+
+	size_t len = run_length(line, opener.ptr[0]);
+	return len >= run_length(opener, opener.ptr[0]) && len == str_trim(line).len;
+}
+
+/*
+ * Yields the lines outside blocks. A block that never closes is taken as plain text, so that one
+ * stray fence cannot hide a task's criteria.
+ */
+struct line_reader {
+	struct str rest;
+	bool unclosed[BLOCK_COMMENT + 1]; /* no second search, which keeps the scan linear */
+};
+
+static bool skip_block(struct line_reader *r, struct str opener)
+{
+	enum block block = block_opened_by(opener);
+	struct str ahead = r->rest;
+
+	if (block == BLOCK_NONE || r->unclosed[block])
+		return false;
+	for (struct str line; str_next(&ahead, '\n', &line);) {
+		if (closes_block(opener, unindent(line))) {
+			r->rest = ahead;
+			return true;
+		}
+	}
+	r->unclosed[block] = true;
+	return false;
+}
+
+static bool next_line(struct line_reader *r, struct str *line)
+{
+	while (str_next(&r->rest, '\n', line))
+		if (!skip_block(r, unindent(*line)))
+			return true;
+	return false;
+}
+
+static void find_section_ends(heading_list *headings, size_t text_len)
+{
+	size_t next_start[MAX_LEVEL + 1];
+
+	for (int level = 0; level <= MAX_LEVEL; level++)
+		next_start[level] = text_len;
+	for (size_t i = headings->len; i-- > 0;) {
+		struct heading *heading = &headings->items[i];
+
+		heading->end = next_start[heading->level == 1 ? 2 : heading->level];
+		for (int level = heading->level; level <= MAX_LEVEL; level++)
+			next_start[level] = heading->start;
+	}
+}
+
+heading_list markdown_headings(struct arena *a, struct str text, size_t from)
+{
+	struct line_reader reader = {str_slice(text, from, text.len)};
+	heading_list headings = {0};
+
+	for (struct str line; next_line(&reader, &line);) {
+		struct str bare = unindent(line);
+		struct heading heading = {.level = heading_level(bare)};
+
+		if (!heading.level)
+			continue;
+		heading.title = str_trim(str_slice(bare, (size_t)heading.level, bare.len));
+		heading.start = (size_t)(line.ptr - text.ptr);
+		heading.content = (size_t)(reader.rest.ptr - text.ptr);
+		vec_push(a, &headings, heading);
+	}
+	find_section_ends(&headings, text.len);
+	return headings;
+}
+
+bool heading_is(const struct heading *heading, const char *name)
+{
+	struct str title = heading->title;
+
+	while (title.len && !isalnum((unsigned char)title.ptr[title.len - 1]))
+		title.len--;
+	while (title.len && !isalnum((unsigned char)title.ptr[0]))
+		title = str_slice(title, 1, title.len);
+	return str_is_nocase(title, name);
+}
+
+struct box_search {
+	struct arena *arena;
+	struct str text;
+	const struct heading *section;
+	checkbox_list *boxes;
+};
+
+static int enter_block(MD_BLOCKTYPE type, void *detail, void *context)
+{
+	const MD_BLOCK_LI_DETAIL *item = detail;
+	struct box_search *search = context;
+
+	if (type != MD_BLOCK_LI || !item->is_task)
+		return 0;
+
+	struct checkbox box = {.mark = search->section->content + item->task_mark_offset};
+	struct str rest = str_slice(search->text, box.mark + 2, search->section->end);
+	struct str line = str_of("");
+	str_next(&rest, '\n', &line);
+	box.ticked = item->task_mark != ' ';
+	box.text = str_dup(search->arena, str_trim(line));
+	vec_push(search->arena, search->boxes, box);
+	return 0;
+}
+
+static int ignore_block(UNUSED MD_BLOCKTYPE type, UNUSED void *detail, UNUSED void *context)
+{
+	return 0;
+}
+
+static int ignore_span(UNUSED MD_SPANTYPE type, UNUSED void *detail, UNUSED void *context)
+{
+	return 0;
+}
+
+static int ignore_text(UNUSED MD_TEXTTYPE type, UNUSED const MD_CHAR *text, UNUSED MD_SIZE size,
+		       UNUSED void *context)
+{
+	return 0;
+}
+
+void markdown_checkboxes(struct arena *a, struct str text, const struct heading *section,
+			 checkbox_list *boxes)
+{
+	/* An over-indented box is a criterion typed carelessly, not code. */
+	static const MD_PARSER parser = {
+		.flags = MD_FLAG_TASKLISTS | MD_FLAG_NOINDENTEDCODEBLOCKS,
+		.enter_block = enter_block,
+		.leave_block = ignore_block,
+		.enter_span = ignore_span,
+		.leave_span = ignore_span,
+		.text = ignore_text,
+	};
+	struct box_search search = {a, text, section, boxes};
+
+	md_parse(text.ptr + section->content, (MD_SIZE)(section->end - section->content), &parser,
+		 &search);
+}
+
+const char *markdown_as_prose(struct arena *a, const char *text)
+{
+	struct str source = str_of(text_inert(a, str_trim(str_of(text)), TEXT_MANY_LINES));
+	struct line_reader reader = {source};
+	struct buf prose = {a};
+	const char *copied = source.ptr;
+
+	for (struct str line; next_line(&reader, &line);) {
+		struct str bare = unindent(line);
+
+		if (!heading_level(bare) && block_opened_by(bare) == BLOCK_NONE)
+			continue;
+		buf_add(&prose, (struct str){copied, (size_t)(bare.ptr - copied)});
+		buf_putc(&prose, '\\');
+		copied = bare.ptr;
+	}
+	buf_puts(&prose, copied);
+	return buf_text(&prose);
+}
+
+const char *markdown_quote(struct arena *a, const char *text)
+{
+	/* Made inert first, so that no other kind of line break can leave the quote. */
+	struct str rest = str_of(text_inert(a, str_of(text), TEXT_MANY_LINES));
+	struct buf quote = {a};
+
+	for (struct str line; str_next(&rest, '\n', &line);) {
+		buf_puts(&quote, "> ");
+		buf_add(&quote, line);
+		buf_putc(&quote, '\n');
+	}
+	return buf_text(&quote);
+}
+
+const char *markdown_code(struct arena *a, const char *code)
+{
+	struct buf fence = {a};
+	const char *padding = strchr(code, '`') ? " " : "";
+
+	do
+		buf_putc(&fence, '`');
+	while (strstr(code, buf_text(&fence)));
+	return str_format(a, "%s%s%s%s%s", fence.ptr, padding, code, padding, fence.ptr);
+}

@@ -1,0 +1,164 @@
+#include "store/task.h"
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "store/value.h"
+
+const char *const task_status_names[] = {"open", "active", "blocked", "done", NULL};
+const char *const task_priority_names[] = {"must", "should", "could", "wont", NULL};
+
+bool task_file_parse(const char *name, struct task_file *file)
+{
+	size_t digits = strspn(name, "0123456789");
+
+	file->name = name;
+	file->slug = name + digits + (name[digits] != '\0');
+	return str_to_int((struct str){name, digits}, &file->seq);
+}
+
+const char *task_file_path(struct arena *a, const struct task_file *file)
+{
+	return str_format(a, "projects/%s/tasks/%s/%s.md", file->project,
+			  task_status_names[file->status], file->name);
+}
+
+static bool load_file(const struct workspace *ws, struct task *t, struct err *e)
+{
+	const char *path = workspace_path(ws, "%s", task_file_path(ws->arena, &t->file));
+
+	if (!doc_load(ws->arena, path, &t->doc, e))
+		return false;
+	t->id = doc_get(&t->doc, "id");
+	if (!t->id)
+		t->id = str_format(ws->arena, "%s/%s", t->file.project, t->file.name);
+	t->title = str_or(doc_title(&t->doc), t->file.slug);
+	return true;
+}
+
+bool task_load(const struct workspace *ws, const struct task_file *file, struct task *t,
+	       struct err *e)
+{
+	t->file = *file;
+	if (load_file(ws, t, e))
+		return true;
+	for (int status = TASK_DONE; e->kind == ERR_NOT_FOUND && status >= TASK_OPEN; status--) {
+		t->file.status = (enum task_status)status;
+		if (load_file(ws, t, e))
+			return true;
+	}
+	if (e->kind == ERR_NOT_FOUND)
+		err_set(e, ERR_NOT_FOUND, "the file of task %s/%s is gone; see `dacli task list`",
+			t->file.project, t->file.name);
+	return false;
+}
+
+bool task_begin(struct workspace *ws, struct txn *txn, struct task *t, struct err *e)
+{
+	return txn_begin(ws, txn, e) && task_load(ws, &t->file, t, e);
+}
+
+void task_save(struct txn *txn, const struct task *t)
+{
+	struct arena *a = txn->ws->arena;
+	struct task_file other = t->file;
+
+	for (other.status = TASK_OPEN; other.status < TASK_STATUS_COUNT; other.status++) {
+		const char *path = task_file_path(a, &other);
+
+		if (other.status == t->file.status)
+			txn_put(txn, path, t->doc.text);
+		else if (txn_exists(txn, path))
+			txn_remove(txn, path);
+	}
+}
+
+const char *task_ref(const struct task *t)
+{
+	return text_shell_word(t->doc.arena,
+			       str_format(t->doc.arena, "%s/%03d", t->file.project, t->file.seq));
+}
+
+const char *task_owner(const struct task *t)
+{
+	return doc_get(&t->doc, "owner");
+}
+
+checkbox_list task_criteria(const struct task *t)
+{
+	checkbox_list criteria = {0};
+	size_t scanned = 0;
+	bool titled = false;
+
+	vec_each (heading, &t->doc.headings) {
+		bool is_title = heading->level == 1 && !titled;
+
+		titled = titled || is_title;
+		if (is_title || heading->start < scanned ||
+		    !(heading_is(heading, "Acceptance") ||
+		      heading_is(heading, "Acceptance criteria")))
+			continue;
+		markdown_checkboxes(t->doc.arena, t->doc.text, heading, &criteria);
+		scanned = heading->end;
+	}
+	return criteria;
+}
+
+size_t criteria_ticked(const checkbox_list *criteria)
+{
+	size_t ticked = 0;
+
+	vec_each (criterion, criteria)
+		ticked += criterion->ticked;
+	return ticked;
+}
+
+bool task_estimate(const struct task *t, struct estimate *estimate)
+{
+	strv points = doc_map(&t->doc, "estimate");
+
+	*estimate = (struct estimate){
+		strtod(str_or(value_map_get(&points, "optimistic"), "0"), NULL),
+		strtod(str_or(value_map_get(&points, "probable"), "0"), NULL),
+		strtod(str_or(value_map_get(&points, "pessimistic"), "0"), NULL),
+	};
+	return estimate_expected(estimate) > 0;
+}
+
+double estimate_expected(const struct estimate *estimate)
+{
+	return (estimate->optimistic + 4 * estimate->probable + estimate->pessimistic) / 6;
+}
+
+void task_tick(struct task *t, const checkbox_list *criteria)
+{
+	char *text = str_dup(t->doc.arena, t->doc.text);
+
+	vec_each (criterion, criteria)
+		if (criterion->ticked && text[criterion->mark] == ' ')
+			text[criterion->mark] = 'x';
+	t->doc.text.ptr = text;
+	doc_replace(&t->doc, 0, 0, ""); /* points the document's parts at the new text */
+}
+
+void task_log_lines(struct task *t, const strv *entries)
+{
+	struct arena *a = t->doc.arena;
+	struct buf lines = {a};
+
+	vec_each (entry, entries)
+		buf_printf(&lines, "- %s %s\n", clock_stamp(a),
+			   text_inert(a, str_of(*entry), TEXT_ONE_LINE));
+	if (lines.len)
+		doc_append_to(&t->doc, "Log", buf_text(&lines));
+}
+
+void task_log(struct task *t, const char *format, ...)
+{
+	strv entries = {0};
+	va_list args;
+
+	va_start(args, format);
+	strv_push(t->doc.arena, &entries, str_vformat(t->doc.arena, format, args));
+	va_end(args);
+	task_log_lines(t, &entries);
+}

@@ -1,0 +1,67 @@
+/* One task: projects/<project>/tasks/<status>/NNN-<slug>.md. */
+#pragma once
+
+#include "store/txn.h"
+
+enum task_status {
+	TASK_OPEN,
+	TASK_ACTIVE,
+	TASK_BLOCKED,
+	TASK_DONE,
+	TASK_STATUS_COUNT,
+};
+
+extern const char *const task_status_names[];
+/* In order of urgency. */
+extern const char *const task_priority_names[];
+
+/* What a task's path says about it. */
+struct task_file {
+	const char *project;
+	enum task_status status;
+	int seq;
+	const char *name; /* NNN-slug */
+	const char *slug;
+};
+
+struct task {
+	struct task_file file;
+	const char *id;
+	const char *title;
+	struct doc doc;
+};
+
+/* Fills in seq, name and slug. False if `name` does not start with a number. */
+bool task_file_parse(const char *name, struct task_file *file);
+/* Relative to .dacli. */
+const char *task_file_path(struct arena *a, const struct task_file *file);
+
+/* Follows a task that has moved to another status since `file` was seen. */
+bool task_load(const struct workspace *ws, const struct task_file *file, struct task *t,
+	       struct err *e);
+/* Begins a transaction and reads the task again, as it is under the lock. */
+bool task_begin(struct workspace *ws, struct txn *txn, struct task *t, struct err *e);
+/* Stages the task in the folder of t->file.status, and its removal from any other. */
+void task_save(struct txn *txn, const struct task *t);
+
+/* <project>/<seq>: the shortest ref that no other project's task can share. */
+const char *task_ref(const struct task *t);
+const char *task_owner(const struct task *t);
+/* The boxes of every Acceptance section, in order. */
+checkbox_list task_criteria(const struct task *t);
+size_t criteria_ticked(const checkbox_list *criteria);
+
+struct estimate {
+	double optimistic, probable, pessimistic;
+};
+
+/* False when the task has none. */
+bool task_estimate(const struct task *t, struct estimate *estimate);
+double estimate_expected(const struct estimate *estimate);
+
+/* Ticks those of `criteria` that are marked ticked. The list must come from the current text. */
+void task_tick(struct task *t, const checkbox_list *criteria);
+/* Adds one line to the log, whatever the arguments hold. */
+void task_log(struct task *t, const char *format, ...) PRINTF(2, 3);
+/* Adds a line for each entry, in one edit. */
+void task_log_lines(struct task *t, const strv *entries);

@@ -1,0 +1,29 @@
+/*
+ * The one way to change the workspace. Begin, read what you are about to change, stage the new
+ * contents, commit. All of it happens or none: see store/journal.h for how.
+ */
+#pragma once
+
+#include "store/journal.h"
+
+struct txn {
+	struct workspace *ws; /* NULL unless begun */
+	int lock;
+	change_list changes;
+};
+
+/* Waits for the workspace's lock, which a dry run does without. */
+bool txn_begin(struct workspace *ws, struct txn *txn, struct err *e);
+/* Paths are relative to .dacli. A later change to a path replaces an earlier one. */
+void txn_put(struct txn *txn, const char *path, struct str content);
+void txn_remove(struct txn *txn, const char *path);
+/* Whether the path would exist after a commit. */
+bool txn_exists(const struct txn *txn, const char *path);
+/* Writes what is staged, and releases the lock. */
+bool txn_commit(struct txn *txn, struct err *e);
+/* Drops what is staged, and releases the lock. Harmless after a commit. */
+void txn_abort(struct txn *txn);
+#define auto_txn CLEANUP(txn_abort)
+
+/* Makes sure that no transaction is half done, so that a reader sees a whole state. */
+bool txn_recover(struct workspace *ws, struct err *e);
