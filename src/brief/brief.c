@@ -1,0 +1,191 @@
+#include "brief/draft.h"
+
+#include "base/text.h"
+#include "brief/prompt.h"
+
+enum {
+	BYTES_PER_TOKEN = 4
+};
+
+void draft_add(struct brief_draft *draft, const char *title, const char *content)
+{
+	struct arena *a = draft->ws->arena;
+
+	if (content && *content)
+		vec_push(a, &draft->brief->sections,
+			 {title,
+			  str_ends(content, "\n") ? content : str_format(a, "%s\n", content)});
+}
+
+static int compare_items(const void *x, const void *y)
+{
+	const struct brief_item *first = x;
+	const struct brief_item *second = y;
+	int by_age = strcmp(str_or(second->created, ""), str_or(first->created, ""));
+
+	if (first->rank != second->rank)
+		return first->rank < second->rank ? -1 : 1;
+	return by_age ? by_age : strcmp(first->name, second->name);
+}
+
+const char *draft_select(struct brief_draft *draft, const char *what, brief_item_list *items,
+			 size_t limit)
+{
+	struct arena *a = draft->ws->arena;
+	struct buf text = {a};
+	strv named = {0};
+
+	vec_sort(items, compare_items);
+	for (size_t i = 0; i < items->len; i++) {
+		if (i < limit)
+			buf_puts(&text, items->items[i].text);
+		else if (named.len < BRIEF_MAX_ITEMS)
+			strv_push(a, &named, items->items[i].name);
+	}
+	if (named.len)
+		strv_push(a, &draft->brief->omitted,
+			  str_format(a, "%zu more %s: %s", items->len - limit, what,
+				     str_join(a, named.items, ", ")));
+	return buf_text(&text);
+}
+
+static const char *task_facts(const struct task *t)
+{
+	struct arena *a = t->doc.arena;
+	const char *priority = doc_get(&t->doc, "priority");
+	struct estimate estimate;
+	strv facts = {0};
+
+	if (priority)
+		strv_push(a, &facts, str_format(a, "priority: %s", priority));
+	if (task_estimate(t, &estimate))
+		strv_push(a, &facts,
+			  str_format(a, "estimate: %g/%g/%g (Te %.1f)", estimate.optimistic,
+				     estimate.probable, estimate.pessimistic,
+				     estimate_expected(&estimate)));
+	strv_push(a, &facts, str_format(a, "owner: %s", str_or(task_owner(t), "none")));
+	return str_join(a, facts.items, " · ");
+}
+
+static void add_task(struct brief_draft *draft)
+{
+	const struct task *t = draft->task;
+	struct buf text = {draft->ws->arena};
+	size_t shown = t->doc.body;
+	bool titled = false;
+
+	buf_printf(&text, "%s\n", task_facts(t));
+	vec_each (heading, &t->doc.headings) {
+		const char *before =
+			heading->start > shown ? doc_excerpt(&t->doc, shown, heading->start) : NULL;
+		const char *content = doc_excerpt(&t->doc, heading->content, heading->end);
+		bool is_title = heading->level == 1 && !titled;
+
+		if (heading->start < shown)
+			continue;
+		titled = titled || is_title;
+		shown = heading->end;
+		if (before)
+			buf_printf(&text, "\n%s\n", before);
+		if (content && is_title)
+			buf_printf(&text, "\n%s\n", content);
+		else if (content && !heading_is(heading, "Log"))
+			buf_printf(&text, "\n**%.*s**\n%s\n", STR_ARG(heading->title), content);
+	}
+	if (!t->doc.headings.len && doc_prose(&t->doc))
+		buf_printf(&text, "\n%s\n", doc_prose(&t->doc));
+	draft_add(draft, str_format(text.arena, "Task: %s", t->title), buf_text(&text));
+}
+
+static void add_project(struct brief_draft *draft)
+{
+	static const char *const COPIED[] = {"Spec", "Architecture", "Out of scope",
+					     "Codebase map"};
+	const struct doc *d = &draft->project.doc;
+	struct buf why = {draft->ws->arena};
+
+	buf_printf(&why, "Project **%s** — *%s*\n", draft->project.slug, draft->project.title);
+	if (doc_get(d, "phase"))
+		buf_printf(&why, "Phase: %s\n", doc_get(d, "phase"));
+	if (doc_section(d, "Goal"))
+		buf_printf(&why, "Goal: %s\n", doc_section(d, "Goal"));
+	if (doc_section(d, "Success criteria"))
+		buf_printf(&why, "Success criteria:\n%s\n", doc_section(d, "Success criteria"));
+	draft_add(draft, "Why", buf_text(&why));
+	for (size_t i = 0; i < COUNT_OF(COPIED); i++)
+		draft_add(draft, COPIED[i], doc_section(d, COPIED[i]));
+}
+
+/* Without its ">", nothing in the text can end the comment that holds it. */
+static void add_omission(struct buf *out, const char *omission)
+{
+	char *text = str_dup(out->arena,
+			     str_of(text_inert(out->arena, str_of(omission), TEXT_ONE_LINE)));
+
+	for (char *p = text; (p = strchr(p, '>'));)
+		*p = ' ';
+	buf_printf(out, "<!-- dacli: omitted %s -->\n", text);
+}
+
+/* `*tokens` leaves out the closing list of omissions, which grows as sections are dropped. */
+static bool render(const struct brief_draft *draft, size_t *tokens, struct err *e)
+{
+	struct arena *a = draft->ws->arena;
+	struct brief *brief = draft->brief;
+	struct buf body = {a};
+	struct buf whole = {a};
+	strv fields = {0};
+
+	vec_each (section, &brief->sections)
+		buf_printf(&body, "\n## %s\n%s", section->title, section->content);
+	strv_extend(a, &fields,
+		    ARGV("TaskID", draft->task->id, "Ref", task_ref(draft->task), "Tokens",
+			 str_format(a, "%zu", body.len / BYTES_PER_TOKEN)));
+	if (!prompt_add(draft->ws, "brief_header", &fields, &whole, e))
+		return false;
+	text_add_inert(&whole, buf_str(&body), TEXT_MANY_LINES);
+	*tokens = whole.len / BYTES_PER_TOKEN;
+	buf_puts(&whole, brief->omitted.len ? "\n" : "");
+	vec_each (omission, &brief->omitted)
+		add_omission(&whole, *omission);
+	brief->markdown = buf_text(&whole);
+	return true;
+}
+
+static bool fit_budget(const struct brief_draft *draft, size_t essential, int budget, struct err *e)
+{
+	struct arena *a = draft->ws->arena;
+	struct brief *brief = draft->brief;
+
+	for (size_t tokens; render(draft, &tokens, e);) {
+		if (!budget || tokens <= (size_t)budget)
+			return true;
+		if (brief->sections.len == essential)
+			return err_set(
+				e, ERR_FAILED,
+				"the task alone takes %zu tokens, over the budget of %d; raise it",
+				tokens, budget);
+		strv_push(a, &brief->omitted,
+			  str_format(a, "section %s (over budget)",
+				     brief->sections.items[--brief->sections.len].title));
+	}
+	return false;
+}
+
+bool brief_build(const struct workspace *ws, const struct task *t, const struct role *role,
+		 int budget, struct brief *brief, struct err *e)
+{
+	struct brief_draft draft = {.ws = ws, .task = t, .brief = brief};
+
+	*brief = (struct brief){0};
+	if (!project_load(ws, t->file.project, &draft.project, e) ||
+	    !event_load_all(ws, &(struct event_filter){0}, &draft.events, e))
+		return false;
+	add_task(&draft);
+	if (role)
+		draft_add(&draft, str_format(ws->arena, "Your role: %s", role->name), role->prompt);
+
+	size_t essential = brief->sections.len;
+	add_project(&draft);
+	return draft_add_knowledge(&draft, e) && fit_budget(&draft, essential, budget, e);
+}

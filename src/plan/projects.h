@@ -1,0 +1,29 @@
+/* Creating projects, and their landing policy. */
+#pragma once
+
+#include "store/agent.h"
+#include "store/project.h"
+
+extern const char *const project_stage_names[];
+extern const char *const landing_mode_names[];
+
+/* Each is NULL when it is not set. */
+struct landing_policy {
+	const char *mode, *base;
+};
+
+/* All but the title are optional. */
+struct project_draft {
+	const char *title, *slug, *goal, *stage, *template, *verify;
+	struct landing_policy landing;
+	strv protected_globs;
+	bool exists_ok;
+};
+
+bool project_create(struct workspace *ws, const struct actor *actor,
+		    const struct project_draft *draft, struct project *p, struct err *e);
+
+struct landing_policy project_landing(const struct project *p);
+/* Stores those parts of `policy` that are set. */
+bool project_set_landing(struct workspace *ws, struct project *p,
+			 const struct landing_policy *policy, struct err *e);

@@ -1,0 +1,99 @@
+#include "plan/proposal.h"
+
+#include "base/text.h"
+
+#define CRITERION_PREFIX "check-propose: "
+#define STATUS_PREFIX "propose: "
+
+static const char *propose(struct txn *txn, const struct actor *actor, const struct task *t,
+			   const char *kind, const char *body)
+{
+	struct event event = {.kind = kind, .author = actor->id, .about = t->id, .body = body};
+
+	event_append(txn, &event);
+	return event.id;
+}
+
+const char *propose_claim(struct txn *txn, const struct actor *actor, const struct task *t)
+{
+	return propose(txn, actor, t, "claim", NULL);
+}
+
+const char *propose_done(struct txn *txn, const struct actor *actor, const struct task *t)
+{
+	return propose(txn, actor, t, "propose-status", STATUS_PREFIX "done");
+}
+
+static const char *line_for(struct arena *a, const char *criterion)
+{
+	const char *line = str_format(a, CRITERION_PREFIX "%s", criterion);
+
+	return text_inert(a, str_trim(str_of(line)), TEXT_ONE_LINE);
+}
+
+const char *propose_criteria(struct txn *txn, const struct actor *actor, const struct task *t,
+			     const strv *criteria)
+{
+	struct buf body = {txn->ws->arena};
+
+	vec_each (criterion, criteria)
+		buf_printf(&body, "%s\n", line_for(body.arena, *criterion));
+	return propose(txn, actor, t, "comment", buf_text(&body));
+}
+
+static bool proposes_criteria(const struct event *event)
+{
+	return str_equal(event->kind, "comment") && str_after(event->body, "check-propose:");
+}
+
+bool proposal_awaits_acceptance(const struct event *event)
+{
+	return proposes_criteria(event) ||
+	       (str_equal(event->kind, "comment") && str_after(event->body, "accept-propose:"));
+}
+
+int proposal_status(const struct event *event)
+{
+	if (!str_equal(event->kind, "propose-status"))
+		return -1;
+	return str_index(task_status_names, str_after(event->body, STATUS_PREFIX));
+}
+
+bool attestations_load(const struct workspace *ws, const struct task *t, event_list *attestations,
+		       struct err *e)
+{
+	const struct event_filter filter = {.since = doc_get(&t->doc, "created")};
+	event_list events;
+
+	*attestations = (event_list){0};
+	if (!event_load_all(ws, &filter, &events, e))
+		return false;
+	vec_each (event, &events) {
+		struct actor author;
+		struct err unknown;
+
+		if (event->pending && str_equal(event->about, t->id) &&
+		    (proposes_criteria(event) || proposal_status(event) == TASK_DONE) &&
+		    actor_load(ws, event->author, &author, &unknown) &&
+		    str_equal(author.task_id, t->id))
+			vec_push(ws->arena, attestations, *event);
+	}
+	return true;
+}
+
+const char *attester_of(const event_list *attestations, const char *criterion)
+{
+	auto_arena struct arena scratch = {0};
+	const char *wanted = line_for(&scratch, criterion);
+
+	vec_each (event, attestations) {
+		struct str rest = str_of(event->body);
+
+		if (proposal_status(event) == TASK_DONE)
+			return event->author;
+		for (struct str line; str_next(&rest, '\n', &line);)
+			if (str_is(line, wanted))
+				return event->author;
+	}
+	return NULL;
+}

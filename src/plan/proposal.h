@@ -1,0 +1,24 @@
+/* What someone who may not change a task says about it. Each is a pending event. */
+#pragma once
+
+#include "store/agent.h"
+#include "store/event.h"
+#include "store/task.h"
+
+/* Stage the event, and return its id. */
+const char *propose_claim(struct txn *txn, const struct actor *actor, const struct task *t);
+const char *propose_done(struct txn *txn, const struct actor *actor, const struct task *t);
+/* Criteria are named by their text, so that a reordering cannot move the word to another. */
+const char *propose_criteria(struct txn *txn, const struct actor *actor, const struct task *t,
+			     const strv *criteria);
+
+/* Whether the event is for the engine or the owner's acceptance to weigh, and not for sync. */
+bool proposal_awaits_acceptance(const struct event *event);
+/* The status that a propose-status event asks for, or -1. */
+int proposal_status(const struct event *event);
+
+/* The pending attestations of the agents that were launched on this task. */
+bool attestations_load(const struct workspace *ws, const struct task *t, event_list *attestations,
+		       struct err *e);
+/* The agent that attests the criterion, or NULL. Proposing "done" attests every criterion. */
+const char *attester_of(const event_list *attestations, const char *criterion);

@@ -1,0 +1,89 @@
+#include "plan/setup.h"
+
+#include "base/fs.h"
+#include "base/id.h"
+#include "base/path.h"
+#include "store/agent.h"
+#include "team/role.h"
+#include "team/template.h"
+
+static bool add_ignore_line(const struct workspace *ws, const char *path, struct err *e)
+{
+	const char *const *spellings = ARGV(".dacli", ".dacli/", "/.dacli", "/.dacli/");
+	struct str old;
+
+	if (!fs_read_optional(ws->arena, path, DOC_MAX_BYTES, &old, e))
+		return false;
+
+	strv lines = strv_split(ws->arena, old.ptr, '\n');
+	vec_each (line, &lines)
+		if (str_index(spellings, *line) >= 0)
+			return true;
+	if (ws->dry_run) {
+		report_step(ws->report, "would add " WORKSPACE_DIR "/ to %s", path);
+		return true;
+	}
+
+	const char *newline = old.ptr && strstr(old.ptr, "\r\n") ? "\r\n" : "\n";
+	struct buf text = {ws->arena};
+	buf_add(&text, old);
+	buf_puts(&text, old.len && old.ptr[old.len - 1] != '\n' ? newline : "");
+	buf_printf(&text, WORKSPACE_DIR "/%s", newline);
+	return fs_replace(str_or(fs_realpath(ws->arena, path), path), buf_str(&text), 0666, e);
+}
+
+static bool hide(const struct workspace *ws, const struct setup *setup, struct err *e)
+{
+	if (setup->hiding == HIDE_IN_GITIGNORE)
+		return add_ignore_line(ws, path_join(ws->arena, ws->root, ".gitignore"), e);
+	if (setup->hiding == HIDE_IN_EXCLUDE)
+		return add_ignore_line(ws, path_join(ws->arena, setup->git_dir, "info/exclude"), e);
+	return true;
+}
+
+static void stage_basics(struct txn *txn, const struct setup *setup)
+{
+	const struct actor root = {.id = ROOT_AGENT, .grant = GRANT_RW, .role = "root"};
+	struct workspace *ws = txn->ws;
+	struct doc config = doc_new_bare(ws->arena);
+
+	doc_set(&config, "id", id_ulid(ws->arena));
+	doc_set(&config, "name", str_or(setup->name, path_base(ws->root)));
+	doc_set(&config, "format", "0");
+	doc_set(&config, "record_branch", setup->hiding == HIDE_NOWHERE ? NULL : "dacli-record");
+	doc_set(&config, "default_template", setup->template);
+	txn_put(txn, "config.yml", config.text);
+	if (!txn_exists(txn, ".gitignore"))
+		txn_put(txn, ".gitignore", str_of("runs/\nbuild/\nworktrees/\n"));
+	if (!txn_exists(txn, "agents/" ROOT_AGENT ".md"))
+		agent_create(txn, &root, NULL, NULL);
+}
+
+bool workspace_create(struct workspace *ws, const struct setup *setup, struct err *e)
+{
+	auto_txn struct txn txn = {0};
+	struct doc template;
+	strv roles = {0};
+
+	if ((setup->template && !template_load(ws, setup->template, &template, e)) ||
+	    (setup->roster && !roster_roles(ws->arena, setup->roster, &roles, e)))
+		return false;
+	if (!ws->exists && !txn_begin(ws, &txn, e))
+		return false;
+
+	/* Looked at again under the lock: another dacli may have been first. */
+	bool exists = ws->exists || txn_exists(&txn, "config.yml");
+	if (exists && !setup->exists_ok)
+		return err_set(e, ERR_FAILED,
+			       "there is already a workspace at %s; see `dacli status`", ws->dir);
+	if (!exists) {
+		stage_basics(&txn, setup);
+		vec_each (role, &roles)
+			if (!role_add_builtin(&txn, *role, ROOT_AGENT, e))
+				return false;
+		if (!hide(ws, setup, e) || !txn_commit(&txn, e))
+			return false;
+	}
+	txn_abort(&txn);
+	return workspace_open_at(ws, ws->root, e);
+}

@@ -1,0 +1,203 @@
+#include "plan/sync.h"
+
+#include "base/json.h"
+#include "plan/depend.h"
+#include "plan/proposal.h"
+#include "plan/task_status.h"
+#include "store/note.h"
+#include "store/project.h"
+
+struct sync {
+	struct txn *txn;
+	const struct actor *actor;
+	struct task_finder finder;
+};
+
+/* One event and its task. An applier returns false to leave the event pending. */
+struct application {
+	struct sync *sync;
+	const struct event *event;
+	struct task *task;
+	const char *suffix;
+};
+
+static bool apply_claim(const struct application *app)
+{
+	task_apply_claim(app->task, app->event->author, app->suffix);
+	return true;
+}
+
+static bool apply_release(const struct application *app)
+{
+	doc_set(&app->task->doc, "owner", "");
+	if (app->task->file.status != TASK_DONE)
+		app->task->file.status = TASK_OPEN;
+	task_log(app->task, "released by %s%s", app->event->author, app->suffix);
+	return true;
+}
+
+static bool apply_block(const struct application *app)
+{
+	if (app->task->file.status != TASK_DONE)
+		app->task->file.status = TASK_BLOCKED;
+	task_log(app->task, "blocked by %s: %s%s", app->event->author, app->event->body,
+		 app->suffix);
+	return true;
+}
+
+static bool apply_comment(const struct application *app)
+{
+	if (proposal_awaits_acceptance(app->event))
+		return false;
+	task_log(app->task, "%s: %s%s", app->event->author, app->event->body, app->suffix);
+	return true;
+}
+
+static bool apply_status(const struct application *app)
+{
+	struct task *t = app->task;
+	checkbox_list criteria = task_criteria(t);
+	int status = proposal_status(app->event);
+	bool closes = status == TASK_DONE && t->file.status != TASK_DONE;
+
+	/* A task that has a check is closed by passing it, not by anyone's word. */
+	if (status < 0 || (closes && (!criteria.len || criteria_ticked(&criteria) < criteria.len ||
+				      doc_get(&t->doc, "verify"))))
+		return false;
+	task_log(t, "status %s proposed by %s, applied%s", task_status_names[status],
+		 app->event->author, app->suffix);
+	if (closes)
+		task_apply_completion(t, app->event->author, app->suffix);
+	t->file.status = (enum task_status)status;
+	return true;
+}
+
+static strv texts_in(struct arena *a, const json_t *array)
+{
+	strv texts = {0};
+
+	for (size_t i = 0; i < json_array_size(array); i++)
+		strv_push(a, &texts,
+			  str_dup(a, str_of(json_string_value(json_array_get(array, i)))));
+	return texts;
+}
+
+static bool apply_dependency(const struct application *app)
+{
+	const struct workspace *ws = app->sync->txn->ws;
+	json_auto_t *edit = json_loads(app->event->body, 0, NULL);
+	strv add = texts_in(ws->arena, json_object_get(edit, "add"));
+	strv remove = texts_in(ws->arena, json_object_get(edit, "remove"));
+	struct err invalid = {.text = "its body is not JSON"};
+
+	if (!edit || !depend_edit(&app->sync->finder, app->task, &add, &remove, &invalid)) {
+		report_warning(ws->report, "left event %s: %s", app->event->id, invalid.text);
+		return false;
+	}
+	task_log(app->task, "dependency edit by %s%s", app->event->author, app->suffix);
+	return true;
+}
+
+/* Returns the note's title. */
+static const char *file_finding(struct txn *txn, const struct event *event, const char *project)
+{
+	struct arena *a = txn->ws->arena;
+	struct str text = str_of(event->body);
+	struct str title = str_of("Finding");
+
+	str_next(&text, '\n', &title);
+	const struct note_draft draft = {
+		.project = project,
+		.kind = "finding",
+		.title = str_dup(a, str_trim(title)),
+		.author = event->author,
+		.about = event->about,
+		.body = str_trim(text).len ? text.ptr : NULL,
+		.severity = doc_get(&event->doc, "severity"),
+		.scope = doc_get(&event->doc, "scope"),
+		.origin = str_equal(event->origin, "agent") ? NULL : event->origin,
+		.against = event->against,
+		.source_event = event->id,
+	};
+	note_create(txn, &draft);
+	return draft.title;
+}
+
+static bool apply_finding(const struct application *app)
+{
+	const char *title = file_finding(app->sync->txn, app->event, app->task->file.project);
+
+	task_log(app->task, "finding by %s: %s%s", app->event->author, title, app->suffix);
+	return true;
+}
+
+static const struct {
+	const char *kind;
+	bool (*apply)(const struct application *app);
+} APPLIERS[] = {
+	{"claim", apply_claim},		  {"release", apply_release},
+	{"block", apply_block},		  {"comment", apply_comment},
+	{"propose-status", apply_status}, {"dependency", apply_dependency},
+	{"finding", apply_finding},
+};
+
+/* A finding about no task still belongs to a project. */
+static bool apply_without_task(struct sync *sync, const struct event *event)
+{
+	struct project project;
+	struct err no_project;
+
+	if (!str_equal(event->kind, "finding") ||
+	    !project_choose(sync->txn->ws, doc_get(&event->doc, "project"), &project, &no_project))
+		return false;
+	file_finding(sync->txn, event, project.slug);
+	return true;
+}
+
+static bool apply(struct sync *sync, const struct event *event)
+{
+	const struct workspace *ws = sync->txn->ws;
+	const struct task_file *file = NULL;
+	struct err unusable;
+
+	if (!event->about || !task_finder_find(&sync->finder, event->about, NULL, &file, &unusable))
+		return apply_without_task(sync, event);
+
+	struct task *t;
+	if (!task_finder_load(&sync->finder, file, &t, &unusable) ||
+	    !actor_may_change(sync->actor, task_owner(t)))
+		return false;
+
+	const struct application app = {sync, event, t,
+					str_format(ws->arena, " (event %s)", event->id)};
+	if (strstr(t->doc.text.ptr, app.suffix))
+		return true; /* only the mark on the event was missing */
+	for (size_t i = 0; i < COUNT_OF(APPLIERS); i++) {
+		if (str_equal(event->kind, APPLIERS[i].kind) && APPLIERS[i].apply(&app)) {
+			task_save(sync->txn, t);
+			return true;
+		}
+	}
+	return false;
+}
+
+bool sync_events(struct workspace *ws, const struct actor *actor, struct sync_counts *counts,
+		 struct err *e)
+{
+	auto_txn struct txn txn = {0};
+	struct sync sync = {.txn = &txn, .actor = actor};
+	event_list events;
+
+	*counts = (struct sync_counts){0};
+	if (!txn_begin(ws, &txn, e) || !event_load_all(ws, &(struct event_filter){0}, &events, e) ||
+	    !task_finder_open(ws, &sync.finder, e))
+		return false;
+	vec_each (event, &events) {
+		if (event->pending && apply(&sync, event)) {
+			event_mark_applied(&txn, event);
+			counts->applied++;
+		}
+	}
+	counts->left = events_pending(&events);
+	return txn_commit(&txn, e);
+}

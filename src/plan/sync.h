@@ -1,0 +1,11 @@
+/* Applying pending events to the tasks that the caller may change. */
+#pragma once
+
+#include "store/agent.h"
+
+struct sync_counts {
+	size_t applied, left;
+};
+
+bool sync_events(struct workspace *ws, const struct actor *actor, struct sync_counts *counts,
+		 struct err *e);

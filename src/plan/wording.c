@@ -1,0 +1,73 @@
+#include "plan/wording.h"
+
+#include <ctype.h>
+
+enum {
+	MIN_STEM = 3,
+	MIN_SHARED = 2,
+};
+
+static const char *const STOP_WORDS[] = {
+	"a",  "an", "and", "are", "as", "at", "be",   "by",  "for",  "from", "in",   "into",
+	"is", "it", "its", "of",  "on", "or", "that", "the", "this", "to",   "with", NULL,
+};
+static const char *const SUFFIXES[] = {"ers", "ing", "ed", "er", "es", "s"};
+static const char *const VAGUE_WORDS[] = {
+	"handle", "process", "support", "improve", "properly",
+	"robust", "faster",  "better",	"etc",	   NULL,
+};
+
+static bool is_word_byte(char c)
+{
+	return isalnum((unsigned char)c) || (unsigned char)c >= 0x80;
+}
+
+static strv words_of(struct arena *a, const char *title)
+{
+	char *text = str_dup(a, str_of(title));
+
+	for (char *p = text; *p; p++)
+		*p = (char)(is_word_byte(*p) ? tolower((unsigned char)*p) : ' ');
+	return strv_split(a, text, ' ');
+}
+
+static const char *stem_of(struct arena *a, const char *word)
+{
+	size_t len = strlen(word);
+
+	for (size_t i = 0; i < COUNT_OF(SUFFIXES); i++)
+		if (str_ends(word, SUFFIXES[i]) && len - strlen(SUFFIXES[i]) >= MIN_STEM)
+			return str_dup(a, (struct str){word, len - strlen(SUFFIXES[i])});
+	return word;
+}
+
+strv wording_stems(struct arena *a, const char *title)
+{
+	strv words = words_of(a, title);
+	strv stems = {0};
+
+	vec_each (word, &words)
+		if (str_index(STOP_WORDS, *word) < 0)
+			strv_push_unique(a, &stems, stem_of(a, *word));
+	strv_sort(&stems);
+	return stems;
+}
+
+bool wording_is_near_duplicate(const strv *stems, const strv *other_stems)
+{
+	size_t shared = 0;
+
+	vec_each (stem, stems)
+		shared += strv_has_sorted(other_stems, *stem);
+	return shared >= MIN_SHARED && 2 * shared >= stems->len + other_stems->len - shared;
+}
+
+const char *wording_vague_word(struct arena *a, const char *title)
+{
+	strv words = words_of(a, title);
+
+	vec_each (word, &words)
+		if (str_index(VAGUE_WORDS, *word) >= 0)
+			return *word;
+	return NULL;
+}

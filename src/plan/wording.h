@@ -1,0 +1,11 @@
+/* What can be told from the words of a title. */
+#pragma once
+
+#include "base/str.h"
+
+/* The distinct stems of a title's words, without stop words. Sorted. */
+strv wording_stems(struct arena *a, const char *title);
+/* At least two stems are shared, and those are at least half of all. */
+bool wording_is_near_duplicate(const strv *stems, const strv *other_stems);
+/* A word that says nothing about when the work is finished, or NULL. */
+const char *wording_vague_word(struct arena *a, const char *title);
