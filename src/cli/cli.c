@@ -1,0 +1,107 @@
+#include "cli/cli.h"
+
+#include <errno.h>
+
+#include "base/fs.h"
+#include "cli/console.h"
+#include "cli/help.h"
+#include "cli/parse.h"
+#include "cli/view.h"
+
+static void drop_text_only_keys(json_t *result)
+{
+	const char *key;
+	json_t *value;
+	void *next;
+
+	json_object_foreach_safe (result, next, key, value)
+		if (str_after(key, TEXT_ONLY))
+			json_object_del(result, key);
+}
+
+/* The one place that checks for a failed write. A reader that has gone away is not a failure. */
+static bool print_result(struct arena *a, json_t *result, const char *view, bool as_json, FILE *out,
+			 struct err *e)
+{
+	if (as_json)
+		drop_text_only_keys(result);
+
+	const char *text =
+		as_json ? js_dump(a, result, JSON_INDENT(2)) : view_render(a, view, result);
+	return (fputs(text, out) >= 0 && fputs(as_json ? "\n" : "", out) >= 0 &&
+		fflush(out) == 0) ||
+	       errno == EPIPE || err_errno(e, "cannot write the output");
+}
+
+static bool execute(struct ctx *c, const struct command_line *line, FILE *out, struct err *e)
+{
+	const struct command *command = line->call.command;
+	const char *view = command ? command->view : NULL;
+	struct err unprinted;
+	bool ok = true;
+
+	if (line->help) {
+		struct help help = command ? help_for_command(c->arena, command)
+					   : help_for_group(c->arena, line->group);
+
+		c->result = help.data;
+		view = help.view;
+	} else {
+		ok = dispatch(c, &line->call, e);
+	}
+
+	json_auto_t *result = c->result;
+	return (!result ||
+		print_result(c->arena, result, view, line->json, out, ok ? e : &unprinted)) &&
+	       ok;
+}
+
+static int serve_run(const struct broker_request *request);
+
+/* `c` says who is calling and from where; the rest of it is filled in here. */
+static int run(struct ctx c, const char *const *args, FILE *out, FILE *err)
+{
+	auto_arena struct arena arena = {0};
+	struct command_line line;
+	struct console console;
+	struct err e;
+
+	console_open(&console, err);
+	c.arena = &arena;
+	c.report = &console.reporter;
+	c.serve = serve_run;
+	if (parse_command_line(&arena, args, &line, &e) && execute(&c, &line, out, &e))
+		return EXIT_SUCCESS;
+
+	console_print(&console, "dacli: ", e.text);
+	if (e.kind == ERR_USAGE && line.call.command)
+		console_print(&console, "usage: ", help_synopsis(&arena, line.call.command));
+	return (int)e.kind;
+}
+
+static int serve_run(const struct broker_request *request)
+{
+	const struct ctx c = {.cwd = request->root, .root = request->root, .actor = request->actor};
+
+	return run(c, request->args, request->out, request->err);
+}
+
+int cli_main(const char *const *args)
+{
+	auto_arena struct arena arena = {0};
+	const char *broker = broker_find(&arena);
+	const char *cwd = fs_realpath(&arena, ".");
+	struct console console;
+	struct err e;
+	int code;
+
+	if (broker && broker_call(&arena, broker, args, &code, &e))
+		return code;
+	if (!broker && cwd)
+		return run((struct ctx){.cwd = cwd, .token = getenv("DACLI_AGENT")}, args, stdout,
+			   stderr);
+	console_open(&console, stderr);
+	console_print(&console,
+		      "dacli: ", broker ? e.text : "the current folder is gone; change to another");
+	return ERR_FAILED;
+}

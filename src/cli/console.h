@@ -1,0 +1,16 @@
+/* Progress and warnings on a stream: a live line on a terminal, and plain lines anywhere else. */
+#pragma once
+
+#include <stdio.h>
+
+#include "base/report.h"
+
+struct console {
+	struct reporter reporter;
+	FILE *stream;
+	bool line_is_live;
+};
+
+void console_open(struct console *console, FILE *stream);
+/* Prints `prefix`, then `text` made inert, as whole lines. */
+void console_print(struct console *console, const char *prefix, const char *text);

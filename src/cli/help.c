@@ -1,0 +1,123 @@
+#include "cli/help.h"
+
+#include "commands/dispatch.h"
+
+static const struct opt DRY_RUN = {TYPE_FLAG, .name = "dry-run",
+				   .help = "Say what would happen, and change nothing"};
+static const struct opt JSON = {TYPE_FLAG, .name = "json", .help = "Print the result as JSON"};
+
+typedef VEC(const struct opt *) opt_list;
+
+static opt_list options_of(struct arena *a, const struct command *command)
+{
+	opt_list options = {0};
+
+	for (const struct opt *opt = command->options; opt && opt->name; opt++)
+		vec_push(a, &options, opt);
+	if (command->traits & HAS_DRY_RUN)
+		vec_push(a, &options, &DRY_RUN);
+	vec_push(a, &options, &JSON);
+	return options;
+}
+
+static bool is_repeatable(const struct opt *opt)
+{
+	return opt->type == TYPE_LINES || opt->type == TYPE_LIST;
+}
+
+static const char *usage_of(struct arena *a, const struct opt *opt)
+{
+	const char *choices = opt->choices ? str_join(a, opt->choices, "|") : NULL;
+
+	if (opt->positional)
+		return str_or(choices, opt_label(a, opt));
+	if (opt->type == TYPE_FLAG)
+		return str_format(a, "--%s%s", opt->name, opt->on_by_default ? "=false" : "");
+	return str_format(a, "--%s %s", opt->name, str_or(choices, opt->value));
+}
+
+const char *help_synopsis(struct arena *a, const struct command *command)
+{
+	opt_list options = options_of(a, command);
+	struct buf synopsis = {a};
+
+	buf_printf(&synopsis, "dacli %s", command->path);
+	vec_each (entry, &options) {
+		const struct opt *opt = *entry;
+		bool optional = !opt->required || opt->type == TYPE_PROJECT;
+
+		buf_printf(&synopsis, optional ? " [%s]%s" : " %s%s", usage_of(a, opt),
+			   is_repeatable(opt) ? "..." : "");
+	}
+	return buf_text(&synopsis);
+}
+
+/* Folds between options, to suit a terminal of 80 columns. */
+static const char *folded(struct arena *a, const char *synopsis)
+{
+	enum {
+		WIDTH = 80
+	};
+	struct buf text = {a};
+	size_t line_start = 0;
+
+	while (*synopsis) {
+		const char *next = strstr(synopsis + 1, " [");
+		size_t len = next ? (size_t)(next - synopsis) : strlen(synopsis);
+
+		if (text.len && text.len - line_start + len > WIDTH) {
+			line_start = text.len + 1;
+			buf_puts(&text, "\n   ");
+		}
+		buf_add(&text, (struct str){synopsis, len});
+		synopsis += len;
+	}
+	return buf_text(&text);
+}
+
+static void describe(struct arena *a, const struct command *command, json_t *described)
+{
+	opt_list options = options_of(a, command);
+
+	js_put(described, "path", command->path);
+	js_put(described, "summary", command->summary);
+	js_put(described, "synopsis", folded(a, help_synopsis(a, command)));
+	js_put(described, "example", command->example);
+	js_put_bool(described, "needs_rw", command->traits & NEEDS_RW);
+	js_put_bool(described, "open_to_runs", command->traits & OPEN_TO_RUNS);
+
+	json_t *rows = js_put_array(described, "options");
+	vec_each (opt, &options) {
+		json_t *row = js_push_object(rows);
+
+		js_put(row, "name", (*opt)->name);
+		js_put(row, "usage", usage_of(a, *opt));
+		js_put(row, "help", (*opt)->help);
+		js_put_bool(row, "privileged", (*opt)->privileged);
+	}
+}
+
+struct help help_for_command(struct arena *a, const struct command *command)
+{
+	struct help help = {json_object(), "{synopsis:text}\n{summary}.\n\n{#options}  "
+					   "{usage}\t{help}\n{/}\nExample:\n  {example}\n"};
+
+	describe(a, command, help.data);
+	return help;
+}
+
+struct help help_for_group(struct arena *a, const char *group)
+{
+	command_list commands = commands_all(a);
+	struct help help = {
+		json_array(),
+		"dacli hands tasks to confined coding agents, checks their work and lands it.\n\n"
+		"{#.}  {path}\t{summary}\n{/}\n"
+		"Start with: dacli work \"<what to do>\" --verify \"<test command>\"\n"
+		"Details:    dacli <command> --help\n"};
+
+	vec_each (command, &commands)
+		if (!group || str_after(str_after((*command)->path, group), " "))
+			describe(a, *command, js_push_object(help.data));
+	return help;
+}

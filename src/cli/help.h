@@ -1,0 +1,14 @@
+/* Help, made from the declarations. With --json it is the source of the command reference. */
+#pragma once
+
+#include "commands/command.h"
+
+struct help {
+	json_t *data; /* the caller owns it */
+	const char *view;
+};
+
+const char *help_synopsis(struct arena *a, const struct command *command);
+struct help help_for_command(struct arena *a, const struct command *command);
+/* The commands whose first word is `group`, or all for NULL. */
+struct help help_for_group(struct arena *a, const char *group);

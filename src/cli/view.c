@@ -1,0 +1,191 @@
+#include "cli/view.h"
+
+#include <sys/param.h>
+
+#include "base/text.h"
+#include "git/repo.h"
+#include "store/markdown.h"
+
+/* No value can hold it once made inert, unlike a tab. */
+#define COLUMN '\x1f'
+
+enum {
+	MAX_COLUMNS = 12,
+	COLUMN_GAP = 2,
+	ALIGNED_MAX_WIDTH = 60, /* a wider cell pushes its own line out, and no other */
+};
+
+static const char *const FORMATS[] = {"", "text", "quote", "words", "short", "03", NULL};
+
+struct tag {
+	char sigil; /* '#', '^', '/' or 0 */
+	struct str key, format;
+	const char *after;
+};
+
+static struct tag read_tag(const char *at)
+{
+	size_t len = strcspn(at, "}");
+	struct tag tag = {.sigil = (char)(at[1] && strchr("#^/", at[1]) ? at[1] : 0),
+			  .key = str_of("")};
+
+	tag.format = str_slice((struct str){at, len}, tag.sigil ? 2 : 1, len);
+	str_next(&tag.format, ':', &tag.key);
+	tag.after = at + len + (at[len] != '\0');
+	return tag;
+}
+
+/* Just past the {/} that closes the section whose body starts at `at`; NULL if there is none. */
+static const char *section_end(const char *at)
+{
+	for (int depth = 1; (at = strchr(at, '{'));) {
+		struct tag tag = read_tag(at);
+
+		depth += tag.sigil == '/' ? -1 : tag.sigil != 0;
+		at = tag.after;
+		if (!depth)
+			return at;
+	}
+	return NULL;
+}
+
+static bool is_set(const json_t *value)
+{
+	if (json_is_array(value))
+		return json_array_size(value) > 0;
+	if (json_is_string(value))
+		return json_string_length(value) > 0;
+	return value && !json_is_false(value) && !json_is_null(value);
+}
+
+static void add_words(struct buf *out, const json_t *words)
+{
+	for (size_t i = 0; i < json_array_size(words); i++) {
+		const char *word = text_shell_word(
+			out->arena, str_or(json_string_value(json_array_get(words, i)), ""));
+
+		buf_puts(out, i ? " " : "");
+		text_add_inert(out, str_of(word), TEXT_ONE_LINE);
+	}
+}
+
+static void add_value(struct buf *out, const json_t *value, struct str format)
+{
+	struct str text = {json_string_value(value), json_string_length(value)};
+
+	if (json_is_integer(value)) {
+		buf_printf(out, "%0*lld", str_is(format, "03") ? 3 : 1, json_integer_value(value));
+	} else if (str_is(format, "words")) {
+		add_words(out, value);
+	} else if (!text.len) {
+		return;
+	} else if (str_is(format, "quote")) {
+		buf_puts(out, markdown_quote(out->arena, text.ptr));
+	} else if (str_is(format, "text")) {
+		text_add_inert(out, text, TEXT_MANY_LINES);
+		buf_puts(out, text.ptr[text.len - 1] == '\n' ? "" : "\n");
+	} else {
+		text_add_inert(out,
+			       str_is(format, "short") ? str_of(git_short(out->arena, text.ptr))
+						       : text,
+			       TEXT_ONE_LINE);
+	}
+}
+
+/* Stops at the view's end, or at the {/} of the section that it was called for. */
+static void render(struct buf *out, const char *at, const json_t *scope)
+{
+	while (at && *at) {
+		if (*at != '{') {
+			buf_putc(out, (char)(*at == '\t' ? COLUMN : *at));
+			at++;
+			continue;
+		}
+
+		struct tag tag = read_tag(at);
+		const json_t *value = str_is(tag.key, ".")
+					      ? scope
+					      : json_object_getn(scope, tag.key.ptr, tag.key.len);
+		if (tag.sigil == '/')
+			return;
+		if (!tag.sigil)
+			add_value(out, value, tag.format);
+		else if (tag.sigil == '#' && json_is_array(value))
+			for (size_t i = 0; i < json_array_size(value); i++)
+				render(out, tag.after, json_array_get(value, i));
+		else if (is_set(value) == (tag.sigil == '#'))
+			render(out, tag.after, json_is_object(value) ? value : scope);
+		at = tag.sigil ? section_end(tag.after) : tag.after;
+	}
+}
+
+/* Measures the lines with columns that `rest` starts with. */
+static void measure_table(struct str rest, size_t widths[MAX_COLUMNS])
+{
+	memset(widths, 0, MAX_COLUMNS * sizeof(*widths));
+	for (struct str line; str_next(&rest, '\n', &line) && memchr(line.ptr, COLUMN, line.len);) {
+		struct str cell;
+
+		for (size_t i = 0; i < MAX_COLUMNS && str_next(&line, COLUMN, &cell); i++)
+			if (text_width(cell) <= ALIGNED_MAX_WIDTH)
+				widths[i] = MAX(widths[i], text_width(cell));
+	}
+}
+
+static void add_row(struct buf *out, struct str line, const size_t widths[MAX_COLUMNS])
+{
+	size_t padding = 0;
+	struct str cell;
+
+	for (size_t i = 0; str_next(&line, COLUMN, &cell); i++) {
+		size_t width = text_width(cell);
+
+		for (; cell.len && padding; padding--)
+			buf_putc(out, ' ');
+		buf_add(out, cell);
+		padding +=
+			COLUMN_GAP + (i < MAX_COLUMNS && widths[i] > width ? widths[i] - width : 0);
+	}
+}
+
+static const char *align(struct arena *a, struct str rest)
+{
+	size_t widths[MAX_COLUMNS] = {0};
+	struct buf out = {a};
+	bool in_table = false;
+
+	for (struct str from = rest, line; str_next(&rest, '\n', &line); from = rest) {
+		bool is_row = memchr(line.ptr, COLUMN, line.len);
+
+		if (is_row && !in_table)
+			measure_table(from, widths);
+		in_table = is_row;
+		add_row(&out, line, widths);
+		buf_putc(&out, '\n');
+	}
+	return buf_text(&out);
+}
+
+const char *view_render(struct arena *a, const char *view, const json_t *data)
+{
+	struct buf out = {a};
+
+	render(&out, view, data);
+	return strchr(buf_text(&out), COLUMN) ? align(a, buf_str(&out)) : buf_text(&out);
+}
+
+bool view_is_valid(const char *view)
+{
+	auto_arena struct arena scratch = {0};
+	int depth = 0;
+
+	for (const char *at = view; depth >= 0 && (at = strchr(at, '{'));) {
+		struct tag tag = read_tag(at);
+
+		if (tag.after[-1] != '}' || str_index(FORMATS, str_dup(&scratch, tag.format)) < 0)
+			return false;
+		depth += tag.sigil == '/' ? -1 : tag.sigil != 0;
+		at = tag.after;
+	}
+	return depth == 0;
+}

@@ -1,0 +1,120 @@
+/*
+ * Declaring a command. Parsing, help, the reference and the checks on who may call it all come
+ * from the declaration; the handler calls an operation and leaves its result as data.
+ */
+#pragma once
+
+#include <stddef.h>
+
+#include "base/json.h"
+#include "run/broker.h"
+#include "store/project.h"
+#include "store/task.h"
+
+enum opt_type {
+	TYPE_FLAG,     /* bool */
+	TYPE_LINE,     /* const char *: one line, trimmed, not empty */
+	TYPE_TEXT,     /* const char *: any number of lines */
+	TYPE_NUMBER,   /* int, above 0 */
+	TYPE_DURATION, /* int seconds, above 0 */
+	TYPE_LINES,    /* strv: the option may be repeated */
+	TYPE_LIST,     /* strv: the same, and each value is split at commas */
+	TYPE_TASK,     /* struct task *; if required, an agent's own by default */
+	TYPE_PROJECT,  /* struct project *; if required, the agent's own or the only one by default
+			*/
+};
+
+struct opt {
+	enum opt_type type;
+	size_t offset;
+	const char *name;
+	const char *value; /* what help calls its value */
+	const char *help;
+	const char *const *choices;
+	bool positional;
+	bool joins_rest; /* a positional that takes all the words that are left */
+	bool required;
+	bool verbatim;	    /* takes the next word even if that looks like a flag */
+	bool on_by_default; /* for a flag */
+	bool allows_zero;
+	bool privileged; /* giving it needs the rw grant, outside any run */
+};
+
+/* The member's type is checked against the option's when this is compiled. */
+#define OPT_OF(kind, c_type, args, member, ...)                                                    \
+	{                                                                                          \
+		kind, _Generic(((args *)0)->member, c_type : offsetof(args, member)), __VA_ARGS__  \
+	}
+/* Each takes: struct type, member, name, [value name,] help, and then any designated fields. */
+#define OPT_FLAG(args, member, name, ...)                                                          \
+	OPT_OF(TYPE_FLAG, bool, args, member, name, NULL, __VA_ARGS__)
+#define OPT_LINE(...) OPT_OF(TYPE_LINE, const char *, __VA_ARGS__)
+#define OPT_TEXT(...) OPT_OF(TYPE_TEXT, const char *, __VA_ARGS__)
+#define OPT_NUMBER(...) OPT_OF(TYPE_NUMBER, int, __VA_ARGS__)
+#define OPT_DURATION(...) OPT_OF(TYPE_DURATION, int, __VA_ARGS__)
+#define OPT_LINES(...) OPT_OF(TYPE_LINES, strv, __VA_ARGS__)
+#define OPT_LIST(...) OPT_OF(TYPE_LIST, strv, __VA_ARGS__)
+#define OPT_TASK(...) OPT_OF(TYPE_TASK, struct task *, __VA_ARGS__)
+#define OPT_PROJECT(...) OPT_OF(TYPE_PROJECT, struct project *, __VA_ARGS__)
+#define OPT_CHOICE(args, member, name, names, ...)                                                 \
+	OPT_LINE(args, member, name, NULL, __VA_ARGS__, .choices = (names))
+#define OPTIONS(args, ...)                                                                         \
+	.args_size = sizeof(args), .options = (const struct opt[])                                 \
+	{                                                                                          \
+		__VA_ARGS__,                                                                       \
+		{                                                                                  \
+			0                                                                          \
+		}                                                                                  \
+	}
+
+enum trait {
+	NEEDS_WORKSPACE = 1 << 0,
+	MAKES_WORKSPACE = 1 << 1, /* gets ctx->ws whether or not one exists */
+	NEEDS_RW = 1 << 2,
+	OPEN_TO_RUNS = 1 << 3, /* without this, an agent inside a run is refused */
+	HAS_DRY_RUN = 1 << 4,
+};
+
+struct ctx {
+	struct arena *arena;
+	struct reporter *report;
+	broker_handler *serve;
+	const char *cwd;
+	/* Set by the broker. Otherwise the dispatcher fills them in, from `cwd` and `token`. */
+	const char *root;
+	const struct actor *actor;
+	const char *token;
+
+	struct workspace *ws;
+	json_t *result; /* shown even when the handler fails */
+};
+
+struct command {
+	const char *path;
+	const char *summary;
+	const char *example;
+	unsigned traits;
+	size_t args_size;
+	const struct opt *options;
+	bool (*run)(struct ctx *c, void *args, struct err *e);
+	const char *view; /* the result as text: see cli/view.h */
+};
+
+/* Defines a command and enters it in the table, which the linker gathers. */
+#define COMMAND(name)                                                                              \
+	static const struct command name;                                                          \
+	static const struct command *const name##_entry                                            \
+		__attribute__((used, section("dacli_commands"))) = &(name);                        \
+	static const struct command name
+
+typedef VEC(const struct command *) command_list;
+
+/* Sorted by path. */
+command_list commands_all(struct arena *a);
+
+/* Starts a top-level key that JSON leaves out, where its shape is fixed and the text needs more. */
+#define TEXT_ONLY "_"
+
+/* Each starts the result and returns it. */
+json_t *result_object(struct ctx *c);
+json_t *result_array(struct ctx *c);

@@ -1,0 +1,53 @@
+#include "store/config.h"
+
+#include "commands/command.h"
+
+struct config_args {
+	const char *key, *value;
+	bool unset;
+};
+
+static void describe(const struct workspace *ws, enum config_key key, json_t *row)
+{
+	js_put(row, "key", config_settings[key].key);
+	js_put(row, "value", config_text(ws, key));
+	js_put(row, "help", config_settings[key].help);
+}
+
+static bool run_config(struct ctx *c, void *parsed, struct err *e)
+{
+	const struct config_args *args = parsed;
+	enum config_key key;
+
+	if (args->unset && (!args->key || args->value))
+		return err_set(e, ERR_USAGE, "--unset takes a key and no value");
+	if (!args->key) {
+		json_t *rows = js_put_array(result_object(c), "settings");
+
+		for (key = 0; key < CONFIG_KEY_COUNT; key++)
+			describe(c->ws, key, js_push_object(rows));
+		return true;
+	}
+	if (!config_find(c->arena, args->key, &key, e) ||
+	    ((args->value || args->unset) && !config_set(c->ws, key, args->value, e)))
+		return false;
+	describe(c->ws, key, result_object(c));
+	return true;
+}
+
+COMMAND(config) = {
+	.path = "config",
+	.summary = "List, read or change the workspace's settings",
+	.example = "dacli config sandbox_read '~/.cache/pip, /srv/fixtures'",
+	.traits = NEEDS_WORKSPACE | HAS_DRY_RUN,
+	OPTIONS(struct config_args,
+		OPT_LINE(struct config_args, key, "key", NULL,
+			 "The setting; all are listed without it", .positional = true),
+		OPT_LINE(struct config_args, value, "value", NULL,
+			 "Its new value; commas separate a list", .positional = true,
+			 .joins_rest = true, .privileged = true),
+		OPT_FLAG(struct config_args, unset, "unset", "Go back to the default",
+			 .privileged = true)),
+	.run = run_config,
+	.view = "{#settings}{key}\t{value}{^value}-{/}\t{help}\n{/}{#value}{value}\n{/}",
+};

@@ -1,0 +1,53 @@
+#include "brief/brief.h"
+#include "commands/command.h"
+#include "run/record.h"
+
+struct context_args {
+	struct task *task;
+	int budget;
+	bool record;
+};
+
+static bool run_context(struct ctx *c, void *parsed, struct err *e)
+{
+	const struct context_args *args = parsed;
+	struct brief brief;
+	const char *run;
+
+	if (!brief_build(c->ws, args->task, NULL, args->budget, &brief, e))
+		return false;
+	if (args->record) {
+		if (!record_brief(c->ws, args->task, brief.markdown, &run, e))
+			return false;
+		report_step(c->report, "recorded as run %s", run);
+	}
+	js_put(result_object(c), "task_id", args->task->id);
+
+	json_t *rows = js_put_array(c->result, "sections");
+	vec_each (section, &brief.sections) {
+		json_t *row = js_push_object(rows);
+
+		js_put(row, "title", section->title);
+		js_put(row, "content", section->content);
+	}
+	js_put_list(c->result, "omitted", brief.omitted.items);
+	js_put(c->result, TEXT_ONLY "markdown", brief.markdown);
+	return true;
+}
+
+COMMAND(context) = {
+	.path = "context",
+	.summary = "Print the brief that an agent would get for a task",
+	.example = "dacli context 1 --budget 2000",
+	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS,
+	OPTIONS(struct context_args,
+		OPT_TASK(struct context_args, task, "ref", NULL, "The task", .positional = true,
+			 .required = true),
+		OPT_NUMBER(struct context_args, budget, "budget", "N",
+			   "Drop sections until it fits in N tokens", .allows_zero = true),
+		OPT_NUMBER(struct context_args, budget, "brief-tokens", "N", "The same as --budget",
+			   .allows_zero = true),
+		OPT_FLAG(struct context_args, record, "record", "Also keep it as a run record")),
+	.run = run_context,
+	.view = "{" TEXT_ONLY "markdown:text}",
+};

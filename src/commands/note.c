@@ -1,0 +1,57 @@
+#include "commands/command.h"
+#include "plan/notes.h"
+
+struct add_args {
+	struct project *project;
+	struct note_draft draft;
+};
+
+static const char *const SCOPES[] = {"project", "workspace", NULL};
+
+static bool run_add(struct ctx *c, void *parsed, struct err *e)
+{
+	struct add_args *args = parsed;
+	struct added_note added;
+
+	args->draft.project = args->project->slug;
+	if (!note_add(c->ws, c->actor, &args->draft, &added, e))
+		return false;
+	js_put(result_object(c), "id", added.id);
+	js_put(c->result, "kind", args->draft.kind);
+	js_put(c->result, "project", args->project->slug);
+	js_put_bool(c->result, "pending", added.pending);
+	return true;
+}
+
+COMMAND(add) = {
+	.path = "note add",
+	.summary = "Record a decision, finding, metric or reference for later briefs",
+	.example =
+		"dacli note add finding 'Page 0 crashes' --body 'See pager.c:40' --severity major",
+	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS | HAS_DRY_RUN,
+	OPTIONS(struct add_args,
+		OPT_CHOICE(struct add_args, draft.kind, "kind", note_kind_names,
+			   "What sort of note it is", .positional = true, .required = true),
+		OPT_LINE(struct add_args, draft.title, "title", NULL, "Its one-line gist",
+			 .positional = true, .joins_rest = true, .required = true),
+		OPT_PROJECT(struct add_args, project, "project", "p",
+			    "Its project, if there are several", .required = true),
+		OPT_LINE(struct add_args, draft.about, "about", "ref",
+			 "The task that it concerns; an agent's own by default"),
+		OPT_TEXT(struct add_args, draft.body, "body", "text",
+			 "The details, or what a decision chose"),
+		OPT_TEXT(struct add_args, draft.rejected, "rejected", "text",
+			 "What a decision turned down"),
+		OPT_TEXT(struct add_args, draft.because, "because", "text", "Why"),
+		OPT_CHOICE(struct add_args, draft.severity, "severity", note_severity_names,
+			   "How much a finding matters"),
+		OPT_CHOICE(struct add_args, draft.scope, "scope", SCOPES,
+			   "Whose briefs it reaches"),
+		OPT_LINE(struct add_args, draft.origin, "origin", "o",
+			 "Where it came from, such as file:src/a.c"),
+		OPT_LINE(struct add_args, draft.against, "against", "agent",
+			 "The agent whose work a finding faults")),
+	.run = run_add,
+	.view = "{^dry_run}{#pending}finding reported (event {id}){/}{^pending}note {id} "
+		"created{/}\n{/}",
+};

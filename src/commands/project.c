@@ -1,0 +1,132 @@
+#include "commands/command.h"
+#include "git/branch.h"
+#include "plan/projects.h"
+
+static void describe(const struct project *p, json_t *row)
+{
+	js_put(row, "slug", p->slug);
+	js_put(row, "stage", doc_get(&p->doc, "stage"));
+	js_put(row, "title", p->title);
+}
+
+static bool run_add(struct ctx *c, void *draft, struct err *e)
+{
+	struct project project;
+
+	if (!project_create(c->ws, c->actor, draft, &project, e))
+		return false;
+	describe(&project, result_object(c));
+	return true;
+}
+
+COMMAND(add) = {
+	.path = "project add",
+	.summary = "Create a project",
+	.example = "dacli project add Pager --verify 'make test'",
+	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
+	OPTIONS(struct project_draft,
+		OPT_LINE(struct project_draft, title, "title", NULL, "What it is called",
+			 .positional = true, .joins_rest = true, .required = true),
+		OPT_LINE(struct project_draft, slug, "slug", "s",
+			 "Its short name; made from the title by default"),
+		OPT_TEXT(struct project_draft, goal, "goal", "text",
+			 "Why it exists; every brief shows this"),
+		OPT_LINE(struct project_draft, verify, "verify", "cmd",
+			 "A check that all of its tasks must pass"),
+		OPT_LINES(struct project_draft, protected_globs, "protect", "glob",
+			  "Paths whose change needs your approval"),
+		OPT_CHOICE(struct project_draft, stage, "stage", project_stage_names,
+			   "How well it is understood"),
+		OPT_LINE(struct project_draft, template, "template", "t", "Its process template"),
+		OPT_CHOICE(struct project_draft, landing.mode, "landing-mode", landing_mode_names,
+			   "How its work reaches trunk"),
+		OPT_LINE(struct project_draft, landing.base, "landing-base", "branch",
+			 "Its trunk")),
+	.run = run_add,
+	.view = "{^dry_run}project {slug} created\n{/}",
+};
+
+static bool run_list(struct ctx *c, UNUSED void *args, struct err *e)
+{
+	project_list projects;
+
+	if (!project_load_all(c->ws, &projects, e))
+		return false;
+	result_array(c);
+	vec_each (project, &projects)
+		describe(project, js_push_object(c->result));
+	return true;
+}
+
+COMMAND(list) = {
+	.path = "project list",
+	.summary = "List the projects",
+	.example = "dacli project list",
+	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS,
+	.run = run_list,
+	.view = "{#.}{slug}\t{stage}\t{title}\n{/}",
+};
+
+struct show_args {
+	struct project *project;
+	struct landing_policy landing;
+};
+
+static const char *trunk_name(const struct workspace *ws)
+{
+	struct branch trunk;
+	struct repo repo;
+	struct err none;
+
+	return repo_open(ws->arena, ws->root, &repo, &none) &&
+			       trunk_find(&repo, NULL, &trunk, &none)
+		       ? trunk.name
+		       : "main";
+}
+
+static void describe_landing(const char *mode, const char *base, json_t *policy)
+{
+	js_put(policy, "mode", mode);
+	js_put(policy, "base", base);
+}
+
+static bool run_show(struct ctx *c, void *parsed, struct err *e)
+{
+	const struct show_args *args = parsed;
+	struct project *p = args->project;
+
+	if ((args->landing.mode || args->landing.base) &&
+	    !project_set_landing(c->ws, p, &args->landing, e))
+		return false;
+
+	struct landing_policy stored = project_landing(p);
+	js_put(result_object(c), "slug", p->slug);
+	js_put(c->result, "title", p->title);
+	describe_landing(str_or(stored.mode, ""), stored.base,
+			 js_put_object(c->result, "landing_configured"));
+	describe_landing(str_or(stored.mode, "local"),
+			 stored.base ? stored.base : trunk_name(c->ws),
+			 js_put_object(c->result, "landing_effective"));
+	js_put_bool(c->result, "landing_override", false);
+	js_put(c->result, TEXT_ONLY "file", p->doc.text.ptr);
+	return true;
+}
+
+COMMAND(show) = {
+	.path = "project show",
+	.summary = "Show a project, or change its landing policy",
+	.example = "dacli project show pager --landing-base develop",
+	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS | HAS_DRY_RUN,
+	OPTIONS(struct show_args,
+		OPT_PROJECT(struct show_args, project, "slug", NULL, "The project",
+			    .positional = true, .required = true),
+		OPT_CHOICE(struct show_args, landing.mode, "landing-mode", landing_mode_names,
+			   "Store how its work reaches trunk", .privileged = true),
+		OPT_LINE(struct show_args, landing.base, "landing-base", "branch",
+			 "Store its trunk", .privileged = true)),
+	.run = run_show,
+	.view = "{" TEXT_ONLY "file:text}\n"
+		"{#landing_configured}landing, configured:\t{mode}{^mode}-{/}{#base} onto "
+		"{base}{/}\n{/}"
+		"{#landing_effective}landing, effective:\t{mode} onto {base}\n{/}",
+};

@@ -1,0 +1,105 @@
+#include "commands/command.h"
+#include "run/runtimes.h"
+
+static void describe(const struct workspace *ws, const struct adapter *adapter, json_t *row)
+{
+	js_put(row, "name", adapter->name);
+	js_put(row, "binary", adapter->binary);
+	js_put_bool(row, "installed", adapter_program(ws, adapter) != NULL);
+	js_put(row, "max_grant", grant_names[adapter_can_write(adapter) ? GRANT_RW : GRANT_RO]);
+	js_put(row, "invoke_mode", invoke_mode_names[adapter->prompt_in_argument]);
+	js_put(row, "usage_format", adapter->usage_format);
+}
+
+static bool run_add(struct ctx *c, void *draft, struct err *e)
+{
+	struct adapter adapter;
+
+	if (!runtime_add(c->ws, c->actor, draft, &adapter, e))
+		return false;
+	describe(c->ws, &adapter, result_object(c));
+	return true;
+}
+
+static const char *const PREFLIGHTS[] = {"codex-exec-json-v1", "codex-exec-json-v2", NULL};
+
+COMMAND(add) = {
+	.path = "runtime add",
+	.summary = "Define how to launch an agent CLI or a script",
+	.example = "dacli runtime add bot --preset generic-exec --binary /opt/bot/agent.sh",
+	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
+	OPTIONS(struct runtime_draft,
+		OPT_LINE(struct runtime_draft, name, "name", NULL, "What --runtime will call it",
+			 .positional = true, .required = true),
+		OPT_LINE(struct runtime_draft, preset, "preset", "p",
+			 "Start from claude-code, claude-code-rw, codex, codex-rw or generic-exec"),
+		OPT_LINE(struct runtime_draft, binary, "binary", "b",
+			 "The program: a name on PATH, or a path"),
+		OPT_LINE(struct runtime_draft, harness, "harness", "h",
+			 "Its vendor's family, which says where its login is"),
+		OPT_CHOICE(struct runtime_draft, mode, "mode", invoke_mode_names,
+			   "How it takes the prompt"),
+		OPT_LINE(struct runtime_draft, flag, "flag", "f",
+			 "The flag before the prompt, in arg mode", .verbatim = true),
+		OPT_LINES(struct runtime_draft, args, "arg", "a",
+			  "An argument; these replace the preset's", .verbatim = true),
+		OPT_LINES(struct runtime_draft, sandbox_ro_args, "sandbox-ro-arg", "a",
+			  "An argument for read-only runs", .verbatim = true),
+		OPT_LIST(struct runtime_draft, env, "env", "NAME",
+			 "A variable to pass on; credentials are refused"),
+		OPT_LINE(struct runtime_draft, model_flag, "model-flag", "f",
+			 "The flag that selects a model", .verbatim = true),
+		OPT_CHOICE(struct runtime_draft, usage_format, "usage-format", usage_format_names,
+			   "The events that it prints"),
+		OPT_LINE(struct runtime_draft, skills_native_dir, "skills-native-dir", "d",
+			 "Where it looks for skills"),
+		OPT_LINE(struct runtime_draft, skills_context_file, "skills-context-file", "f",
+			 "The file that it loads as context"),
+		OPT_CHOICE(struct runtime_draft, behavioral_preflight, "behavioral-preflight",
+			   PREFLIGHTS, "The probe that proves it can start")),
+	.run = run_add,
+	.view = "{^dry_run}runtime {name} added\n{/}",
+};
+
+static bool run_list(struct ctx *c, UNUSED void *args, struct err *e)
+{
+	adapter_list adapters;
+
+	if (!adapter_load_all(c->ws, &adapters, e))
+		return false;
+	result_array(c);
+	vec_each (adapter, &adapters)
+		describe(c->ws, adapter, js_push_object(c->result));
+	return true;
+}
+
+COMMAND(list) = {
+	.path = "runtime list",
+	.summary = "List the runtimes",
+	.example = "dacli runtime list",
+	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS,
+	.run = run_list,
+	.view = "{#.}{name}\t{max_grant}\t{invoke_mode}\t{binary}{^installed} (not found){/}\n{/}",
+};
+
+static bool run_rm(struct ctx *c, void *parsed, struct err *e)
+{
+	const struct runtime_draft *args = parsed;
+
+	if (!runtime_remove(c->ws, args->name, e))
+		return false;
+	js_put(result_object(c), "name", args->name);
+	return true;
+}
+
+COMMAND(rm) = {
+	.path = "runtime rm",
+	.summary = "Remove a runtime",
+	.example = "dacli runtime rm bot",
+	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
+	OPTIONS(struct runtime_draft,
+		OPT_LINE(struct runtime_draft, name, "name", NULL, "The runtime",
+			 .positional = true, .required = true)),
+	.run = run_rm,
+	.view = "{^dry_run}runtime {name} removed\n{/}",
+};

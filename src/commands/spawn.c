@@ -1,0 +1,50 @@
+#include "flow/spawn.h"
+
+#include "commands/launch_options.h"
+
+struct spawn_args {
+	struct task *task;
+	struct launch_options launch;
+	bool worktree;
+};
+
+static bool run_spawn(struct ctx *c, void *parsed, struct err *e)
+{
+	const struct spawn_args *args = parsed;
+	auto_runner struct runner runner = runner_for(c);
+	json_auto_t *described = json_object();
+	bool ok = spawn(&runner, args->task, &args->launch, described, e);
+
+	if (json_object_size(described))
+		c->result = json_incref(described);
+	return ok;
+}
+
+COMMAND(spawn_command) = {
+	.path = "spawn",
+	.summary = "Run one confined agent on a task, without checking or landing its work",
+	.example = "dacli spawn --task 1 --grant rw --claim src",
+	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
+	OPTIONS(struct spawn_args,
+		OPT_TASK(struct spawn_args, task, "task", "ref", "The task", .required = true),
+		OPT_CHOICE(struct spawn_args, launch.grant, "grant", grant_names,
+			   "Whether it may write; the role's, or ro"),
+		LAUNCH_OPTS(struct spawn_args, launch),
+		OPT_DURATION(struct spawn_args, launch.timeout_s, "timeout", "s",
+			     "Its time limit; 300 seconds by default"),
+		OPT_NUMBER(struct spawn_args, launch.budget, "budget", "N",
+			   "Limit its brief, and its output where that is counted, to N tokens",
+			   .allows_zero = true),
+		OPT_NUMBER(struct spawn_args, launch.max_tokens, "max-tokens", "N",
+			   "End it at N output tokens"),
+		OPT_FLAG(struct spawn_args, launch.allow_advisory_tokens, "allow-advisory-tokens",
+			 "Launch even if --max-tokens cannot be enforced"),
+		OPT_FLAG(struct spawn_args, worktree, "worktree",
+			 "Work in a private checkout, as every agent does")),
+	.run = run_spawn,
+	.view = "{#plan}would launch:\n" LAUNCH_VIEW "{/}"
+		"{#id}run {id}: {outcome} after {elapsed}, {events} event(s){#change}, "
+		"{change}{/}\n"
+		"{#reason}  the agent {reason}\n{/}{#saved}  saved:\t{saved}\n{/}"
+		"{#branch}  branch:\t{branch}\n  next:\t{next}\n{/}{/}",
+};

@@ -1,0 +1,223 @@
+#include "commands/command.h"
+#include "land/tick.h"
+#include "plan/task_create.h"
+#include "plan/task_status.h"
+#include "store/task_query.h"
+
+#define TASK_NAME "{seq:03}-{slug}"
+#define TASK_ARG(args)                                                                             \
+	OPT_TASK(args, task, "ref", NULL, "The task", .positional = true, .required = true)
+
+static json_t *describe(const struct task *t, json_t *row)
+{
+	checkbox_list criteria = task_criteria(t);
+
+	js_put(row, "id", t->id);
+	js_put_int(row, "seq", t->file.seq);
+	js_put(row, "slug", t->file.slug);
+	js_put(row, "project", t->file.project);
+	js_put(row, "status", task_status_names[t->file.status]);
+	js_put(row, "priority", doc_get(&t->doc, "priority"));
+	js_put(row, "title", t->title);
+	js_put_int(row, "acceptance_done", (long long)criteria_ticked(&criteria));
+	js_put_int(row, "acceptance_total", (long long)criteria.len);
+	return row;
+}
+
+struct add_args {
+	struct project *project;
+	struct task_draft draft;
+};
+
+static bool run_add(struct ctx *c, void *parsed, struct err *e)
+{
+	const struct add_args *args = parsed;
+	struct task t;
+
+	if (!task_create(c->ws, c->actor, args->project->slug, &args->draft, &t, e))
+		return false;
+	task_warn_of_wording(c->ws, &t);
+	describe(&t, result_object(c));
+	return true;
+}
+
+COMMAND(add) = {
+	.path = "task add",
+	.summary = "File a task",
+	.example = "dacli task add 'Show the last page' --verify 'make test' --claim src/pager.c",
+	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS | HAS_DRY_RUN,
+	OPTIONS(struct add_args,
+		OPT_LINE(struct add_args, draft.title, "title", NULL, "What is to be done",
+			 .positional = true, .joins_rest = true, .required = true),
+		OPT_PROJECT(struct add_args, project, "project", "p",
+			    "Its project, if there are several", .required = true),
+		OPT_LINES(struct add_args, draft.criteria, "accept", "text",
+			  "An acceptance criterion"),
+		OPT_LINE(struct add_args, draft.verify, "verify", "cmd",
+			 "A check that its change must pass", .privileged = true),
+		OPT_LIST(struct add_args, draft.claims, "claim", "paths",
+			 "The only paths that its change may touch", .privileged = true),
+		OPT_CHOICE(struct add_args, draft.priority, "priority", task_priority_names,
+			   "How urgent it is"),
+		OPT_LINE(struct add_args, draft.estimate, "estimate", "o,m,p",
+			 "Optimistic, probable and pessimistic size"),
+		OPT_TEXT(struct add_args, draft.so_that, "so-that", "why",
+			 "What it makes possible"),
+		OPT_TEXT(struct add_args, draft.context, "context", "text",
+			 "What the agent should know"),
+		OPT_LINE(struct add_args, draft.parent, "parent", "ref",
+			 "The task that it is part of"),
+		OPT_LIST(struct add_args, draft.depends_on, "depends-on", "ref[:TYPE]",
+			 "A task that comes first; TYPE is FS, SS, FF or SF"),
+		OPT_FLAG(struct add_args, draft.allow_near_duplicate, "force",
+			 "File it even if it looks like another task")),
+	.run = run_add,
+	.view = "{^dry_run}task " TASK_NAME " created ({id})\n{/}",
+};
+
+struct list_args {
+	struct project *project;
+	const char *status;
+};
+
+static bool run_list(struct ctx *c, void *parsed, struct err *e)
+{
+	const struct list_args *args = parsed;
+	unsigned statuses =
+		args->status ? TASK_IN(str_index(task_status_names, args->status)) : TASK_ANY;
+	task_list tasks;
+
+	if (!task_load_all(c->ws, args->project ? args->project->slug : NULL, statuses, &tasks, e))
+		return false;
+	result_array(c);
+	vec_each (t, &tasks)
+		describe(t, js_push_object(c->result));
+	return true;
+}
+
+COMMAND(list) = {
+	.path = "task list",
+	.summary = "List tasks",
+	.example = "dacli task list --status open",
+	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS,
+	OPTIONS(struct list_args,
+		OPT_PROJECT(struct list_args, project, "project", "p", "Only this project's"),
+		OPT_CHOICE(struct list_args, status, "status", task_status_names,
+			   "Only those with this status")),
+	.run = run_list,
+	.view = "{#.}{project}\t" TASK_NAME "\t{status}\t{priority}{^priority}-{/}\t"
+		"[{acceptance_done}/{acceptance_total}]\t{title}\n{/}",
+};
+
+struct task_args {
+	struct task *task;
+	struct tick_request tick;
+	bool all, allow_unverified;
+};
+
+static bool run_show(struct ctx *c, void *parsed, UNUSED struct err *e)
+{
+	const struct task *t = ((struct task_args *)parsed)->task;
+	checkbox_list criteria = task_criteria(t);
+
+	js_put(describe(t, result_object(c)), "owner", task_owner(t));
+	js_put(c->result, "verify", doc_get(&t->doc, "verify"));
+	js_put_list(c->result, "claims", doc_list(&t->doc, "claims").items);
+	js_put_list(c->result, "depends_on", doc_list(&t->doc, "depends_on").items);
+
+	json_t *rows = js_put_array(c->result, "acceptance");
+	vec_each (criterion, &criteria) {
+		json_t *row = js_push_object(rows);
+
+		js_put(row, "text", criterion->text);
+		js_put_bool(row, "done", criterion->ticked);
+	}
+	js_put(c->result, "file", str_without_bom(t->doc.text).ptr);
+	return true;
+}
+
+COMMAND(show) = {
+	.path = "task show",
+	.summary = "Print a task",
+	.example = "dacli task show 1",
+	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS,
+	OPTIONS(struct task_args, TASK_ARG(struct task_args)),
+	.run = run_show,
+	.view = "{file:text}",
+};
+
+#define CHANGED_OR_PROPOSED(changed)                                                               \
+	"{^dry_run}" TASK_NAME "{#proposal}: proposed (event {proposal}){/}{^proposal}" changed    \
+	"{/}\n{/}"
+
+static bool describe_change(struct ctx *c, const struct task *t, const char *proposal)
+{
+	js_put(describe(t, result_object(c)), "proposal", proposal);
+	return true;
+}
+
+static bool run_claim(struct ctx *c, void *parsed, struct err *e)
+{
+	const struct task_args *args = parsed;
+	const char *proposal;
+
+	return task_claim(c->ws, c->actor, args->task, &proposal, e) &&
+	       describe_change(c, args->task, proposal);
+}
+
+COMMAND(claim) = {
+	.path = "task claim",
+	.summary = "Take a task, or propose to",
+	.example = "dacli task claim 1",
+	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS | HAS_DRY_RUN,
+	OPTIONS(struct task_args, TASK_ARG(struct task_args)),
+	.run = run_claim,
+	.view = CHANGED_OR_PROPOSED(" is claimed"),
+};
+
+static bool run_check(struct ctx *c, void *parsed, struct err *e)
+{
+	const struct task_args *args = parsed;
+	const char *proposal;
+
+	if (args->all == (args->tick.number > 0))
+		return err_set(e, ERR_USAGE, "give either --n <number> or --all");
+	return task_check(c->ws, c->actor, args->task, &args->tick, &proposal, e) &&
+	       describe_change(c, args->task, proposal);
+}
+
+COMMAND(check) = {
+	.path = "task check",
+	.summary = "Tick a task's criteria; an agent attests them",
+	.example = "dacli task check 1 --n 1 --verify 'make test'",
+	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS | HAS_DRY_RUN,
+	OPTIONS(struct task_args, TASK_ARG(struct task_args),
+		OPT_NUMBER(struct task_args, tick.number, "n", "N",
+			   "The criterion's number, from 1"),
+		OPT_FLAG(struct task_args, all, "all", "Every criterion"),
+		OPT_LINE(struct task_args, tick.verify, "verify", "cmd",
+			 "Run this here first, and keep it as evidence")),
+	.run = run_check,
+	.view = CHANGED_OR_PROPOSED(" [{acceptance_done}/{acceptance_total}]"),
+};
+
+static bool run_done(struct ctx *c, void *parsed, struct err *e)
+{
+	const struct task_args *args = parsed;
+	const char *proposal;
+
+	return task_finish(c->ws, c->actor, args->task, args->allow_unverified, &proposal, e) &&
+	       describe_change(c, args->task, proposal);
+}
+
+COMMAND(done) = {
+	.path = "task done",
+	.summary = "Close a task whose criteria are ticked, or propose to",
+	.example = "dacli task done 1",
+	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS | HAS_DRY_RUN,
+	OPTIONS(struct task_args, TASK_ARG(struct task_args),
+		OPT_FLAG(struct task_args, allow_unverified, "allow-unverified",
+			 "Close one that has no criteria")),
+	.run = run_done,
+	.view = CHANGED_OR_PROPOSED(" is done"),
+};

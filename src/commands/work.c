@@ -1,0 +1,115 @@
+#include "flow/work.h"
+
+#include "commands/launch_options.h"
+#include "store/config.h"
+
+#define PLAN_VIEW                                                                                  \
+	"{#plan}" LAUNCH_VIEW "{#checks}  check:\t{.}\n{/}{^checks}  check:\tnone\n{/}"            \
+	"{#claims}  claim:\t{.}\n{/}  lands:\t{#lands}yes{/}{^lands}no{/}\n{/}"
+
+#define JOBS_VIEW                                                                                  \
+	"{#tasks}{task}: {outcome}{#landed} on {trunk} as {commit:short}{/}{#reason}: "            \
+	"{reason}{/}\n"                                                                            \
+	"{check_output:quote}" PLAN_VIEW                                                           \
+	"{#branch}  work:\tbranch {branch} (git diff {trunk}...{branch})\n{/}"                     \
+	"{#saved}  set aside:\t{saved}\n{/}"                                                       \
+	"{#next}{#last_run}  log:\tdacli runs show {last_run}\n{/}  next:\t{next}\n{/}{/}"
+
+/* A refusal that came before any task has nothing to show but its error. */
+static bool show_jobs(struct ctx *c, json_t *jobs, bool ok)
+{
+	if (ok || json_array_size(jobs))
+		json_object_set(result_object(c), "tasks", jobs);
+	return ok;
+}
+
+struct work_args {
+	struct work_request request;
+	int width;
+};
+
+static bool run_work(struct ctx *c, void *parsed, struct err *e)
+{
+	struct work_args *args = parsed;
+	struct work_request *request = &args->request;
+	struct job_options *options = &request->options;
+	auto_runner struct runner runner = runner_for(c);
+
+	if (request->title && request->task_refs.len)
+		return err_set(e, ERR_USAGE, "give a title or --task, not both");
+	options->named = request->title || request->task_refs.len;
+	if (options->criteria.len && !options->named)
+		return err_set(e, ERR_USAGE, "--accept needs a title or --task");
+	if (args->width > 1)
+		report_warning(c->report, "tasks run one at a time, whatever --width says");
+	options->launch.grant = grant_names[GRANT_RW];
+	if (!options->max_turns)
+		options->max_turns = config_number(c->ws, CONFIG_MAX_TURNS);
+
+	json_auto_t *jobs = json_array();
+	if (!show_jobs(c, jobs, work(&runner, request, jobs, e)))
+		return false;
+	if (!json_array_size(jobs))
+		report_step(c->report,
+			    "nothing is ready; file a task with `dacli work \"<what to do>\"`");
+	return true;
+}
+
+COMMAND(work_command) = {
+	.path = "work",
+	.summary = "Have an agent do a task or the backlog, check the result and land it",
+	.example = "dacli work 'Fix the off-by-one in the pager' --verify 'make test'",
+	.traits = MAKES_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
+	OPTIONS(struct work_args,
+		OPT_LINE(struct work_args, request.title, "title", NULL,
+			 "What to do; without it or --task, the ready backlog", .positional = true,
+			 .joins_rest = true),
+		OPT_LIST(struct work_args, request.task_refs, "task", "ref",
+			 "A task that is already filed"),
+		OPT_LINE(struct work_args, request.options.verify, "verify", "cmd",
+			 "The check that must pass; detected if none is given or stored"),
+		OPT_LINES(struct work_args, request.options.criteria, "accept", "text",
+			  "A criterion that the agent must attest"),
+		LAUNCH_OPTS(struct work_args, request.options.launch),
+		OPT_LINE(struct work_args, request.project, "project", "p",
+			 "The project, if there are several"),
+		OPT_NUMBER(struct work_args, width, "width", "N",
+			   "The most tasks at once; they run one at a time"),
+		OPT_NUMBER(struct work_args, request.options.max_turns, "max-turns", "N",
+			   "Agent turns per task; 3 by default"),
+		OPT_DURATION(struct work_args, request.options.launch.timeout_s, "timeout", "s",
+			     "Time limit for each turn and each check; 30m by default"),
+		OPT_FLAG(struct work_args, request.options.no_land, "no-land",
+			 "Stop once the work is verified on its branch")),
+	.run = run_work,
+	.view = JOBS_VIEW,
+};
+
+struct approve_args {
+	struct task *task;
+	struct job_options options;
+};
+
+static bool run_approve(struct ctx *c, void *parsed, struct err *e)
+{
+	const struct approve_args *args = parsed;
+	auto_runner struct runner runner = runner_for(c);
+	json_auto_t *jobs = json_array();
+
+	return show_jobs(c, jobs, approve(&runner, args->task, &args->options, jobs, e));
+}
+
+COMMAND(approve_command) = {
+	.path = "approve",
+	.summary = "Approve a change that was held for touching protected files, and land it",
+	.example = "dacli approve 1",
+	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
+	OPTIONS(struct approve_args,
+		OPT_TASK(struct approve_args, task, "task", NULL, "The task that is waiting",
+			 .positional = true, .required = true),
+		OPT_FLAG(struct approve_args, options.no_land, "no-land",
+			 "Stop once it is verified on its branch"),
+		OPT_COOPERATIVE(struct approve_args, options.launch)),
+	.run = run_approve,
+	.view = JOBS_VIEW,
+};

@@ -1,0 +1,142 @@
+#include "commands/command.h"
+#include "plan/setup.h"
+#include "plan/sync.h"
+#include "store/config.h"
+#include "store/event.h"
+#include "store/task_query.h"
+
+struct init_args {
+	struct setup setup;
+	bool ignore;
+};
+
+static bool run_init(struct ctx *c, void *parsed, struct err *e)
+{
+	struct init_args *args = parsed;
+
+	args->setup.hiding = args->ignore ? HIDE_IN_GITIGNORE : HIDE_NOWHERE;
+	/* A repository inside another's workspace gets its own. */
+	if ((c->ws->inner_repo && !workspace_open_at(c->ws, c->ws->inner_repo, e)) ||
+	    !workspace_create(c->ws, &args->setup, e))
+		return false;
+	js_put(result_object(c), "path", c->ws->dir);
+	js_put(c->result, "name", config_text(c->ws, CONFIG_NAME));
+	return true;
+}
+
+COMMAND(init) = {
+	.path = "init",
+	.summary = "Create a workspace in this repository",
+	.example = "dacli init --roster software",
+	.traits = MAKES_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
+	OPTIONS(struct init_args,
+		OPT_LINE(struct init_args, setup.name, "name", "n",
+			 "Its name; the folder's by default"),
+		OPT_LINE(struct init_args, setup.template, "template", "t",
+			 "The process template for new projects"),
+		OPT_LINE(struct init_args, setup.roster, "roster", "r",
+			 "Roles to start with: software, research or solo"),
+		OPT_FLAG(struct init_args, ignore, "gitignore-workspace",
+			 "Add .dacli/ to .gitignore", .on_by_default = true)),
+	.run = run_init,
+	.view = "{^dry_run}workspace {name} created at {path}\n{/}",
+};
+
+static bool run_whoami(struct ctx *c, UNUSED void *args, UNUSED struct err *e)
+{
+	js_put(result_object(c), "id", c->actor->id);
+	js_put(c->result, "grant", grant_names[c->actor->grant]);
+	js_put(c->result, "role", c->actor->role);
+	js_put(c->result, "task", c->actor->task_id);
+	return true;
+}
+
+COMMAND(whoami) = {
+	.path = "whoami",
+	.summary = "Show who dacli takes you to be",
+	.example = "dacli whoami",
+	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS,
+	.run = run_whoami,
+	.view = "{id} (grant: {grant}, role: {role}{^role}none{/})\n",
+};
+
+static bool run_version(struct ctx *c, UNUSED void *args, UNUSED struct err *e)
+{
+	js_put(result_object(c), "version", DACLI_VERSION);
+	js_put_int(c->result, "format", 0);
+	return true;
+}
+
+COMMAND(version) = {
+	.path = "version",
+	.summary = "Show dacli's version",
+	.example = "dacli version",
+	.traits = OPEN_TO_RUNS,
+	.run = run_version,
+	.view = "dacli {version}\n",
+};
+
+static bool add_project_counts(const struct ctx *c, const struct project *project, json_t *row,
+			       struct err *e)
+{
+	long long counts[TASK_STATUS_COUNT] = {0};
+	task_file_list files;
+
+	if (!task_files(c->ws, project->slug, &files, e))
+		return false;
+	vec_each (file, &files)
+		counts[file->status]++;
+	js_put(row, "slug", project->slug);
+	js_put(row, "title", project->title);
+	for (int status = 0; status < TASK_STATUS_COUNT; status++)
+		js_put_int(row, task_status_names[status], counts[status]);
+	return true;
+}
+
+static bool run_status(struct ctx *c, UNUSED void *args, struct err *e)
+{
+	project_list projects;
+	event_list events;
+
+	if (!project_load_all(c->ws, &projects, e) ||
+	    !event_load_all(c->ws, &(struct event_filter){0}, &events, e))
+		return false;
+
+	json_t *rows = js_put_array(result_object(c), "projects");
+	js_put_int(c->result, "pending_events", (long long)events_pending(&events));
+	vec_each (project, &projects)
+		if (!add_project_counts(c, project, js_push_object(rows), e))
+			return false;
+	return true;
+}
+
+COMMAND(status) = {
+	.path = "status",
+	.summary = "Count each project's tasks, and the pending events",
+	.example = "dacli status",
+	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS,
+	.run = run_status,
+	.view = "{#projects}{slug}\topen:{open} active:{active} blocked:{blocked} "
+		"done:{done}\t{title}\n{/}"
+		"pending events: {pending_events}\n",
+};
+
+static bool run_sync(struct ctx *c, UNUSED void *args, struct err *e)
+{
+	struct sync_counts counts;
+
+	if (!sync_events(c->ws, c->actor, &counts, e))
+		return false;
+	js_put_int(result_object(c), "applied", (long long)counts.applied);
+	js_put_int(c->result, "left", (long long)counts.left);
+	return true;
+}
+
+COMMAND(sync) = {
+	.path = "sync",
+	.summary = "Apply pending events to the tasks that you own",
+	.example = "dacli sync",
+	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
+	.run = run_sync,
+	.view = "{applied} applied, {left} left\n",
+};

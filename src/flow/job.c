@@ -1,0 +1,281 @@
+#include "base/clock.h"
+#include "base/fs.h"
+#include "base/interrupt.h"
+#include "flow/job_steps.h"
+#include "store/config.h"
+
+/* Each lost race means that something else landed, so this only guards against a runaway. */
+enum {
+	MAX_LOST_RACES = 20
+};
+
+enum step {
+	STEP_RUN,
+	STEP_JUDGE,
+	STEP_LAND,
+	STEP_END,
+};
+
+struct machine {
+	struct job *job;
+	struct arena *arena;
+	struct reporter *report;
+	enum step next;
+	int turn, lost_races;
+	struct candidate candidate;
+	struct verdict verdict;
+	struct check_result before;
+	const char *complaint;	/* why the work so far is not accepted, in one line */
+	const char *correction; /* the same, for the agent */
+};
+
+static bool end(struct machine *m, enum job_ending ending, const char *reason)
+{
+	m->job->ending = ending;
+	m->job->reason = reason;
+	m->next = STEP_END;
+	return true;
+}
+
+static bool send_back(struct machine *m, const char *complaint, const char *advice,
+		      const char *output)
+{
+	struct buf correction = {m->arena};
+
+	buf_printf(&correction, "%s\n%s", markdown_quote(m->arena, complaint), advice);
+	if (output && *output)
+		buf_printf(&correction, " It printed:\n\n%s", markdown_quote(m->arena, output));
+	m->complaint = complaint;
+	m->correction = buf_text(&correction);
+	m->job->output = output;
+	m->next = STEP_RUN;
+	return true;
+}
+
+static bool look(struct machine *m, struct err *e)
+{
+	const struct landing *landing = &m->job->landing;
+
+	if (!candidate_build(landing->runner, landing->trunk, landing->branch, &m->candidate, e))
+		return false;
+	m->job->has_branch = m->candidate.branch.commit != NULL;
+	return true;
+}
+
+static void report_run(const struct machine *m, const char *phase, const struct run_result *run)
+{
+	struct doc outcome = doc_new_bare(m->arena);
+
+	kept_work_describe(&run->kept, &outcome);
+	report_step(m->report, "%s: the agent %s (%s%s): %s", phase,
+		    run->reason && !run->kept.refusal ? run->reason : "finished",
+		    duration_format(m->arena, run->exit.elapsed_ms),
+		    run->stream.has_usage
+			    ? str_format(m->arena, ", %lld tokens", run->stream.output_tokens)
+			    : "",
+		    doc_get(&outcome, "change"));
+}
+
+/* The work decides what happens next, and the exit code does not. */
+static bool weigh_run(struct machine *m, const struct run_request *request,
+		      const struct run_result *run, struct err *e)
+{
+	const struct kept_work *kept = &run->kept;
+	const char *said = str_format(m->arena, "the agent %s", str_or(run->reason, "finished"));
+	struct job *job = m->job;
+	struct advance advance;
+
+	job->saved = kept->refusal ? kept->ref : NULL;
+	job->has_branch |= kept->files && !kept->refusal;
+	job->output = NULL;
+	if (run->outcome == RUN_INTERRUPTED)
+		return end(m, JOB_INTERRUPTED, "interrupted");
+	if (kept->broke_fence)
+		return send_back(
+			m, str_format(m->arena, "the change was refused: %s", kept->refusal),
+			str_format(m->arena,
+				   "All of that turn was set aside, as commit %s. Do it again "
+				   "within your claim.",
+				   kept->commit),
+			NULL);
+	if (kept->refusal)
+		return end(m, JOB_FAILED, kept->refusal);
+	if (!kept->files && run->stream.failed)
+		return end(m, JOB_PROVIDER_FAILED, said);
+	if (!kept->files && run->outcome == RUN_STALLED)
+		return end(m, JOB_FAILED, str_format(m->arena, "%s, and nothing changed", said));
+	if (!kept->files && !job->has_branch && run->reason)
+		return send_back(m, str_format(m->arena, "%s, and nothing changed", said),
+				 "Make the change that the task asks for.", NULL);
+
+	/* An agent that was shown conflicts and ended content has chosen to leave those files so.
+	 */
+	if (!kept->files && m->candidate.conflicts.len && run->outcome == RUN_OK &&
+	    !branch_advance(&job->runner->repo, &request->branch, request->base,
+			    "dacli: merge trunk", &advance, e))
+		return false;
+	m->next = STEP_JUDGE;
+	return job_set_stage(job, STAGE_CHECKING, e);
+}
+
+static bool run_agent(struct machine *m, struct err *e)
+{
+	struct job *job = m->job;
+	const struct job_options *options = job->options;
+	struct run_result run;
+
+	if (m->turn == options->max_turns)
+		return end(m, JOB_FAILED,
+			   m->turn ? str_format(m->arena, "after %d turn%s, %s", m->turn,
+						m->turn == 1 ? "" : "s", m->complaint)
+				   : str_or(m->complaint, "no agent has finished with it"));
+	if (!job_resolve_launch(job, e) || !job_set_stage(job, STAGE_RUNNING, e) || !look(m, e))
+		return false;
+	if (m->candidate.conflicts.len && !m->verdict.summary)
+		send_back(m, "it conflicts with trunk",
+			  "Resolve the conflicts that are marked in the checkout.", NULL);
+	else if (job->has_branch && !m->correction)
+		send_back(m, "an earlier run was cut short",
+			  "Review what is there, and finish the task.", NULL);
+
+	m->turn++;
+	struct run_request request = {
+		.runner = job->runner,
+		.launch = &job->launch,
+		.worker = &job->worker,
+		.task = &job->task,
+		.trunk = m->candidate.trunk,
+		.branch = m->candidate.branch,
+		.claims = job->standard.rules.claims,
+		.checks = job->standard.rules.checks,
+		.timeout_s = options->launch.timeout_s
+				     ? options->launch.timeout_s
+				     : config_number(job->runner->ws, CONFIG_TURN_TIMEOUT),
+		.turn = m->turn,
+		.max_turns = options->max_turns,
+		.phase = str_format(m->arena, "turn %d/%d", m->turn, options->max_turns),
+		.correction = m->correction,
+	};
+	if (!candidate_resume_point(job->runner, &m->candidate, &request.base, e) ||
+	    !run_execute(&request, &run, e))
+		return false;
+	strv_push(m->arena, &job->runs, run.id);
+	job->output_tokens += run.stream.output_tokens;
+	report_run(m, request.phase, &run);
+	return weigh_run(m, &request, &run, e);
+}
+
+static bool judge(struct machine *m, struct err *e)
+{
+	struct job *job = m->job;
+	const struct verdict *verdict = &m->verdict;
+
+	if (!look(m, e) || !verify_candidate(job->runner, &job->task, &job->standard, &m->candidate,
+					     &m->verdict, e))
+		return false;
+	switch (verdict->kind) {
+	case VERDICT_REJECTED:
+		if (!verdict->output)
+			report_step(m->report, "not accepted: %s", verdict->summary);
+		return send_back(m, verdict->summary, verdict->advice, verdict->output);
+	case VERDICT_UNCHECKED:
+		return end(m, JOB_UNCHECKED, verdict->summary);
+	case VERDICT_HELD:
+		return end(m, JOB_NEEDS_APPROVAL, verdict->summary);
+	default:
+		m->next = STEP_LAND;
+		return true;
+	}
+}
+
+/* A check that passes without the change says little about it, so the evidence says which it was.
+ */
+static bool check_without_change(struct machine *m, struct err *e)
+{
+	const struct standard *standard = &m->job->standard;
+	const struct check check = {standard->task_check, standard->timeout_s, "before the change"};
+	const struct branch *trunk = &m->candidate.trunk;
+
+	if (!check.command || m->before.command)
+		return true;
+	if (!check_commit(m->job->runner, trunk, trunk->commit, &check, &m->before, e))
+		return false;
+	report_step(m->report, "%s: `%s` %s", check.phase, check.command,
+		    m->before.passed ? "passed too" : "failed");
+	return true;
+}
+
+static bool land(struct machine *m, struct err *e)
+{
+	struct job *job = m->job;
+	struct advance advance;
+
+	if (!check_without_change(m, e) || !land_record(&job->landing, &m->candidate, &m->verdict,
+							m->before.command ? &m->before : NULL, e))
+		return false;
+	job->commit = m->verdict.commit;
+	if (job->options->no_land)
+		return end(m, JOB_VERIFIED, NULL);
+	if (!land_advance(&job->landing, &m->candidate, &m->verdict, &advance, e))
+		return false;
+	if (advance.result == ADVANCE_DONE)
+		return end(m, JOB_LANDED, NULL);
+	if (advance.result == ADVANCE_OBSTRUCTED)
+		return end(m, JOB_WAITING, advance.obstacle);
+	if (++m->lost_races == MAX_LOST_RACES)
+		return end(m, JOB_WAITING,
+			   str_format(m->arena, "%s keeps moving", job->landing.trunk));
+	report_step(m->report, "%s moved during the check, so it is checked again",
+		    job->landing.trunk);
+	job->commit = NULL;
+	m->next = STEP_JUDGE;
+	return true;
+}
+
+static bool drive(struct machine *m, struct err *e)
+{
+	static bool (*const STEPS[])(struct machine *, struct err *) = {
+		[STEP_RUN] = run_agent, [STEP_JUDGE] = judge, [STEP_LAND] = land};
+
+	m->job->commit = land_find_landed(&m->job->landing);
+	if (m->job->commit) /* by a dacli that died before it could close the task */
+		return end(m, JOB_LANDED, NULL);
+	while (m->next != STEP_END) {
+		if (interrupt_requested())
+			return end(m, JOB_INTERRUPTED, "interrupted");
+		if (!STEPS[m->next](m, e))
+			return e->kind == ERR_INTERRUPTED && end(m, JOB_INTERRUPTED, "interrupted");
+	}
+	return true;
+}
+
+bool job_run(struct job *job, struct err *e)
+{
+	struct workspace *ws = job->runner->ws;
+	struct machine m = {job, ws->arena, ws->report};
+	auto_close int lock = -1;
+	bool judge_first = false;
+	struct err unwritten;
+
+	if ((!ws->dry_run && !task_lock(ws, &job->task, &lock, e)) ||
+	    !job_take(job, &judge_first, e))
+		return false;
+	if (job->ending == JOB_ALREADY_DONE || job->ending == JOB_PLANNED)
+		return true;
+	report_step(ws->report, "task %s: %s", job->task.file.name, job->task.title);
+	if (job->detected_check)
+		report_step(ws->report, "no check was given, so this uses `%s`",
+			    job->detected_check);
+
+	m.next = judge_first ? STEP_JUDGE : STEP_RUN;
+	if (!drive(&m, e)) {
+		end(&m, JOB_STOPPED, str_dup(ws->arena, str_of(e->text)));
+		job_put_down(job, NULL, &unwritten);
+		return false;
+	}
+	if (!job_put_down(job, m.candidate.branch.commit, e))
+		return false;
+	if (job->ending == JOB_LANDED)
+		land_drop_branch(&job->landing, &m.candidate.branch);
+	return true;
+}

@@ -1,0 +1,57 @@
+/* The engine, for one task: run, check, correct, land. */
+#pragma once
+
+#include "land/land.h"
+#include "run/run.h"
+
+struct job_options {
+	struct launch_options launch;
+	const char *verify; /* a check from the command line, or NULL */
+	strv criteria;	    /* to add to the task's */
+	bool named;    /* the user named this task, so the options are meant to be stored in it */
+	int max_turns; /* 0 to judge what is there, and launch nothing */
+	bool no_land;
+};
+
+enum job_ending {
+	JOB_FAILED,
+	JOB_LANDED,
+	JOB_ALREADY_DONE,
+	JOB_VERIFIED,
+	JOB_NEEDS_APPROVAL,
+	JOB_WAITING,
+	JOB_UNCHECKED,
+	JOB_INTERRUPTED,
+	JOB_STOPPED,	     /* by a refusal or an error of dacli's own */
+	JOB_PROVIDER_FAILED, /* the next task would fare no better */
+	JOB_PLANNED,	     /* a dry run */
+};
+
+struct job {
+	struct runner *runner;
+	const struct job_options *options;
+	struct task task;
+	struct project project;
+	struct standard standard;
+	const char *detected_check; /* or NULL */
+	struct landing landing;
+	struct launch launch; /* resolved when the first agent is needed */
+	struct worker worker;
+
+	/* How it ended. */
+	enum job_ending ending;
+	const char *reason; /* or NULL */
+	const char *output; /* of the check that failed last, or NULL */
+	const char *commit; /* that landed or was verified, or NULL */
+	const char *saved;  /* a ref with work that is not on the branch, or NULL */
+	bool has_branch;
+	strv runs;
+	long long output_tokens;
+};
+
+/* Refuses to land locally where the policy is pull requests. */
+bool project_allows_engine(const struct project *project, bool no_land, struct err *e);
+/* The caller fills in runner, options, task and project. A refusal leaves the task untouched. */
+bool job_run(struct job *job, struct err *e);
+/* Adds how it ended, where the work is and what to run next. */
+void job_describe(const struct job *job, json_t *described);

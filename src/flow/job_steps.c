@@ -1,0 +1,158 @@
+#include "flow/job_steps.h"
+
+#include "flow/terms.h"
+#include "plan/depend.h"
+#include "plan/projects.h"
+
+bool job_resolve_launch(struct job *job, struct err *e)
+{
+	const struct runner *runner = job->runner;
+
+	if (job->worker.token)
+		return true;
+	if (!job->launch.program &&
+	    !launch_resolve(runner->ws, runner->caller, &job->options->launch, &job->launch, e))
+		return false;
+	job->worker = worker_new(&job->launch, &job->task);
+	return !job->launch.role || role_may_take(job->launch.role, &job->project, &job->task, e);
+}
+
+bool project_allows_engine(const struct project *project, bool no_land, struct err *e)
+{
+	return no_land || !str_equal(project_landing(project).mode, "pr") ||
+	       err_set(e, ERR_REFUSED,
+		       "project %s lands by pull request, so its work stops at the branch; add "
+		       "--no-land",
+		       project->slug);
+}
+
+static bool may_take(const struct job *job, struct err *e)
+{
+	const struct task *t = &job->task;
+	const struct actor *caller = job->runner->caller;
+	const char *owner = task_owner(t);
+	struct task_finder finder;
+
+	if (!actor_may_change(caller, owner) &&
+	    (t->file.status == TASK_ACTIVE || !actor_is_root(caller)))
+		return err_set(e, ERR_REFUSED, "%s belongs to %s; change its owner first",
+			       t->file.name, str_or(owner, "a writer"));
+	if (!project_allows_engine(&job->project, job->options->no_land, e))
+		return false;
+	if (!doc_list(&t->doc, "depends_on").len)
+		return true;
+	return task_finder_open(job->runner->ws, &finder, e) &&
+	       (depend_is_met(&finder, t) ||
+		err_set(e, ERR_REFUSED,
+			"%s depends on a task that is not done; work on that one first",
+			t->file.name));
+}
+
+bool job_take(struct job *job, bool *judge_first, struct err *e)
+{
+	const struct runner *runner = job->runner;
+	struct workspace *ws = runner->ws;
+	struct task *t = &job->task;
+	struct branch trunk;
+	struct branch branch = {0};
+	auto_txn struct txn txn = {0};
+
+	if (!runner_find_trunk(runner, &job->project, &trunk, e) ||
+	    !task_branch_name(ws, t, &branch.name, e) ||
+	    !branches_read(&runner->repo, BRANCHES(&branch), e))
+		return false;
+	job->landing = (struct landing){runner, t, &job->standard, trunk.name, branch.name};
+	job->has_branch = branch.commit != NULL;
+
+	/* A dry run may be about a task that it has only imagined. */
+	if (!txn_begin(ws, &txn, e) || (!ws->dry_run && !task_load(ws, &t->file, t, e)))
+		return false;
+	if (t->file.status == TASK_DONE) {
+		job->ending = JOB_ALREADY_DONE;
+		return true;
+	}
+	*judge_first = job->has_branch && stage_of(t) != STAGE_RUNNING;
+	if (!may_take(job, e) ||
+	    (!*judge_first && job->options->max_turns && !job_resolve_launch(job, e)) ||
+	    !terms_settle(job, trunk.commit, e))
+		return false;
+	if (ws->dry_run) {
+		job->ending = JOB_PLANNED;
+		return true;
+	}
+	t->file.status = TASK_ACTIVE;
+	doc_set(&t->doc, "owner", runner->caller->id);
+	stage_set(t, *judge_first ? STAGE_CHECKING : STAGE_RUNNING);
+	task_save(&txn, t);
+	return txn_commit(&txn, e);
+}
+
+bool job_set_stage(struct job *job, enum work_stage stage, struct err *e)
+{
+	auto_txn struct txn txn = {0};
+
+	if (stage_of(&job->task) == stage)
+		return true;
+	if (!task_begin(job->runner->ws, &txn, &job->task, e))
+		return false;
+	stage_set(&job->task, stage);
+	task_save(&txn, &job->task);
+	return txn_commit(&txn, e);
+}
+
+static void park(struct task *t, enum work_stage stage, const char *what, const char *reason)
+{
+	stage_set(t, stage);
+	task_log(t, "%s: %s", what, reason);
+}
+
+static void note_ending(struct job *job, const char *tip)
+{
+	struct task *t = &job->task;
+
+	doc_set(&t->doc, HELD_KEY, job->ending == JOB_NEEDS_APPROVAL ? tip : NULL);
+	switch (job->ending) {
+	case JOB_LANDED:
+		stage_set(t, STAGE_NONE);
+		doc_set(&t->doc, APPROVED_KEY, NULL);
+		break;
+	case JOB_VERIFIED:
+		stage_set(t, STAGE_VERIFIED);
+		break;
+	case JOB_NEEDS_APPROVAL:
+		park(t, STAGE_HELD, "waiting for approval", job->reason);
+		break;
+	case JOB_WAITING:
+		park(t, STAGE_WAITING, "waiting to land", job->reason);
+		break;
+	case JOB_UNCHECKED:
+		park(t, STAGE_UNCHECKED, "stopped at its branch", job->reason);
+		break;
+	case JOB_FAILED:
+		park(t, STAGE_NONE, "blocked", job->reason);
+		t->file.status = TASK_BLOCKED;
+		break;
+	default: /* through no fault of the task's, so it is ready again */
+		park(t, job->has_branch ? stage_of(t) : STAGE_NONE, "stopped", job->reason);
+		t->file.status = TASK_OPEN;
+	}
+}
+
+bool job_put_down(struct job *job, const char *tip, struct err *e)
+{
+	auto_txn struct txn txn = {0};
+
+	if (!task_begin(job->runner->ws, &txn, &job->task, e) ||
+	    (job->worker.registered && !agent_retire(&txn, job->worker.actor.id, e)))
+		return false;
+
+	/* Whoever closed it by hand meanwhile has the last word on its status. */
+	bool closed = job->task.file.status == TASK_DONE;
+	if (job->ending == JOB_LANDED && !land_close(&job->landing, &txn, e))
+		return false;
+	note_ending(job, tip);
+	if (closed)
+		job->task.file.status = TASK_DONE;
+	task_save(&txn, &job->task);
+	return txn_commit(&txn, e);
+}

@@ -1,0 +1,23 @@
+#include "flow/stage.h"
+
+#define STAGE_KEY "work_stage"
+
+static const char *const NAMES[] = {
+	"", "running", "checking", "unchecked", "needs-approval", "verified", "waiting", NULL};
+
+enum work_stage stage_of(const struct task *t)
+{
+	int stage = str_index(NAMES, doc_get(&t->doc, STAGE_KEY));
+
+	return stage < 0 ? STAGE_NONE : (enum work_stage)stage;
+}
+
+void stage_set(struct task *t, enum work_stage stage)
+{
+	doc_set(&t->doc, STAGE_KEY, stage == STAGE_NONE ? NULL : NAMES[stage]);
+}
+
+bool stage_resumes_unasked(enum work_stage stage)
+{
+	return stage == STAGE_RUNNING || stage == STAGE_CHECKING || stage == STAGE_WAITING;
+}

@@ -1,0 +1,24 @@
+/* How far the engine has brought a task. It is stored in the task, so that any later run resumes.
+ */
+#pragma once
+
+#include "store/task.h"
+
+enum work_stage {
+	STAGE_NONE,
+	STAGE_RUNNING,	 /* an agent has not finished with it */
+	STAGE_CHECKING,	 /* its branch is ready to be judged */
+	STAGE_UNCHECKED, /* there is no check to judge it by */
+	STAGE_HELD,	 /* it needs the owner's approval */
+	STAGE_VERIFIED,	 /* it passed, and was not to be landed */
+	STAGE_WAITING,	 /* it passed, and the operator's work is in the way */
+};
+
+enum work_stage stage_of(const struct task *t);
+void stage_set(struct task *t, enum work_stage stage);
+/* Whether a plain `dacli work` should pick it up again. The others wait for a person's word. */
+bool stage_resumes_unasked(enum work_stage stage);
+
+/* The commit of the task's branch that waits for approval, and the one that has it. */
+#define HELD_KEY "held_commit"
+#define APPROVED_KEY "approved_commit"

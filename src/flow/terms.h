@@ -1,0 +1,9 @@
+/* Settling what a job's task is held to, before any agent starts. */
+#pragma once
+
+#include "flow/job.h"
+
+/* Edits the loaded task to hold what the options add to it, and fills in job->standard. */
+bool terms_settle(struct job *job, const char *trunk_commit, struct err *e);
+/* The checks that a task and its project have stored. */
+strv stored_checks(const struct task *t, const struct project *project);

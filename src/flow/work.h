@@ -1,0 +1,20 @@
+/* `work` and `approve`: choosing the tasks that go through the engine. */
+#pragma once
+
+#include "flow/job.h"
+
+struct work_request {
+	const char *title;   /* of a task to file; or NULL */
+	strv task_refs;	     /* with neither this nor a title, the ready backlog */
+	const char *project; /* or NULL */
+	struct job_options options;
+};
+
+/*
+ * The caller fills in the runner's workspace, caller and handler. Each task's ending is added to
+ * the array `jobs`, even when this fails, which it does unless all of them got as far as asked.
+ */
+bool work(struct runner *runner, const struct work_request *request, json_t *jobs, struct err *e);
+/* Approves the change that was held, exactly as it was shown, and goes on to land it. */
+bool approve(struct runner *runner, struct task *t, const struct job_options *options, json_t *jobs,
+	     struct err *e);

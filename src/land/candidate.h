@@ -1,0 +1,22 @@
+/* What trunk would become if a task's branch landed now. */
+#pragma once
+
+#include "run/runner.h"
+
+struct candidate {
+	struct branch trunk, branch;
+	const char *tree;
+	file_change_list changes; /* from trunk to that tree */
+	bool behind;		  /* trunk has commits that the branch lacks */
+	strv conflicts;		  /* `tree` has conflict markers in these */
+};
+
+/* Reads both branches afresh. One that does not exist yet changes nothing. */
+bool candidate_build(const struct runner *runner, const char *trunk, const char *branch,
+		     struct candidate *c, struct err *e);
+/* The commit for an agent to go on from: the work so far, with trunk merged in. */
+bool candidate_resume_point(const struct runner *runner, const struct candidate *c,
+			    const char **commit, struct err *e);
+/* One commit of `tree` on top of trunk, in the name of `author`. */
+bool candidate_commit(const struct runner *runner, const struct candidate *c, const char *tree,
+		      const struct lease *author, const char **commit, struct err *e);

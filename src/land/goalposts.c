@@ -1,0 +1,202 @@
+#include "land/goalposts.h"
+
+#include "base/path.h"
+#include "land/reach.h"
+#include "plan/claims.h"
+
+/* All three lists are read as .gitignore would read them. */
+static const char *const CI_AND_AGENT_SETTINGS[] = {
+	".github/workflows",
+	".github/actions",
+	"CODEOWNERS",
+	".gitlab-ci.yml",
+	".gitlab/ci",
+	".circleci",
+	".ci",
+	".travis.yml",
+	"Jenkinsfile",
+	"azure-pipelines.yml",
+	".buildkite",
+	"bitbucket-pipelines.yml",
+	".drone.yml",
+	".woodpecker",
+	".woodpecker.yml",
+	".forgejo/workflows",
+	".gitea/workflows",
+	".husky",
+	".githooks",
+	".pre-commit-config.yaml",
+	"lefthook.yml",
+	".gitmodules",
+	".envrc",
+	".vscode/tasks.json",
+	"CLAUDE.md",
+	"CLAUDE.local.md",
+	"AGENTS.md",
+	"AGENTS.override.md",
+	"GEMINI.md",
+	".claude",
+	".codex",
+	".gemini",
+	".agents",
+	".mcp.json",
+	".cursor",
+	".cursorrules",
+	".opencode",
+	"opencode.json",
+	"opencode.jsonc",
+	".github/copilot-instructions.md",
+	".github/instructions",
+	".github/agents",
+	".github/hooks",
+	NULL,
+};
+
+static const char *const TESTS[] = {
+	"test",	      "tests",	       "Tests",		  "spec",
+	"__tests__",  "__snapshots__", "testdata",	  "e2e",
+	"/t",	      "test.*",	       "tests.*",	  "test_*",
+	"test-*",     "*_test.*",      "*_tests.*",	  "*-test.*",
+	"*-tests.*",  "*.test.*",      "*_spec.*",	  "*.spec.*",
+	"*Test.*",    "*Tests.*",      "*.bats",	  "conftest.py",
+	"pytest.ini", "jest.config.*", "vitest.config.*", "run-tests",
+	"runtests*",  "check*.sh",     "verify*.sh",	  NULL,
+};
+
+static const char *const BUILD_FILES[] = {
+	"Makefile",
+	"makefile",
+	"GNUmakefile",
+	"*.mk",
+	"Makefile.am",
+	"configure",
+	"configure.ac",
+	"CMakeLists.txt",
+	"*.cmake",
+	"meson.build",
+	"BUILD",
+	"*.bazel",
+	"*.bzl",
+	"package.json",
+	"package-lock.json",
+	"yarn.lock",
+	"pnpm-lock.yaml",
+	"tsconfig.json",
+	"Cargo.toml",
+	"Cargo.lock",
+	"build.rs",
+	"go.mod",
+	"go.sum",
+	"pyproject.toml",
+	"setup.py",
+	"setup.cfg",
+	"tox.ini",
+	"requirements*.txt",
+	"pom.xml",
+	"*.gradle",
+	"*.gradle.kts",
+	"Gemfile",
+	"Rakefile",
+	"mix.exs",
+	"justfile",
+	"Dockerfile",
+	NULL,
+};
+
+bool path_is_test(const char *path)
+{
+	return path_matches_any(TESTS, path);
+}
+
+struct commit_files {
+	const struct repo *repo;
+	const char *commit;
+};
+
+static bool read_file(void *context, const char *path, const char **text, struct err *e)
+{
+	const struct commit_files *files = context;
+	struct blob *blob;
+
+	if (!git_read_files(files->repo, files->commit, ARGV(path), &blob, e))
+		return false;
+	*text = blob->text;
+	return true;
+}
+
+static bool reach_in(const struct repo *repo, const char *commit, const strv *checks,
+		     struct reach *reach, struct err *e)
+{
+	return reach_of_checks(repo->arena, checks, read_file, &(struct commit_files){repo, commit},
+			       reach, e);
+}
+
+static bool has_recipe(const struct reach *reach, const struct recipe *wanted)
+{
+	vec_each (recipe, &reach->recipes)
+		if (str_equal(recipe->file, wanted->file) && str_equal(recipe->text, wanted->text))
+			return true;
+	return false;
+}
+
+/* Whether the change makes a target that a check names mean something else. */
+static bool redefines_check(const struct reach *before, const struct reach *after, const char *path)
+{
+	vec_each (recipe, &before->recipes)
+		if (str_equal(recipe->file, path) && !has_recipe(after, recipe))
+			return true;
+	return false;
+}
+
+/* `blobs` are the scripts as trunk has them, so that one reached through a link is known too. */
+static bool is_script(const strv *scripts, const struct blob *blobs,
+		      const struct file_change *change)
+{
+	for (size_t i = 0; i < scripts->len; i++) {
+		const char *script = scripts->items[i];
+		bool is_link =
+			change->old_mode == GIT_MODE_LINK || change->new_mode == GIT_MODE_LINK;
+
+		if (path_matches(script, change->path) ||
+		    (is_link && path_within(script, change->path)) ||
+		    (str_equal(blobs[i].oid, change->old_oid) && *blobs[i].text))
+			return true;
+	}
+	return false;
+}
+
+bool goalposts_find(const struct repo *repo, const char *trunk, const char *candidate,
+		    const file_change_list *changes, const struct goalpost_rules *rules,
+		    struct goalposts *found, struct err *e)
+{
+	struct arena *a = repo->arena;
+	struct reach before;
+	struct reach after;
+	struct blob *blobs;
+
+	*found = (struct goalposts){0};
+	if (!reach_in(repo, trunk, &rules->checks, &before, e) ||
+	    !reach_in(repo, candidate, &rules->checks, &after, e) ||
+	    !git_read_files(repo, trunk, before.scripts.items, &blobs, e))
+		return false;
+
+	vec_each (change, changes) {
+		const char *path = change->path;
+		/* A new GNUmakefile takes the place of a Makefile without touching it. */
+		bool redefines = redefines_check(&before, &after, path) ||
+				 (before.recipes.len && !change->old_mode &&
+				  redefines_check(&after, &before, path));
+
+		if (path_matches_any(BUILD_FILES, path))
+			strv_push(a, &found->build_files, path);
+		if (claims_name(&rules->claims, path))
+			continue;
+		if (is_script(&before.scripts, blobs, change) ||
+		    path_matches_any(CI_AND_AGENT_SETTINGS, path) ||
+		    path_matches_any(rules->protected_globs.items, path))
+			strv_push(a, &found->protected_paths, path);
+		else if (redefines || (change->old_mode && path_is_test(path)))
+			vec_push(a, &found->tests, *change);
+	}
+	return true;
+}

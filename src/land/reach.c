@@ -1,0 +1,236 @@
+#include "land/reach.h"
+
+#include <ctype.h>
+
+#include "base/json.h"
+#include "base/path.h"
+#include "land/makefile.h"
+#include "land/shell.h"
+
+enum {
+	MAX_DEPTH = 8,
+	MAX_TARGETS = 200,
+};
+
+/* Words that come before the real program. */
+static const char *const WRAPPERS[] = {
+	"env",	 "exec", "time", "timeout", "nice",   "nohup",	  "command", "stdbuf", "xvfb-run",
+	"xargs", "npx",	 "uv",	 "poetry",  "pipenv", "bundle",	  "run",     "if",     "then",
+	"else",	 "elif", "do",	 "while",   "until",  "valgrind", "!",	     "{",      NULL,
+};
+static const char *const SHELLS[] = {"sh", "bash", "dash", "zsh", "ksh", "ash", NULL};
+/* Compared without a version, so python3.12 is python. */
+static const char *const INTERPRETERS[] = {
+	"python", "pypy", "node",   "nodejs",  "deno",	"ruby", "perl",	   "php",  "lua", "tclsh",
+	"bats",	  "tsx",  "source", "ts-node", "julia", "fish", "Rscript", "pwsh", "",	  NULL,
+};
+static const char *const PACKAGE_TOOLS[] = {"npm", "yarn", "pnpm", "bun", NULL};
+
+struct tracer {
+	struct arena *arena;
+	file_reader *read;
+	void *context;
+	struct reach *reach;
+	strv followed; /* each target once */
+	struct err *e;
+};
+
+static bool trace_line(struct tracer *t, const char *line, const char *dir, int depth);
+
+/* NULL outside the repository. "$PWD/x" and its kin are taken to start at `dir`. */
+static const char *locate(struct arena *a, const char *dir, const char *word)
+{
+	const char *slash = strchr(word, '/');
+
+	word = word[0] == '$' && slash ? slash + 1 : word;
+	return dir && word[0] != '/' ? path_clean(a, path_join(a, dir, word)) : NULL;
+}
+
+static void add_script(struct tracer *t, const char *dir, const char *word)
+{
+	const char *path = word ? locate(t->arena, dir, word) : NULL;
+
+	if (path && !str_equal(path, "."))
+		strv_push_unique(t->arena, &t->reach->scripts, path);
+}
+
+static bool is_new_target(struct tracer *t, const char *file, const char *target)
+{
+	const char *key = str_format(t->arena, "%s:%s", file, str_or(target, ""));
+
+	if (t->followed.len >= MAX_TARGETS || strv_has(&t->followed, key))
+		return false;
+	strv_push(t->arena, &t->followed, key);
+	return true;
+}
+
+struct makefile {
+	const char *path, *text, *dir;
+};
+
+static bool trace_target(struct tracer *t, const struct makefile *file, const char *target,
+			 bool named, int depth)
+{
+	if (!is_new_target(t, file->path, target))
+		return true;
+
+	auto_arena struct arena scratch = {0};
+	struct make_rule rule = makefile_rule(&scratch, file->text, target);
+	if (named)
+		vec_push(t->arena, &t->reach->recipes,
+			 {file->path, rule.recipe.len
+					      ? str_join(t->arena, rule.recipe.items, "\n")
+					      : str_join(t->arena, rule.prerequisites.items, " ")});
+	vec_each (line, &rule.recipe)
+		if (!trace_line(t, *line, file->dir, depth + 1))
+			return false;
+	/* A target that only gathers others means what they mean. */
+	vec_each (needed, &rule.prerequisites)
+		if (!trace_target(t, file, *needed, named && !rule.recipe.len, depth))
+			return false;
+	return true;
+}
+
+static bool trace_make(struct tracer *t, const char **args, const char *dir, int depth)
+{
+	struct makefile file = {.dir = dir};
+	const char *chosen = NULL;
+	strv targets = {0};
+
+	for (; *args; args++) {
+		if (str_equal(*args, "-C") && args[1])
+			file.dir = locate(t->arena, file.dir, *++args);
+		else if (str_equal(*args, "-f") && args[1])
+			chosen = *++args;
+		else if (**args != '-' && !strchr(*args, '=') && !isdigit((unsigned char)**args))
+			strv_push(t->arena, &targets, *args);
+	}
+	for (const char *const *name = makefile_names; *name && !file.text; name++) {
+		file.path = locate(t->arena, file.dir, str_or(chosen, *name));
+		if (file.path && !t->read(t->context, file.path, &file.text, t->e))
+			return false;
+	}
+	if (!targets.len)
+		vec_push(t->arena, &targets, NULL);
+	vec_each (target, &targets)
+		if (file.text && !trace_target(t, &file, *target, true, depth))
+			return false;
+	return true;
+}
+
+static bool trace_package_script(struct tracer *t, const char **args, const char *dir, int depth)
+{
+	const char *path = locate(t->arena, dir, "package.json");
+	const char *text = NULL;
+
+	while (*args &&
+	       (**args == '-' || str_equal(*args, "run") || str_equal(*args, "run-script")))
+		args++;
+	if (!*args || !path || !is_new_target(t, path, *args))
+		return true;
+	if (!t->read(t->context, path, &text, t->e))
+		return false;
+
+	struct str source = str_without_bom(str_of(text));
+	json_auto_t *package = json_loadb(source.ptr, source.len, 0, NULL);
+	const char *script = js_get(json_object_get(package, "scripts"), *args);
+	if (!script)
+		return true;
+	vec_push(t->arena, &t->reach->recipes, {path, str_dup(t->arena, str_of(script))});
+	return trace_line(t, script, dir, depth + 1);
+}
+
+static bool trace_interpreter(struct tracer *t, const struct simple_command *command,
+			      const char **args, bool is_shell, const char *dir, int depth)
+{
+	for (; *args && **args == '-'; args++) {
+		bool is_short = (*args)[1] != '-';
+
+		if (is_shell && is_short && strchr(*args, 'c'))
+			return !args[1] || trace_line(t, args[1], dir, depth + 1);
+		if (!is_shell && str_index(ARGV("-c", "-e", "-m", "-p", "--eval"), *args) >= 0)
+			return true; /* what follows is code or a module, and the rest its arguments
+				      */
+		if (args[1] && is_short &&
+		    (is_shell ? str_ends(*args, "o")
+			      : str_index(ARGV("-I", "-W", "-X"), *args) >= 0))
+			args++;
+	}
+	add_script(t, dir, *args ? *args : command->input);
+	return true;
+}
+
+static bool precedes_program(const char *word)
+{
+	size_t name_len = strcspn(word, "=/");
+
+	return word[name_len] == '=' || word[0] == '-' || str_index(WRAPPERS, word) >= 0 ||
+	       str_equal(word, "/usr/bin/env") ||
+	       (isdigit((unsigned char)word[0]) && !word[name_len]);
+}
+
+static const char *program_name(struct arena *a, const char *word)
+{
+	struct str name = str_of(path_base(word));
+
+	while (name.len && strchr("0123456789.", name.ptr[name.len - 1]))
+		name.len--;
+	return str_dup(a, name);
+}
+
+static bool trace_command(struct tracer *t, const struct simple_command *command, const char **dir,
+			  int depth)
+{
+	const char **word = command->words.items;
+
+	while (*word && precedes_program(*word))
+		word++;
+	if (!*word)
+		return true;
+
+	/* The name of "." is empty. */
+	const char *name = program_name(t->arena, *word);
+	bool is_shell = str_index(SHELLS, name) >= 0;
+	if (str_equal(name, "cd")) {
+		*dir = word[1] ? locate(t->arena, *dir, word[1]) : NULL;
+		return true;
+	}
+	add_script(t, *dir, *word);
+	if (str_equal(name, "make") || str_equal(name, "gmake"))
+		return trace_make(t, word + 1, *dir, depth);
+	if (str_index(PACKAGE_TOOLS, name) >= 0)
+		return trace_package_script(t, word + 1, *dir, depth);
+	if (is_shell || str_index(INTERPRETERS, name) >= 0)
+		return trace_interpreter(t, command, word + 1, is_shell, *dir, depth);
+	return true;
+}
+
+static bool trace_line(struct tracer *t, const char *line, const char *dir, int depth)
+{
+	simple_command_list commands =
+		depth < MAX_DEPTH ? shell_split(t->arena, line) : (simple_command_list){0};
+	const char *current = dir;
+
+	vec_each (command, &commands) {
+		const char *original = dir;
+
+		/* A cd may have been inside a subshell, so both places are possible. */
+		if (!str_equal(current, dir) && !trace_command(t, command, &original, depth))
+			return false;
+		if (!trace_command(t, command, &current, depth))
+			return false;
+	}
+	return true;
+}
+
+bool reach_of_checks(struct arena *a, const strv *checks, file_reader *read, void *context,
+		     struct reach *reach, struct err *e)
+{
+	struct tracer tracer = {a, read, context, reach, .e = e};
+
+	*reach = (struct reach){0};
+	vec_each (check, checks)
+		if (!trace_line(&tracer, *check, ".", 0))
+			return false;
+	return true;
+}

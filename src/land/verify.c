@@ -1,0 +1,227 @@
+#include "land/verify.h"
+
+#include "base/clock.h"
+#include "base/fs.h"
+#include "base/id.h"
+#include "base/path.h"
+#include "plan/proposal.h"
+#include "run/attribution.h"
+#include "run/fence.h"
+#include "run/record.h"
+
+struct judging {
+	const struct runner *runner;
+	struct task *task;
+	const struct standard *standard;
+	const struct candidate *candidate;
+	struct verdict *verdict;
+	struct lease author;
+	struct arena *arena;
+};
+
+/* A stage returns false on an error, and leaves the verdict as passed if it has no objection. */
+typedef bool stage(struct judging *j, struct err *e);
+
+static bool object(struct judging *j, enum verdict_kind kind, const char *summary,
+		   const char *advice)
+{
+	j->verdict->kind = kind;
+	j->verdict->summary = summary;
+	j->verdict->advice = advice;
+	return true;
+}
+
+const char *check_for_criterion(const strv *checks, const char *criterion)
+{
+	auto_arena struct arena scratch = {0};
+
+	vec_each (check, checks)
+		if (strstr(criterion, markdown_code(&scratch, *check)))
+			return *check;
+	return NULL;
+}
+
+static bool judge_merge(struct judging *j, struct err *e)
+{
+	const struct candidate *c = j->candidate;
+	strv conflicts = c->conflicts;
+
+	if (!conflicts.len && !c->changes.len)
+		return object(
+			j, VERDICT_REJECTED, "nothing changed",
+			"No file differs from trunk. Make the change that the task asks for.");
+	if (!conflicts.len &&
+	    !git_added_markers(&j->runner->repo, c->trunk.commit, c->tree, &conflicts, e))
+		return false;
+	return !conflicts.len ||
+	       object(j, VERDICT_REJECTED,
+		      str_format(j->arena, "it conflicts with %s in %s", c->trunk.name,
+				 strv_summary(j->arena, &conflicts)),
+		      "Trunk is now merged in. Resolve those files so that both changes hold, and "
+		      "remove "
+		      "every conflict marker.");
+}
+
+static bool judge_fence(struct judging *j, struct err *e)
+{
+	strv violations;
+
+	if (!fence_violations(&j->runner->repo, &j->candidate->changes, &j->standard->rules.claims,
+			      &violations, e))
+		return false;
+	return !violations.len ||
+	       object(j, VERDICT_REJECTED,
+		      str_format(j->arena, "it changes %s", strv_summary(j->arena, &violations)),
+		      "Only the claimed paths may differ from trunk.");
+}
+
+static bool run_check(const struct judging *j, const char *commit, const struct check *check,
+		      struct check_result *result, struct err *e)
+{
+	if (!check_commit(j->runner, &j->candidate->trunk, commit, check, result, e))
+		return false;
+	report_step(j->runner->ws->report, "%s: `%s` %s (%s)", check->phase, check->command,
+		    result->passed ? "passed" : "failed",
+		    result->passed ? duration_format(j->arena, result->exit.elapsed_ms)
+				   : check_ending(j->arena, result));
+	return true;
+}
+
+/* With the record of the run whose work it is, if that is still there. */
+static const char *log_path(const struct judging *j)
+{
+	const struct workspace *ws = j->runner->ws;
+	const char *run = j->author.run;
+
+	return id_is_ulid(str_of(run)) && fs_is_dir(record_path(ws, run, ""))
+		       ? record_path(ws, run, "check.log")
+		       : NULL;
+}
+
+static bool judge_checks(struct judging *j, struct err *e)
+{
+	const struct candidate *c = j->candidate;
+	struct verdict *verdict = j->verdict;
+
+	if (!j->standard->rules.checks.len)
+		return object(j, VERDICT_UNCHECKED, "there is no check to verify it with", NULL);
+	if (!attribution_read(j->runner->ws, &j->runner->repo, c->trunk.commit, c->branch.commit,
+			      &j->author, e) ||
+	    !candidate_commit(j->runner, c, c->tree, &j->author, &verdict->commit, e))
+		return false;
+	vec_each (command, &j->standard->rules.checks) {
+		const struct check check = {*command, j->standard->timeout_s, "check", log_path(j)};
+		struct check_result result;
+
+		if (!run_check(j, verdict->commit, &check, &result, e))
+			return false;
+		if (!result.passed) {
+			verdict->output = result.excerpt;
+			return object(j, VERDICT_REJECTED,
+				      str_format(j->arena, "the check %s failed (%s)",
+						 markdown_code(j->arena, *command),
+						 check_ending(j->arena, &result)),
+				      "Fix the cause.");
+		}
+		vec_push(j->arena, &verdict->checks, result);
+	}
+	return true;
+}
+
+static bool judge_criteria(struct judging *j, struct err *e)
+{
+	const struct workspace *ws = j->runner->ws;
+	event_list attestations;
+	strv open = {0};
+
+	if (!task_load(ws, &j->task->file, j->task, e) ||
+	    !attestations_load(ws, j->task, &attestations, e))
+		return false;
+
+	checkbox_list criteria = task_criteria(j->task);
+	vec_each (criterion, &criteria)
+		if (!criterion->ticked &&
+		    !check_for_criterion(&j->standard->rules.checks, criterion->text) &&
+		    !attester_of(&attestations, criterion->text))
+			strv_push(j->arena, &open,
+				  str_format(j->arena, "%td (%s)", criterion - criteria.items + 1,
+					     criterion->text));
+	return !open.len ||
+	       object(j, VERDICT_REJECTED,
+		      str_format(j->arena, "the checks pass, but nobody has attested criterion %s",
+				 strv_summary(j->arena, &open)),
+		      "Make sure that each holds, then run `dacli task check --n <number>` for "
+		      "it.");
+}
+
+/* Whether the change still passes when the tests that it altered are put back. */
+static bool passes_old_tests(const struct judging *j, const file_change_list *tests, bool *passes,
+			     struct err *e)
+{
+	const struct runner *runner = j->runner;
+	const char *index = path_join(j->arena, runner->slot.checkout.dir, "scratch-index");
+	const char *tree;
+	const char *commit;
+
+	if (!git_tree_reverting(&runner->repo, j->candidate->tree, tests, index, &tree, e) ||
+	    !candidate_commit(runner, j->candidate, tree, &j->author, &commit, e))
+		return false;
+	*passes = true;
+	vec_each (command, &j->standard->rules.checks) {
+		const struct check check = {*command, j->standard->timeout_s, "with trunk's tests"};
+		struct check_result result;
+
+		if (*passes && !run_check(j, commit, &check, &result, e))
+			return false;
+		*passes = *passes && result.passed;
+	}
+	return true;
+}
+
+static bool judge_goalposts(struct judging *j, struct err *e)
+{
+	const struct candidate *c = j->candidate;
+	struct goalposts found;
+	bool passes = true;
+
+	if (!goalposts_find(&j->runner->repo, c->trunk.commit, j->verdict->commit, &c->changes,
+			    &j->standard->rules, &found, e))
+		return false;
+	j->verdict->build_files = found.build_files;
+	if (str_equal(j->standard->approved, c->branch.commit))
+		return true;
+	if (found.protected_paths.len)
+		return object(j, VERDICT_HELD,
+			      str_format(j->arena, "it changes the protected %s",
+					 strv_summary(j->arena, &found.protected_paths)),
+			      NULL);
+	if (found.tests.len && !passes_old_tests(j, &found.tests, &passes, e))
+		return false;
+
+	strv tests = changed_paths(j->arena, &found.tests);
+	return passes || object(j, VERDICT_HELD,
+				str_format(j->arena, "it passes only with its own changes to %s",
+					   strv_summary(j->arena, &tests)),
+				NULL);
+}
+
+bool verify_candidate(const struct runner *runner, struct task *t, const struct standard *standard,
+		      const struct candidate *c, struct verdict *verdict, struct err *e)
+{
+	static stage *const STAGES[] = {judge_merge, judge_fence, judge_checks, judge_criteria,
+					judge_goalposts};
+	struct judging j = {
+		runner,
+		t,
+		standard,
+		c,
+		verdict,
+		.author = {.task = t->file.name, .title = t->title, .agent = runner->caller->id},
+		.arena = runner->ws->arena};
+
+	*verdict = (struct verdict){.kind = VERDICT_PASSED};
+	for (size_t i = 0; i < COUNT_OF(STAGES) && verdict->kind == VERDICT_PASSED; i++)
+		if (!STAGES[i](&j, e))
+			return false;
+	return true;
+}

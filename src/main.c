@@ -1,0 +1,26 @@
+#include <fcntl.h>
+#include <signal.h>
+#include <unistd.h>
+
+#include "base/str.h"
+#include "cli/cli.h"
+#include "sandbox/init.h"
+
+/* Otherwise the first file opened would take a closed one's number, and get its output. */
+static void fill_standard_descriptors(void)
+{
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		if (fcntl(fd, F_GETFD) < 0)
+			open("/dev/null", O_RDWR);
+}
+
+int main(int argc, char **argv)
+{
+	if (argc > 1 && str_equal(argv[1], SANDBOX_INIT_FLAG))
+		sandbox_init(argv + 2);
+
+	fill_standard_descriptors();
+	signal(SIGPIPE, SIG_IGN); /* a failed write is an error like any other */
+	signal(SIGCHLD, SIG_DFL); /* inherited as ignored, it would discard exit codes */
+	return cli_main((const char *const *)argv + (argc > 0));
+}

@@ -1,0 +1,207 @@
+#include "run/adapter.h"
+
+#include "base/asset.h"
+#include "base/env.h"
+#include "base/path.h"
+#include "base/proc.h"
+#include "store/config.h"
+
+const char *const invoke_mode_names[] = {"stdin", "arg", NULL};
+const char *const usage_format_names[] = {"stream-json", "codex-jsonl", "gemini-stream-json",
+					  "copilot-json", NULL};
+
+/* What each usage format adds to the command line. */
+static const char *const USAGE_FLAGS[][4] = {
+	{"--output-format", "stream-json", "--verbose"},
+	{NULL},
+	{"--output-format", "stream-json"},
+	{"--output-format", "json"},
+};
+
+bool adapter_parse(struct arena *a, const char *name, const struct doc *d, struct adapter *adapter,
+		   struct err *e)
+{
+	const char *mode = str_or(doc_get(d, "invoke_mode"), "stdin");
+	strv passed = doc_list(d, "env_passthrough");
+
+	*adapter = (struct adapter){name,
+				    doc_get(d, "binary"),
+				    doc_get(d, "usage_format"),
+				    str_equal(mode, "arg"),
+				    *d,
+				    doc_new(a)};
+	if (!adapter->binary)
+		return err_set(e, ERR_USAGE, "runtime %s names no program; define it with --binary",
+			       name);
+	if (str_index(invoke_mode_names, mode) < 0)
+		return err_set(e, ERR_FAILED, "runtime %s: invoke_mode must be stdin or arg", name);
+	if (adapter->usage_format && str_index(usage_format_names, adapter->usage_format) < 0)
+		return err_set(e, ERR_FAILED, "runtime %s: usage_format must be one of %s", name,
+			       str_join(a, usage_format_names, ", "));
+	vec_each (variable, &passed)
+		if (!env_may_pass(*variable, e))
+			return err_wrap(e, "runtime %s", name);
+
+	const char *harness = str_or(doc_get(d, "harness"), path_base(adapter->binary));
+	const char *facts = asset_get("harnesses", harness);
+	return !facts || doc_parse(a, harness, str_of(facts), &adapter->harness, e);
+}
+
+static bool load_preset(struct arena *a, const char *name, enum grant grant,
+			struct adapter *adapter, struct err *e)
+{
+	const char *writer = str_format(a, "%s-rw", name);
+	struct doc d;
+
+	if (grant == GRANT_RW && asset_get("presets", writer))
+		name = writer;
+	return doc_parse(a, name, str_of(asset_get("presets", name)), &d, e) &&
+	       adapter_parse(a, name, &d, adapter, e);
+}
+
+/* The preset for a vendor's command, such as `claude`; or NULL. */
+static const char *preset_of_harness(struct arena *a, const char *harness)
+{
+	const char *facts = asset_get("harnesses", harness);
+	struct err broken;
+	struct doc d;
+
+	return facts && doc_parse(a, harness, str_of(facts), &d, &broken) ? doc_get(&d, "preset")
+									  : NULL;
+}
+
+bool adapter_load(const struct workspace *ws, const char *name, enum grant grant,
+		  struct adapter *adapter, struct err *e)
+{
+	struct arena *a = ws->arena;
+	const char *preset = asset_get("presets", name) ? name : preset_of_harness(a, name);
+	strv known;
+	struct doc d;
+
+	if (!workspace_names(ws, "runtimes", &known, e))
+		return false;
+	if (strv_has(&known, name))
+		return doc_load(a, workspace_path(ws, "runtimes/%s.md", name), &d, e) &&
+		       adapter_parse(a, name, &d, adapter, e);
+	if (preset)
+		return load_preset(a, preset, grant, adapter, e);
+	strv_extend(a, &known, asset_names(a, "presets").items);
+	err_unknown(e, "runtime", name, &known, "see `dacli runtime list`");
+	return false;
+}
+
+bool adapter_load_all(const struct workspace *ws, adapter_list *adapters, struct err *e)
+{
+	named_doc_list docs;
+
+	*adapters = (adapter_list){0};
+	if (!workspace_docs(ws, "runtimes", &docs, e))
+		return false;
+	vec_each (runtime, &docs) {
+		struct adapter adapter;
+		struct err broken;
+
+		if (adapter_parse(ws->arena, runtime->name, &runtime->doc, &adapter, &broken))
+			vec_push(ws->arena, adapters, adapter);
+		else
+			report_warning(ws->report, "skipped %s", broken.text);
+	}
+	return true;
+}
+
+static bool detect(struct arena *a, enum grant grant, struct adapter *adapter, struct err *e)
+{
+	strv harnesses = asset_names(a, "harnesses");
+
+	vec_each (harness, &harnesses)
+		if (proc_find(a, *harness))
+			return load_preset(a, preset_of_harness(a, *harness), grant, adapter, e);
+	return err_set(
+		e, ERR_NOT_FOUND,
+		"no agent CLI is on PATH (looked for %s); install one, or run `dacli init` and "
+		"`dacli runtime add <name> --preset generic-exec --binary <program>`",
+		strv_summary(a, &harnesses));
+}
+
+bool adapter_choose(const struct workspace *ws, enum grant grant, struct adapter *adapter,
+		    struct err *e)
+{
+	const char *preferred = config_text(ws, CONFIG_DEFAULT_RUNTIME);
+	adapter_list adapters;
+	strv fitting = {0};
+	strv names;
+
+	if (preferred)
+		return adapter_load(ws, preferred, grant, adapter, e);
+	if (!workspace_names(ws, "runtimes", &names, e))
+		return false;
+	if (!names.len)
+		return detect(ws->arena, grant, adapter, e);
+	if (names.len == 1)
+		return adapter_load(ws, names.items[0], grant, adapter, e);
+
+	if (!adapter_load_all(ws, &adapters, e))
+		return false;
+	vec_each (candidate, &adapters)
+		if (grant == GRANT_RO || adapter_can_write(candidate))
+			strv_push(ws->arena, &fitting, candidate->name);
+	if (fitting.len == 1 && adapters.len == names.len)
+		return adapter_load(ws, fitting.items[0], grant, adapter, e);
+	return err_set(e, ERR_USAGE,
+		       "there are several runtimes (%s); give --runtime, or run `dacli config "
+		       "default_runtime <name>`",
+		       strv_summary(ws->arena, &names));
+}
+
+const struct doc *adapter_source(const struct adapter *adapter, const char *key)
+{
+	return doc_get(&adapter->doc, key) ? &adapter->doc : &adapter->harness;
+}
+
+/* Runtimes without max_grant say that they only read by allowing no tool that writes. */
+bool adapter_can_write(const struct adapter *adapter)
+{
+	strv arguments = adapter_arguments(adapter, GRANT_RO, NULL);
+	const char *line = str_join(adapter->doc.arena, arguments.items, " ");
+	const char *allowed = strstr(line, "--allowedTools");
+
+	if (str_equal(doc_get(&adapter->doc, "max_grant"), "ro"))
+		return false;
+	return !allowed || strstr(allowed, "Edit") || strstr(allowed, "Write");
+}
+
+bool adapter_has_live_usage(const struct adapter *adapter)
+{
+	return str_equal(adapter->usage_format, "stream-json");
+}
+
+const char *adapter_program(const struct workspace *ws, const struct adapter *adapter)
+{
+	const char *binary = adapter->binary;
+
+	if (str_after(binary, "~/"))
+		binary = path_join(ws->arena, env_home(), binary + 2);
+	else if (binary[0] != '/' && strchr(binary, '/'))
+		binary = path_join(ws->arena, ws->root, binary);
+	return proc_find(ws->arena, binary);
+}
+
+strv adapter_arguments(const struct adapter *adapter, enum grant grant, const char *model)
+{
+	const struct doc *d = &adapter->doc;
+	const char *model_flag = doc_get(d, "model_flag");
+	int format = str_index(usage_format_names, adapter->usage_format);
+	struct arena *a = d->arena;
+	strv arguments = doc_list(d, "global_args");
+
+	strv_extend(a, &arguments, doc_list(d, "invoke_args").items);
+	if (grant == GRANT_RO)
+		strv_extend(a, &arguments, doc_list(d, "sandbox_ro_args").items);
+	if (model && model_flag)
+		strv_extend(a, &arguments, ARGV(model_flag, model));
+	if (format >= 0)
+		strv_extend(a, &arguments, USAGE_FLAGS[format]);
+	if (adapter->prompt_in_argument)
+		strv_extend(a, &arguments, ARGV(doc_get(d, "invoke_flag")));
+	return arguments;
+}

@@ -1,0 +1,38 @@
+/* Runtimes: how to start one agent CLI. Each is a file under runtimes/, or a built-in preset. */
+#pragma once
+
+#include "store/agent.h"
+
+extern const char *const invoke_mode_names[];
+extern const char *const usage_format_names[];
+
+struct adapter {
+	const char *name;
+	const char *binary;
+	const char *usage_format; /* NULL for plain text */
+	bool prompt_in_argument;
+	struct doc doc;
+	struct doc harness; /* built-in facts about its vendor, for keys that `doc` lacks */
+};
+
+/* The runtime of that name, or else the preset. For rw, a preset gives way to its -rw twin. */
+bool adapter_load(const struct workspace *ws, const char *name, enum grant grant,
+		  struct adapter *adapter, struct err *e);
+/* The default runtime, the only one that fits the grant or, with none defined, an installed CLI. */
+bool adapter_choose(const struct workspace *ws, enum grant grant, struct adapter *adapter,
+		    struct err *e);
+/* One that is broken is reported and left out. */
+typedef VEC(struct adapter) adapter_list;
+bool adapter_load_all(const struct workspace *ws, adapter_list *adapters, struct err *e);
+bool adapter_parse(struct arena *a, const char *name, const struct doc *d, struct adapter *adapter,
+		   struct err *e);
+
+/* The document that decides `key`. */
+const struct doc *adapter_source(const struct adapter *adapter, const char *key);
+bool adapter_can_write(const struct adapter *adapter);
+/* Whether its output counts tokens while it runs, and not only at its end. */
+bool adapter_has_live_usage(const struct adapter *adapter);
+/* The absolute path of its binary; a relative one counts from the workspace's root. */
+const char *adapter_program(const struct workspace *ws, const struct adapter *adapter);
+/* What follows the program on its command line, the prompt aside. */
+strv adapter_arguments(const struct adapter *adapter, enum grant grant, const char *model);

@@ -1,0 +1,12 @@
+/* Who a commit is by, and the trailers that say so. */
+#pragma once
+
+#include "git/objects.h"
+#include "run/lease.h"
+
+struct person agent_as_person(const struct workspace *ws, const char *agent, const char *role);
+/* A commit's author and message, for the work of the run that holds `lease`. */
+struct commit_draft attributed_commit(const struct workspace *ws, const struct lease *lease);
+/* Reads back who made the newest attributed commit in `from`..`to`. Leaves `lease` if none did. */
+bool attribution_read(const struct workspace *ws, const struct repo *repo, const char *from,
+		      const char *to, struct lease *lease, struct err *e);

@@ -1,0 +1,42 @@
+/*
+ * The only way from a run into the workspace. Inside the run, dacli sends its arguments over a
+ * socket; outside, they are carried out as the run's identity, whatever the sender claims to be.
+ *
+ * Both directions carry frames: a type byte, a 32-bit big-endian length, and that many bytes.
+ */
+#pragma once
+
+#include <stdio.h>
+#include <sys/types.h>
+
+#include "store/agent.h"
+
+struct broker_request {
+	const char *root; /* of the workspace */
+	const struct actor *actor;
+	const char *const *args; /* without the program's name */
+	FILE *out, *err;
+};
+
+/* Returns the exit code. The front end supplies it, since commands lie above this layer. */
+typedef int broker_handler(const struct broker_request *request);
+
+struct broker {
+	pid_t pid; /* 0 unless it is running */
+	int listener;
+};
+
+/* The socket in a run's gate: the folder that also holds the `dacli` on its PATH. */
+const char *broker_socket_in(struct arena *a, const char *gate);
+
+/* Serves from a process of its own, so that no request can delay the run's deadline. */
+bool broker_start(const struct workspace *ws, const struct actor *actor, const char *socket_path,
+		  broker_handler *handler, struct broker *broker, struct err *e);
+/* Waits for the requests that are under way. */
+void broker_stop(struct broker *broker);
+
+/* The socket of the run that this process is in, or NULL outside any. */
+const char *broker_find(struct arena *a);
+/* Sends one command and copies its output to this process's own. */
+bool broker_call(struct arena *a, const char *socket_path, const char *const *args, int *code,
+		 struct err *e);

@@ -1,0 +1,18 @@
+/* Saving what a writer left in its checkout, however its run ended. */
+#pragma once
+
+#include "git/checkout.h"
+#include "run/lease.h"
+
+struct kept_work {
+	size_t files;	     /* how many it changed; if none, nothing else is set */
+	const char *commit;  /* of the snapshot */
+	const char *ref;     /* holds that commit for good */
+	const char *refusal; /* why it is not on the task's branch too; NULL if it is */
+	bool broke_fence;
+};
+
+bool keep_work(const struct workspace *ws, const struct checkout *checkout,
+	       const struct lease *lease, struct kept_work *kept, struct err *e);
+/* Adds `change` and `saved` to a run's outcome. */
+void kept_work_describe(const struct kept_work *kept, struct doc *outcome);

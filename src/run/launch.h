@@ -1,0 +1,42 @@
+/* Deciding what to launch, and whether it may be. Nothing here writes, so a refusal leaves nothing.
+ */
+#pragma once
+
+#include "base/json.h"
+#include "run/adapter.h"
+#include "team/role.h"
+
+/* As given on a command line: NULL or 0 where it is silent. */
+struct launch_options {
+	const char *runtime, *role, *model, *grant;
+	strv claims;
+	int timeout_s;
+	int budget, max_tokens; /* in output tokens */
+	bool allow_advisory_tokens;
+	bool cooperative;
+};
+
+struct launch {
+	struct adapter adapter;
+	const char *program;
+	const struct role *role; /* or NULL */
+	const char *model;	 /* or NULL */
+	enum grant grant;
+	int token_limit; /* 0 unless one can be enforced */
+	struct launch_options options;
+};
+
+bool launch_resolve(const struct workspace *ws, const struct actor *caller,
+		    const struct launch_options *options, struct launch *launch, struct err *e);
+/* Sets *unconfined only when there is no sandbox and `cooperative` accepts that. */
+bool launch_find_confinement(const struct workspace *ws, bool cooperative, bool *unconfined,
+			     struct err *e);
+/* The claims that were given, or else the task's own. */
+bool launch_claims(const struct launch_options *options, const struct task *t, strv *claims,
+		   struct err *e);
+/* The command line, the prompt aside. */
+strv launch_argv(const struct launch *launch);
+/* Adds the runtime, the grant and the command line. */
+void launch_describe(const struct launch *launch, json_t *described);
+/* Refuses a prompt that this runtime has no way to receive. */
+bool launch_accepts_prompt(const struct launch *launch, struct str prompt, struct err *e);

@@ -1,0 +1,132 @@
+#include "run/record.h"
+
+#include <strings.h>
+
+#include "base/fs.h"
+#include "base/id.h"
+#include "store/lock.h"
+
+const char *record_path(const struct workspace *ws, const char *run, const char *file)
+{
+	return workspace_path(ws, "runs/%s/%s", run, file);
+}
+
+bool record_write(const struct workspace *ws, const char *run, const char *file, struct str content,
+		  struct err *e)
+{
+	return fs_write(record_path(ws, run, file), content, 0666, e);
+}
+
+/* A record is a log: one that is damaged reads as empty, and never stops a command. */
+static struct doc read_file(const struct workspace *ws, const char *run, const char *file)
+{
+	struct err damaged;
+	struct doc d = {0};
+
+	if (!doc_load_bare(ws->arena, record_path(ws, run, file), &d, &damaged) && !d.arena)
+		return doc_new_bare(ws->arena);
+	return d;
+}
+
+bool record_end(const struct workspace *ws, const char *run, const struct doc *outcome,
+		struct err *e)
+{
+	struct doc proc = read_file(ws, run, "proc.txt");
+
+	doc_set(&proc, "claims", NULL);
+	doc_set(&proc, "outcome", doc_get(outcome, "outcome"));
+	return fs_replace(record_path(ws, run, "outcome.md"), outcome->text, 0666, e) &&
+	       record_write(ws, run, "proc.txt", proc.text, e);
+}
+
+bool record_brief(const struct workspace *ws, const struct task *t, const char *brief,
+		  const char **run, struct err *e)
+{
+	struct doc invocation = doc_new_bare(ws->arena);
+
+	*run = id_ulid(ws->arena);
+	doc_set(&invocation, "run", *run);
+	doc_set(&invocation, "task", t->id);
+	doc_set(&invocation, "task_name", t->file.name);
+	return record_write(ws, *run, "invocation.txt", invocation.text, e) &&
+	       record_write(ws, *run, "brief.md", str_of(brief), e) &&
+	       record_write(ws, *run, "outcome.md", str_of("outcome: brief only\n"), e);
+}
+
+const char *run_lock_name(struct arena *a, const char *run)
+{
+	return str_format(a, "run %s", run);
+}
+
+bool run_is_live(const struct workspace *ws, const char *run)
+{
+	return lock_is_held(ws, run_lock_name(ws->arena, run));
+}
+
+bool record_ids(const struct workspace *ws, strv *runs, struct err *e)
+{
+	strv names;
+
+	*runs = (strv){0};
+	if (!fs_list(ws->arena, workspace_path(ws, "runs"), "", &names, e))
+		return false;
+	for (size_t i = names.len; i-- > 0;)
+		if (id_is_ulid(str_of(names.items[i])))
+			strv_push(ws->arena, runs, names.items[i]);
+	return true;
+}
+
+bool record_find(const struct workspace *ws, const char *ref, const char **run, struct err *e)
+{
+	strv matches = {0};
+	strv runs;
+
+	if (!record_ids(ws, &runs, e))
+		return false;
+	vec_each (id, &runs) {
+		if (strncasecmp(*id, ref, strlen(ref)) == 0)
+			strv_push(ws->arena, &matches, *id);
+		if (!matches.len && str_after(ref, "a-")) {
+			struct doc invocation = read_file(ws, *id, "invocation.txt");
+
+			if (str_equal(doc_get(&invocation, "child"), ref))
+				strv_push(ws->arena, &matches, *id);
+		}
+	}
+	if (!matches.len)
+		return err_set(e, ERR_NOT_FOUND, "there is no run '%s'; see `dacli runs list`",
+			       ref);
+	if (matches.len > 1)
+		return err_set(e, ERR_FAILED, "'%s' names several runs; give one of %s", ref,
+			       strv_summary(ws->arena, &matches));
+	*run = matches.items[0];
+	return true;
+}
+
+static void copy_keys(const struct doc *d, const char *const *keys, json_t *summary)
+{
+	for (; *keys; keys++)
+		if (!str_equal(doc_get(d, *keys), "-"))
+			js_put(summary, *keys, doc_get(d, *keys));
+}
+
+void record_summarize(const struct workspace *ws, const char *run, json_t *summary)
+{
+	struct doc invocation = read_file(ws, run, "invocation.txt");
+	struct doc outcome = read_file(ws, run, "outcome.md");
+	struct doc usage = read_file(ws, run, "usage.txt");
+	const char *tokens = doc_get(&usage, "output_tokens");
+
+	js_put(summary, "id", run);
+	copy_keys(&invocation,
+		  ARGV("task", "task_name", "child", "role", "grant", "runtime", "model"), summary);
+	if (!outcome.fields.len && run_is_live(ws, run))
+		js_put(summary, "outcome", "running");
+	else
+		js_put(summary, "outcome", str_or(doc_get(&outcome, "outcome"), "unknown"));
+	copy_keys(&outcome, ARGV("reason", "change", "saved"), summary);
+	js_put(summary, "elapsed",
+	       str_or(doc_get(&outcome, "elapsed"), doc_get(&outcome, "elapsed_since_start")));
+	if (tokens)
+		js_put_int(summary, "output_tokens", strtoll(tokens, NULL, 10));
+}

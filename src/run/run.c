@@ -1,0 +1,170 @@
+#include "run/run.h"
+
+#include "base/clock.h"
+#include "base/fs.h"
+#include "base/id.h"
+#include "plan/claims.h"
+#include "run/attribution.h"
+#include "run/record.h"
+#include "run/run_record.h"
+#include "run/supervisor.h"
+#include "store/event.h"
+#include "store/lock.h"
+
+const char *const run_outcome_names[] = {"ok", "partial", "failed", "stalled", "interrupted"};
+
+struct worker worker_new(const struct launch *launch, const struct task *t)
+{
+	const char *role = launch->role ? launch->role->name : NULL;
+
+	return (struct worker){
+		.actor = {agent_new_id(t->doc.arena, role), launch->grant, role, t->id,
+			  t->file.project, t->file.name},
+		.token = agent_new_token(t->doc.arena),
+	};
+}
+
+static struct lease lease_for(const struct run_request *request, const char *run)
+{
+	bool writes = request->launch->grant == GRANT_RW;
+
+	return (struct lease){
+		.run = run,
+		.task = request->task->file.name,
+		.title = request->task->title,
+		.agent = request->worker->actor.id,
+		.role = request->worker->actor.role,
+		.runtime = request->launch->adapter.name,
+		.model = request->launch->model,
+		.branch = writes ? request->branch.name : NULL,
+		.tip = request->branch.commit,
+		.base = request->base,
+		.claims = writes ? request->claims : (strv){0},
+	};
+}
+
+static bool fits_beside_live_runs(const struct run_request *request, const struct lease *lease,
+				  struct err *e)
+{
+	const struct role *role = request->launch->role;
+	lease_list others;
+	int in_role = 0;
+
+	if (!slots_live_leases(request->runner->ws, &others, e))
+		return false;
+	vec_each (other, &others) {
+		const char *contested = claims_overlap(&lease->claims, &other->claims);
+
+		if (contested)
+			return err_set(
+				e, ERR_REFUSED,
+				"the claim %s overlaps that of run %s on %s; wait for it to end",
+				contested, other->run, other->task);
+		in_role += str_equal(other->role, lease->role);
+	}
+	return !role || !role->wip || in_role < role->wip ||
+	       err_set(e, ERR_REFUSED,
+		       "role %s is at its limit of %d live runs; wait for one to end", role->name,
+		       role->wip);
+}
+
+/* Under the workspace's lock, so that of two runs that conflict exactly one gets in. */
+static bool admit(const struct run_request *request, const struct lease *lease, struct err *e)
+{
+	const struct runner *runner = request->runner;
+	struct worker *worker = request->worker;
+	auto_txn struct txn txn = {0};
+
+	if (!task_begin(runner->ws, &txn, request->task, e) ||
+	    !fits_beside_live_runs(request, lease, e) ||
+	    !lease_write(runner->ws->arena, runner->slot.checkout.dir, lease, e))
+		return false;
+	if (!worker->registered) {
+		agent_create(&txn, &worker->actor, runner->caller->id, worker->token);
+		task_log(request->task, "claimed by %s", worker->actor.id);
+		task_save(&txn, request->task);
+	}
+	if (!txn_commit(&txn, e))
+		return false;
+	worker->registered = true;
+	return true;
+}
+
+static bool count_events(const struct run_request *request, const char *started,
+			 struct run_result *result, struct err *e)
+{
+	const struct event_filter filter = {.since = started, .author = request->worker->actor.id};
+	event_list events;
+
+	if (!event_load_all(request->runner->ws, &filter, &events, e))
+		return false;
+	vec_each (event, &events)
+		result->events += strcmp(event->id, result->id) > 0;
+	return true;
+}
+
+static void classify(struct arena *a, struct run_result *result)
+{
+	enum sandbox_ending ending = result->exit.ending;
+
+	if (ending == ENDED_BY_INTERRUPT)
+		result->outcome = RUN_INTERRUPTED;
+	else if (ending != ENDED_BY_ITSELF)
+		result->outcome = RUN_STALLED;
+	else if (result->kept.refusal)
+		result->outcome = RUN_FAILED;
+	else if (result->reason)
+		result->outcome = result->events || result->kept.files ? RUN_PARTIAL : RUN_FAILED;
+	if (result->kept.refusal && ending == ENDED_BY_ITSELF)
+		result->reason =
+			str_format(a, "made a change that is refused: %s", result->kept.refusal);
+}
+
+/* The lease goes last. If a step before that fails, the next user of the slot tries it again. */
+static bool conclude(const struct run_request *request, const struct lease *lease,
+		     const char *started, struct run_result *result, struct err *e)
+{
+	const struct workspace *ws = request->runner->ws;
+	const struct slot *slot = &request->runner->slot;
+
+	if (!slot_clear_home(slot, e) ||
+	    (lease->branch && !keep_work(ws, &slot->checkout, lease, &result->kept, e)))
+		return err_wrap(e, "the agent's work is still in %s", slot->checkout.tree);
+	if (!count_events(request, started, result, e))
+		return false;
+	classify(ws->arena, result);
+	return run_record_finish(request, result, e) &&
+	       lease_remove(ws->arena, slot->checkout.dir, e);
+}
+
+bool run_execute(const struct run_request *request, struct run_result *result, struct err *e)
+{
+	const struct workspace *ws = request->runner->ws;
+	const struct actor *agent = &request->worker->actor;
+	const struct checkout_state state = {request->base, request->branch.name, &request->trunk,
+					     agent_as_person(ws, agent->id, agent->role)};
+	const char *started = clock_stamp(ws->arena);
+	struct lease lease = lease_for(request, id_ulid(ws->arena));
+	auto_close int alive = -1;
+	struct launch_plan plan;
+	struct str prompt;
+	struct err failure;
+
+	*result = (struct run_result){.id = lease.run};
+	if (!run_prepare(request, &prompt, e) || !slot_reset(&request->runner->slot, &state, e) ||
+	    !supervisor_plan(request, lease.run, prompt, &plan, e) ||
+	    !lock_wait(ws, run_lock_name(ws->arena, lease.run), &alive, e) ||
+	    !admit(request, &lease, e))
+		return false;
+
+	report_step(ws->report, "%s: %s started as %s (run %s)", request->phase, lease.runtime,
+		    agent->id, lease.run);
+	if (run_record_start(request, lease.run, prompt, &plan, &failure) &&
+	    supervisor_run(request, &plan, prompt, result, &failure))
+		return conclude(request, &lease, started, result, e);
+
+	result->reason = str_format(ws->arena, "could not be launched: %s", failure.text);
+	conclude(request, &lease, started, result, e);
+	*e = failure;
+	return false;
+}

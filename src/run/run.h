@@ -1,0 +1,56 @@
+/* One run of one agent, from admission to the saved snapshot and the outcome. */
+#pragma once
+
+#include "run/keep.h"
+#include "run/launch.h"
+#include "run/runner.h"
+#include "run/stream.h"
+#include "sandbox/sandbox.h"
+
+/* The identity that is launched. It may serve several runs on its task. */
+struct worker {
+	struct actor actor;
+	const char *token;
+	bool registered;
+};
+
+struct worker worker_new(const struct launch *launch, const struct task *t);
+
+struct run_request {
+	struct runner *runner;
+	const struct launch *launch;
+	struct worker *worker;
+	struct task *task;
+	struct branch trunk, branch;
+	const char *base; /* the commit to start from; NULL for an empty checkout */
+	strv claims, checks;
+	int timeout_s;
+	int turn, max_turns;	/* 0 outside the engine */
+	const char *phase;	/* what progress calls this run */
+	const char *correction; /* why the work so far was not accepted, or NULL */
+};
+
+enum run_outcome {
+	RUN_OK,
+	RUN_PARTIAL, /* it failed, but left something */
+	RUN_FAILED,
+	RUN_STALLED, /* a limit ended it */
+	RUN_INTERRUPTED,
+};
+
+extern const char *const run_outcome_names[];
+
+struct run_result {
+	const char *id;
+	enum run_outcome outcome;
+	const char *reason; /* NULL when it is RUN_OK */
+	struct sandbox_result exit;
+	struct stream stream;
+	struct kept_work kept;
+	size_t events;
+};
+
+/* Applies the gates that need no lock, and builds the exact prompt. Writes nothing. */
+bool run_prepare(const struct run_request *request, struct str *prompt, struct err *e);
+/* Fails only if the run could not be held; what the agent made of it is in `result`. */
+bool run_execute(const struct run_request *request, struct run_result *result, struct err *e);

@@ -1,0 +1,146 @@
+#include "run/run_record.h"
+
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/digest.h"
+#include "base/env.h"
+#include "base/fs.h"
+#include "base/path.h"
+#include "plan/proposal.h"
+#include "run/record.h"
+
+static const char *joined(struct arena *a, const strv *items)
+{
+	return items->len ? str_join(a, items->items, ",") : NULL;
+}
+
+/* The keys that invocation.txt and proc.txt both start with. */
+static struct doc identify(const struct run_request *request, const char *run)
+{
+	struct doc d = doc_new_bare(request->runner->ws->arena);
+
+	doc_set(&d, "run", run);
+	doc_set(&d, "task", request->task->id);
+	doc_set(&d, "child", request->worker->actor.id);
+	doc_set(&d, "role", str_or(request->worker->actor.role, "-"));
+	doc_set(&d, "runtime", request->launch->adapter.name);
+	doc_set_int(&d, "timeout_s", request->timeout_s);
+	return d;
+}
+
+static const char *instruction_files(const struct run_request *request)
+{
+	const struct doc *source = adapter_source(&request->launch->adapter, "instruction_files");
+	strv candidates = doc_list(source, "instruction_files");
+	strv present = {0};
+
+	vec_each (file, &candidates)
+		if (fs_exists(path_join(source->arena, request->runner->slot.checkout.tree, *file)))
+			strv_push(source->arena, &present, *file);
+	return joined(source->arena, &present);
+}
+
+static struct doc invocation_of(const struct run_request *request, const char *run,
+				struct str prompt, const struct launch_plan *plan)
+{
+	const struct launch *launch = request->launch;
+	struct doc d = identify(request, run);
+	strv variables = env_names(d.arena, &plan->env);
+
+	doc_set(&d, "task_name", request->task->file.name);
+	doc_set(&d, "model", str_or(launch->model, "-"));
+	doc_set(&d, "grant", grant_names[launch->grant]);
+	doc_set(&d, "binary", launch->program);
+	doc_set(&d, "env_names", joined(d.arena, &variables));
+	doc_set_int(&d, "budget", launch->options.budget);
+	if (launch->options.max_tokens) {
+		doc_set_int(&d, "max_tokens", launch->options.max_tokens);
+		doc_set(&d, "max_tokens_mode", launch->token_limit ? "enforced" : "advisory-only");
+	}
+	doc_set(&d, "sandbox", plan->unconfined ? "none" : "bubblewrap");
+	doc_set(&d, "base", request->base);
+	doc_set(&d, "repository_instructions", instruction_files(request));
+	doc_set(&d, "prompt_hash", digest_of(d.arena, prompt));
+	if (request->turn)
+		doc_set(&d, "supervise_turn",
+			str_format(d.arena, "%d/%d", request->turn, request->max_turns));
+	return d;
+}
+
+bool run_record_start(const struct run_request *request, const char *run, struct str prompt,
+		      const struct launch_plan *plan, struct err *e)
+{
+	const struct workspace *ws = request->runner->ws;
+	json_auto_t *described = plan_describe(plan);
+	struct doc proc = identify(request, run);
+
+	doc_set_int(&proc, "pid", getpid());
+	doc_set(&proc, "started", clock_stamp(ws->arena));
+	doc_set(&proc, "claims", joined(ws->arena, &request->claims));
+	return record_write(ws, run, "invocation.txt",
+			    invocation_of(request, run, prompt, plan).text, e) &&
+	       record_write(ws, run, "brief.md", prompt, e) &&
+	       record_write(ws, run, "plan.json",
+			    str_of(js_dump(ws->arena, described, JSON_INDENT(2))), e) &&
+	       record_write(ws, run, "proc.txt", proc.text, e);
+}
+
+static bool write_vendor_report(const struct workspace *ws, const struct run_result *result,
+				struct err *e)
+{
+	const struct stream *stream = &result->stream;
+	struct doc usage = doc_new_bare(ws->arena);
+	struct doc ending = doc_new_bare(ws->arena);
+
+	doc_set_int(&usage, "output_tokens", stream->output_tokens);
+	doc_set_int(&usage, "input_tokens", stream->input_tokens);
+	doc_set_int(&usage, "num_turns", stream->turns);
+	doc_set(&usage, "cost_usd", str_format(ws->arena, "%f", stream->cost_usd));
+	doc_set(&usage, "partial", stream->finished ? NULL : "true");
+	doc_set(&ending, "session_id", stream->session_id);
+	doc_set(&ending, "exit_outcome", stream->failed ? "failed" : "completed");
+	doc_set(&ending, "final_message", stream->message);
+	return (!stream->has_usage || record_write(ws, result->id, "usage.txt", usage.text, e)) &&
+	       (!stream->finished || record_write(ws, result->id, "result.txt", ending.text, e));
+}
+
+/* Criteria that are ticked, or that an agent has attested, over all. */
+static bool describe_acceptance(const struct run_request *request, const struct run_result *result,
+				struct doc *outcome, struct err *e)
+{
+	checkbox_list criteria = task_criteria(request->task);
+	event_list attestations = {0};
+	size_t met = 0;
+
+	if (result->events &&
+	    !attestations_load(request->runner->ws, request->task, &attestations, e))
+		return false;
+	vec_each (criterion, &criteria)
+		met += criterion->ticked || attester_of(&attestations, criterion->text);
+	doc_set(outcome, "acceptance", str_format(outcome->arena, "%zu/%zu", met, criteria.len));
+	return true;
+}
+
+bool run_record_finish(const struct run_request *request, const struct run_result *result,
+		       struct err *e)
+{
+	const struct workspace *ws = request->runner->ws;
+	struct arena *a = ws->arena;
+	struct doc outcome = doc_new_bare(a);
+	int code = result->exit.code;
+
+	doc_set(&outcome, "outcome", run_outcome_names[result->outcome]);
+	doc_set(&outcome, "exit", code ? str_format(a, "exit status %d", code) : "0");
+	doc_set(&outcome, "elapsed", duration_format(a, result->exit.elapsed_ms));
+	if (!describe_acceptance(request, result, &outcome, e))
+		return false;
+	doc_set_int(&outcome, "events_by_child", (long long)result->events);
+	doc_set(&outcome, "reason", result->reason);
+	if (request->launch->grant == GRANT_RW)
+		kept_work_describe(&result->kept, &outcome);
+	return write_vendor_report(ws, result, e) &&
+	       record_write(ws, result->id, "runtime-exit.txt", str_of(str_format(a, "%d\n", code)),
+			    e) &&
+	       record_end(ws, result->id, &outcome, e);
+}

@@ -1,0 +1,9 @@
+/* Cutting a vendor's settings file down to some of its top-level keys. */
+#pragma once
+
+#include "base/err.h"
+#include "base/str.h"
+
+/* `path` ends in .json or .toml, which says how to read `text`. */
+bool settings_filter(struct arena *a, const char *path, struct str text, const strv *keys,
+		     struct str *kept, struct err *e);

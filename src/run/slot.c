@@ -1,0 +1,194 @@
+#include "run/slot.h"
+
+#include <sys/stat.h>
+
+#include "base/env.h"
+#include "base/fs.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "run/keep.h"
+#include "run/record.h"
+#include "sandbox/system.h"
+#include "store/agent.h"
+#include "store/config.h"
+#include "store/lock.h"
+
+static const char *dir_of(const struct workspace *ws, const char *name)
+{
+	return workspace_path(ws, "worktrees/%s", name);
+}
+
+static bool list_slots(const struct workspace *ws, strv *names, struct err *e)
+{
+	strv all;
+
+	*names = (strv){0};
+	if (!fs_list(ws->arena, workspace_path(ws, "worktrees"), "", &all, e))
+		return false;
+	vec_each (name, &all)
+		if (**name == '_')
+			strv_push(ws->arena, names, *name);
+	return true;
+}
+
+/* Leaves slot->ws NULL when someone else has it. */
+static bool try_slot(const struct workspace *ws, struct repo *repo, const char *name,
+		     struct slot *slot, struct err *e)
+{
+	const char *dir = dir_of(ws, name);
+
+	*slot = (struct slot){NULL, -1, checkout_at(repo, dir), path_join(ws->arena, dir, "home"),
+			      path_join(ws->arena, dir, "gate")};
+	if (!lock_try(ws, str_format(ws->arena, "slot %s", name), &slot->lock, e))
+		return false;
+	slot->ws = slot->lock >= 0 ? ws : NULL;
+	return true;
+}
+
+/* Does for a dead supervisor what it would have done at the end of its run. */
+static bool salvage(struct workspace *ws, const struct slot *slot, struct err *e)
+{
+	struct doc outcome = doc_new_bare(ws->arena);
+	struct kept_work kept = {0};
+	struct lease lease;
+
+	if (!lease_read(ws->arena, slot->checkout.dir, &lease, e))
+		return false;
+	if (!lease.run)
+		return true;
+	if (!fs_exists(record_path(ws, lease.run, "outcome.md"))) {
+		doc_set(&outcome, "outcome", "interrupted");
+		doc_set(&outcome, "reason", "its supervisor died");
+		if (lease.branch && fs_is_dir(slot->checkout.tree)) {
+			if (!keep_work(ws, &slot->checkout, &lease, &kept, e))
+				return false;
+			kept_work_describe(&kept, &outcome);
+		}
+		if (!record_end(ws, lease.run, &outcome, e))
+			return false;
+	}
+	if (kept.ref)
+		report_step(ws->report, "saved the work of the interrupted run %s at %s", lease.run,
+			    kept.ref);
+	return agent_retire_now(ws, lease.agent, e) && slot_clear_home(slot, e) &&
+	       lease_remove(ws->arena, slot->checkout.dir, e);
+}
+
+bool slot_acquire(struct workspace *ws, struct repo *repo, struct slot *slot, struct err *e)
+{
+	strv names;
+
+	*slot = (struct slot){0};
+	if (!list_slots(ws, &names, e))
+		return false;
+	for (size_t i = 0; i < names.len || !slot->ws; i++) {
+		const char *name = i < names.len ? names.items[i]
+						 : str_format(ws->arena, "_%zu", i - names.len + 1);
+		struct slot candidate;
+		struct err stuck;
+
+		if (i >= names.len && strv_has(&names, name))
+			continue;
+		if (!try_slot(ws, repo, name, &candidate, e)) {
+			slot_release(slot);
+			return false;
+		}
+		if (candidate.ws && !salvage(ws, &candidate, &stuck)) {
+			report_warning(ws->report,
+				       "unsaved work is in %s; copy it, then delete %s: %s",
+				       candidate.checkout.tree, candidate.checkout.dir, stuck.text);
+			slot_release(&candidate);
+		}
+		if (!slot->ws)
+			*slot = candidate;
+		else
+			slot_release(&candidate);
+	}
+	return true;
+}
+
+bool slot_clear_home(const struct slot *slot, struct err *e)
+{
+	return fs_remove_tree(slot->home, e) && fs_remove_tree(slot->gate, e);
+}
+
+bool slot_reset(const struct slot *slot, const struct checkout_state *state, struct err *e)
+{
+	const char *dir = slot->checkout.dir;
+	struct lease lease;
+
+	if (!lease_read(slot->ws->arena, dir, &lease, e))
+		return false;
+	if (lease.run)
+		return err_set(e, ERR_FAILED,
+			       "%s still holds the work of run %s; run this again to save it",
+			       slot->checkout.tree, lease.run);
+	/* Closed to other users, who could otherwise read the login or reach the broker. */
+	return fs_mkdirs(dir, e) &&
+	       (chmod(dir, S_IRWXU) == 0 || err_errno(e, "cannot protect %s", dir)) &&
+	       slot_clear_home(slot, e) && fs_mkdirs(slot->home, e) &&
+	       checkout_reset(&slot->checkout, state, e);
+}
+
+void slot_release(struct slot *slot)
+{
+	if (slot->ws)
+		fd_close(&slot->lock);
+	slot->ws = NULL;
+}
+
+struct launch_plan slot_plan(const struct slot *slot, bool writable, bool unconfined)
+{
+	const struct workspace *ws = slot->ws;
+	const struct repo *repo = slot->checkout.repo;
+	enum access given = writable ? ACCESS_WRITE : ACCESS_READ;
+	struct launch_plan plan = {ws->arena, .cwd = slot->checkout.tree, .unconfined = unconfined};
+	strv objects = checkout_object_dirs(&slot->checkout);
+	strv readable = config_list(ws, CONFIG_SANDBOX_READ);
+	strv shared = config_list(ws, CONFIG_SANDBOX_WRITE);
+
+	plan_add_system(&plan, ARGV(repo->root, ws->root));
+	vec_each (path, &readable)
+		plan_add(&plan, ACCESS_READ, *path);
+	vec_each (path, &shared)
+		plan_add(&plan, given, *path);
+	/* After the settings, which therefore cannot open these by naming a folder above them. */
+	plan_add(&plan, ACCESS_HIDDEN, ws->dir);
+	plan_add(&plan, ACCESS_HIDDEN, repo->git_dir);
+	vec_each (dir, &objects)
+		plan_add(&plan, ACCESS_READ, *dir);
+	plan_add(&plan, given, slot->checkout.tree);
+	plan_add(&plan, ACCESS_WRITE, slot->home);
+
+	env_inherit(plan.arena, &plan.env, config_list(ws, CONFIG_SANDBOX_ENV).items);
+	env_set(plan.arena, &plan.env, "HOME", slot->home);
+	env_set(plan.arena, &plan.env, "TMPDIR", "/tmp");
+	return plan;
+}
+
+bool slot_export_path(const struct slot *slot, const struct launch_plan *plan, struct err *e)
+{
+	struct arena *a = plan->arena;
+	const char *path = text_shell_word(a, env_get(&plan->env, "PATH"));
+
+	return fs_write(path_join(a, slot->home, ".profile"),
+			str_of(str_format(a, "export PATH=%s\n", path)), 0666, e);
+}
+
+bool slots_live_leases(const struct workspace *ws, lease_list *leases, struct err *e)
+{
+	strv names;
+
+	*leases = (lease_list){0};
+	if (!list_slots(ws, &names, e))
+		return false;
+	vec_each (name, &names) {
+		struct lease lease;
+
+		if (!lease_read(ws->arena, dir_of(ws, *name), &lease, e))
+			return false;
+		if (lease.run && run_is_live(ws, lease.run))
+			vec_push(ws->arena, leases, lease);
+	}
+	return true;
+}

@@ -1,0 +1,32 @@
+/*
+ * A slot is a reusable place for confined work: a checkout, a HOME and a gate to the broker.
+ * Slots live at worktrees/_<n>, and each belongs to whoever holds its lock.
+ */
+#pragma once
+
+#include "git/checkout.h"
+#include "run/lease.h"
+#include "sandbox/plan.h"
+
+struct slot {
+	const struct workspace *ws; /* NULL unless it is held */
+	int lock;
+	struct checkout checkout;
+	const char *home, *gate;
+};
+
+/* Takes a free slot, after keeping the work of every run whose supervisor died. */
+bool slot_acquire(struct workspace *ws, struct repo *repo, struct slot *slot, struct err *e);
+/* Leaves nothing of whatever ran there before. */
+bool slot_reset(const struct slot *slot, const struct checkout_state *state, struct err *e);
+/* Removes HOME, which may hold a login. */
+bool slot_clear_home(const struct slot *slot, struct err *e);
+void slot_release(struct slot *slot);
+
+/* What a process in the slot may see and change. The caller adds argv. */
+struct launch_plan slot_plan(const struct slot *slot, bool writable, bool unconfined);
+/* Keeps the plan's PATH in login shells, where /etc/profile resets it. */
+bool slot_export_path(const struct slot *slot, const struct launch_plan *plan, struct err *e);
+
+typedef VEC(struct lease) lease_list;
+bool slots_live_leases(const struct workspace *ws, lease_list *leases, struct err *e);

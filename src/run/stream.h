@@ -1,0 +1,33 @@
+/* Decoding what an agent CLI prints. It feeds progress, usage and logs, and never a result. */
+#pragma once
+
+#include "base/str.h"
+
+enum {
+	STREAM_RECENT_MESSAGES = 32
+};
+
+/* Fixed in size, however long the stream is. Zeroed to start. */
+struct stream {
+	long long input_tokens, output_tokens, turns;
+	double cost_usd;
+	bool has_usage;
+	bool finished; /* the vendor sent its closing event, so the figures are whole */
+	bool failed;   /* and that event reports an error */
+	char session_id[128];
+	char tool[160]; /* the one in use, with a hint of what it does */
+	char message[2048];
+
+	/* Claude repeats a message's usage with every block of it. */
+	struct message_usage {
+		char id[64];
+		long long input, output;
+	} recent[STREAM_RECENT_MESSAGES];
+	size_t next_recent, streaming;
+};
+
+/*
+ * Takes in one line, and appends what a person would want of it to `readable`, which may be NULL.
+ * False if the line is no event of a known vendor.
+ */
+bool stream_decode(struct stream *s, struct str line, struct buf *readable);

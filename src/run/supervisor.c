@@ -1,0 +1,168 @@
+#include "run/supervisor.h"
+
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/env.h"
+#include "base/fs.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "run/login.h"
+#include "run/record.h"
+#include "run/transcript.h"
+#include "sandbox/system.h"
+#include "store/config.h"
+
+enum {
+	REASON_COLUMNS = 240
+};
+
+/* These describe the sandbox, so the operator's own values would be wrong inside it. */
+static const char *const NEVER_PASSED[] = {"HOME", "PATH", "TMPDIR", NULL};
+
+static void set_environment(const struct run_request *request, const char *run,
+			    struct launch_plan *plan)
+{
+	const struct adapter *adapter = &request->launch->adapter;
+	const char *gate = request->runner->slot.gate;
+	const char *moved_config =
+		doc_get(adapter_source(adapter, "config_dir_env"), "config_dir_env");
+	strv fixed = doc_map(adapter_source(adapter, "env"), "env");
+	strv passed = doc_list(&adapter->doc, "env_passthrough");
+	struct arena *a = plan->arena;
+
+	for (size_t i = 0; i + 1 < fixed.len; i += 2)
+		env_set(a, &plan->env, fixed.items[i], fixed.items[i + 1]);
+	vec_each (name, &passed)
+		if (str_index(NEVER_PASSED, *name) < 0 && !str_equal(*name, moved_config))
+			env_inherit(a, &plan->env, ARGV(*name));
+	env_set(a, &plan->env, "PATH", str_format(a, "%s:%s", gate, env_get(&plan->env, "PATH")));
+	env_set(a, &plan->env, "DACLI_BROKER", broker_socket_in(a, gate));
+	env_set(a, &plan->env, "DACLI_AGENT", request->worker->token);
+	env_set(a, &plan->env, "DACLI_TASK", request->task->id);
+	env_set(a, &plan->env, "DACLI_RUN", run);
+}
+
+bool supervisor_plan(const struct run_request *request, const char *run, struct str prompt,
+		     struct launch_plan *plan, struct err *e)
+{
+	const struct launch *launch = request->launch;
+	const struct slot *slot = &request->runner->slot;
+	struct arena *a = request->runner->ws->arena;
+
+	if (!fs_mkdirs(slot->gate, e))
+		return false;
+	if (symlink(own_executable(a), path_join(a, slot->gate, "dacli")) < 0)
+		return err_errno(e, "cannot put dacli in %s", slot->gate);
+
+	*plan = slot_plan(slot, launch->grant == GRANT_RW, request->runner->unconfined);
+	plan_add(plan, ACCESS_READ, slot->gate);
+	plan->argv = launch_argv(launch);
+	/* Arguments too, as in `--binary python3 --arg /opt/agent.py`. */
+	vec_each (word, &plan->argv)
+		if (**word == '/' && !str_equal(*word, launch->model) && fs_is_file(*word))
+			plan_add_program(plan, *word);
+	if (launch->adapter.prompt_in_argument)
+		strv_push(a, &plan->argv, prompt.ptr);
+	set_environment(request, run, plan);
+	return slot_export_path(slot, plan, e);
+}
+
+struct supervisor {
+	struct transcript transcript;
+	struct login login;
+	struct activity activity;
+	int token_limit;
+};
+
+static void on_output(void *context, enum proc_stream stream, struct str bytes)
+{
+	struct supervisor *s = context;
+
+	transcript_add(&s->transcript, stream, bytes);
+	s->activity.tokens = s->transcript.stream.output_tokens;
+	s->activity.tool = s->transcript.stream.tool[0] ? s->transcript.stream.tool : NULL;
+}
+
+static bool is_over_budget(void *context)
+{
+	const struct supervisor *s = context;
+	const struct stream *stream = &s->transcript.stream;
+
+	return s->token_limit && !stream->finished && stream->output_tokens >= s->token_limit;
+}
+
+static void on_login_change(void *context)
+{
+	login_keep(&((struct supervisor *)context)->login);
+}
+
+static const char *reason_for(struct arena *a, const struct sandbox_job *job,
+			      const struct supervisor *s, const struct sandbox_result *exit)
+{
+	const struct stream *stream = &s->transcript.stream;
+	const char *said = stream->failed ? stream->message : s->transcript.last_line;
+
+	said = text_excerpt(a, str_of(said), REASON_COLUMNS);
+	switch (exit->ending) {
+	case ENDED_BY_TIMEOUT:
+		return str_format(a, "timed out after %s",
+				  duration_format(a, job->timeout_s * 1000LL));
+	case ENDED_BY_SILENCE:
+		return str_format(a, "printed nothing for %s",
+				  duration_format(a, job->idle_s * 1000LL));
+	case ENDED_BY_REQUEST:
+		return str_format(a, "used up its %d output tokens", s->token_limit);
+	case ENDED_BY_INTERRUPT:
+		return "was interrupted";
+	default:
+		break;
+	}
+	if (stream->failed)
+		return str_format(a, "reported an error: %s", said);
+	return exit->code ? str_format(a, "exited with status %d%s%s", exit->code,
+				       *said ? ": " : "", said)
+			  : NULL;
+}
+
+bool supervisor_run(const struct run_request *request, const struct launch_plan *plan,
+		    struct str prompt, struct run_result *result, struct err *e)
+{
+	const struct runner *runner = request->runner;
+	const struct adapter *adapter = &request->launch->adapter;
+	struct workspace *ws = runner->ws;
+	struct supervisor s = {.activity.phase = request->phase,
+			       .token_limit = request->launch->token_limit};
+	struct broker broker = {0};
+	struct sandbox_job job = {
+		.plan = plan,
+		.input = adapter->prompt_in_argument ? str_of("") : prompt,
+		.merge_output = !adapter->usage_format,
+		.timeout_s = request->timeout_s,
+		.idle_s = config_number(ws, CONFIG_IDLE_TIMEOUT),
+		.context = &s,
+		.sink = on_output,
+		.should_stop = is_over_budget,
+		.on_readable = on_login_change,
+		.report = ws->report,
+		.activity = &s.activity,
+	};
+
+	if (!transcript_open(ws->arena, record_path(ws, result->id, "transcript.log"),
+			     adapter->usage_format != NULL, &s.transcript, e))
+		return false;
+
+	bool ok = login_install(ws, adapter, runner->slot.home, &s.login, e) &&
+		  broker_start(ws, &request->worker->actor,
+			       broker_socket_in(ws->arena, runner->slot.gate), runner->serve,
+			       &broker, e);
+	job.watch_fd = s.login.watch;
+	ok = ok && sandbox_run(&job, &result->exit, e);
+	broker_stop(&broker);
+	login_close(&s.login);
+	transcript_close(&s.transcript);
+
+	result->stream = s.transcript.stream;
+	result->reason = reason_for(ws->arena, &job, &s, &result->exit);
+	return ok;
+}
