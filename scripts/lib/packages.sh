@@ -1,0 +1,34 @@
+# shellcheck shell=bash
+# Sourced by the scripts: installs the Debian or Ubuntu packages that are missing.
+
+# shellcheck disable=SC2034
+BUILD_PACKAGES=(build-essential cmake pkg-config git bubblewrap
+	libjansson-dev libmd4c-dev libmd-dev libutf8proc-dev)
+
+need_packages() {
+	local package missing=() elevate=()
+
+	if ! command -v dpkg-query >/dev/null; then
+		echo "This is not Debian or Ubuntu; make sure that you have: $*" >&2
+		return
+	fi
+	for package in "$@"; do
+		[[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+			missing+=("$package")
+	done
+	((${#missing[@]})) || return 0
+
+	echo "Installing ${missing[*]}" >&2
+	((EUID == 0)) || elevate=(sudo)
+	"${elevate[@]}" apt-get update -qq
+	"${elevate[@]}" env DEBIAN_FRONTEND=noninteractive \
+		apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# build DIR [CMAKE OPTION]...
+build() {
+	local dir=$1
+	shift
+	cmake -S . -B "$dir" --log-level=WARNING -DCMAKE_RULE_MESSAGES=OFF "$@" >/dev/null
+	cmake --build "$dir" --parallel "$(nproc)" >/dev/null
+}
