@@ -23,9 +23,11 @@ void *vec_reserve(struct arena *a, void *items, size_t len, size_t *cap, size_t 
 		(vec)->items[(vec)->len++] = item_;                                                \
 	} while (0)
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `item` is the name being declared
 #define vec_each(item, vec)                                                                        \
 	for (__typeof__(*(vec)->items) *item = (vec)->items;                                       \
 	     item && item < (vec)->items + (vec)->len; item++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 #define vec_sort(vec, compare)                                                                     \
 	do {                                                                                       \

@@ -27,7 +27,7 @@ static bool add_ignore_line(const struct workspace *ws, const char *path, struct
 	const char *newline = old.ptr && strstr(old.ptr, "\r\n") ? "\r\n" : "\n";
 	struct buf text = {ws->arena};
 	buf_add(&text, old);
-	buf_puts(&text, old.len && old.ptr[old.len - 1] != '\n' ? newline : "");
+	buf_puts(&text, text.len && !str_ends(buf_text(&text), "\n") ? newline : "");
 	buf_printf(&text, WORKSPACE_DIR "/%s", newline);
 	return fs_replace(str_or(fs_realpath(ws->arena, path), path), buf_str(&text), 0666, e);
 }

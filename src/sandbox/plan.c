@@ -82,10 +82,11 @@ path_rule_list plan_effective_rules(const struct launch_plan *plan)
 	vec_each (rule, &plan->rules)
 		vec_push(plan->arena, &sorted, rule);
 	vec_sort(&sorted, compare_by_path_then_age);
-	vec_each (next, &sorted) {
-		const struct path_rule *rule = *next;
+	for (size_t i = 0; i < sorted.len; i++) {
+		const struct path_rule *rule = sorted.items[i];
 		const struct path_rule *around = deciding_rule(&effective, rule->path);
-		bool replaced = next[1] && str_equal(next[1]->path, rule->path);
+		bool replaced =
+			i + 1 < sorted.len && str_equal(sorted.items[i + 1]->path, rule->path);
 
 		if (!replaced &&
 		    !is_redundant(rule->access, around ? around->access : ACCESS_HIDDEN))

@@ -46,10 +46,10 @@ static bool net_changes(const struct txn *txn, change_list *net, struct err *e)
 	vec_each (change, &txn->changes)
 		vec_push(a, &sorted, change);
 	vec_sort(&sorted, compare_by_path_then_age);
-	vec_each (staged, &sorted) {
-		struct change change = **staged;
+	for (size_t i = 0; i < sorted.len; i++) {
+		struct change change = *sorted.items[i];
 
-		if (staged[1] && str_equal(staged[1]->path, change.path))
+		if (i + 1 < sorted.len && str_equal(sorted.items[i + 1]->path, change.path))
 			continue;
 		if (change.after.len > DOC_MAX_BYTES)
 			return err_set(e, ERR_FAILED, "%s would be over the limit of %d MiB",

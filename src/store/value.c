@@ -62,9 +62,8 @@ const char *value_decode(struct arena *a, struct str raw)
 
 	struct buf decoded = {a};
 	for (size_t i = 1; i + 1 < s.len; i++) {
-		bool backslash = s.ptr[0] == '"' && s.ptr[i] == '\\';
-		const char *escape =
-			backslash ? memchr(ESCAPES, s.ptr[i + 1], strlen(ESCAPES)) : NULL;
+		bool backslash = s.ptr[0] == '"' && s.ptr[i] == '\\' && s.ptr[i + 1];
+		const char *escape = backslash ? strchr(ESCAPES, s.ptr[i + 1]) : NULL;
 
 		buf_add(&decoded, (struct str){escape ? &ESCAPED[escape - ESCAPES] : &s.ptr[i], 1});
 		i += escape != NULL;
