@@ -73,5 +73,5 @@ const char *js_dump(struct arena *a, const json_t *value, size_t flags)
 	struct buf dumped = {a};
 
 	json_dump_callback(value, add_to_buf, &dumped, flags | JSON_ENCODE_ANY);
-	return buf_text(&dumped);
+	return text_inert_json(a, buf_str(&dumped));
 }

@@ -21,11 +21,18 @@ struct str str_slice(struct str s, size_t from, size_t to)
 
 struct str str_trim(struct str s)
 {
-	while (s.len && isspace((unsigned char)s.ptr[0]))
-		s = str_slice(s, 1, s.len);
-	while (s.len && isspace((unsigned char)s.ptr[s.len - 1]))
-		s.len--;
-	return s;
+	for (;;) {
+		if (s.len && isspace((unsigned char)s.ptr[0]))
+			s = str_slice(s, 1, s.len);
+		else if (s.len && isspace((unsigned char)s.ptr[s.len - 1]))
+			s.len--;
+		else if (str_starts(s, NO_BREAK_SPACE))
+			s = str_slice(s, 2, s.len);
+		else if (s.len >= 2 && str_is(str_slice(s, s.len - 2, s.len), NO_BREAK_SPACE))
+			s.len -= 2;
+		else
+			return s;
+	}
 }
 
 struct str str_without_bom(struct str s)

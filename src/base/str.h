@@ -13,12 +13,16 @@ struct str {
 	size_t len;
 };
 
+/* Looks like a blank, and comes with pasted text or from a modifier key held too long. */
+#define NO_BREAK_SPACE "\xc2\xa0"
+
 /* For printf's "%.*s". */
 #define STR_ARG(s) (int)(s).len, (s).ptr
 
 /* Treats NULL as the empty string. */
 struct str str_of(const char *text);
 struct str str_slice(struct str s, size_t from, size_t to);
+/* Also takes off no-break spaces. */
 struct str str_trim(struct str s);
 struct str str_without_bom(struct str s);
 bool str_is(struct str s, const char *text);

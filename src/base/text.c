@@ -97,6 +97,19 @@ const char *text_inert(struct arena *a, struct str text, enum text_shape shape)
 	return buf_text(&inert);
 }
 
+const char *text_inert_json(struct arena *a, struct str json)
+{
+	struct buf inert = {a};
+
+	for (struct character c; next_character(&json, &c);) {
+		if (c.code != '\n' && (is_control(c.code) || overrides_direction(c.code)))
+			buf_printf(&inert, "\\u%04x", (unsigned)c.code);
+		else
+			buf_add(&inert, c.bytes);
+	}
+	return buf_text(&inert);
+}
+
 static size_t character_width(const struct character *c)
 {
 	return c->code < 0x80 ? 1 : (size_t)utf8proc_charwidth(c->code);
@@ -126,7 +139,7 @@ struct str text_fit(struct str text, size_t columns)
 
 const char *text_excerpt(struct arena *a, struct str text, size_t columns)
 {
-	struct str enough = text_fit(str_trim(text), columns + 1);
+	struct str enough = text_fit(str_trim(text), columns + 2); /* the next may be wide */
 	struct str line = str_of(text_inert(a, enough, TEXT_ONE_LINE));
 
 	if (text_width(line) <= columns)

@@ -17,6 +17,8 @@ enum text_shape {
 /* Appends `text` with whatever a terminal would act on spelt out, as in \x1b. */
 void text_add_inert(struct buf *out, struct str text, enum text_shape shape);
 const char *text_inert(struct arena *a, struct str text, enum text_shape shape);
+/* The same for serialised JSON, whose values it leaves as they are. */
+const char *text_inert_json(struct arena *a, struct str json);
 
 /* In terminal columns. */
 size_t text_width(struct str text);

@@ -108,7 +108,7 @@ static bool run_show(struct ctx *c, void *parsed, struct err *e)
 			 stored.base ? stored.base : trunk_name(c->ws),
 			 js_put_object(c->result, "landing_effective"));
 	js_put_bool(c->result, "landing_override", false);
-	js_put(c->result, TEXT_ONLY "file", p->doc.text.ptr);
+	js_put(c->result, TEXT_ONLY "file", str_without_bom(p->doc.text).ptr);
 	return true;
 }
 

@@ -59,15 +59,26 @@ static void insert_lines(struct doc *d, size_t at, const char *lines)
 			       str_ends(lines, "\n") ? "" : "\n"));
 }
 
-static const char *spell(const struct doc *d, const char *value)
+/* `comment` is what will follow the value on its line. */
+static const char *spell(const struct doc *d, const char *value, struct str comment)
 {
 	if (!d->bare)
 		return value_encode(d->arena, value);
 
 	/* Bare files have no quotes, unless the value would not read back without them. */
 	const char *line = text_inert(d->arena, str_of(value), TEXT_ONE_LINE);
-	return str_equal(value_decode(d->arena, str_of(line)), line) ? line
-								     : value_encode(d->arena, line);
+	const char *raw = str_format(d->arena, " %s %.*s", line, STR_ARG(comment));
+	bool reads_back = str_equal(value_decode(d->arena, str_of(raw)), line) && *line != '|' &&
+			  *line != '>';
+	return reads_back ? line : value_encode(d->arena, line);
+}
+
+static struct str comment_of(const struct field *field)
+{
+	struct str raw = field->raw;
+	struct str value = value_without_comment(raw);
+
+	return str_trim(str_slice(raw, (size_t)(value.ptr - raw.ptr) + value.len, raw.len));
 }
 
 void doc_set(struct doc *d, const char *key, const char *value)
@@ -82,8 +93,11 @@ void doc_set(struct doc *d, const char *key, const char *value)
 	if (str_equal(doc_get(d, key), value))
 		return;
 
-	const char *line = str_format(d->arena, "%s: %s\n", key, spell(d, value));
 	struct str old = field ? value_without_comment(field->raw) : str_of("");
+	struct str comment = field ? comment_of(field) : str_of("");
+	const char *spelt = spell(d, value, comment);
+	const char *line = str_format(d->arena, "%s: %s%s%.*s\n", key, spelt,
+				      comment.len ? " " : "", STR_ARG(comment));
 	if (!field) {
 		insert_lines(d, d->fields_end, line);
 	} else if (field->block.len || !old.len) {
@@ -91,7 +105,7 @@ void doc_set(struct doc *d, const char *key, const char *value)
 	} else {
 		size_t from = (size_t)(old.ptr - d->text.ptr);
 
-		doc_replace(d, from, from + old.len, spell(d, value));
+		doc_replace(d, from, from + old.len, spelt);
 	}
 }
 

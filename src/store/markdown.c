@@ -30,7 +30,8 @@ static struct str unindent(struct str line)
 static int heading_level(struct str line)
 {
 	size_t level = run_length(line, '#');
-	bool ends = level == line.len || isspace((unsigned char)line.ptr[level]);
+	bool ends = level == line.len || isspace((unsigned char)line.ptr[level]) ||
+		    str_starts(str_slice(line, level, line.len), NO_BREAK_SPACE);
 
 	return level <= MAX_LEVEL && ends ? (int)level : 0;
 }
@@ -141,7 +142,19 @@ bool heading_is(const struct heading *heading, const char *name)
 		title.len--;
 	while (title.len && !isalnum((unsigned char)title.ptr[0]))
 		title = str_slice(title, 1, title.len);
-	return str_is_nocase(title, name);
+	for (; *name; name++) {
+		if (!title.len)
+			return false;
+
+		struct str after_blanks = str_trim(title);
+		if (*name == ' ' && after_blanks.len < title.len)
+			title = after_blanks;
+		else if (tolower((unsigned char)title.ptr[0]) == tolower((unsigned char)*name))
+			title = str_slice(title, 1, title.len);
+		else
+			return false;
+	}
+	return !title.len;
 }
 
 struct box_search {
@@ -149,6 +162,7 @@ struct box_search {
 	struct str text;
 	const struct heading *section;
 	checkbox_list *boxes;
+	size_t line_end; /* of the latest box */
 };
 
 static int enter_block(MD_BLOCKTYPE type, void *detail, void *context)
@@ -162,7 +176,10 @@ static int enter_block(MD_BLOCKTYPE type, void *detail, void *context)
 	struct checkbox box = {.mark = search->section->content + item->task_mark_offset};
 	struct str rest = str_slice(search->text, box.mark + 2, search->section->end);
 	struct str line = str_of("");
+	if (box.mark < search->line_end)
+		return 0; /* part of the text of the box before it */
 	str_next(&rest, '\n', &line);
+	search->line_end = box.mark + 2 + line.len;
 	box.ticked = item->task_mark != ' ';
 	box.text = str_dup(search->arena, str_trim(line));
 	vec_push(search->arena, search->boxes, box);
@@ -185,6 +202,25 @@ static int ignore_text(UNUSED MD_TEXTTYPE type, UNUSED const MD_CHAR *text, UNUS
 	return 0;
 }
 
+/* A copy, with the same offsets, in which no-break spaces and stray fences hide no box. */
+static const char *without_slips(struct arena *a, struct str text)
+{
+	char *copy = str_dup(a, text);
+	struct line_reader reader = {text};
+
+	for (struct str line; next_line(&reader, &line);)
+		if (block_opened_by(unindent(line)) != BLOCK_NONE)
+			copy[unindent(line).ptr - text.ptr] = '.';
+	for (char *p = copy; (p = strstr(p, NO_BREAK_SPACE));) {
+		p[0] = p[1] = ' ';
+		if (p > copy && p[-1] == '[' && p[2] == ']') {
+			p[-1] = ' ';
+			p[0] = '[';
+		}
+	}
+	return copy;
+}
+
 void markdown_checkboxes(struct arena *a, struct str text, const struct heading *section,
 			 checkbox_list *boxes)
 {
@@ -198,9 +234,9 @@ void markdown_checkboxes(struct arena *a, struct str text, const struct heading 
 		.text = ignore_text,
 	};
 	struct box_search search = {a, text, section, boxes};
+	struct str content = str_slice(text, section->content, section->end);
 
-	md_parse(text.ptr + section->content, (MD_SIZE)(section->end - section->content), &parser,
-		 &search);
+	md_parse(without_slips(a, content), (MD_SIZE)content.len, &parser, &search);
 }
 
 const char *markdown_as_prose(struct arena *a, const char *text)

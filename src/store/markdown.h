@@ -20,7 +20,7 @@ heading_list markdown_headings(struct arena *a, struct str text, size_t from);
 bool heading_is(const struct heading *heading, const char *name);
 
 struct checkbox {
-	size_t mark; /* the offset of the byte between the brackets */
+	size_t mark; /* the offset of the last byte between the brackets */
 	bool ticked;
 	const char *text;
 };

@@ -131,12 +131,22 @@ double estimate_expected(const struct estimate *estimate)
 
 void task_tick(struct task *t, const checkbox_list *criteria)
 {
-	char *text = str_dup(t->doc.arena, t->doc.text);
+	struct str old = t->doc.text;
+	struct buf text = {t->doc.arena};
+	size_t copied = 0;
 
-	vec_each (criterion, criteria)
-		if (criterion->ticked && text[criterion->mark] == ' ')
-			text[criterion->mark] = 'x';
-	t->doc.text.ptr = text;
+	vec_each (criterion, criteria) {
+		size_t mark = criterion->mark;
+		size_t from = old.ptr[mark - 1] == '[' ? mark : mark - 1; /* a no-break space */
+
+		if (!criterion->ticked || strchr("xX", old.ptr[mark]))
+			continue;
+		buf_add(&text, str_slice(old, copied, from));
+		buf_putc(&text, 'x');
+		copied = mark + 1;
+	}
+	buf_add(&text, str_slice(old, copied, old.len));
+	t->doc.text = buf_str(&text);
 	doc_replace(&t->doc, 0, 0, ""); /* points the document's parts at the new text */
 }
 
