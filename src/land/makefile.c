@@ -1,5 +1,12 @@
 #include "land/makefile.h"
 
+#define PREFIXES "@-+ \t"
+
+/* Bounds a variable that refers to itself. */
+enum {
+	MAX_EXPANSIONS = 64
+};
+
 const char *const makefile_names[] = {"GNUmakefile", "makefile", "Makefile", NULL};
 
 /* With continued lines joined. */
@@ -27,7 +34,7 @@ static strv words_of(struct arena *a, char *text)
 
 static void add_recipe_line(struct arena *a, struct make_rule *rule, const char *line)
 {
-	strv_push(a, &rule->recipe, line + strspn(line, "@-+ \t"));
+	strv_push(a, &rule->recipe, line + strspn(line, PREFIXES));
 }
 
 struct make_rule makefile_rule(struct arena *a, const char *text, const char *target)
@@ -61,4 +68,80 @@ struct make_rule makefile_rule(struct arena *a, const char *text, const char *ta
 		rule.exists = true;
 	}
 	return rule;
+}
+
+static const char *value_of(const make_variable_list *variables, struct str name)
+{
+	for (size_t i = variables->len; i > 0; i--)
+		if (str_is(name, variables->items[i - 1].name))
+			return variables->items[i - 1].value;
+	return NULL;
+}
+
+make_variable_list makefile_variables(struct arena *a, const char *text)
+{
+	make_variable_list variables = {0};
+	struct str rest = str_of(text);
+
+	vec_push(a, &variables, {"MAKE", "make"});
+	vec_push(a, &variables, {"SHELL", "sh"});
+	for (char *line; (line = next_line(a, &rest));) {
+		char *sign = line + strcspn(line, ":?+=#");
+		const char *value = str_after(sign + strspn(sign, ":?+"), "=");
+		char kind = *sign;
+
+		if (line[0] == '\t' || !value)
+			continue;
+		value = str_dup(a, str_trim((struct str){value, strcspn(value, "#")}));
+		*sign = '\0';
+
+		strv words = words_of(a, line); /* `export` or `override` may come first */
+		const char *name = words.len ? words.items[words.len - 1] : "";
+		const char *old = value_of(&variables, str_of(name));
+		if (old && kind == '+')
+			value = str_format(a, "%s %s", old, value);
+		if (!old || kind != '?')
+			vec_push(a, &variables, {name, value});
+	}
+	return variables;
+}
+
+/* The value of the reference that starts at the "$", and how long that reference is. */
+static const char *resolve(struct arena *a, const make_variable_list *variables,
+			   const struct make_rule *rule, const char *at, size_t *len)
+{
+	*len = 2;
+	if (at[1] == '<' && rule->prerequisites.len)
+		return rule->prerequisites.items[0];
+	if (at[1] == '^')
+		return str_join(a, rule->prerequisites.items, " ");
+	if (at[1] != '(' && at[1] != '{')
+		return NULL;
+
+	struct str name = {at + 2, strcspn(at + 2, ")}")};
+	*len = name.len + 3;
+	return name.ptr[name.len] ? value_of(variables, name) : NULL;
+}
+
+const char *makefile_expand(struct arena *a, const make_variable_list *variables,
+			    const struct make_rule *rule, const char *line)
+{
+	struct buf expanded = {a};
+
+	for (int left = MAX_EXPANSIONS; *line;) {
+		size_t len = 0;
+		const char *value =
+			*line == '$' && left ? resolve(a, variables, rule, line, &len) : NULL;
+
+		if (value) {
+			line = str_format(a, "%s%s", value, line + len);
+			left--;
+		} else {
+			buf_putc(&expanded, *line);
+			line += str_after(line, "$$") ? 2 : 1;
+		}
+	}
+	/* A variable such as $(Q) may have held make's prefixes. */
+	line = buf_text(&expanded);
+	return line + strspn(line, PREFIXES);
 }

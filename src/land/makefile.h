@@ -14,3 +14,15 @@ extern const char *const makefile_names[];
 
 /* All the rules for `target`, merged; for NULL, the first target's. */
 struct make_rule makefile_rule(struct arena *a, const char *text, const char *target);
+
+struct make_variable {
+	const char *name, *value;
+};
+
+typedef VEC(struct make_variable) make_variable_list;
+
+/* Every assignment, in order, after make's own MAKE and SHELL. Conditionals are not weighed. */
+make_variable_list makefile_variables(struct arena *a, const char *text);
+/* A line of `rule`'s recipe as the shell would get it. Functions and unknown variables stay. */
+const char *makefile_expand(struct arena *a, const make_variable_list *variables,
+			    const struct make_rule *rule, const char *line);

@@ -18,6 +18,8 @@ static const char *const WRAPPERS[] = {
 	"xargs", "npx",	 "uv",	 "poetry",  "pipenv", "bundle",	  "run",     "if",     "then",
 	"else",	 "elif", "do",	 "while",   "until",  "valgrind", "!",	     "{",      NULL,
 };
+/* Their options whose value is the next word. */
+static const char *const WRAPPER_OPTIONS[] = {"-u", "--unset", "-s", "--signal", "--with", NULL};
 static const char *const SHELLS[] = {"sh", "bash", "dash", "zsh", "ksh", "ash", NULL};
 /* Compared without a version, so python3.12 is python. */
 static const char *const INTERPRETERS[] = {
@@ -64,8 +66,20 @@ static bool is_new_target(struct tracer *t, const char *file, const char *target
 	return true;
 }
 
+/* The value in "-C x", "-Cx", "--long x" or "--long=x", with *args left on its word; or NULL. */
+static const char *take_option(const char ***args, const char *letter, const char *name)
+{
+	const char *word = **args;
+	const char *after_name = str_after(word, name);
+
+	if (str_equal(word, letter) || str_equal(word, name))
+		return (*args)[1] ? *++*args : NULL;
+	return after_name ? str_after(after_name, "=") : str_after(word, letter);
+}
+
 struct makefile {
 	const char *path, *text, *dir;
+	make_variable_list variables;
 };
 
 static bool trace_target(struct tracer *t, const struct makefile *file, const char *target,
@@ -82,7 +96,8 @@ static bool trace_target(struct tracer *t, const struct makefile *file, const ch
 					      ? str_join(t->arena, rule.recipe.items, "\n")
 					      : str_join(t->arena, rule.prerequisites.items, " ")});
 	vec_each (line, &rule.recipe)
-		if (!trace_line(t, *line, file->dir, depth + 1))
+		if (!trace_line(t, makefile_expand(&scratch, &file->variables, &rule, *line),
+				file->dir, depth + 1))
 			return false;
 	/* A target that only gathers others means what they mean. */
 	vec_each (needed, &rule.prerequisites)
@@ -98,10 +113,13 @@ static bool trace_make(struct tracer *t, const char **args, const char *dir, int
 	strv targets = {0};
 
 	for (; *args; args++) {
-		if (str_equal(*args, "-C") && args[1])
-			file.dir = locate(t->arena, file.dir, *++args);
-		else if (str_equal(*args, "-f") && args[1])
-			chosen = *++args;
+		const char *folder = take_option(&args, "-C", "--directory");
+		const char *named = folder ? NULL : take_option(&args, "-f", "--file");
+
+		if (folder)
+			file.dir = locate(t->arena, file.dir, folder);
+		else if (named)
+			chosen = named;
 		else if (**args != '-' && !strchr(*args, '=') && !isdigit((unsigned char)**args))
 			strv_push(t->arena, &targets, *args);
 	}
@@ -110,6 +128,7 @@ static bool trace_make(struct tracer *t, const char **args, const char *dir, int
 		if (file.path && !t->read(t->context, file.path, &file.text, t->e))
 			return false;
 	}
+	file.variables = makefile_variables(t->arena, file.text);
 	if (!targets.len)
 		vec_push(t->arena, &targets, NULL);
 	vec_each (target, &targets)
@@ -120,12 +139,16 @@ static bool trace_make(struct tracer *t, const char **args, const char *dir, int
 
 static bool trace_package_script(struct tracer *t, const char **args, const char *dir, int depth)
 {
-	const char *path = locate(t->arena, dir, "package.json");
 	const char *text = NULL;
 
-	while (*args &&
-	       (**args == '-' || str_equal(*args, "run") || str_equal(*args, "run-script")))
-		args++;
+	for (; *args && (**args == '-' || str_index(ARGV("run", "run-script"), *args) >= 0);
+	     args++) {
+		const char *folder = take_option(&args, "-C", "--prefix");
+
+		dir = folder ? locate(t->arena, dir, folder) : dir;
+	}
+
+	const char *path = locate(t->arena, dir, "package.json");
 	if (!*args || !path || !is_new_target(t, path, *args))
 		return true;
 	if (!t->read(t->context, path, &text, t->e))
@@ -133,11 +156,17 @@ static bool trace_package_script(struct tracer *t, const char **args, const char
 
 	struct str source = str_without_bom(str_of(text));
 	json_auto_t *package = json_loadb(source.ptr, source.len, 0, NULL);
-	const char *script = js_get(json_object_get(package, "scripts"), *args);
-	if (!script)
-		return true;
-	vec_push(t->arena, &t->reach->recipes, {path, str_dup(t->arena, str_of(script))});
-	return trace_line(t, script, dir, depth + 1);
+	for (const char *const *when = ARGV("pre", "", "post"); *when; when++) {
+		const char *script = js_get(json_object_get(package, "scripts"),
+					    str_format(t->arena, "%s%s", *when, *args));
+
+		if (!script)
+			continue;
+		vec_push(t->arena, &t->reach->recipes, {path, str_dup(t->arena, str_of(script))});
+		if (!trace_line(t, script, dir, depth + 1))
+			return false;
+	}
+	return true;
 }
 
 static bool trace_interpreter(struct tracer *t, const struct simple_command *command,
@@ -148,9 +177,9 @@ static bool trace_interpreter(struct tracer *t, const struct simple_command *com
 
 		if (is_shell && is_short && strchr(*args, 'c'))
 			return !args[1] || trace_line(t, args[1], dir, depth + 1);
+		/* What follows is code or a module, and the rest its arguments. */
 		if (!is_shell && str_index(ARGV("-c", "-e", "-m", "-p", "--eval"), *args) >= 0)
-			return true; /* what follows is code or a module, and the rest its arguments
-				      */
+			return true;
 		if (args[1] && is_short &&
 		    (is_shell ? str_ends(*args, "o")
 			      : str_index(ARGV("-I", "-W", "-X"), *args) >= 0))
@@ -184,7 +213,7 @@ static bool trace_command(struct tracer *t, const struct simple_command *command
 	const char **word = command->words.items;
 
 	while (*word && precedes_program(*word))
-		word++;
+		word += word[1] && str_index(WRAPPER_OPTIONS, *word) >= 0 ? 2 : 1;
 	if (!*word)
 		return true;
 

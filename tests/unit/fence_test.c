@@ -1,0 +1,48 @@
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+
+#include <cmocka.h>
+
+#include "run/fence.h"
+
+static bool stays(const char *path, const char *target)
+{
+	auto_arena struct arena a = {0};
+
+	return link_stays_inside(&a, path, target);
+}
+
+static void links_among_the_files_stay_inside(UNUSED void **state)
+{
+	assert_true(stays("a", "b"));
+	assert_true(stays("a/b/c", "../../d/e"));
+	assert_true(stays("a/b", "./..//c"));
+	assert_true(stays("a", ".github"));
+}
+
+static void links_that_climb_out_or_are_absolute_do_not(UNUSED void **state)
+{
+	assert_false(stays("a", ".."));
+	assert_false(stays("a/b", "../../c"));
+	assert_false(stays("a/b", "/etc/passwd"));
+	assert_false(stays("a", "maybe-a-link/../b"));
+}
+
+static void links_into_git_or_the_workspace_do_not(UNUSED void **state)
+{
+	assert_false(stays("a", ".git"));
+	assert_false(stays("a/b", "../.dacli/config.yml"));
+	assert_false(stays("a", "lib/.git/hooks"));
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(links_among_the_files_stay_inside),
+		cmocka_unit_test(links_that_climb_out_or_are_absolute_do_not),
+		cmocka_unit_test(links_into_git_or_the_workspace_do_not),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,113 @@
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+
+#include <cmocka.h>
+
+#include "land/reach.h"
+
+static const char *const FILES[][2] = {
+	{"Makefile", "PY ?= python3\ntest: build\n\t$(PY) run.py\nbuild:\n\t./gen\n\t$(CC) main.c\n"
+		     "all: test\nloop: loop\n\t$(MAKE) loop\n"},
+	{"sub/Makefile", "test:\n\t./inner\n"},
+	{"other.mk", "test:\n\t./other\n"},
+	{"package.json", "{\"scripts\":{\"pretest\":\"./pre\",\"test\":\"npm run unit\","
+			 "\"unit\":\"node unit.js\"}}"},
+	{"sub/package.json", "{\"scripts\":{\"test\":\"./inner\"}}"},
+};
+
+static bool read_file(UNUSED void *context, const char *path, const char **text,
+		      UNUSED struct err *e)
+{
+	*text = NULL;
+	for (size_t i = 0; i < COUNT_OF(FILES); i++)
+		if (str_equal(path, FILES[i][0]))
+			*text = FILES[i][1];
+	return true;
+}
+
+static struct reach reach_of(struct arena *a, const char *check)
+{
+	strv checks = {0};
+	struct reach reach;
+	struct err e;
+
+	strv_push(a, &checks, check);
+	assert_true(reach_of_checks(a, &checks, read_file, NULL, &reach, &e));
+	return reach;
+}
+
+static bool runs(const char *check, const char *path)
+{
+	auto_arena struct arena a = {0};
+	struct reach reach = reach_of(&a, check);
+
+	return strv_has(&reach.scripts, path);
+}
+
+static void scripts_are_found_behind_wrappers_and_interpreters(UNUSED void **state)
+{
+	const char *const *checks =
+		ARGV("./t/x", "A=1 timeout -s KILL 10 env -u B t/x", "bash -euo pipefail t/x",
+		     "sh -c 'true && ./t/x'", "python3.12 -W error t/x", ". t/x", "sh <t/x",
+		     "cd t && ./x", "(cd sub; true); t/x", "\"$PWD/t/x\"", "test \"$(t/x)\" = 1",
+		     "uv run --with y python t/x", "if ! t/x; then false; fi");
+
+	for (; *checks; checks++)
+		if (!runs(*checks, "t/x"))
+			fail_msg("missed in: %s", *checks);
+}
+
+static void a_file_that_is_only_read_is_no_script(UNUSED void **state)
+{
+	const char *const *checks = ARGV("grep -q a t/x", "./run t/x", "python3 -m pytest t/x",
+					 "sh run t/x", "cat <t/x", "echo >t/x", "/t/x", "../t/x");
+
+	for (; *checks; checks++)
+		if (runs(*checks, "t/x"))
+			fail_msg("found in: %s", *checks);
+}
+
+static void make_targets_are_followed(UNUSED void **state)
+{
+	assert_true(runs("make -j 4 V=1 test", "run.py"));
+	assert_true(runs("make", "gen"));
+	assert_false(runs("make test", "main.c"));
+	assert_false(runs("make build loop", "run.py"));
+	assert_true(runs("make -C sub test", "sub/inner"));
+	assert_true(runs("make -Csub", "sub/inner"));
+	assert_true(runs("make --directory=sub", "sub/inner"));
+	assert_true(runs("make --file other.mk test", "other"));
+}
+
+static void package_scripts_are_followed(UNUSED void **state)
+{
+	assert_true(runs("npm test", "unit.js"));
+	assert_true(runs("npm test", "pre"));
+	assert_true(runs("npm --prefix sub test", "sub/inner"));
+	assert_false(runs("yarn run unit", "pre"));
+}
+
+static void only_what_a_named_target_stands_for_is_a_recipe(UNUSED void **state)
+{
+	auto_arena struct arena a = {0};
+	struct reach reach = reach_of(&a, "make all");
+	strv texts = {0};
+
+	vec_each (recipe, &reach.recipes)
+		strv_push(&a, &texts, recipe->text);
+	assert_string_equal(str_join(&a, texts.items, "; "), "test; $(PY) run.py");
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(scripts_are_found_behind_wrappers_and_interpreters),
+		cmocka_unit_test(a_file_that_is_only_read_is_no_script),
+		cmocka_unit_test(make_targets_are_followed),
+		cmocka_unit_test(package_scripts_are_followed),
+		cmocka_unit_test(only_what_a_named_target_stands_for_is_a_recipe),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
