@@ -54,13 +54,17 @@ static bool find_operation(const struct repo *repo, const struct branch *branch,
 /* What already sits at a path that is about to be added: the path itself, or a file above it. */
 static const char *occupant_of(struct arena *a, const char *worktree, const char *path)
 {
+	const char *occupant = NULL;
+
+	/* The highest counts, since what lies below a link is somewhere else. */
 	for (const char *part = path; !str_equal(part, "."); part = path_dir(a, part)) {
 		struct stat st;
 
-		if (lstat(path_join(a, worktree, part), &st) == 0)
-			return part == path || !S_ISDIR(st.st_mode) ? part : NULL;
+		if (lstat(path_join(a, worktree, part), &st) == 0 &&
+		    (part == path || !S_ISDIR(st.st_mode)))
+			occupant = part;
 	}
-	return NULL;
+	return occupant;
 }
 
 /* read-tree would overwrite ignored files without a word, and they are often irreplaceable. */

@@ -80,11 +80,29 @@ static bool read_named(const struct repo *repo, const char *name, struct branch 
 	return !name || branches_read(repo, BRANCHES(branch), e);
 }
 
+static bool read_current(const struct repo *repo, struct branch *trunk, struct err *e)
+{
+	const struct git_call call = {ARGV("symbolic-ref", "-q", "HEAD"), .may_say_no = true};
+	const char *ref;
+
+	if (!git_line(repo, &call, &ref, e))
+		return false;
+	if (!ref || str_after(ref, HEADS "dacli/"))
+		return err_set(e, ERR_NOT_FOUND,
+			       "HEAD is %s and there is no main or master; check out the branch to "
+			       "land on",
+			       ref ? "on a task's branch" : "detached");
+	return read_named(repo, str_after(ref, HEADS), trunk, e) &&
+	       (trunk->commit ||
+		err_set(e, ERR_NOT_FOUND,
+			"this repository has no commits yet; make a first commit, then run this "
+			"again"));
+}
+
 bool trunk_find(const struct repo *repo, const char *configured, struct branch *trunk,
 		struct err *e)
 {
-	struct branch main = {"main"};
-	struct branch master = {"master"};
+	struct branch usual[] = {{"main"}, {"master"}, {"trunk"}, {"develop"}};
 	const char *name = NULL;
 
 	if (configured)
@@ -94,9 +112,11 @@ bool trunk_find(const struct repo *repo, const char *configured, struct branch *
 				"the landing base '%s' is not a local branch; create it, or choose "
 				"another with `dacli project show --landing-base`",
 				configured));
-	if (!read_refs(repo, BRANCHES(&main, &master), &name, e))
+	if (!read_refs(repo, BRANCHES(&usual[0], &usual[1], &usual[2], &usual[3]), &name, e))
 		return false;
-	*trunk = main.commit ? main : master;
+	*trunk = usual[0];
+	for (size_t i = 1; i < COUNT_OF(usual) && !trunk->commit; i++)
+		*trunk = usual[i];
 	if (name && !str_equal(name, trunk->name)) {
 		struct branch named;
 
@@ -104,20 +124,7 @@ bool trunk_find(const struct repo *repo, const char *configured, struct branch *
 			return false;
 		*trunk = named.commit ? named : *trunk;
 	}
-	if (trunk->commit)
-		return true;
-
-	const struct git_call current = {ARGV("symbolic-ref", "-q", "HEAD"), .may_say_no = true};
-	if (!git_line(repo, &current, &name, e) ||
-	    !read_named(repo, str_after(name, HEADS), trunk, e))
-		return false;
-	return trunk->commit ||
-	       err_set(e, ERR_NOT_FOUND, "%s",
-		       name ? "this repository has no commits yet; make a first commit, then run "
-			      "this again"
-			    : "HEAD is detached and there is no main or master; check out the "
-			      "branch "
-			      "to land on");
+	return trunk->commit || read_current(repo, trunk, e);
 }
 
 bool ref_set(const struct repo *repo, const char *ref, const char *commit, struct err *e)

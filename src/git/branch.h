@@ -18,8 +18,8 @@ bool branches_read(const struct repo *repo, struct branch *const *branches, stru
 #define BRANCHES(...) ((struct branch *const[]){__VA_ARGS__, NULL})
 
 /*
- * Trunk is `configured` if given; else origin's default branch, main, master or the current
- * branch, whichever exists first. ERR_NOT_FOUND if none does.
+ * Trunk is `configured` if given; else origin's default branch, main, master, trunk, develop or
+ * the current branch, whichever exists first. ERR_NOT_FOUND if none does.
  */
 bool trunk_find(const struct repo *repo, const char *configured, struct branch *trunk,
 		struct err *e);

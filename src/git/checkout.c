@@ -5,6 +5,7 @@
 
 #include "base/fs.h"
 #include "base/path.h"
+#include "git/attributes.h"
 #include "git/scrub.h"
 
 enum {
@@ -116,10 +117,14 @@ bool checkout_reset(const struct checkout *c, const struct checkout_state *state
 {
 	/* Written last, so its time divides what git wrote from what came after. */
 	const char *ready = own_file(c, "ready");
+	const char *old_attributes = fs_peek(c->repo->arena, ready);
+	const char *attributes = NULL;
 	bool folders_touched = false;
 	struct stat st;
+	bool reused =
+		state->commit && stat(ready, &st) == 0 && unlink(ready) == 0 && fs_is_dir(c->tree);
 
-	if (state->commit && stat(ready, &st) == 0 && unlink(ready) == 0 && fs_is_dir(c->tree)) {
+	if (reused) {
 		if (!scrub_touched_since(c->tree, st.st_ctim, &folders_touched, e))
 			return false;
 	} else if (!fs_remove_tree(c->tree, e) || !fs_remove_tree(own_file(c, "index"), e)) {
@@ -133,7 +138,12 @@ bool checkout_reset(const struct checkout *c, const struct checkout_state *state
 	/* Renaming a folder moves files without touching them. */
 	if (folders_touched && !run_git(c, ARGV("clean", "-ffdxq"), false, NULL, e))
 		return false;
-	return make_git_dir(c, state, e) && fs_write(ready, str_of(""), 0666, e);
+	if (!attributes_digest(c->repo->arena, c->tree, &attributes, e))
+		return false;
+	/* Git does not rewrite a file when only its attributes change, so this starts afresh. */
+	if (reused && !str_equal(attributes, old_attributes))
+		return checkout_reset(c, state, e);
+	return make_git_dir(c, state, e) && fs_write(ready, str_of(attributes), 0666, e);
 }
 
 bool checkout_snapshot(const struct checkout *c, const char **tree, const char **left_out,
