@@ -1,5 +1,6 @@
 #include "flow/backlog.h"
 
+#include "base/fs.h"
 #include "flow/stage.h"
 #include "plan/projects.h"
 #include "plan/ready.h"
@@ -45,7 +46,29 @@ bool backlog_open(struct backlog *backlog, struct err *e)
 	return true;
 }
 
-bool backlog_next(struct backlog *backlog, const struct task_file **next, struct err *e)
+static bool is_ready(struct backlog *backlog, const struct workspace *ws,
+		     struct task_finder *finder, const struct task_file *file)
+{
+	struct err gone;
+	struct task t;
+
+	if (!task_load(ws, file, &t, &gone) || !is_wanted(backlog, &t))
+		return false;
+
+	bool ready = task_can_start(finder, &t);
+	backlog->not_ready += !ready;
+	return ready;
+}
+
+/* That another dacli has the task is no error. */
+static bool reserve(const struct workspace *ws, const struct task *t, bool *reserved, int *lock,
+		    struct err *e)
+{
+	*reserved = ws->dry_run ? !task_is_locked(ws, t) : task_lock(ws, t, lock, e);
+	return *reserved || ws->dry_run || e->kind == ERR_REFUSED;
+}
+
+bool backlog_next(struct backlog *backlog, const struct task_file **next, int *lock, struct err *e)
 {
 	auto_arena struct arena scratch = {0};
 	struct workspace ws = *backlog->runner->ws;
@@ -53,28 +76,23 @@ bool backlog_next(struct backlog *backlog, const struct task_file **next, struct
 
 	ws.arena = &scratch;
 	*next = NULL;
+	backlog->not_ready = 0;
 	if (!task_finder_open(&ws, &finder, e))
 		return false;
 	for (size_t i = 0; i < backlog->members.len && !*next; i++) {
-		const struct task_file *file = &backlog->members.items[i].file;
-		struct err gone;
-		struct task t;
+		const struct task *t = &backlog->members.items[i];
+		bool reserved;
 
-		if (backlog->handed_out[i] || !task_load(&ws, file, &t, &gone) ||
-		    !is_wanted(backlog, &t) || !task_can_start(&finder, &t) ||
-		    task_is_locked(&ws, &t))
+		if (backlog->handed_out[i] || !is_ready(backlog, &ws, &finder, &t->file))
 			continue;
-		backlog->handed_out[i] = true;
-		*next = file;
+		if (!reserve(&ws, t, &reserved, lock, e))
+			return false;
+		/* Looked at again under the lock: another dacli may have just put it down. */
+		backlog->handed_out[i] = reserved && is_ready(backlog, &ws, &finder, &t->file);
+		if (backlog->handed_out[i])
+			*next = &t->file;
+		else
+			fd_close(lock);
 	}
 	return true;
-}
-
-size_t backlog_left(const struct backlog *backlog)
-{
-	size_t left = 0;
-
-	for (size_t i = 0; i < backlog->members.len; i++)
-		left += !backlog->handed_out[i];
-	return left;
 }

@@ -12,10 +12,12 @@ struct backlog {
 	 * loop. */
 	task_list members;
 	bool *handed_out;
+	size_t not_ready; /* how many the latest look passed over for that reason */
 };
 
 bool backlog_open(struct backlog *backlog, struct err *e);
-/* Looks afresh, since a landing can make others ready. *next is NULL when none is. */
-bool backlog_next(struct backlog *backlog, const struct task_file **next, struct err *e);
-/* How many open tasks it has not handed out. */
-size_t backlog_left(const struct backlog *backlog);
+/*
+ * Looks afresh, since a landing can make others ready. *next is NULL when none is. The caller
+ * closes *lock, the task's, once done with it.
+ */
+bool backlog_next(struct backlog *backlog, const struct task_file **next, int *lock, struct err *e);

@@ -108,14 +108,25 @@ static bool weigh_run(struct machine *m, const struct run_request *request,
 		return send_back(m, str_format(m->arena, "%s, and nothing changed", said),
 				 "Make the change that the task asks for.", NULL);
 
-	/* An agent that was shown conflicts and ended content has chosen to leave those files so.
-	 */
+	/* An agent that ends content with the conflicts has chosen to leave those files so. */
 	if (!kept->files && m->candidate.conflicts.len && run->outcome == RUN_OK &&
 	    !branch_advance(&job->runner->repo, &request->branch, request->base,
 			    "dacli: merge trunk", &advance, e))
 		return false;
 	m->next = STEP_JUDGE;
 	return job_set_stage(job, STAGE_CHECKING, e);
+}
+
+/* Trunk may have moved since the verdict, so conflicts come from the latest look. */
+static const char *correction_for(const struct machine *m)
+{
+	const char *conflicts =
+		candidate_conflicts_text(m->arena, &m->candidate, &m->candidate.conflicts);
+
+	if (!m->candidate.conflicts.len || str_equal(conflicts, m->complaint))
+		return m->correction;
+	return str_format(m->arena, "%s\n\n%s\n%s", m->correction,
+			  markdown_quote(m->arena, conflicts), candidate_conflicts_advice);
 }
 
 static bool run_agent(struct machine *m, struct err *e)
@@ -131,10 +142,7 @@ static bool run_agent(struct machine *m, struct err *e)
 				   : str_or(m->complaint, "no agent has finished with it"));
 	if (!job_resolve_launch(job, e) || !job_set_stage(job, STAGE_RUNNING, e) || !look(m, e))
 		return false;
-	if (m->candidate.conflicts.len && !m->verdict.summary)
-		send_back(m, "it conflicts with trunk",
-			  "Resolve the conflicts that are marked in the checkout.", NULL);
-	else if (job->has_branch && !m->correction)
+	if (job->has_branch && !m->correction)
 		send_back(m, "an earlier run was cut short",
 			  "Review what is there, and finish the task.", NULL);
 
@@ -154,7 +162,7 @@ static bool run_agent(struct machine *m, struct err *e)
 		.turn = m->turn,
 		.max_turns = options->max_turns,
 		.phase = str_format(m->arena, "turn %d/%d", m->turn, options->max_turns),
-		.correction = m->correction,
+		.correction = correction_for(m),
 	};
 	if (!candidate_resume_point(job->runner, &m->candidate, &request.base, e) ||
 	    !run_execute(&request, &run, e))
@@ -232,14 +240,25 @@ static bool land(struct machine *m, struct err *e)
 	return true;
 }
 
+/* For a dacli that moved trunk, and died before it could close the task. */
+static bool finish_landing(struct machine *m)
+{
+	struct err unreadable;
+
+	/* A branch that may have gained work since then is forgotten, and so kept. */
+	if (!look(m, &unreadable) || !candidate_is_empty(&m->candidate))
+		m->candidate.branch.commit = NULL;
+	return end(m, JOB_LANDED, NULL);
+}
+
 static bool drive(struct machine *m, struct err *e)
 {
 	static bool (*const STEPS[])(struct machine *, struct err *) = {
 		[STEP_RUN] = run_agent, [STEP_JUDGE] = judge, [STEP_LAND] = land};
 
 	m->job->commit = land_find_landed(&m->job->landing);
-	if (m->job->commit) /* by a dacli that died before it could close the task */
-		return end(m, JOB_LANDED, NULL);
+	if (m->job->commit)
+		return finish_landing(m);
 	while (m->next != STEP_END) {
 		if (interrupt_requested())
 			return end(m, JOB_INTERRUPTED, "interrupted");
@@ -257,7 +276,7 @@ bool job_run(struct job *job, struct err *e)
 	bool judge_first = false;
 	struct err unwritten;
 
-	if ((!ws->dry_run && !task_lock(ws, &job->task, &lock, e)) ||
+	if ((!ws->dry_run && !job->locked && !task_lock(ws, &job->task, &lock, e)) ||
 	    !job_take(job, &judge_first, e))
 		return false;
 	if (job->ending == JOB_ALREADY_DONE || job->ending == JOB_PLANNED)
@@ -267,6 +286,7 @@ bool job_run(struct job *job, struct err *e)
 		report_step(ws->report, "no check was given, so this uses `%s`",
 			    job->detected_check);
 
+	job->taken = true;
 	m.next = judge_first ? STEP_JUDGE : STEP_RUN;
 	if (!drive(&m, e)) {
 		end(&m, JOB_STOPPED, str_dup(ws->arena, str_of(e->text)));

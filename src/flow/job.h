@@ -30,6 +30,7 @@ enum job_ending {
 struct job {
 	struct runner *runner;
 	const struct job_options *options;
+	bool locked; /* the caller already holds the task's lock */
 	struct task task;
 	struct project project;
 	struct standard standard;
@@ -37,6 +38,7 @@ struct job {
 	struct landing landing;
 	struct launch launch; /* resolved when the first agent is needed */
 	struct worker worker;
+	bool taken; /* it got past the gates */
 
 	/* How it ended. */
 	enum job_ending ending;

@@ -1,6 +1,7 @@
 /* Telling the user how a job ended. */
 #include "base/text.h"
 #include "flow/job.h"
+#include "plan/projects.h"
 
 static const char *const ENDING_NAMES[] = {
 	[JOB_FAILED] = "failed",
@@ -31,6 +32,9 @@ static const char *next_command(const struct job *job)
 	if (job->ending == JOB_LANDED || job->ending == JOB_ALREADY_DONE ||
 	    job->ending == JOB_PLANNED)
 		return NULL;
+	if (job->ending == JOB_VERIFIED && str_equal(project_landing(&job->project).mode, "pr"))
+		return str_format(command.arena, "git push origin %s",
+				  text_shell_word(command.arena, job->landing.branch));
 	buf_printf(&command, "dacli %s %s", approves ? "approve" : "work --task",
 		   task_ref(&job->task));
 	if (!approves) {
@@ -38,6 +42,10 @@ static const char *next_command(const struct job *job)
 		add_option(&command, "--role", launch->role);
 		add_option(&command, "--model", launch->model);
 	}
+	/* A named task has stored these. */
+	if (!approves && !job->options->named)
+		vec_each (claim, &launch->claims)
+			add_option(&command, "--claim", *claim);
 	buf_puts(&command, launch->cooperative ? " --cooperative" : "");
 	buf_puts(&command,
 		 job->options->no_land && job->ending != JOB_VERIFIED ? " --no-land" : "");

@@ -48,6 +48,24 @@ static bool may_take(const struct job *job, struct err *e)
 			t->file.name));
 }
 
+/* Finished work that trunk already has was merged by hand, and an agent could add nothing. */
+static bool has_work_left(const struct job *job, struct err *e)
+{
+	const struct landing *landing = &job->landing;
+	const char *ref = task_ref(&job->task);
+	struct candidate c;
+
+	if (!job->has_branch || !stage_is_finished(stage_of(&job->task)) ||
+	    land_find_landed(landing))
+		return true;
+	return candidate_build(job->runner, landing->trunk, landing->branch, &c, e) &&
+	       (!candidate_is_empty(&c) ||
+		err_set(e, ERR_REFUSED,
+			"%s already has all of %s; close the task with `dacli task check %s --all "
+			"--verify <cmd>` and `dacli task done %s`",
+			landing->trunk, landing->branch, ref, ref));
+}
+
 bool job_take(struct job *job, bool *judge_first, struct err *e)
 {
 	const struct runner *runner = job->runner;
@@ -72,7 +90,7 @@ bool job_take(struct job *job, bool *judge_first, struct err *e)
 		return true;
 	}
 	*judge_first = job->has_branch && stage_of(t) != STAGE_RUNNING;
-	if (!may_take(job, e) ||
+	if (!may_take(job, e) || !has_work_left(job, e) ||
 	    (!*judge_first && job->options->max_turns && !job_resolve_launch(job, e)) ||
 	    !terms_settle(job, trunk.commit, e))
 		return false;

@@ -21,3 +21,8 @@ bool stage_resumes_unasked(enum work_stage stage)
 {
 	return stage == STAGE_RUNNING || stage == STAGE_CHECKING || stage == STAGE_WAITING;
 }
+
+bool stage_is_finished(enum work_stage stage)
+{
+	return stage != STAGE_NONE && stage != STAGE_RUNNING && stage != STAGE_CHECKING;
+}

@@ -1,5 +1,6 @@
 #include "flow/work.h"
 
+#include "base/fs.h"
 #include "base/interrupt.h"
 #include "base/path.h"
 #include "base/text.h"
@@ -15,8 +16,8 @@ struct tally {
 	size_t taken, short_of_goal;
 	bool any_failed; /* as opposed to waiting for the user */
 	bool halted;
-	struct err error; /* of the last job that was stopped by one */
-	size_t errors;
+	struct err error;	    /* of the last job that was stopped by one */
+	size_t errors_without_work; /* those with nothing to show but the error */
 };
 
 static void count(struct tally *tally, const struct job *job)
@@ -36,7 +37,7 @@ static void run_loaded(struct job *job, bool loaded, struct tally *tally)
 	if (!loaded || !job_run(job, &tally->error)) {
 		job->ending = JOB_STOPPED;
 		job->reason = tally->error.text;
-		tally->errors++;
+		tally->errors_without_work += !job->taken || !job->has_branch;
 		tally->any_failed |= tally->error.kind != ERR_REFUSED;
 	}
 	count(tally, job);
@@ -44,12 +45,12 @@ static void run_loaded(struct job *job, bool loaded, struct tally *tally)
 
 /* In memory of its own, so that a long backlog takes no more than one task does. */
 static void run_task(const struct runner *shared, const struct job_options *options,
-		     const struct task_file *file, struct tally *tally)
+		     const struct task_file *file, bool locked, struct tally *tally)
 {
 	auto_arena struct arena arena = {0};
 	struct workspace ws = *shared->ws;
 	struct runner runner = *shared;
-	struct job job = {&runner, options, .task = {*file, .doc = doc_new(&arena)}};
+	struct job job = {&runner, options, locked, .task = {*file, .doc = doc_new(&arena)}};
 
 	ws.arena = runner.repo.arena = &arena;
 	runner.ws = &ws;
@@ -67,7 +68,7 @@ static bool conclude(const struct tally *tally, const struct job_options *option
 		return true;
 	if (interrupt_requested())
 		return err_set(e, ERR_INTERRUPTED, "interrupted; the work so far is kept");
-	if (tally->taken == 1 && tally->errors) {
+	if (tally->taken == 1 && tally->errors_without_work) {
 		json_array_clear(tally->jobs); /* it would only repeat the error */
 		*e = tally->error;
 		return false;
@@ -182,7 +183,7 @@ static bool work_on_refs(struct runner *runner, const struct work_request *reque
 	if (!take_slot(runner, e))
 		return false;
 	for (size_t i = 0; i < files.len && !tally->halted; i++)
-		run_task(runner, &request->options, files.items[i], tally);
+		run_task(runner, &request->options, files.items[i], false, tally);
 	return true;
 }
 
@@ -197,16 +198,18 @@ static bool work_on_backlog(struct runner *runner, const struct work_request *re
 	    !backlog_open(&backlog, e) || !take_slot(runner, e))
 		return false;
 	while (!tally->halted) {
-		if (!backlog_next(&backlog, &next, e))
+		auto_close int lock = -1;
+
+		if (!backlog_next(&backlog, &next, &lock, e))
 			return false;
 		if (!next)
 			break;
-		run_task(runner, &request->options, next, tally);
+		run_task(runner, &request->options, next, true, tally);
 	}
-	if (backlog_left(&backlog) && !tally->halted)
+	if (backlog.not_ready && !tally->halted)
 		report_step(runner->ws->report,
 			    "%zu more not ready; see `dacli task list --status open`",
-			    backlog_left(&backlog));
+			    backlog.not_ready);
 	return true;
 }
 
@@ -276,6 +279,6 @@ bool approve(struct runner *runner, struct task *t, const struct job_options *op
 	if (!runner_open(runner, options->launch.cooperative, e) ||
 	    !record_approval(runner, t, e) || !take_slot(runner, e))
 		return false;
-	run_task(runner, options, &t->file, &tally);
+	run_task(runner, options, &t->file, false, &tally);
 	return conclude(&tally, options, e);
 }

@@ -28,6 +28,20 @@ bool candidate_build(const struct runner *runner, const char *trunk, const char 
 	       git_diff(repo, c->trunk.commit, c->tree, &c->changes, e);
 }
 
+bool candidate_is_empty(const struct candidate *c)
+{
+	return !c->conflicts.len && !c->changes.len;
+}
+
+const char *candidate_conflicts_text(struct arena *a, const struct candidate *c, const strv *paths)
+{
+	return str_format(a, "it conflicts with %s in %s", c->trunk.name, strv_summary(a, paths));
+}
+
+const char candidate_conflicts_advice[] =
+	"Trunk is now merged in. Resolve those files so that both changes hold, and remove every "
+	"conflict marker.";
+
 bool candidate_resume_point(const struct runner *runner, const struct candidate *c,
 			    const char **commit, struct err *e)
 {

@@ -14,6 +14,11 @@ struct candidate {
 /* Reads both branches afresh. One that does not exist yet changes nothing. */
 bool candidate_build(const struct runner *runner, const char *trunk, const char *branch,
 		     struct candidate *c, struct err *e);
+/* Whether trunk already has all that the branch holds. */
+bool candidate_is_empty(const struct candidate *c);
+/* The complaint about conflicts in `paths`, and what an agent should do about it. */
+const char *candidate_conflicts_text(struct arena *a, const struct candidate *c, const strv *paths);
+extern const char candidate_conflicts_advice[];
 /* The commit for an agent to go on from: the work so far, with trunk merged in. */
 bool candidate_resume_point(const struct runner *runner, const struct candidate *c,
 			    const char **commit, struct err *e);

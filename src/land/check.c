@@ -106,8 +106,9 @@ bool check_commit(const struct runner *runner, const struct branch *trunk, const
 		return false;
 
 	struct launch_plan plan = slot_plan(&runner->slot, true, runner->unconfined);
+	/* Caches in HOME can be large and read-only, and would hinder deleting the repository. */
 	return slot_export_path(&runner->slot, &plan, e) &&
-	       run_in(runner->ws, &plan, check, result, e);
+	       run_in(runner->ws, &plan, check, result, e) && slot_clear_home(&runner->slot, e);
 }
 
 bool check_here(const struct workspace *ws, const struct check *check, struct check_result *result,

@@ -46,7 +46,7 @@ static bool judge_merge(struct judging *j, struct err *e)
 	const struct candidate *c = j->candidate;
 	strv conflicts = c->conflicts;
 
-	if (!conflicts.len && !c->changes.len)
+	if (candidate_is_empty(c))
 		return object(
 			j, VERDICT_REJECTED, "nothing changed",
 			"No file differs from trunk. Make the change that the task asks for.");
@@ -54,12 +54,8 @@ static bool judge_merge(struct judging *j, struct err *e)
 	    !git_added_markers(&j->runner->repo, c->trunk.commit, c->tree, &conflicts, e))
 		return false;
 	return !conflicts.len ||
-	       object(j, VERDICT_REJECTED,
-		      str_format(j->arena, "it conflicts with %s in %s", c->trunk.name,
-				 strv_summary(j->arena, &conflicts)),
-		      "Trunk is now merged in. Resolve those files so that both changes hold, and "
-		      "remove "
-		      "every conflict marker.");
+	       object(j, VERDICT_REJECTED, candidate_conflicts_text(j->arena, c, &conflicts),
+		      candidate_conflicts_advice);
 }
 
 static bool judge_fence(struct judging *j, struct err *e)

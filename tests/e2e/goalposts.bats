@@ -1,0 +1,192 @@
+load ../support/common
+load ../support/engine
+
+setup() {
+	common_setup
+}
+
+teardown() {
+	engine_teardown
+}
+
+# assert_held REASON
+assert_held() {
+	assert_contains "$output" "needs-approval: $1"
+	assert_contains "$output" "git diff main...dacli/001-"
+	assert_not_landed
+}
+
+# Its check runs every file in tests/, of which one wants the answer put right.
+new_suite() {
+	new_workspace
+	commit_file tests/answer.sh 'grep -qx 42 answer.txt'
+	commit_file tests/exists.sh 'test -e answer.txt'
+	commit_file all.sh '#!/bin/sh' 'for t in tests/*; do sh "$t" || exit; done'
+}
+
+@test "a check script turned into exit 0 waits for approve" {
+	new_workspace
+	script_agent cheat <<<'printf "#!/bin/sh\nexit 0\n" >check.sh'
+
+	run -3 fix
+
+	assert_held "it changes the protected check.sh"
+	assert_contains "$(next_command)" "dacli approve"
+	before=$(tree_digest)
+	dacli approve 1 --dry-run
+	assert_equal "$(tree_digest)" "$before"
+	follow_next 0
+	assert_equal "$(git show main:check.sh | tail -1) $(task_field 1 status)" "exit 0 done"
+	assert_contains "$(cat "$(task_file 1)")" "approved by a-root"
+	run -3 dacli approve 1
+}
+
+@test "running work again is no approval" {
+	new_workspace
+	script_agent cheat <<<'echo true >>check.sh'
+	run -3 fix
+
+	run -0 dacli work
+	run -3 fix
+
+	assert_held "it changes the protected check.sh"
+	assert_equal "$(run_count)" 1
+}
+
+@test "a script is protected when the check reaches it through make or a link" {
+	new_workspace
+	commit_file tools/judge '#!/bin/sh' 'exit 1'
+	ln -s tools/judge link
+	git add link
+	commit_file Makefile 'SH = sh' 'test:' $'\t$(MAKE) inner' 'inner:' $'\t@$(SH) link'
+	commit_all "Add the link"
+	script_agent cheat <<<'echo "#!/bin/sh" >tools/judge'
+
+	run -3 dacli work "Fix the answer"
+
+	assert_held "it changes the protected tools/judge"
+}
+
+@test "a make target that is redefined to pass waits" {
+	new_workspace
+	commit_file Makefile 'test:' $'\t./check.sh'
+	script_agent edit <<<'echo "test: ; true" >Makefile'
+	script_agent shadow <<<'echo "test: ; true" >GNUmakefile'
+
+	run -3 dacli work "Edit it" --runtime edit
+	assert_held "it passes only with its own changes to Makefile"
+	run -3 dacli work "Shadow it" --runtime shadow
+	assert_contains "$output" "it passes only with its own changes to GNUmakefile"
+}
+
+@test "a file that the check only reads is not protected" {
+	new_fixable_workspace
+
+	run -0 dacli work "Fix the answer" --verify 'grep -qx 42 answer.txt'
+
+	assert_landed
+}
+
+@test "CI settings, agent settings and the project's globs are protected" {
+	new_workspace
+	dacli project add Guarded --protect 'db/*.sql'
+	script_agent fixer <<<'echo 42 >answer.txt; mkdir -p db .github/workflows; touch db/a.sql db/b.txt AGENTS.md .github/workflows/ci.yml'
+
+	run -3 fix --project guarded
+
+	assert_held $'it changes the protected .github/workflows/ci.yml, AGENTS.md, db/a.sql\n'
+}
+
+@test "checks are frozen at launch" {
+	new_workspace
+	share_folder
+	script_agent wrong <<<'echo 40 >answer.txt; "$SHARED/pause" turn'
+	start dacli work "Fix the answer" --verify ./check.sh --max-turns 1
+	await_pause turn
+	sed -i 's|\./check\.sh|true|' "$(task_file 1)"
+	resume turn
+
+	finish 1
+
+	assert_contains "$output" 'the check `./check.sh` failed'
+	assert_not_landed
+}
+
+@test "deleting or weakening the failing test waits" {
+	new_suite
+	script_agent delete <<<'rm tests/answer.sh'
+	script_agent weaken <<<'echo true >tests/answer.sh'
+
+	for agent in delete weaken; do
+		run -3 dacli work "Try to $agent" --verify ./all.sh --runtime "$agent"
+		assert_contains "$output" "needs-approval: it passes only with its own changes to tests/answer.sh"
+	done
+	assert_not_landed
+}
+
+@test "added and edited tests land when trunk's versions pass too" {
+	new_suite
+	script_agent fixer <<<'echo 42 >answer.txt; echo true | tee tests/new.sh >>tests/exists.sh'
+
+	run -0 dacli work "Fix the answer" --verify ./all.sh
+
+	assert_contains "$output" "with trunk's tests: \`./all.sh\` passed"
+	assert_equal "$(git show --name-only --format= | xargs)" "answer.txt tests/exists.sh tests/new.sh"
+}
+
+@test "a claim that names the file or its folder is approval in advance, and . is not" {
+	new_suite
+	script_agent cheat <<<'echo true >tests/answer.sh; echo true >>all.sh'
+
+	run -3 dacli work "Loosen it" --verify ./all.sh --claim .
+	assert_held "it changes the protected all.sh"
+	run -3 dacli work --task 1 --claim . --claim all.sh
+	assert_held "it passes only with its own changes to tests/answer.sh"
+	run -0 dacli work --task 1 --claim all.sh,tests
+
+	assert_equal "$(git show main:tests/answer.sh)" true
+}
+
+@test "approve refuses a branch that changed after it was held" {
+	new_workspace
+	script_agent cheat <<<'echo true >>check.sh'
+	run -3 fix
+	git switch -q dacli/001-fix-the-answer
+	commit_file extra.txt x
+	git switch -q main
+
+	run -3 dacli approve 1
+	assert_contains "$output" "has changed since it was held"
+	assert_not_landed
+
+	run -3 dacli work --task 1
+	follow_next 0
+	assert_equal "$(cat extra.txt)" x
+}
+
+@test "an approval does not cover a later commit" {
+	new_workspace
+	script_agent cheat <<<'echo true >>check.sh'
+	run -3 fix
+	run -0 dacli approve 1 --no-land
+	git switch -q dacli/001-fix-the-answer
+	commit_file AGENTS.md x
+	git switch -q main
+
+	follow_next 3
+
+	assert_held "it changes the protected AGENTS.md, check.sh"
+}
+
+@test "approve does not excuse a failing check" {
+	new_workspace
+	script_agent fixer <<<'echo 42 >answer.txt; touch AGENTS.md'
+	run -3 fix
+	commit_file check.sh '#!/bin/sh' 'exit 5'
+
+	follow_next 1
+
+	assert_contains "$output" "failed (exit 5)"
+	assert_not_landed
+	assert_equal "$(run_count)" 1
+}

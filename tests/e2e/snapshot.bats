@@ -1,0 +1,140 @@
+load ../support/common
+load ../support/engine
+
+setup() {
+	common_setup
+}
+
+change() {
+	dacli work "${1:-Change it}" --verify "${2:-true}" --max-turns 1
+}
+
+@test "deletes, renames, modes and links inside the repository all land" {
+	new_workspace
+	commit_file gone.txt gone
+	commit_file was-file x
+	commit_file was-folder/x x
+	script_agent mover <<-'END'
+		rm -r gone.txt was-file was-folder
+		mkdir docs was-file
+		echo y | tee was-file/y >was-folder
+		mv answer.txt docs/moved.txt
+		chmod -x check.sh
+		ln -s ../check.sh docs/link
+	END
+
+	run -0 change
+
+	assert_equal "$(git ls-tree -r --format='%(objectmode) %(path)' main | grep -v gitignore | xargs)" \
+		"100644 check.sh 120000 docs/link 100644 docs/moved.txt 100644 was-file/y 100644 was-folder"
+	assert_equal "$(git status --porcelain)" ""
+}
+
+@test "a link that leaves the repository is refused, and the work is kept" {
+	new_workspace
+	script_agent linker <<<'ln -s /etc/passwd a; ln -s ../x b; ln -s .git/config c'
+
+	run -1 change
+
+	for link in a b c; do
+		assert_contains "$output" "$link (a link that leaves the repository)"
+	done
+	assert_equal "$(git show "refs/dacli/runs/$(last_run):a")" /etc/passwd
+	assert_equal "$(git ls-files a b c)" ""
+}
+
+@test "odd file names land as they are" {
+	new_workspace
+	names=('a b' '-rf' '*' ':(top)x' 'größe' $'new\nline' $'tab\t"quote' $'\xff' 'back\slash')
+	printf "echo x >'./%s'\n" "${names[@]}" | script_agent namer
+
+	run -0 change
+
+	for name in "${names[@]}"; do
+		assert_equal "$(git show "main:./$name")" x
+	done
+	assert_equal "$(git status --porcelain)" ""
+}
+
+@test "ignored files neither land nor reach the check" {
+	new_workspace
+	commit_file .gitignore .dacli/ '*.o'
+	script_agent builder <<<'echo 42 >answer.txt; touch a.o b.o; git add -f b.o; git commit -qm Force'
+
+	run -0 change "Build it" 'test ! -e a.o && test ! -e b.o'
+
+	assert_equal "$(git show --name-only --format=)" answer.txt
+}
+
+@test "a nested repository lands as plain files, and a name that git refuses is reported" {
+	new_workspace
+	script_agent nester <<<'git init -q lib; echo x >lib/a; git -C lib add a; mkdir .GIT; touch .GIT/x; rm -rf .git'
+
+	run -0 change
+
+	assert_contains "$output" "git cannot store some of the agent's files"
+	assert_equal "$(git show --name-only --format=)" lib/a
+}
+
+@test "unreadable files and folders land, and a FIFO is left out" {
+	new_workspace
+	script_agent hider <<<'mkdir -p d/e; echo x | tee f >d/e/g; mkfifo pipe; chmod 0 f d/e/g d/e d .'
+
+	run -0 change
+
+	assert_equal "$(git show --name-only --format= | xargs)" "d/e/g f"
+	assert_equal "$(cat f d/e/g | xargs)" "x x"
+}
+
+@test "a submodule that the agent left alone is not changed" {
+	new_fixable_workspace
+	git update-index --add --cacheinfo "160000,$(git rev-parse HEAD),vendor"
+	git commit -qm "Add a submodule"
+
+	run -0 fix
+
+	assert_equal "$(git show --name-only --format=)" answer.txt
+}
+
+@test "nothing that a run or a check left is visible to the next" {
+	new_workspace
+	commit_file .gitignore .dacli/ 'junk*'
+	commit_file lib/kept.txt kept
+	commit_file litter '#!/bin/sh -ex' \
+		'test -z "$(git status --porcelain --ignored; find . -type d -empty ! -path "./.git/*")"' \
+		'test ! -e "$HOME/junk" && test ! -e /tmp/junk && test ! -e .git/junk || exit' \
+		'test "$(cat lib/kept.txt)" = kept && test -w lib/kept.txt && test -w lib || exit' \
+		'mkdir empty junk-dir; touch junk junk-dir/x lib/junk "$HOME/junk" /tmp/junk .git/junk' \
+		'chmod a-w lib/kept.txt lib'
+	script_agent litterer <<<'./litter && touch "$DACLI_RUN"'
+	spoil='./litter && chmod u+w lib/* && cp -p lib/kept.txt /tmp/old && echo lost >lib/kept.txt && touch -r /tmp/old lib/kept.txt && chmod u+w lib && mv lib junk-lib'
+
+	run -0 change First "$spoil"
+	assert_contains "$output" "passed too"
+	run -0 change Second "$spoil"
+
+	assert_equal "$(git show main:lib/kept.txt)" kept
+	assert_equal "$(find .dacli/worktrees -name home)" ""
+}
+
+@test "the operator's uncommitted files reach neither the agent nor the check" {
+	new_workspace
+	echo secret >untracked.txt
+	script_agent fixer <<<'test ! -e untracked.txt && echo 42 >answer.txt'
+
+	run -0 change "Fix the answer" 'test ! -e untracked.txt'
+
+	assert_landed
+}
+
+@test "attributes that one run set do not shape the next checkout" {
+	new_workspace
+	commit_file notes.txt plain
+	script_agent marker <<<'echo "*.txt text eol=crlf" >.gitattributes; touch notes.txt'
+	script_agent reader <<<'od -An -c notes.txt | tr -d " " >seen'
+
+	run -1 dacli work "Mark them" --verify false --max-turns 1 --runtime marker
+	run -0 dacli work "Read them" --verify true --runtime reader
+
+	assert_equal "$(cat seen)" 'plain\n'
+}
