@@ -96,6 +96,19 @@ bool login_install(const struct workspace *ws, const struct adapter *adapter, co
 	return true;
 }
 
+/* Descriptive fields may come and go with a refresh; a token that does has been revoked. */
+static bool lost_token(json_t *old, const json_t *new)
+{
+	const char *key;
+	json_t *value;
+
+	json_object_foreach (old, key, value)
+		if (strcasestr(key, "token") && json_string_length(value) &&
+		    !json_string_length(json_object_get(new, key)))
+			return true;
+	return false;
+}
+
 /* Rules out a half-written file and a logout: every part that held something still does. */
 static bool is_refresh_of(struct str before, struct str after)
 {
@@ -108,7 +121,7 @@ static bool is_refresh_of(struct str before, struct str after)
 		const json_t *now = json_object_get(new, key);
 
 		if ((json_object_size(part) && !json_object_size(now)) ||
-		    (json_string_length(part) && !json_string_length(now)))
+		    (json_string_length(part) && !json_string_length(now)) || lost_token(part, now))
 			return false;
 	}
 	return json_object_size(old) && json_object_size(new);

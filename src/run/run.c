@@ -10,6 +10,7 @@
 #include "run/supervisor.h"
 #include "store/event.h"
 #include "store/lock.h"
+#include "store/note.h"
 
 const char *const run_outcome_names[] = {"ok", "partial", "failed", "stalled", "interrupted"};
 
@@ -103,8 +104,29 @@ static bool count_events(const struct run_request *request, const char *started,
 	return true;
 }
 
-static void classify(struct arena *a, struct run_result *result)
+/* A writer's notes are filed at once, with no event. */
+static bool left_a_note(const struct run_request *request, const char *started)
 {
+	for (const char *const *kind = note_kind_names; *kind; kind++) {
+		named_doc_list notes;
+		struct err unreadable;
+
+		if (!note_load_all(request->runner->ws, request->task->file.project, *kind, &notes,
+				   &unreadable))
+			continue;
+		vec_each (note, &notes)
+			if (str_equal(doc_get(&note->doc, "created_by"),
+				      request->worker->actor.id) &&
+			    strcmp(str_or(doc_get(&note->doc, "created"), ""), started) >= 0)
+				return true;
+	}
+	return false;
+}
+
+static void classify(const struct run_request *request, const char *started,
+		     struct run_result *result)
+{
+	struct arena *a = request->runner->ws->arena;
 	enum sandbox_ending ending = result->exit.ending;
 
 	if (ending == ENDED_BY_INTERRUPT)
@@ -114,7 +136,10 @@ static void classify(struct arena *a, struct run_result *result)
 	else if (result->kept.refusal)
 		result->outcome = RUN_FAILED;
 	else if (result->reason)
-		result->outcome = result->events || result->kept.files ? RUN_PARTIAL : RUN_FAILED;
+		result->outcome =
+			result->events || result->kept.files || left_a_note(request, started)
+				? RUN_PARTIAL
+				: RUN_FAILED;
 	if (result->kept.refusal && ending == ENDED_BY_ITSELF)
 		result->reason =
 			str_format(a, "made a change that is refused: %s", result->kept.refusal);
@@ -132,7 +157,7 @@ static bool conclude(const struct run_request *request, const struct lease *leas
 		return err_wrap(e, "the agent's work is still in %s", slot->checkout.tree);
 	if (!count_events(request, started, result, e))
 		return false;
-	classify(ws->arena, result);
+	classify(request, started, result);
 	return run_record_finish(request, result, e) &&
 	       lease_remove(ws->arena, slot->checkout.dir, e);
 }

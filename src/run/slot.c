@@ -162,7 +162,9 @@ struct launch_plan slot_plan(const struct slot *slot, bool writable, bool unconf
 
 	env_inherit(plan.arena, &plan.env, config_list(ws, CONFIG_SANDBOX_ENV).items);
 	env_set(plan.arena, &plan.env, "HOME", slot->home);
-	env_set(plan.arena, &plan.env, "TMPDIR", "/tmp");
+	/* Codex leaves out its helper programs when HOME lies inside TMPDIR. */
+	bool in_tmp = path_within(slot->home, "/tmp") && fs_is_dir("/var/tmp");
+	env_set(plan.arena, &plan.env, "TMPDIR", in_tmp ? "/var/tmp" : "/tmp");
 	return plan;
 }
 

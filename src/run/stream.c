@@ -141,9 +141,14 @@ static void codex_thread(struct stream *s, const json_t *event, UNUSED struct bu
 static void codex_item_started(struct stream *s, const json_t *event, struct buf *readable)
 {
 	const json_t *item = json_object_get(event, "item");
+	const json_t *changes = json_object_get(item, "changes");
 	const char *command = js_get(item, "command");
 
-	use_tool(s, command ? "shell" : str_or(js_get(item, "type"), "?"), command, readable);
+	for (size_t i = 0; i < json_array_size(changes); i++)
+		use_tool(s, "edit", js_get(json_array_get(changes, i), "path"), readable);
+	if (!json_array_size(changes))
+		use_tool(s, command ? "shell" : str_or(js_get(item, "type"), "?"), command,
+			 readable);
 }
 
 static void codex_item_completed(struct stream *s, const json_t *event, struct buf *readable)

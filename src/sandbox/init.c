@@ -3,9 +3,11 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -13,7 +15,8 @@
 #include "base/proc.h"
 
 enum {
-	CANNOT_RUN = 127
+	CANNOT_RUN = 127,
+	SCOPE_ABSTRACT_UNIX_SOCKET = 1, /* newer than most <linux/landlock.h> */
 };
 
 /* Without a PID namespace, only children are signalled: their ids cannot have been reused. */
@@ -36,6 +39,21 @@ static void signal_all(int signal_number)
 		if (child > 0)
 			kill(child, signal_number);
 	}
+}
+
+/*
+ * Abstract sockets (X11, some D-Bus sessions) belong to the network, which is shared, so no mount
+ * hides them. Linux can from 6.12 on; an older kernel refuses the ruleset.
+ */
+static void hide_abstract_sockets(void)
+{
+	const struct {
+		uint64_t handled_access_fs, handled_access_net, scoped;
+	} ruleset = {.scoped = SCOPE_ABSTRACT_UNIX_SOCKET};
+	auto_close int fd = (int)syscall(SYS_landlock_create_ruleset, &ruleset, sizeof(ruleset), 0);
+
+	if (fd >= 0)
+		syscall(SYS_landlock_restrict_self, fd, 0);
 }
 
 static pid_t start(char **command)
@@ -96,6 +114,8 @@ void sandbox_init(char **command)
 		_exit(EXIT_FAILURE);
 	if (!command[0])
 		_exit(EXIT_SUCCESS);
+	if (getpid() == 1)
+		hide_abstract_sockets();
 
 	pid_t pid = start(command);
 	close(STDIN_FILENO);
