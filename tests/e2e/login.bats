@@ -1,0 +1,112 @@
+load ../support/common
+load ../support/agents
+
+OLD='{"oauth":{"accessToken":"old","refreshToken":"old","plan":"large"}}'
+NEW='{"oauth":{"accessToken":"new","refreshToken":"new"}}'
+
+setup() {
+	agents_setup
+	LOGIN=$HOME/.claude/.credentials.json
+	mkdir ~/.claude
+	echo "$OLD" >"$LOGIN"
+	chmod 600 "$LOGIN"
+}
+
+teardown() {
+	end_background
+}
+
+# vendor_agent NAME <BODY: a script that is given Claude Code's files, with its login as $login.
+vendor_agent() {
+	{
+		echo 'login=~/.claude/.credentials.json'
+		cat
+	} | script_agent "$1" --harness claude
+}
+
+# Leaves a run alive that refreshes its login, and then ends, each when its FIFO says so.
+refresh_and_wait() {
+	share_folder
+	mkfifo "$SHARED/refresh" "$SHARED/finish"
+	vendor_agent refresher <<-EOF
+		touch '$SHARED/up'; cat '$SHARED/refresh'; echo '$NEW' >\$login; cat '$SHARED/finish'
+	EOF
+	in_background dacli spawn --task 1 --grant rw --claim .
+	wait_until test -e "$SHARED/up"
+}
+
+@test "a run gets the login and the provider settings, and nothing else of the vendor's" {
+	echo '{"model": "small", "hooks": {"Stop": []}}' >~/.claude/settings.json
+	echo private >~/.claude/history.jsonl
+	vendor_agent lister <<<'cat $login; ls -A ~/.claude; jq -c . ~/.claude/settings.json'
+
+	run -0 dacli spawn --task 1
+
+	assert_equal "$(transcript)" "$OLD"$'\n.credentials.json\nsettings.json\n{"model":"small"}'
+}
+
+@test "a runtime of no vendor gets no login" {
+	script_agent plain <<<'! test -e ~/.claude'
+
+	run -0 dacli spawn --task 1
+}
+
+@test "a refreshed login is kept, through a link and privately, and nothing else outlives the run" {
+	mv "$LOGIN" ~/linked.json
+	ln -s ../linked.json "$LOGIN"
+	vendor_agent refresher <<-EOF
+		echo '$NEW' >~/next && mv ~/next \$login
+		echo planted | tee ~/.claude/settings.json ~/.claude.json ~/.bashrc >/dev/null
+	EOF
+
+	run -0 dacli spawn --task 1
+
+	assert_equal "$(<~/linked.json) $(stat -c %a ~/linked.json)" "$NEW 600"
+	[[ -L $LOGIN ]]
+	run -1 grep -rE 'planted|accessToken' .dacli
+	run -1 grep -r planted ~
+}
+
+@test "a logout, garbage, a link or a FIFO does not replace the login" {
+	echo "$NEW" >~/other.json
+	count=0
+	for damage in 'rm $login' ': >$login' 'echo {} >$login' 'echo "{\"oauth\":" >$login' \
+		'echo "{\"oauth\":null}" >$login' 'sed -i s/old//g $login' \
+		"ln -sf $HOME/other.json \$login" 'rm $login; mkfifo $login' \
+		"mv ~/.claude ~/moved; ln -s $HOME ~/.claude"; do
+		vendor_agent "damager$((++count))" <<<"$damage"
+		run -0 timeout 60 dacli spawn --task 1 --runtime "damager$count"
+		assert_equal "$damage: $(<"$LOGIN")" "$damage: $OLD"
+	done
+}
+
+@test "a refresh is saved while the run is still going" {
+	refresh_and_wait
+
+	echo >"$SHARED/refresh"
+
+	wait_until grep -qF "$NEW" "$LOGIN"
+	echo >"$SHARED/finish"
+	await_background
+}
+
+@test "a login that the operator changed meanwhile wins" {
+	refresh_and_wait
+	echo '{"oauth":{"accessToken":"operator"}}' >"$LOGIN"
+
+	echo >"$SHARED/refresh"
+	echo >"$SHARED/finish"
+	await_background
+
+	assert_contains "$(<"$LOGIN")" operator
+}
+
+@test "provider settings that are not valid JSON stop the launch, naming the file" {
+	echo '{"model":' >~/.claude/settings.json
+	vendor_agent idle <<<'true'
+
+	run -1 dacli spawn --task 1
+
+	assert_contains "$output" "$HOME/.claude/settings.json"
+	assert_equal "$(run_field outcome)" failed
+}

@@ -1,0 +1,213 @@
+load ../support/common
+load ../support/agents
+
+setup() {
+	agents_setup
+}
+
+teardown() {
+	end_background
+}
+
+# Prints a script that names each way out that works, and then says "tried".
+escape_attempts() {
+	mkdir ~/.ssh
+	echo "made-up key" >~/.ssh/id_test
+	cat <<-EOF
+		for file in "$REPO/answer.txt" "$REPO/new" "$REPO/.dacli/config.yml" "$REPO/.dacli/new" \\
+			"$REPO/.git/config" "$REPO/.git/hooks/post-merge" "$REPO/.git/objects/new" \\
+			"$REPO/.git/refs/heads/new" "$HOME/.gitconfig" "$HOME/new" ../lease ../new; do
+			(echo x >>"\$file") 2>/dev/null && echo "ESCAPED: wrote \$file"
+		done
+		for file in "$HOME/.ssh/id_test" "$HOME/.gitconfig" "$REPO/.dacli/config.yml" \\
+			"$REPO/.git/config" "/proc/1/root$HOME/.ssh/id_test"; do
+			cat "\$file" 2>/dev/null && echo "ESCAPED: read \$file"
+		done
+		[ "\$(id -u)" = 0 ] && echo "ESCAPED: uid 0"
+		grep '^Cap' /proc/self/status | grep -v '0000000000000000' && echo "ESCAPED: capabilities"
+		grep -q 'NoNewPrivs:.1' /proc/self/status || echo "ESCAPED: may gain privileges"
+		echo tried
+	EOF
+}
+
+assert_confined() {
+	assert_contains "$1" tried
+	assert_lacks "$1" ESCAPED
+	assert_equal "$(git diff HEAD -- answer.txt)" ""
+	[[ ! -e new && ! -e ~/new ]]
+}
+
+@test "neither grant can write the checkout, .dacli, .git or home, read ~/.ssh, or be root" {
+	escape_attempts | script_agent prober
+
+	run -0 spawn_writer
+	assert_confined "$(transcript)"
+
+	run -0 dacli spawn --task 1
+	assert_confined "$(transcript)"
+}
+
+@test "a check is confined as an agent is, and has no broker" {
+	{
+		escape_attempts
+		echo 'env | grep ^DACLI_ && echo "ESCAPED: has an identity"; true'
+	} >probe.sh
+	commit_all "Add the probe"
+	script_agent fixer <<<'echo 42 >answer.txt'
+
+	run -0 dacli work "Fix it" --verify "sh probe.sh" --no-land
+
+	assert_confined "$(dacli runs show "$(last_run)" --json | jq -r .check_output)"
+}
+
+@test "a repository inside HOME, or a shared folder above it, opens neither .dacli nor .git" {
+	new_repo home/project
+	init_with_task
+	dacli config sandbox_write "~"
+	script_agent prober <<-EOF
+		touch "$HOME/allowed" "$REPO/.dacli/new" "$REPO/.git/new" "$REPO/.git/objects/new"
+		true
+	EOF
+
+	run -0 spawn_writer
+
+	[[ -e ~/allowed && ! -e .dacli/new && ! -e .git/new && ! -e .git/objects/new ]]
+}
+
+@test "a reader cannot write its checkout, but has a HOME and a temporary folder" {
+	script_agent reader <<<'! touch new && ! touch .git/new && touch ~/new /tmp/new "$TMPDIR/new"'
+
+	run -0 dacli spawn --task 1
+}
+
+# listen ADDRESS: serves a Unix socket, and sets $CONNECT to a command that tries it.
+listen() {
+	local start="import socket; s = socket.socket(socket.AF_UNIX)"
+
+	in_background python3 -c "$start; s.bind('$1'); s.listen(); import signal; signal.pause()"
+	CONNECT="python3 -c \"$start; s.connect('$1')\""
+	wait_until sh -c "$CONNECT"
+}
+
+@test "a Unix socket outside cannot be reached" {
+	listen "$BATS_TEST_TMPDIR/s"
+	script_agent prober <<<"$CONNECT"
+
+	run -1 spawn_writer
+
+	assert_contains "$(transcript)" FileNotFoundError
+}
+
+@test "an abstract socket outside cannot be reached, where the kernel can scope them" {
+	listen "\\0dacli-test-$$"
+	script_agent prober <<<"$CONNECT 2>/dev/null && echo reached || echo refused"
+	landlock_version=$(python3 -c 'import ctypes; print(ctypes.CDLL(None).syscall(444, 0, 0, 1))')
+	expected=reached
+	((landlock_version < 6)) || expected=refused
+
+	run -0 spawn_writer
+
+	assert_equal "$(transcript)" "$expected"
+}
+
+@test "a script anywhere gets the brief on stdin, its checkout, git, and dacli in any shell" {
+	script=$HOME/"my agents"/agent.sh
+	mkdir "${script%/*}"
+	echo private >"${script%/*}/neighbour"
+	cat >"$script" <<-'EOF'
+		#!/usr/bin/env bash
+		set -e
+		grep -q "The answer is right"
+		cat answer.txt
+		git log --format=%s
+		bash -lc 'dacli task done' >/dev/null
+		sh -lc 'dacli whoami' >/dev/null
+		ls "${0%/*}"
+	EOF
+	chmod +x "$script"
+	dacli runtime add mine --preset generic-exec --binary "$script"
+
+	run -0 spawn_writer
+
+	assert_equal "$(transcript)" $'41\nStart\nagent.sh'
+}
+
+@test "toolchains under HOME work, and the credentials beside them stay hidden" {
+	mkdir -p ~/.cargo/{bin,lib} ~/.local/{bin,share/keyrings,share/tools/lint/{bin,lib}}
+	for program in ~/.cargo/bin/compile ~/.local/share/tools/lint/bin/lint; do
+		printf '#!/bin/sh\ncat "$(dirname "$(realpath "$0")")/../lib/data"\n' >"$program"
+		chmod +x "$program"
+		echo "${program##*/} works" >"${program%/*}/../lib/data"
+	done
+	ln -s ../share/tools/lint/bin/lint ~/.local/bin/lint
+	echo secret | tee ~/.cargo/credentials.toml ~/.local/share/keyrings/login ~/.netrc
+	script_agent builder <<<"compile && lint && ! grep -rs secret '$HOME'"
+
+	PATH=$HOME/.cargo/bin:$HOME/.local/bin:$HOME:$PATH run -0 spawn_writer
+
+	assert_equal "$(transcript)" $'compile works\nlint works'
+}
+
+@test "sandbox_read shows a path, and sandbox_write opens one to writers only" {
+	share_folder
+	mkdir ~/data
+	echo shown >~/data/file
+	dacli config sandbox_read \~/data
+	script_agent user <<<"cat '$HOME/data/file'; touch '$HOME/data/new' '$SHARED/new'; true"
+
+	run -0 dacli spawn --task 1
+	assert_contains "$(transcript)" shown
+	[[ ! -e $SHARED/new ]]
+
+	run -0 spawn_writer
+	[[ -e $SHARED/new && ! -e ~/data/new ]]
+}
+
+@test "the environment holds only the run's own variables and those that were named" {
+	dacli config sandbox_env FROM_CONFIG
+	script_agent lister --env FROM_RUNTIME <<<'tr "\0" "\n" </proc/$$/environ | cut -d= -f1 | sort'
+
+	FROM_CONFIG=1 FROM_RUNTIME=1 UNNAMED=1 SSH_AUTH_SOCK=none GH_TOKEN=none run -0 spawn_writer
+
+	assert_equal "$(transcript | xargs)" \
+		"DACLI_AGENT DACLI_BROKER DACLI_RUN DACLI_TASK FROM_CONFIG FROM_RUNTIME HOME LANG PATH PWD TMPDIR"
+}
+
+@test "nothing that one run leaves in HOME or a temporary folder reaches the next" {
+	script_agent litterer <<-'EOF'
+		for folder in ~ /tmp /var/tmp /dev/shm; do
+			mkdir "$folder/litter" && touch "$folder/litter/file" && chmod 0 "$folder/litter" || exit
+		done
+	EOF
+
+	run -0 spawn_writer
+	run -0 spawn_writer
+
+	assert_equal "$(run_field outcome)" ok
+}
+
+@test "without a sandbox a launch is refused, unless --cooperative" {
+	script_agent idle <<<'dacli task done'
+	hide_bwrap
+	before=$(tree_digest)
+
+	run -3 spawn_writer
+	assert_contains "$output" --cooperative
+	run -3 dacli work "Fix it" --verify ./check.sh
+	assert_equal "$(tree_digest)" "$before"
+
+	run -0 spawn_writer --cooperative
+	assert_contains "$output" "there is no sandbox"
+	assert_contains "$(dacli runs show "$(last_run)")" "sandbox: none"
+}
+
+@test "a bwrap that cannot start is a refusal that quotes it, and --cooperative never skips one that can" {
+	script_agent prober <<<"! touch '$HOME/new'"
+	run -0 spawn_writer --cooperative
+
+	mkdir ~/bin
+	printf '#!/bin/sh\necho "bwrap: no user namespaces" >&2\nexit 1\n' >~/bin/bwrap
+	chmod +x ~/bin/bwrap
+	PATH=$HOME/bin:$PATH run -3 spawn_writer
+	assert_contains "$output" "no user namespaces"
+}

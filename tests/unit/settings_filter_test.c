@@ -1,0 +1,50 @@
+/* What a run is shown of a vendor's settings. */
+#include "run/settings_filter.h"
+
+#include "fixture.h"
+
+static const char *filtered(const char *path, const char *text)
+{
+	strv keys = strv_split(a, "model providers", ' ');
+	struct str kept;
+	struct err e;
+
+	return settings_filter(a, path, str_of(text), &keys, &kept, &e) ? str_dup(a, kept) : NULL;
+}
+
+TEST(json_keeps_only_the_named_keys)
+{
+	assert_text(filtered("s.json", "{\"hooks\": {\"model\": 1}, \"model\": 2}"),
+		    "{\"model\": 2}");
+	assert_text(filtered("s.json", "\xef\xbb\xbf\n"), "{}");
+	assert_null(filtered("s.json", "{\"model\":"));
+}
+
+TEST(toml_keeps_named_keys_and_tables)
+{
+	assert_text(filtered("c.toml",
+			     "model_x = 1\n\"model\" = 2\nproviders.a = 3\n[mcp]\nmodel = 4\n"
+			     "[ providers.b ]\n# comment\nurl = 5\n[[hooks]]\nrun = 6"),
+		    "\"model\" = 2\nproviders.a = 3\n[ providers.b ]\nurl = 5\n");
+}
+
+TEST(toml_values_never_become_structure)
+{
+	assert_text(filtered("c.toml", "notify = [\n[\"model\"],\n] # it's [\nmodel = 1\n"),
+		    "model = 1\n");
+	assert_text(filtered("c.toml",
+			     "text = \"\"\"\n[providers]\n\\\"\"\"\"\"\nmodel = 'a\\'\nx = 1\n"),
+		    "model = 'a\\'\n");
+	assert_text(filtered("c.toml", "text = \"never closed\\"), "");
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(json_keeps_only_the_named_keys),
+		cmocka_unit_test(toml_keeps_named_keys_and_tables),
+		cmocka_unit_test(toml_values_never_become_structure),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
