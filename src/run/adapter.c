@@ -161,7 +161,7 @@ const struct doc *adapter_source(const struct adapter *adapter, const char *key)
 /* Runtimes without max_grant say that they only read by allowing no tool that writes. */
 bool adapter_can_write(const struct adapter *adapter)
 {
-	strv arguments = adapter_arguments(adapter, GRANT_RO, NULL);
+	strv arguments = adapter_arguments(adapter, GRANT_RO, NULL, false);
 	const char *line = str_join(adapter->doc.arena, arguments.items, " ");
 	const char *allowed = strstr(line, "--allowedTools");
 
@@ -186,7 +186,8 @@ const char *adapter_program(const struct workspace *ws, const struct adapter *ad
 	return proc_find(ws->arena, binary);
 }
 
-strv adapter_arguments(const struct adapter *adapter, enum grant grant, const char *model)
+strv adapter_arguments(const struct adapter *adapter, enum grant grant, const char *model,
+		       bool unconfined)
 {
 	const struct doc *d = &adapter->doc;
 	const char *model_flag = doc_get(d, "model_flag");
@@ -201,6 +202,8 @@ strv adapter_arguments(const struct adapter *adapter, enum grant grant, const ch
 		strv_extend(a, &arguments, ARGV(model_flag, model));
 	if (format >= 0)
 		strv_extend(a, &arguments, USAGE_FLAGS[format]);
+	if (unconfined)
+		strv_extend(a, &arguments, doc_list(d, "unconfined_args").items);
 	if (adapter->prompt_in_argument)
 		strv_extend(a, &arguments, ARGV(doc_get(d, "invoke_flag")));
 	return arguments;

@@ -35,4 +35,5 @@ bool adapter_has_live_usage(const struct adapter *adapter);
 /* The absolute path of its binary; a relative one counts from the workspace's root. */
 const char *adapter_program(const struct workspace *ws, const struct adapter *adapter);
 /* What follows the program on its command line, the prompt aside. */
-strv adapter_arguments(const struct adapter *adapter, enum grant grant, const char *model);
+strv adapter_arguments(const struct adapter *adapter, enum grant grant, const char *model,
+		       bool unconfined);

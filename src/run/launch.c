@@ -109,14 +109,15 @@ bool launch_claims(const struct launch_options *options, const struct task *t, s
 				claims, e);
 }
 
-strv launch_argv(const struct launch *launch)
+strv launch_argv(const struct launch *launch, bool unconfined)
 {
 	struct arena *a = launch->adapter.doc.arena;
 	strv argv = {0};
 
 	strv_push(a, &argv, launch->program);
 	strv_extend(a, &argv,
-		    adapter_arguments(&launch->adapter, launch->grant, launch->model).items);
+		    adapter_arguments(&launch->adapter, launch->grant, launch->model, unconfined)
+			    .items);
 	return argv;
 }
 
@@ -124,7 +125,7 @@ void launch_describe(const struct launch *launch, json_t *described)
 {
 	js_put(described, "runtime", launch->adapter.name);
 	js_put(described, "grant", grant_names[launch->grant]);
-	js_put_list(described, "argv", launch_argv(launch).items);
+	js_put_list(described, "argv", launch_argv(launch, false).items);
 }
 
 bool launch_accepts_prompt(const struct launch *launch, struct str prompt, struct err *e)

@@ -35,7 +35,7 @@ bool launch_find_confinement(const struct workspace *ws, bool cooperative, bool 
 bool launch_claims(const struct launch_options *options, const struct task *t, strv *claims,
 		   struct err *e);
 /* The command line, the prompt aside. */
-strv launch_argv(const struct launch *launch);
+strv launch_argv(const struct launch *launch, bool unconfined);
 /* Adds the runtime, the grant and the command line. */
 void launch_describe(const struct launch *launch, json_t *described);
 /* Refuses a prompt that this runtime has no way to receive. */

@@ -57,10 +57,7 @@ bool supervisor_plan(const struct run_request *request, const char *run, struct 
 
 	*plan = slot_plan(slot, launch->grant == GRANT_RW, request->runner->unconfined);
 	plan_add(plan, ACCESS_READ, slot->gate);
-	plan->argv = launch_argv(launch);
-	if (plan->unconfined)
-		strv_extend(a, &plan->argv,
-			    doc_list(&launch->adapter.doc, "unconfined_args").items);
+	plan->argv = launch_argv(launch, plan->unconfined);
 	/* Arguments too, as in `--binary python3 --arg /opt/agent.py`. */
 	vec_each (word, &plan->argv)
 		if (**word == '/' && !str_equal(*word, launch->model) && fs_is_file(*word))
