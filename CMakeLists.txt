@@ -13,7 +13,7 @@ set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(LIBS REQUIRED IMPORTED_TARGET jansson md4c libmd libutf8proc)
+pkg_check_modules(LIBS REQUIRED IMPORTED_TARGET jansson md4c libmd libutf8proc sqlite3)
 
 add_compile_definitions(_GNU_SOURCE DACLI_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes

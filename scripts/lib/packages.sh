@@ -3,7 +3,7 @@
 
 # shellcheck disable=SC2034
 BUILD_PACKAGES=(build-essential cmake pkg-config git bubblewrap
-	libjansson-dev libmd4c-dev libmd-dev libutf8proc-dev)
+	libjansson-dev libmd4c-dev libmd-dev libutf8proc-dev libsqlite3-dev)
 
 need_packages() {
 	local package missing=() elevate=()

@@ -249,7 +249,26 @@ void buf_puts(struct buf *b, const char *text)
 
 void buf_putc(struct buf *b, char c)
 {
-	buf_add(b, (struct str){&c, 1});
+	if (b->ptr && b->len + 1 < b->cap) {
+		b->ptr[b->len++] = c;
+		b->ptr[b->len] = '\0';
+	} else {
+		buf_add(b, (struct str){&c, 1});
+	}
+}
+
+void buf_add_int(struct buf *b, long long number, int digits)
+{
+	unsigned long long rest =
+		number < 0 ? 0 - (unsigned long long)number : (unsigned long long)number;
+	char text[24];
+	size_t start = sizeof(text);
+
+	for (; start > 1 && (rest || digits > 0); rest /= 10, digits--)
+		text[--start] = (char)('0' + rest % 10);
+	if (number < 0)
+		text[--start] = '-';
+	buf_add(b, (struct str){text + start, sizeof(text) - start});
 }
 
 void buf_printf(struct buf *b, const char *format, ...)

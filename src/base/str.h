@@ -72,6 +72,8 @@ struct buf {
 void buf_add(struct buf *b, struct str s);
 void buf_puts(struct buf *b, const char *text);
 void buf_putc(struct buf *b, char c);
+/* Padded with zeros to at least `digits`. */
+void buf_add_int(struct buf *b, long long number, int digits);
 void buf_printf(struct buf *b, const char *format, ...) PRINTF(2, 3);
 void buf_clear(struct buf *b);
 /* Never NULL, and always NUL-terminated. */

@@ -28,25 +28,28 @@ static int compare_items(const void *x, const void *y)
 	return by_age ? by_age : strcmp(first->name, second->name);
 }
 
-const char *draft_select(struct brief_draft *draft, const char *what, brief_item_list *items,
-			 size_t limit)
+const char *draft_join(struct arena *a, brief_item_list *items, size_t limit)
 {
-	struct arena *a = draft->ws->arena;
 	struct buf text = {a};
-	strv named = {0};
 
 	vec_sort(items, compare_items);
-	for (size_t i = 0; i < items->len; i++) {
-		if (i < limit)
-			buf_puts(&text, items->items[i].text);
-		else if (named.len < BRIEF_MAX_ITEMS)
-			strv_push(a, &named, items->items[i].name);
-	}
-	if (named.len)
+	for (size_t i = 0; i < items->len && i < limit; i++)
+		buf_puts(&text, items->items[i].text);
+	return text.ptr;
+}
+
+void draft_omit(struct brief_draft *draft, const char *what, const brief_item_list *items,
+		size_t limit, size_t available)
+{
+	struct arena *a = draft->ws->arena;
+	strv named = {0};
+
+	for (size_t i = limit; i < items->len && named.len < BRIEF_MAX_ITEMS; i++)
+		strv_push(a, &named, items->items[i].name);
+	if (available > limit)
 		strv_push(a, &draft->brief->omitted,
-			  str_format(a, "%zu more %s: %s", items->len - limit, what,
+			  str_format(a, "%zu more %s: %s", available - limit, what,
 				     str_join(a, named.items, ", ")));
-	return buf_text(&text);
 }
 
 static const char *task_facts(const struct task *t)
@@ -178,8 +181,7 @@ bool brief_build(const struct workspace *ws, const struct task *t, const struct 
 	struct brief_draft draft = {.ws = ws, .task = t, .brief = brief};
 
 	*brief = (struct brief){0};
-	if (!project_load(ws, t->file.project, &draft.project, e) ||
-	    !event_load_all(ws, &(struct event_filter){0}, &draft.events, e))
+	if (!project_load(ws, t->file.project, &draft.project, e))
 		return false;
 	add_task(&draft);
 	if (role)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "brief/brief.h"
-#include "store/event.h"
+#include "store/note_query.h"
 
 enum {
 	BRIEF_MAX_ITEMS = 7
@@ -12,7 +12,7 @@ struct brief_draft {
 	const struct workspace *ws;
 	const struct task *task;
 	struct project project;
-	event_list events;
+
 	struct brief *brief;
 };
 
@@ -29,9 +29,19 @@ struct brief_item {
 
 typedef VEC(struct brief_item) brief_item_list;
 
-/* Sorts the items, returns the text of the first `limit`, and notes the rest as omitted. */
-const char *draft_select(struct brief_draft *draft, const char *what, brief_item_list *items,
-			 size_t limit);
+/* Sorts the items, and returns the text of the first `limit`. */
+const char *draft_join(struct arena *a, brief_item_list *items, size_t limit);
+/* Notes that all but the first `limit` of `available` are left out, naming those in `items`. */
+void draft_omit(struct brief_draft *draft, const char *what, const brief_item_list *items,
+		size_t limit, size_t available);
+
+/* The sections that come from notes, chosen for their bearing on the task. NULL where there is
+ * none. */
+struct chosen_notes {
+	const char *decisions, *lessons, *findings;
+};
+
+bool draft_choose_notes(struct brief_draft *draft, struct chosen_notes *notes, struct err *e);
 
 /* The sections that come from notes, risks, events and shortcuts, in the brief's order. */
 bool draft_add_knowledge(struct brief_draft *draft, struct err *e);

@@ -8,29 +8,16 @@
 #include "cli/parse.h"
 #include "cli/view.h"
 
-static void drop_text_only_keys(json_t *result)
-{
-	const char *key;
-	json_t *value;
-	void *next;
-
-	json_object_foreach_safe (result, next, key, value)
-		if (str_after(key, TEXT_ONLY))
-			json_object_del(result, key);
-}
-
 /* The one place that checks for a failed write. A reader that has gone away is not a failure. */
-static bool print_result(struct arena *a, json_t *result, const char *view, bool as_json, FILE *out,
-			 struct err *e)
+static bool print_result(struct arena *a, const struct datum *result, const char *view,
+			 bool as_json, FILE *out, struct err *e)
 {
 	if (as_json)
-		drop_text_only_keys(result);
-
-	const char *text =
-		as_json ? js_dump(a, result, JSON_INDENT(2)) : view_render(a, view, result);
-	return (fputs(text, out) >= 0 && fputs(as_json ? "\n" : "", out) >= 0 &&
-		fflush(out) == 0) ||
-	       errno == EPIPE || err_errno(e, "cannot write the output");
+		datum_print(result, out);
+	else
+		fputs(view_render(a, view, result), out);
+	return (fflush(out) == 0 && !ferror(out)) || errno == EPIPE ||
+	       err_errno(e, "cannot write the output");
 }
 
 static bool execute(struct ctx *c, const struct command_line *line, FILE *out, struct err *e)
@@ -50,7 +37,7 @@ static bool execute(struct ctx *c, const struct command_line *line, FILE *out, s
 		ok = dispatch(c, &line->call, e);
 	}
 
-	json_auto_t *result = c->result;
+	const struct datum *result = c->result;
 	return (!result ||
 		print_result(c->arena, result, view, line->json, out, ok ? e : &unprinted)) &&
 	       ok;

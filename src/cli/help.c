@@ -75,32 +75,32 @@ static const char *folded(struct arena *a, const char *synopsis)
 	return buf_text(&text);
 }
 
-static void describe(struct arena *a, const struct command *command, json_t *described)
+static void describe(struct arena *a, const struct command *command, struct datum *described)
 {
 	opt_list options = options_of(a, command);
 
-	js_put(described, "path", command->path);
-	js_put(described, "summary", command->summary);
-	js_put(described, "synopsis", folded(a, help_synopsis(a, command)));
-	js_put(described, "example", command->example);
-	js_put_bool(described, "needs_rw", command->traits & NEEDS_RW);
-	js_put_bool(described, "open_to_runs", command->traits & OPEN_TO_RUNS);
+	put_text(described, "path", command->path);
+	put_text(described, "summary", command->summary);
+	put_text(described, "synopsis", folded(a, help_synopsis(a, command)));
+	put_text(described, "example", command->example);
+	put_bool(described, "needs_rw", command->traits & NEEDS_RW);
+	put_bool(described, "open_to_runs", command->traits & OPEN_TO_RUNS);
 
-	json_t *rows = js_put_array(described, "options");
+	struct datum *rows = put_array(described, "options");
 	vec_each (opt, &options) {
-		json_t *row = js_push_object(rows);
+		struct datum *row = push_object(rows);
 
-		js_put(row, "name", (*opt)->name);
-		js_put(row, "usage", usage_of(a, *opt));
-		js_put(row, "help", (*opt)->help);
-		js_put_bool(row, "privileged", (*opt)->privileged);
+		put_text(row, "name", (*opt)->name);
+		put_text(row, "usage", usage_of(a, *opt));
+		put_text(row, "help", (*opt)->help);
+		put_bool(row, "privileged", (*opt)->privileged);
 	}
 }
 
 struct help help_for_command(struct arena *a, const struct command *command)
 {
-	struct help help = {json_object(), "{synopsis:text}\n{summary}.\n\n{#options}  "
-					   "{usage}\t{help}\n{/}\nExample:\n  {example}\n"};
+	struct help help = {datum_object(a), "{synopsis:text}\n{summary}.\n\n{#options}  "
+					     "{usage}\t{help}\n{/}\nExample:\n  {example}\n"};
 
 	describe(a, command, help.data);
 	return help;
@@ -110,7 +110,7 @@ struct help help_for_group(struct arena *a, const char *group)
 {
 	command_list commands = commands_all(a);
 	struct help help = {
-		json_array(),
+		datum_array(a),
 		"dacli hands tasks to confined coding agents, checks their work and lands it.\n\n"
 		"{#.}  {path}\t{summary}\n{/}\n"
 		"Start with: dacli work \"<what to do>\" --verify \"<test command>\"\n"
@@ -118,6 +118,6 @@ struct help help_for_group(struct arena *a, const char *group)
 
 	vec_each (command, &commands)
 		if (!group || str_after(str_after((*command)->path, group), " "))
-			describe(a, *command, js_push_object(help.data));
+			describe(a, *command, push_object(help.data));
 	return help;
 }

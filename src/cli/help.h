@@ -4,7 +4,7 @@
 #include "commands/command.h"
 
 struct help {
-	json_t *data; /* the caller owns it */
+	struct datum *data;
 	const char *view;
 };
 

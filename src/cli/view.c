@@ -15,7 +15,7 @@ enum {
 	ALIGNED_MAX_WIDTH = 60, /* a wider cell pushes its own line out, and no other */
 };
 
-static const char *const FORMATS[] = {"", "text", "quote", "words", "short", "03", NULL};
+static const char *const FORMATS[] = {"", "text", "quote", "words", "short", "03", ".1", NULL};
 
 struct tag {
 	char sigil; /* '#', '^', '/' or 0 */
@@ -49,37 +49,31 @@ static const char *section_end(const char *at)
 	return NULL;
 }
 
-static bool is_set(const json_t *value)
+static bool is_set(const struct datum *value)
 {
-	if (json_is_array(value))
-		return json_array_size(value) > 0;
-	if (json_is_string(value))
-		return json_string_length(value) > 0;
-	return value && !json_is_false(value) && !json_is_null(value);
+	if (!value || value->kind == DATUM_NULL)
+		return false;
+	if (value->kind == DATUM_ARRAY || value->kind == DATUM_TEXT)
+		return value->len > 0;
+	return value->kind != DATUM_BOOL || value->integer;
 }
 
-static void add_words(struct buf *out, const json_t *words)
+static void add_texts(struct buf *out, const struct datum *array, bool as_words)
 {
-	for (size_t i = 0; i < json_array_size(words); i++) {
-		const char *word = text_shell_word(
-			out->arena, str_or(json_string_value(json_array_get(words, i)), ""));
-
-		buf_puts(out, i ? " " : "");
-		text_add_inert(out, str_of(word), TEXT_ONE_LINE);
+	for (const struct datum *item = datum_first(array); item && item->kind == DATUM_TEXT;
+	     item = item->next) {
+		text_add_inert(
+			out,
+			str_of(as_words ? text_shell_word(out->arena, item->text) : item->text),
+			TEXT_ONE_LINE);
+		if (item->next)
+			buf_puts(out, as_words ? " " : ", ");
 	}
 }
 
-static void add_value(struct buf *out, const json_t *value, struct str format)
+static void add_text(struct buf *out, struct str text, struct str format)
 {
-	struct str text = {json_string_value(value), json_string_length(value)};
-
-	if (json_is_integer(value)) {
-		buf_printf(out, "%0*lld", str_is(format, "03") ? 3 : 1, json_integer_value(value));
-	} else if (str_is(format, "words")) {
-		add_words(out, value);
-	} else if (!text.len) {
-		return;
-	} else if (str_is(format, "quote")) {
+	if (str_is(format, "quote")) {
 		buf_puts(out, markdown_quote(out->arena, text.ptr));
 	} else if (str_is(format, "text")) {
 		text_add_inert(out, text, TEXT_MANY_LINES);
@@ -92,8 +86,22 @@ static void add_value(struct buf *out, const json_t *value, struct str format)
 	}
 }
 
+static void add_value(struct buf *out, const struct datum *value, struct str format)
+{
+	if (!is_set(value))
+		return;
+	if (value->kind == DATUM_INT)
+		buf_add_int(out, value->integer, str_is(format, "03") ? 3 : 1);
+	else if (value->kind == DATUM_REAL)
+		buf_printf(out, str_is(format, ".1") ? "%.1f" : "%g", value->real);
+	else if (value->kind == DATUM_ARRAY)
+		add_texts(out, value, str_is(format, "words"));
+	else if (value->kind == DATUM_TEXT)
+		add_text(out, (struct str){value->text, value->len}, format);
+}
+
 /* Stops at the view's end, or at the {/} of the section that it was called for. */
-static void render(struct buf *out, const char *at, const json_t *scope)
+static void render(struct buf *out, const char *at, const struct datum *scope)
 {
 	while (at && *at) {
 		if (*at != '{') {
@@ -103,18 +111,18 @@ static void render(struct buf *out, const char *at, const json_t *scope)
 		}
 
 		struct tag tag = read_tag(at);
-		const json_t *value = str_is(tag.key, ".")
-					      ? scope
-					      : json_object_getn(scope, tag.key.ptr, tag.key.len);
+		const struct datum *value =
+			str_is(tag.key, ".") ? scope : datum_get(scope, tag.key);
 		if (tag.sigil == '/')
 			return;
 		if (!tag.sigil)
 			add_value(out, value, tag.format);
-		else if (tag.sigil == '#' && json_is_array(value))
-			for (size_t i = 0; i < json_array_size(value); i++)
-				render(out, tag.after, json_array_get(value, i));
+		else if (tag.sigil == '#' && value && value->kind == DATUM_ARRAY)
+			for (const struct datum *item = datum_first(value); item; item = item->next)
+				render(out, tag.after, item);
 		else if (is_set(value) == (tag.sigil == '#'))
-			render(out, tag.after, json_is_object(value) ? value : scope);
+			render(out, tag.after,
+			       value && value->kind == DATUM_OBJECT ? value : scope);
 		at = tag.sigil ? section_end(tag.after) : tag.after;
 	}
 }
@@ -166,7 +174,7 @@ static const char *align(struct arena *a, struct str rest)
 	return buf_text(&out);
 }
 
-const char *view_render(struct arena *a, const char *view, const json_t *data)
+const char *view_render(struct arena *a, const char *view, const struct datum *data)
 {
 	struct buf out = {a};
 

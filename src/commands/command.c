@@ -20,14 +20,14 @@ command_list commands_all(struct arena *a)
 	return commands;
 }
 
-json_t *result_object(struct ctx *c)
+struct datum *result_object(struct ctx *c)
 {
-	c->result = json_object();
+	c->result = datum_object(c->arena);
 	return c->result;
 }
 
-json_t *result_array(struct ctx *c)
+struct datum *result_array(struct ctx *c)
 {
-	c->result = json_array();
+	c->result = datum_array(c->arena);
 	return c->result;
 }

@@ -6,7 +6,7 @@
 
 #include <stddef.h>
 
-#include "base/json.h"
+#include "base/datum.h"
 #include "run/broker.h"
 #include "store/project.h"
 #include "store/task.h"
@@ -86,7 +86,7 @@ struct ctx {
 	const char *token;
 
 	struct workspace *ws;
-	json_t *result; /* shown even when the handler fails */
+	struct datum *result; /* shown even when the handler fails */
 };
 
 struct command {
@@ -112,9 +112,6 @@ typedef VEC(const struct command *) command_list;
 /* Sorted by path. */
 command_list commands_all(struct arena *a);
 
-/* Starts a top-level key that JSON leaves out, where its shape is fixed and the text needs more. */
-#define TEXT_ONLY "_"
-
 /* Each starts the result and returns it. */
-json_t *result_object(struct ctx *c);
-json_t *result_array(struct ctx *c);
+struct datum *result_object(struct ctx *c);
+struct datum *result_array(struct ctx *c);

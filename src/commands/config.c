@@ -7,11 +7,11 @@ struct config_args {
 	bool unset;
 };
 
-static void describe(const struct workspace *ws, enum config_key key, json_t *row)
+static void describe(const struct workspace *ws, enum config_key key, struct datum *row)
 {
-	js_put(row, "key", config_settings[key].key);
-	js_put(row, "value", config_text(ws, key));
-	js_put(row, "help", config_settings[key].help);
+	put_text(row, "key", config_settings[key].key);
+	put_text(row, "value", config_text(ws, key));
+	put_text(row, "help", config_settings[key].help);
 }
 
 static bool run_config(struct ctx *c, void *parsed, struct err *e)
@@ -22,10 +22,10 @@ static bool run_config(struct ctx *c, void *parsed, struct err *e)
 	if (args->unset && (!args->key || args->value))
 		return err_set(e, ERR_USAGE, "--unset takes a key and no value");
 	if (!args->key) {
-		json_t *rows = js_put_array(result_object(c), "settings");
+		struct datum *rows = put_array(result_object(c), "settings");
 
 		for (key = 0; key < CONFIG_KEY_COUNT; key++)
-			describe(c->ws, key, js_push_object(rows));
+			describe(c->ws, key, push_object(rows));
 		return true;
 	}
 	if (!config_find(c->arena, args->key, &key, e) ||

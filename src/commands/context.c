@@ -21,17 +21,17 @@ static bool run_context(struct ctx *c, void *parsed, struct err *e)
 			return false;
 		report_step(c->report, "recorded as run %s", run);
 	}
-	js_put(result_object(c), "task_id", args->task->id);
+	put_text(result_object(c), "task_id", args->task->id);
 
-	json_t *rows = js_put_array(c->result, "sections");
+	struct datum *rows = put_array(c->result, "sections");
 	vec_each (section, &brief.sections) {
-		json_t *row = js_push_object(rows);
+		struct datum *row = push_object(rows);
 
-		js_put(row, "title", section->title);
-		js_put(row, "content", section->content);
+		put_text(row, "title", section->title);
+		put_text(row, "content", section->content);
 	}
-	js_put_list(c->result, "omitted", brief.omitted.items);
-	js_put(c->result, TEXT_ONLY "markdown", brief.markdown);
+	put_list(c->result, "omitted", brief.omitted.items);
+	put_text(c->result, TEXT_ONLY "markdown", brief.markdown);
 	return true;
 }
 

@@ -2,7 +2,9 @@
 
 #include "base/clock.h"
 #include "base/text.h"
-#include "store/task_query.h"
+#include "store/agent_query.h"
+#include "store/index.h"
+#include "store/task_finder.h"
 
 enum {
 	LINE_MAX_BYTES = 16 * 1024
@@ -125,6 +127,7 @@ static bool open_workspace(struct ctx *c, const struct call *call, struct err *e
 	struct workspace *ws = arena_new(c->arena, struct workspace);
 
 	*ws = (struct workspace){.arena = c->arena, .report = c->report};
+	c->ws = ws;
 	if (!(c->root ? workspace_open_at(ws, c->root, e)
 		      : workspace_find(c->arena, c->report, c->cwd, ws, e)))
 		return false;
@@ -134,7 +137,6 @@ static bool open_workspace(struct ctx *c, const struct call *call, struct err *e
 			       "work \"<what to do>\"`",
 			       c->cwd);
 	ws->dry_run = call->dry_run;
-	c->ws = ws;
 	if (c->actor)
 		return true;
 	c->actor = actor;
@@ -199,7 +201,7 @@ static bool resolve_objects(const struct ctx *c, const struct call *call, void *
 	return true;
 }
 
-bool dispatch(struct ctx *c, const struct call *call, struct err *e)
+static bool run_call(struct ctx *c, const struct call *call, struct err *e)
 {
 	const struct command *command = call->command;
 	void *args = arena_alloc(c->arena, 1, command->args_size);
@@ -213,8 +215,17 @@ bool dispatch(struct ctx *c, const struct call *call, struct err *e)
 	if (!command->run(c, args, e))
 		return false;
 	if (call->dry_run) {
-		js_put_bool(c->result, "dry_run", true);
+		if (c->result && c->result->kind == DATUM_OBJECT)
+			put_bool(c->result, "dry_run", true);
 		report_step(c->report, "dry run: nothing was changed");
 	}
 	return true;
+}
+
+bool dispatch(struct ctx *c, const struct call *call, struct err *e)
+{
+	bool ok = run_call(c, call, e);
+
+	indexes_close(c->ws);
+	return ok;
 }

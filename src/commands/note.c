@@ -16,10 +16,10 @@ static bool run_add(struct ctx *c, void *parsed, struct err *e)
 	args->draft.project = args->project->slug;
 	if (!note_add(c->ws, c->actor, &args->draft, &added, e))
 		return false;
-	js_put(result_object(c), "id", added.id);
-	js_put(c->result, "kind", args->draft.kind);
-	js_put(c->result, "project", args->project->slug);
-	js_put_bool(c->result, "pending", added.pending);
+	put_text(result_object(c), "id", added.id);
+	put_text(c->result, "kind", args->draft.kind);
+	put_text(c->result, "project", args->project->slug);
+	put_bool(c->result, "pending", added.pending);
 	return true;
 }
 

@@ -2,11 +2,11 @@
 #include "git/branch.h"
 #include "plan/projects.h"
 
-static void describe(const struct project *p, json_t *row)
+static void describe(const struct project *p, struct datum *row)
 {
-	js_put(row, "slug", p->slug);
-	js_put(row, "stage", doc_get(&p->doc, "stage"));
-	js_put(row, "title", p->title);
+	put_text(row, "slug", p->slug);
+	put_text(row, "stage", doc_get(&p->doc, "stage"));
+	put_text(row, "title", p->title);
 }
 
 static bool run_add(struct ctx *c, void *draft, struct err *e)
@@ -54,7 +54,7 @@ static bool run_list(struct ctx *c, UNUSED void *args, struct err *e)
 		return false;
 	result_array(c);
 	vec_each (project, &projects)
-		describe(project, js_push_object(c->result));
+		describe(project, push_object(c->result));
 	return true;
 }
 
@@ -84,10 +84,10 @@ static const char *trunk_name(const struct workspace *ws)
 		       : "main";
 }
 
-static void describe_landing(const char *mode, const char *base, json_t *policy)
+static void describe_landing(const char *mode, const char *base, struct datum *policy)
 {
-	js_put(policy, "mode", mode);
-	js_put(policy, "base", base);
+	put_text(policy, "mode", mode);
+	put_text(policy, "base", base);
 }
 
 static bool run_show(struct ctx *c, void *parsed, struct err *e)
@@ -100,15 +100,15 @@ static bool run_show(struct ctx *c, void *parsed, struct err *e)
 		return false;
 
 	struct landing_policy stored = project_landing(p);
-	js_put(result_object(c), "slug", p->slug);
-	js_put(c->result, "title", p->title);
+	put_text(result_object(c), "slug", p->slug);
+	put_text(c->result, "title", p->title);
 	describe_landing(str_or(stored.mode, ""), stored.base,
-			 js_put_object(c->result, "landing_configured"));
+			 put_object(c->result, "landing_configured"));
 	describe_landing(str_or(stored.mode, "local"),
 			 stored.base ? stored.base : trunk_name(c->ws),
-			 js_put_object(c->result, "landing_effective"));
-	js_put_bool(c->result, "landing_override", false);
-	js_put(c->result, TEXT_ONLY "file", str_without_bom(p->doc.text).ptr);
+			 put_object(c->result, "landing_effective"));
+	put_bool(c->result, "landing_override", false);
+	put_text(c->result, TEXT_ONLY "file", str_without_bom(p->doc.text).ptr);
 	return true;
 }
 

@@ -20,7 +20,7 @@ static bool run_list(struct ctx *c, UNUSED void *args, struct err *e)
 		return false;
 	result_array(c);
 	vec_each (run, &runs)
-		record_summarize(c->ws, *run, js_push_object(c->result));
+		record_summarize(c->ws, *run, push_object(c->result));
 	return true;
 }
 
@@ -43,7 +43,7 @@ static bool add_file(const struct ctx *c, const char *run, const char *key, cons
 			      TRANSCRIPT_MAX_BYTES + DOC_MAX_BYTES, &content, e))
 		return false;
 	if (content.ptr)
-		json_object_set_new(c->result, key, js_text(content));
+		put_bytes(c->result, key, content);
 	return true;
 }
 
@@ -53,7 +53,7 @@ static bool add_transcript(const struct ctx *c, const char *run, int tail, struc
 
 	if (!transcript_read(c->arena, record_path(c->ws, run, "transcript.log"), tail, &text, e))
 		return false;
-	json_object_set_new(c->result, "transcript", js_text(text));
+	put_bytes(c->result, "transcript", text);
 	return true;
 }
 
@@ -92,7 +92,7 @@ static bool run_logs(struct ctx *c, void *parsed, struct err *e)
 
 	if (!record_find(c->ws, args->ref, &run, e))
 		return false;
-	js_put(result_object(c), "run", run);
+	put_text(result_object(c), "run", run);
 	return add_transcript(c, run, args->tail, e);
 }
 

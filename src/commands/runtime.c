@@ -1,14 +1,14 @@
 #include "commands/command.h"
 #include "run/runtimes.h"
 
-static void describe(const struct workspace *ws, const struct adapter *adapter, json_t *row)
+static void describe(const struct workspace *ws, const struct adapter *adapter, struct datum *row)
 {
-	js_put(row, "name", adapter->name);
-	js_put(row, "binary", adapter->binary);
-	js_put_bool(row, "installed", adapter_program(ws, adapter) != NULL);
-	js_put(row, "max_grant", grant_names[adapter_can_write(adapter) ? GRANT_RW : GRANT_RO]);
-	js_put(row, "invoke_mode", invoke_mode_names[adapter->prompt_in_argument]);
-	js_put(row, "usage_format", adapter->usage_format);
+	put_text(row, "name", adapter->name);
+	put_text(row, "binary", adapter->binary);
+	put_bool(row, "installed", adapter_program(ws, adapter) != NULL);
+	put_text(row, "max_grant", grant_names[adapter_can_write(adapter) ? GRANT_RW : GRANT_RO]);
+	put_text(row, "invoke_mode", invoke_mode_names[adapter->prompt_in_argument]);
+	put_text(row, "usage_format", adapter->usage_format);
 }
 
 static bool run_add(struct ctx *c, void *draft, struct err *e)
@@ -69,7 +69,7 @@ static bool run_list(struct ctx *c, UNUSED void *args, struct err *e)
 		return false;
 	result_array(c);
 	vec_each (adapter, &adapters)
-		describe(c->ws, adapter, js_push_object(c->result));
+		describe(c->ws, adapter, push_object(c->result));
 	return true;
 }
 
@@ -88,7 +88,7 @@ static bool run_rm(struct ctx *c, void *parsed, struct err *e)
 
 	if (!runtime_remove(c->ws, args->name, e))
 		return false;
-	js_put(result_object(c), "name", args->name);
+	put_text(result_object(c), "name", args->name);
 	return true;
 }
 

@@ -12,11 +12,11 @@ static bool run_spawn(struct ctx *c, void *parsed, struct err *e)
 {
 	const struct spawn_args *args = parsed;
 	auto_runner struct runner runner = runner_for(c);
-	json_auto_t *described = json_object();
+	struct datum *described = datum_object(c->arena);
 	bool ok = spawn(&runner, args->task, &args->launch, described, e);
 
-	if (json_object_size(described))
-		c->result = json_incref(described);
+	if (described->len)
+		c->result = described;
 	return ok;
 }
 

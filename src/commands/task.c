@@ -8,20 +8,25 @@
 #define TASK_ARG(args)                                                                             \
 	OPT_TASK(args, task, "ref", NULL, "The task", .positional = true, .required = true)
 
-static json_t *describe(const struct task *t, json_t *row)
+static struct datum *describe_summary(const struct task_summary *t, struct datum *row)
 {
-	checkbox_list criteria = task_criteria(t);
-
-	js_put(row, "id", t->id);
-	js_put_int(row, "seq", t->file.seq);
-	js_put(row, "slug", t->file.slug);
-	js_put(row, "project", t->file.project);
-	js_put(row, "status", task_status_names[t->file.status]);
-	js_put(row, "priority", doc_get(&t->doc, "priority"));
-	js_put(row, "title", t->title);
-	js_put_int(row, "acceptance_done", (long long)criteria_ticked(&criteria));
-	js_put_int(row, "acceptance_total", (long long)criteria.len);
+	put_text(row, "id", t->id);
+	put_int(row, "seq", t->file.seq);
+	put_text(row, "slug", t->file.slug);
+	put_text(row, "project", t->file.project);
+	put_text(row, "status", task_status_names[t->file.status]);
+	put_text(row, "priority", t->priority);
+	put_text(row, "title", t->title);
+	put_int(row, "acceptance_done", t->facts.ticked);
+	put_int(row, "acceptance_total", t->facts.criteria);
 	return row;
+}
+
+static struct datum *describe(const struct task *t, struct datum *row)
+{
+	const struct task_summary summary = task_summarize(t);
+
+	return describe_summary(&summary, row);
 }
 
 struct add_args {
@@ -85,13 +90,13 @@ static bool run_list(struct ctx *c, void *parsed, struct err *e)
 	const struct list_args *args = parsed;
 	unsigned statuses =
 		args->status ? TASK_IN(str_index(task_status_names, args->status)) : TASK_ANY;
-	task_list tasks;
+	task_summary_list tasks;
 
-	if (!task_load_all(c->ws, args->project ? args->project->slug : NULL, statuses, &tasks, e))
+	if (!task_summaries(c->ws, args->project ? args->project->slug : NULL, statuses, &tasks, e))
 		return false;
 	result_array(c);
 	vec_each (t, &tasks)
-		describe(t, js_push_object(c->result));
+		describe_summary(t, push_object(c->result));
 	return true;
 }
 
@@ -120,19 +125,19 @@ static bool run_show(struct ctx *c, void *parsed, UNUSED struct err *e)
 	const struct task *t = ((struct task_args *)parsed)->task;
 	checkbox_list criteria = task_criteria(t);
 
-	js_put(describe(t, result_object(c)), "owner", task_owner(t));
-	js_put(c->result, "verify", doc_get(&t->doc, "verify"));
-	js_put_list(c->result, "claims", doc_list(&t->doc, "claims").items);
-	js_put_list(c->result, "depends_on", doc_list(&t->doc, "depends_on").items);
+	put_text(describe(t, result_object(c)), "owner", task_owner(t));
+	put_text(c->result, "verify", doc_get(&t->doc, "verify"));
+	put_list(c->result, "claims", doc_list(&t->doc, "claims").items);
+	put_list(c->result, "depends_on", doc_list(&t->doc, "depends_on").items);
 
-	json_t *rows = js_put_array(c->result, "acceptance");
+	struct datum *rows = put_array(c->result, "acceptance");
 	vec_each (criterion, &criteria) {
-		json_t *row = js_push_object(rows);
+		struct datum *row = push_object(rows);
 
-		js_put(row, "text", criterion->text);
-		js_put_bool(row, "done", criterion->ticked);
+		put_text(row, "text", criterion->text);
+		put_bool(row, "done", criterion->ticked);
 	}
-	js_put(c->result, "file", str_without_bom(t->doc.text).ptr);
+	put_text(c->result, "file", str_without_bom(t->doc.text).ptr);
 	return true;
 }
 
@@ -152,7 +157,7 @@ COMMAND(show) = {
 
 static bool describe_change(struct ctx *c, const struct task *t, const char *proposal)
 {
-	js_put(describe(t, result_object(c)), "proposal", proposal);
+	put_text(describe(t, result_object(c)), "proposal", proposal);
 	return true;
 }
 

@@ -16,10 +16,10 @@
 	"{#next}{#last_run}  log:\tdacli runs show {last_run}\n{/}  next:\t{next}\n{/}{/}"
 
 /* A refusal that came before any task has nothing to show but its error. */
-static bool show_jobs(struct ctx *c, json_t *jobs, bool ok)
+static bool show_jobs(struct ctx *c, const struct datum *jobs, bool ok)
 {
-	if (ok || json_array_size(jobs))
-		json_object_set(result_object(c), "tasks", jobs);
+	if (!ok && !jobs->len)
+		c->result = NULL;
 	return ok;
 }
 
@@ -46,10 +46,10 @@ static bool run_work(struct ctx *c, void *parsed, struct err *e)
 	if (!options->max_turns)
 		options->max_turns = config_number(c->ws, CONFIG_MAX_TURNS);
 
-	json_auto_t *jobs = json_array();
+	struct datum *jobs = put_array(result_object(c), "tasks");
 	if (!show_jobs(c, jobs, work(&runner, request, jobs, e)))
 		return false;
-	if (!json_array_size(jobs))
+	if (!jobs->len)
 		report_step(c->report,
 			    "nothing is ready; file a task with `dacli work \"<what to do>\"`");
 	return true;
@@ -94,7 +94,7 @@ static bool run_approve(struct ctx *c, void *parsed, struct err *e)
 {
 	const struct approve_args *args = parsed;
 	auto_runner struct runner runner = runner_for(c);
-	json_auto_t *jobs = json_array();
+	struct datum *jobs = put_array(result_object(c), "tasks");
 
 	return show_jobs(c, jobs, approve(&runner, args->task, &args->options, jobs, e));
 }

@@ -2,7 +2,7 @@
 #include "plan/setup.h"
 #include "plan/sync.h"
 #include "store/config.h"
-#include "store/event.h"
+#include "store/event_query.h"
 #include "store/task_query.h"
 
 struct init_args {
@@ -19,8 +19,8 @@ static bool run_init(struct ctx *c, void *parsed, struct err *e)
 	if ((c->ws->inner_repo && !workspace_open_at(c->ws, c->ws->inner_repo, e)) ||
 	    !workspace_create(c->ws, &args->setup, e))
 		return false;
-	js_put(result_object(c), "path", c->ws->dir);
-	js_put(c->result, "name", config_text(c->ws, CONFIG_NAME));
+	put_text(result_object(c), "path", c->ws->dir);
+	put_text(c->result, "name", config_text(c->ws, CONFIG_NAME));
 	return true;
 }
 
@@ -44,10 +44,10 @@ COMMAND(init) = {
 
 static bool run_whoami(struct ctx *c, UNUSED void *args, UNUSED struct err *e)
 {
-	js_put(result_object(c), "id", c->actor->id);
-	js_put(c->result, "grant", grant_names[c->actor->grant]);
-	js_put(c->result, "role", c->actor->role);
-	js_put(c->result, "task", c->actor->task_id);
+	put_text(result_object(c), "id", c->actor->id);
+	put_text(c->result, "grant", grant_names[c->actor->grant]);
+	put_text(c->result, "role", c->actor->role);
+	put_text(c->result, "task", c->actor->task_id);
 	return true;
 }
 
@@ -62,8 +62,8 @@ COMMAND(whoami) = {
 
 static bool run_version(struct ctx *c, UNUSED void *args, UNUSED struct err *e)
 {
-	js_put(result_object(c), "version", DACLI_VERSION);
-	js_put_int(c->result, "format", 0);
+	put_text(result_object(c), "version", DACLI_VERSION);
+	put_int(c->result, "format", 0);
 	return true;
 }
 
@@ -76,36 +76,33 @@ COMMAND(version) = {
 	.view = "dacli {version}\n",
 };
 
-static bool add_project_counts(const struct ctx *c, const struct project *project, json_t *row,
-			       struct err *e)
+static bool add_project_counts(const struct ctx *c, const struct project *project,
+			       struct datum *row, struct err *e)
 {
-	long long counts[TASK_STATUS_COUNT] = {0};
-	task_file_list files;
+	int counts[TASK_STATUS_COUNT];
 
-	if (!task_files(c->ws, project->slug, &files, e))
+	if (!task_counts(c->ws, project->slug, counts, e))
 		return false;
-	vec_each (file, &files)
-		counts[file->status]++;
-	js_put(row, "slug", project->slug);
-	js_put(row, "title", project->title);
+	put_text(row, "slug", project->slug);
+	put_text(row, "title", project->title);
 	for (int status = 0; status < TASK_STATUS_COUNT; status++)
-		js_put_int(row, task_status_names[status], counts[status]);
+		put_int(row, task_status_names[status], counts[status]);
 	return true;
 }
 
 static bool run_status(struct ctx *c, UNUSED void *args, struct err *e)
 {
 	project_list projects;
-	event_list events;
+	int pending;
 
 	if (!project_load_all(c->ws, &projects, e) ||
-	    !event_load_all(c->ws, &(struct event_filter){0}, &events, e))
+	    !events_count(c->ws, &(struct event_filter){.pending = true}, &pending, e))
 		return false;
 
-	json_t *rows = js_put_array(result_object(c), "projects");
-	js_put_int(c->result, "pending_events", (long long)events_pending(&events));
+	struct datum *rows = put_array(result_object(c), "projects");
+	put_int(c->result, "pending_events", pending);
 	vec_each (project, &projects)
-		if (!add_project_counts(c, project, js_push_object(rows), e))
+		if (!add_project_counts(c, project, push_object(rows), e))
 			return false;
 	return true;
 }
@@ -127,8 +124,8 @@ static bool run_sync(struct ctx *c, UNUSED void *args, struct err *e)
 
 	if (!sync_events(c->ws, c->actor, &counts, e))
 		return false;
-	js_put_int(result_object(c), "applied", (long long)counts.applied);
-	js_put_int(c->result, "left", (long long)counts.left);
+	put_int(result_object(c), "applied", (long long)counts.applied);
+	put_int(c->result, "left", (long long)counts.left);
 	return true;
 }
 

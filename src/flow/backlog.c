@@ -72,13 +72,12 @@ bool backlog_next(struct backlog *backlog, const struct task_file **next, int *l
 {
 	auto_arena struct arena scratch = {0};
 	struct workspace ws = *backlog->runner->ws;
-	struct task_finder finder;
 
 	ws.arena = &scratch;
 	*next = NULL;
 	backlog->not_ready = 0;
-	if (!task_finder_open(&ws, &finder, e))
-		return false;
+
+	struct task_finder finder = task_finder_for(&ws);
 	for (size_t i = 0; i < backlog->members.len && !*next; i++) {
 		const struct task *t = &backlog->members.items[i];
 		bool reserved;

@@ -56,4 +56,4 @@ bool project_allows_engine(const struct project *project, bool no_land, struct e
 /* The caller fills in runner, options, task and project. A refusal leaves the task untouched. */
 bool job_run(struct job *job, struct err *e);
 /* Adds how it ended, where the work is and what to run next. */
-void job_describe(const struct job *job, json_t *described);
+void job_describe(const struct job *job, struct datum *described);

@@ -53,39 +53,39 @@ static const char *next_command(const struct job *job)
 	return buf_text(&command);
 }
 
-static void describe_plan(const struct job *job, json_t *plan)
+static void describe_plan(const struct job *job, struct datum *plan)
 {
 	const struct launch *launch = &job->launch;
 
-	js_put_list(plan, "checks", job->standard.rules.checks.items);
-	js_put_bool(plan, "check_detected", job->detected_check != NULL);
-	js_put_list(plan, "claims", job->standard.rules.claims.items);
-	js_put_int(plan, "max_turns", job->options->max_turns);
-	js_put_bool(plan, "lands", !job->options->no_land && job->standard.rules.checks.len);
+	put_list(plan, "checks", job->standard.rules.checks.items);
+	put_bool(plan, "check_detected", job->detected_check != NULL);
+	put_list(plan, "claims", job->standard.rules.claims.items);
+	put_int(plan, "max_turns", job->options->max_turns);
+	put_bool(plan, "lands", !job->options->no_land && job->standard.rules.checks.len);
 	if (launch->program)
 		launch_describe(launch, plan);
 }
 
-void job_describe(const struct job *job, json_t *described)
+void job_describe(const struct job *job, struct datum *described)
 {
 	bool landed = job->ending == JOB_LANDED;
 
-	js_put(described, "id", job->task.id);
-	js_put(described, "task", job->task.file.name);
-	js_put(described, "project", job->task.file.project);
-	js_put(described, "title", job->task.title);
-	js_put(described, "outcome", ENDING_NAMES[job->ending]);
-	js_put_bool(described, "landed", landed);
-	js_put(described, "reason", job->reason);
-	js_put(described, "trunk", job->landing.trunk);
-	js_put(described, "commit", job->commit);
-	js_put(described, "branch", job->has_branch && !landed ? job->landing.branch : NULL);
-	js_put(described, "saved", job->saved);
-	js_put(described, "check_output", job->ending == JOB_FAILED ? job->output : NULL);
-	js_put_list(described, "runs", job->runs.items);
-	js_put(described, "last_run", job->runs.len ? job->runs.items[job->runs.len - 1] : NULL);
-	js_put_int(described, "output_tokens", job->output_tokens);
-	js_put(described, "next", next_command(job));
+	put_text(described, "id", job->task.id);
+	put_text(described, "task", job->task.file.name);
+	put_text(described, "project", job->task.file.project);
+	put_text(described, "title", job->task.title);
+	put_text(described, "outcome", ENDING_NAMES[job->ending]);
+	put_bool(described, "landed", landed);
+	put_text(described, "reason", job->reason);
+	put_text(described, "trunk", job->landing.trunk);
+	put_text(described, "commit", job->commit);
+	put_text(described, "branch", job->has_branch && !landed ? job->landing.branch : NULL);
+	put_text(described, "saved", job->saved);
+	put_text(described, "check_output", job->ending == JOB_FAILED ? job->output : NULL);
+	put_list(described, "runs", job->runs.items);
+	put_text(described, "last_run", job->runs.len ? job->runs.items[job->runs.len - 1] : NULL);
+	put_int(described, "output_tokens", job->output_tokens);
+	put_text(described, "next", next_command(job));
 	if (job->ending == JOB_PLANNED)
-		describe_plan(job, js_put_object(described, "plan"));
+		describe_plan(job, put_object(described, "plan"));
 }

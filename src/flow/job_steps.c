@@ -31,7 +31,7 @@ static bool may_take(const struct job *job, struct err *e)
 	const struct task *t = &job->task;
 	const struct actor *caller = job->runner->caller;
 	const char *owner = task_owner(t);
-	struct task_finder finder;
+	struct task_finder finder = task_finder_for(job->runner->ws);
 
 	if (!actor_may_change(caller, owner) &&
 	    (t->file.status == TASK_ACTIVE || !actor_is_root(caller)))
@@ -39,13 +39,10 @@ static bool may_take(const struct job *job, struct err *e)
 			       t->file.name, str_or(owner, "a writer"));
 	if (!project_allows_engine(&job->project, job->options->no_land, e))
 		return false;
-	if (!doc_list(&t->doc, "depends_on").len)
-		return true;
-	return task_finder_open(job->runner->ws, &finder, e) &&
-	       (depend_is_met(&finder, t) ||
-		err_set(e, ERR_REFUSED,
-			"%s depends on a task that is not done; work on that one first",
-			t->file.name));
+	return depend_is_met(&finder, t) ||
+	       err_set(e, ERR_REFUSED,
+		       "%s depends on a task that is not done; work on that one first",
+		       t->file.name);
 }
 
 /* Finished work that trunk already has was merged by hand, and an agent could add nothing. */

@@ -43,16 +43,16 @@ static bool hold_run(struct run_request *request, const struct project *project,
 }
 
 static bool report(const struct run_request *request, const struct run_result *run,
-		   json_t *described, struct err *e)
+		   struct datum *described, struct err *e)
 {
 	const struct workspace *ws = request->runner->ws;
 
 	record_summarize(ws, run->id, described);
-	js_put_int(described, "events", (long long)run->events);
+	put_int(described, "events", (long long)run->events);
 	if (run->kept.files && !run->kept.refusal) {
-		js_put(described, "branch", request->branch.name);
-		js_put(described, "next",
-		       str_format(ws->arena, "dacli work --task %s", task_ref(request->task)));
+		put_text(described, "branch", request->branch.name);
+		put_text(described, "next",
+			 str_format(ws->arena, "dacli work --task %s", task_ref(request->task)));
 	}
 	if (run->outcome == RUN_OK || run->outcome == RUN_PARTIAL)
 		return true;
@@ -61,7 +61,7 @@ static bool report(const struct run_request *request, const struct run_result *r
 }
 
 bool spawn(struct runner *runner, struct task *t, const struct launch_options *options,
-	   json_t *described, struct err *e)
+	   struct datum *described, struct err *e)
 {
 	struct project project;
 	struct launch launch;
@@ -95,7 +95,7 @@ bool spawn(struct runner *runner, struct task *t, const struct launch_options *o
 
 	if (!find_base(&project, &request, e) || !run_prepare(&request, &prompt, e))
 		return false;
-	js_put(described, "task_name", t->file.name);
-	launch_describe(&launch, js_put_object(described, "plan"));
+	put_text(described, "task_name", t->file.name);
+	launch_describe(&launch, put_object(described, "plan"));
 	return true;
 }

@@ -6,4 +6,4 @@
 /* The caller fills in the runner's workspace, caller and handler. Fails unless the run went well.
  */
 bool spawn(struct runner *runner, struct task *t, const struct launch_options *options,
-	   json_t *described, struct err *e);
+	   struct datum *described, struct err *e);

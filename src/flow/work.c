@@ -10,9 +10,10 @@
 #include "plan/projects.h"
 #include "plan/setup.h"
 #include "plan/task_create.h"
+#include "store/task_finder.h"
 
 struct tally {
-	json_t *jobs;
+	struct datum *jobs;
 	size_t taken, short_of_goal;
 	bool any_failed; /* as opposed to waiting for the user */
 	bool halted;
@@ -24,7 +25,7 @@ static void count(struct tally *tally, const struct job *job)
 {
 	enum job_ending ending = job->ending;
 
-	job_describe(job, js_push_object(tally->jobs));
+	job_describe(job, push_object(tally->jobs));
 	tally->taken++;
 	tally->short_of_goal += ending != JOB_LANDED && ending != JOB_VERIFIED &&
 				ending != JOB_ALREADY_DONE && ending != JOB_PLANNED;
@@ -69,7 +70,7 @@ static bool conclude(const struct tally *tally, const struct job_options *option
 	if (interrupt_requested())
 		return err_set(e, ERR_INTERRUPTED, "interrupted; the work so far is kept");
 	if (tally->taken == 1 && tally->errors_without_work) {
-		json_array_clear(tally->jobs); /* it would only repeat the error */
+		datum_clear(tally->jobs); /* it would only repeat the error */
 		*e = tally->error;
 		return false;
 	}
@@ -88,20 +89,14 @@ static bool take_slot(struct runner *runner, struct err *e)
 static bool find_unfinished(const struct workspace *ws, const char *project, const char *title,
 			    struct task *t, struct err *e)
 {
-	const char *slug = text_slug(ws->arena, title);
-	task_file_list files;
+	task_summary_list unfinished;
 
 	*t = (struct task){0};
-	if (!task_files(ws, project, &files, e))
+	if (!task_summaries(ws, project, TASK_UNFINISHED, &unfinished, e))
 		return false;
-	vec_each (file, &files) {
-		struct task namesake;
-		struct err broken;
-
-		if (file->status != TASK_DONE && str_equal(file->slug, slug) &&
-		    task_load(ws, file, &namesake, &broken) && str_equal(namesake.title, title))
-			*t = namesake;
-	}
+	vec_each (summary, &unfinished)
+		if (str_equal(summary->title, title))
+			return task_load(ws, &summary->file, t, e);
 	return true;
 }
 
@@ -169,10 +164,8 @@ static bool work_on_refs(struct runner *runner, const struct work_request *reque
 			 struct tally *tally, struct err *e)
 {
 	VEC(const struct task_file *) files = {0};
-	struct task_finder finder;
+	struct task_finder finder = task_finder_for(runner->ws);
 
-	if (!task_finder_open(runner->ws, &finder, e))
-		return false;
 	vec_each (ref, &request->task_refs) {
 		const struct task_file *file = NULL;
 
@@ -227,7 +220,8 @@ static bool find_own_workspace(struct runner *runner, const struct work_request 
 		       "there is no backlog here yet; run `dacli work \"<what to do>\"`");
 }
 
-bool work(struct runner *runner, const struct work_request *request, json_t *jobs, struct err *e)
+bool work(struct runner *runner, const struct work_request *request, struct datum *jobs,
+	  struct err *e)
 {
 	struct tally tally = {jobs};
 	bool ran;
@@ -271,8 +265,8 @@ static bool record_approval(const struct runner *runner, struct task *t, struct 
 	return txn_commit(&txn, e);
 }
 
-bool approve(struct runner *runner, struct task *t, const struct job_options *options, json_t *jobs,
-	     struct err *e)
+bool approve(struct runner *runner, struct task *t, const struct job_options *options,
+	     struct datum *jobs, struct err *e)
 {
 	struct tally tally = {jobs};
 

@@ -14,7 +14,8 @@ struct work_request {
  * The caller fills in the runner's workspace, caller and handler. Each task's ending is added to
  * the array `jobs`, even when this fails, which it does unless all of them got as far as asked.
  */
-bool work(struct runner *runner, const struct work_request *request, json_t *jobs, struct err *e);
+bool work(struct runner *runner, const struct work_request *request, struct datum *jobs,
+	  struct err *e);
 /* Approves the change that was held, exactly as it was shown, and goes on to land it. */
-bool approve(struct runner *runner, struct task *t, const struct job_options *options, json_t *jobs,
-	     struct err *e);
+bool approve(struct runner *runner, struct task *t, const struct job_options *options,
+	     struct datum *jobs, struct err *e);

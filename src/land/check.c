@@ -131,20 +131,19 @@ const char *check_ending(struct arena *a, const struct check_result *result)
 void evidence_add(struct task *t, const struct evidence *evidence)
 {
 	const struct check_result *result = evidence->result;
-	json_auto_t *record = json_object();
+	struct datum *record = datum_object(t->doc.arena);
 
-	js_put(record, "command", result->command);
-	js_put_int(record, "exit_code", result->exit.code);
-	js_put_int(record, "duration_ms", result->exit.elapsed_ms);
-	js_put(record, "artifact_hash", result->digest);
-	js_put(record, "verifier", evidence->verifier);
-	js_put(record, "branch", evidence->branch);
-	js_put(record, "commit_sha", evidence->commit);
-	js_put(record, "tree", evidence->tree);
+	put_text(record, "command", result->command);
+	put_int(record, "exit_code", result->exit.code);
+	put_int(record, "duration_ms", result->exit.elapsed_ms);
+	put_text(record, "artifact_hash", result->digest);
+	put_text(record, "verifier", evidence->verifier);
+	put_text(record, "branch", evidence->branch);
+	put_text(record, "commit_sha", evidence->commit);
+	put_text(record, "tree", evidence->tree);
 	if (evidence->before)
-		js_put_bool(record, "failed_before", !evidence->before->passed);
+		put_bool(record, "failed_before", !evidence->before->passed);
 	if (evidence->build_files.len)
-		js_put_list(record, "build_files", evidence->build_files.items);
-	doc_append_to(&t->doc, "Verification Evidence",
-		      js_dump(t->doc.arena, record, JSON_COMPACT));
+		put_list(record, "build_files", evidence->build_files.items);
+	doc_append_to(&t->doc, "Verification Evidence", datum_json(t->doc.arena, record));
 }

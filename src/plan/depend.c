@@ -50,7 +50,7 @@ static bool reaches(struct task_finder *finder, const char *project, const strv 
 		    const struct task *target)
 {
 	struct arena *a = finder->ws->arena;
-	bool *seen = arena_alloc(a, finder->files.len, sizeof(*seen));
+	struct map seen = {a};
 	VEC(struct step {
 		const char *project;
 		strv spellings;
@@ -66,12 +66,12 @@ static bool reaches(struct task_finder *finder, const char *project, const strv 
 			struct task *on;
 
 			if (!resolve(finder, step.project, *spelling, &edge, &unknown) ||
-			    seen[edge.on - finder->files.items] ||
-			    !task_finder_load(finder, edge.on, &on, &unknown))
+			    !task_finder_load(finder, edge.on, &on, &unknown) ||
+			    map_get(&seen, on->id))
 				continue;
 			if (str_equal(on->id, target->id))
 				return true;
-			seen[edge.on - finder->files.items] = true;
+			map_put(&seen, on->id, on);
 			vec_push(a, &pending, {on->file.project, doc_list(&on->doc, "depends_on")});
 		}
 	}

@@ -1,7 +1,7 @@
 /* Dependencies between tasks, spelt ref[:FS|SS|FF|SF]. */
 #pragma once
 
-#include "store/task_query.h"
+#include "store/task_finder.h"
 
 /* Resolves each spelling, its own project first, to the one that is stored: id[:TYPE]. */
 bool depend_canonical(struct task_finder *finder, const char *project, const strv *spellings,

@@ -1,7 +1,7 @@
 #include "plan/notes.h"
 
 #include "store/event.h"
-#include "store/task_query.h"
+#include "store/task_finder.h"
 
 /* A ref is kept as the task's id, which outlives a renumbering. Anything else is kept as typed. */
 static const char *subject_of(const struct workspace *ws, const struct actor *actor,

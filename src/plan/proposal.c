@@ -1,6 +1,7 @@
 #include "plan/proposal.h"
 
 #include "base/text.h"
+#include "store/event_query.h"
 
 #define CRITERION_PREFIX "check-propose: "
 #define STATUS_PREFIX "propose: "
@@ -62,18 +63,17 @@ int proposal_status(const struct event *event)
 bool attestations_load(const struct workspace *ws, const struct task *t, event_list *attestations,
 		       struct err *e)
 {
-	const struct event_filter filter = {.since = doc_get(&t->doc, "created")};
+	const struct event_filter filter = {.task = t, .pending = true};
 	event_list events;
 
 	*attestations = (event_list){0};
-	if (!event_load_all(ws, &filter, &events, e))
+	if (!events_find(ws, &filter, &events, e))
 		return false;
 	vec_each (event, &events) {
 		struct actor author;
 		struct err unknown;
 
-		if (event->pending && str_equal(event->about, t->id) &&
-		    (proposes_criteria(event) || proposal_status(event) == TASK_DONE) &&
+		if ((proposes_criteria(event) || proposal_status(event) == TASK_DONE) &&
 		    actor_load(ws, event->author, &author, &unknown) &&
 		    str_equal(author.task_id, t->id))
 			vec_push(ws->arena, attestations, *event);

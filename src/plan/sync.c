@@ -4,6 +4,7 @@
 #include "plan/depend.h"
 #include "plan/proposal.h"
 #include "plan/task_status.h"
+#include "store/event_query.h"
 #include "store/note.h"
 #include "store/project.h"
 
@@ -185,19 +186,19 @@ bool sync_events(struct workspace *ws, const struct actor *actor, struct sync_co
 		 struct err *e)
 {
 	auto_txn struct txn txn = {0};
-	struct sync sync = {.txn = &txn, .actor = actor};
+	struct sync sync = {.txn = &txn, .actor = actor, .finder = task_finder_for(ws)};
 	event_list events;
 
 	*counts = (struct sync_counts){0};
-	if (!txn_begin(ws, &txn, e) || !event_load_all(ws, &(struct event_filter){0}, &events, e) ||
-	    !task_finder_open(ws, &sync.finder, e))
+	if (!txn_begin(ws, &txn, e) ||
+	    !events_find(ws, &(struct event_filter){.pending = true}, &events, e))
 		return false;
 	vec_each (event, &events) {
-		if (event->pending && apply(&sync, event)) {
+		if (apply(&sync, event)) {
 			event_mark_applied(&txn, event);
 			counts->applied++;
 		}
 	}
-	counts->left = events_pending(&events);
+	counts->left = events.len - counts->applied;
 	return txn_commit(&txn, e);
 }

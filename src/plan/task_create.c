@@ -1,20 +1,13 @@
 #include "plan/task_create.h"
 
 #include <math.h>
-#include <sys/param.h>
 
 #include "base/id.h"
-#include "base/path.h"
 #include "base/text.h"
-#include "git/repo.h"
 #include "plan/claims.h"
 #include "plan/depend.h"
+#include "plan/numbering.h"
 #include "plan/wording.h"
-#include "store/config.h"
-
-enum {
-	MAX_SEQ = 1000 * 1000 * 1000
-};
 
 const char *criterion_for_check(struct arena *a, const char *command)
 {
@@ -80,10 +73,10 @@ static void write_body(const struct task_draft *draft, struct doc *d)
 static bool refuse_near_duplicate(const struct workspace *ws, const struct task *t, struct err *e)
 {
 	strv stems = wording_stems(ws->arena, t->title);
-	task_list others;
+	task_summary_list others;
 
-	if (!task_load_all(ws, t->file.project, TASK_IN(TASK_OPEN) | TASK_IN(TASK_ACTIVE), &others,
-			   e))
+	if (!task_summaries(ws, t->file.project, TASK_IN(TASK_OPEN) | TASK_IN(TASK_ACTIVE), &others,
+			    e))
 		return false;
 	vec_each (other, &others) {
 		strv other_stems = wording_stems(ws->arena, other->title);
@@ -97,67 +90,12 @@ static bool refuse_near_duplicate(const struct workspace *ws, const struct task 
 	return true;
 }
 
-/*
- * The task files that git has ever held. An ignored workspace is only ever on its record branch,
- * which spares a walk of the project's whole history.
- */
-static bool add_names_in_history(const struct workspace *ws, const char *project, strv *names,
-				 struct err *e)
-{
-	struct arena *a = ws->arena;
-	const char *record = config_text(ws, CONFIG_RECORD_BRANCH);
-	struct err no_repo;
-	struct repo repo;
-	strv paths;
-
-	if (!repo_open(a, ws->root, &repo, &no_repo))
-		return true;
-
-	const struct git_call call = {
-		ARGV("log", "-z", "--format=", "--name-only", "--no-renames", "--full-history",
-		     "--no-show-signature", record ? str_format(a, "--glob=*/%s", record) : "--all",
-		     "--", str_format(a, WORKSPACE_DIR "/projects/%s/tasks", project)),
-		.cwd = ws->root};
-	if (!git_fields(&repo, &call, &paths, e))
-		return false;
-	vec_each (path, &paths)
-		strv_push(a, names, path_base(*path));
-	return true;
-}
-
-/* A number is never given out twice, even if its task was removed or is on another branch. */
-static bool next_seq(const struct task_finder *finder, const char *project, int *seq, struct err *e)
-{
-	const struct workspace *ws = finder->ws;
-	int highest = 0;
-	strv names;
-
-	if (!workspace_names(ws, str_format(ws->arena, "projects/%s/tasks/removed", project),
-			     &names, e) ||
-	    !add_names_in_history(ws, project, &names, e))
-		return false;
-	vec_each (name, &names) {
-		struct task_file file;
-
-		if (task_file_parse(*name, &file))
-			highest = MAX(highest, file.seq);
-	}
-	vec_each (file, &finder->files)
-		if (str_equal(file->project, project))
-			highest = MAX(highest, file->seq);
-	if (highest >= MAX_SEQ)
-		return err_set(e, ERR_FAILED, "task number %d is over the limit; renumber it",
-			       highest);
-	*seq = highest + 1;
-	return true;
-}
-
 bool task_create(struct workspace *ws, const struct actor *actor, const char *project,
 		 const struct task_draft *draft, struct task *t, struct err *e)
 {
 	struct arena *a = ws->arena;
 	auto_txn struct txn txn = {0};
-	struct task_finder finder;
+	struct task_finder finder = task_finder_for(ws);
 	strv claims;
 
 	*t = (struct task){.file = {.project = project, .slug = text_slug(a, draft->title)},
@@ -171,10 +109,9 @@ bool task_create(struct workspace *ws, const struct actor *actor, const char *pr
 	    !claims_normalize(a, &draft->claims, &claims, e))
 		return false;
 
-	if (!txn_begin(ws, &txn, e) || !task_finder_open(ws, &finder, e) ||
-	    !set_relations(&finder, draft, t, e) ||
+	if (!txn_begin(ws, &txn, e) || !set_relations(&finder, draft, t, e) ||
 	    (!draft->allow_near_duplicate && !refuse_near_duplicate(ws, t, e)) ||
-	    !next_seq(&finder, project, &t->file.seq, e))
+	    !task_next_seq(ws, project, &t->file.seq, e))
 		return false;
 	t->file.name = str_format(a, "%03d-%s", t->file.seq, t->file.slug);
 	doc_set(&t->doc, "verify", draft->verify);

@@ -1,6 +1,7 @@
 #include "plan/wording.h"
 
 #include <ctype.h>
+#include <stdint.h>
 
 enum {
 	MIN_STEM = 3,
@@ -41,14 +42,24 @@ static const char *stem_of(struct arena *a, const char *word)
 	return word;
 }
 
+strv wording_keywords(struct arena *a, const char *text, size_t limit)
+{
+	strv words = words_of(a, text);
+	strv keywords = {0};
+
+	for (size_t i = 0; i < words.len && keywords.len < limit; i++)
+		if (str_index(STOP_WORDS, words.items[i]) < 0)
+			strv_push_unique(a, &keywords, words.items[i]);
+	return keywords;
+}
+
 strv wording_stems(struct arena *a, const char *title)
 {
-	strv words = words_of(a, title);
+	strv words = wording_keywords(a, title, SIZE_MAX);
 	strv stems = {0};
 
 	vec_each (word, &words)
-		if (str_index(STOP_WORDS, *word) < 0)
-			strv_push_unique(a, &stems, stem_of(a, *word));
+		strv_push_unique(a, &stems, stem_of(a, *word));
 	strv_sort(&stems);
 	return stems;
 }

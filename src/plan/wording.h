@@ -3,6 +3,8 @@
 
 #include "base/str.h"
 
+/* Its distinct words in lower case and in order, without stop words. At most `limit`. */
+strv wording_keywords(struct arena *a, const char *text, size_t limit);
 /* The distinct stems of a title's words, without stop words. Sorted. */
 strv wording_stems(struct arena *a, const char *title);
 /* At least two stems are shared, and those are at least half of all. */

@@ -14,6 +14,7 @@
 
 #include "base/fs.h"
 #include "base/path.h"
+#include "store/index.h"
 
 enum {
 	FRAME_MAX_BYTES = 8 * 1024 * 1024,
@@ -152,6 +153,8 @@ static _Noreturn void serve(int listener, const struct broker_request *request,
 bool broker_start(const struct workspace *ws, const struct actor *actor, const char *socket_path,
 		  broker_handler *handler, struct broker *broker, struct err *e)
 {
+	indexes_close(ws); /* a connection must not cross a fork */
+
 	pid_t supervisor = getpid();
 	int listener = open_socket(ws->arena, socket_path, true);
 	pid_t pid = listener < 0 ? -1 : fork();

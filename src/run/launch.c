@@ -121,11 +121,11 @@ strv launch_argv(const struct launch *launch, bool unconfined)
 	return argv;
 }
 
-void launch_describe(const struct launch *launch, json_t *described)
+void launch_describe(const struct launch *launch, struct datum *described)
 {
-	js_put(described, "runtime", launch->adapter.name);
-	js_put(described, "grant", grant_names[launch->grant]);
-	js_put_list(described, "argv", launch_argv(launch, false).items);
+	put_text(described, "runtime", launch->adapter.name);
+	put_text(described, "grant", grant_names[launch->grant]);
+	put_list(described, "argv", launch_argv(launch, false).items);
 }
 
 bool launch_accepts_prompt(const struct launch *launch, struct str prompt, struct err *e)

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "base/json.h"
+#include "base/datum.h"
 #include "run/adapter.h"
 #include "team/role.h"
 
@@ -37,6 +37,6 @@ bool launch_claims(const struct launch_options *options, const struct task *t, s
 /* The command line, the prompt aside. */
 strv launch_argv(const struct launch *launch, bool unconfined);
 /* Adds the runtime, the grant and the command line. */
-void launch_describe(const struct launch *launch, json_t *described);
+void launch_describe(const struct launch *launch, struct datum *described);
 /* Refuses a prompt that this runtime has no way to receive. */
 bool launch_accepts_prompt(const struct launch *launch, struct str prompt, struct err *e);

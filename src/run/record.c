@@ -103,30 +103,30 @@ bool record_find(const struct workspace *ws, const char *ref, const char **run, 
 	return true;
 }
 
-static void copy_keys(const struct doc *d, const char *const *keys, json_t *summary)
+static void copy_keys(const struct doc *d, const char *const *keys, struct datum *summary)
 {
 	for (; *keys; keys++)
 		if (!str_equal(doc_get(d, *keys), "-"))
-			js_put(summary, *keys, doc_get(d, *keys));
+			put_text(summary, *keys, doc_get(d, *keys));
 }
 
-void record_summarize(const struct workspace *ws, const char *run, json_t *summary)
+void record_summarize(const struct workspace *ws, const char *run, struct datum *summary)
 {
 	struct doc invocation = read_file(ws, run, "invocation.txt");
 	struct doc outcome = read_file(ws, run, "outcome.md");
 	struct doc usage = read_file(ws, run, "usage.txt");
 	const char *tokens = doc_get(&usage, "output_tokens");
 
-	js_put(summary, "id", run);
+	put_text(summary, "id", run);
 	copy_keys(&invocation,
 		  ARGV("task", "task_name", "child", "role", "grant", "runtime", "model"), summary);
 	if (!outcome.fields.len && run_is_live(ws, run))
-		js_put(summary, "outcome", "running");
+		put_text(summary, "outcome", "running");
 	else
-		js_put(summary, "outcome", str_or(doc_get(&outcome, "outcome"), "unknown"));
+		put_text(summary, "outcome", str_or(doc_get(&outcome, "outcome"), "unknown"));
 	copy_keys(&outcome, ARGV("reason", "change", "saved"), summary);
-	js_put(summary, "elapsed",
-	       str_or(doc_get(&outcome, "elapsed"), doc_get(&outcome, "elapsed_since_start")));
+	put_text(summary, "elapsed",
+		 str_or(doc_get(&outcome, "elapsed"), doc_get(&outcome, "elapsed_since_start")));
 	if (tokens)
-		js_put_int(summary, "output_tokens", strtoll(tokens, NULL, 10));
+		put_int(summary, "output_tokens", strtoll(tokens, NULL, 10));
 }

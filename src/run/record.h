@@ -1,7 +1,7 @@
 /* What is kept of each run, under runs/<id>/. */
 #pragma once
 
-#include "base/json.h"
+#include "base/datum.h"
 #include "store/task.h"
 
 const char *record_path(const struct workspace *ws, const char *run, const char *file);
@@ -24,4 +24,4 @@ bool record_ids(const struct workspace *ws, strv *runs, struct err *e);
 /* By the start of its id, or the newest run of an agent. */
 bool record_find(const struct workspace *ws, const char *ref, const char **run, struct err *e);
 /* Adds who ran what, and how it ended, to `summary`. */
-void record_summarize(const struct workspace *ws, const char *run, json_t *summary);
+void record_summarize(const struct workspace *ws, const char *run, struct datum *summary);

@@ -8,7 +8,7 @@
 #include "run/record.h"
 #include "run/run_record.h"
 #include "run/supervisor.h"
-#include "store/event.h"
+#include "store/event_query.h"
 #include "store/lock.h"
 #include "store/note.h"
 
@@ -97,7 +97,7 @@ static bool count_events(const struct run_request *request, const char *started,
 	const struct event_filter filter = {.since = started, .author = request->worker->actor.id};
 	event_list events;
 
-	if (!event_load_all(request->runner->ws, &filter, &events, e))
+	if (!events_find(request->runner->ws, &filter, &events, e))
 		return false;
 	vec_each (event, &events)
 		result->events += strcmp(event->id, result->id) > 0;

@@ -72,7 +72,7 @@ bool run_record_start(const struct run_request *request, const char *run, struct
 		      const struct launch_plan *plan, struct err *e)
 {
 	const struct workspace *ws = request->runner->ws;
-	json_auto_t *described = plan_describe(plan);
+	struct datum *described = plan_describe(plan);
 	struct doc proc = identify(request, run);
 
 	doc_set_int(&proc, "pid", getpid());
@@ -81,8 +81,8 @@ bool run_record_start(const struct run_request *request, const char *run, struct
 	return record_write(ws, run, "invocation.txt",
 			    invocation_of(request, run, prompt, plan).text, e) &&
 	       record_write(ws, run, "brief.md", prompt, e) &&
-	       record_write(ws, run, "plan.json",
-			    str_of(js_dump(ws->arena, described, JSON_INDENT(2))), e) &&
+	       record_write(ws, run, "plan.json", str_of(datum_json_indented(ws->arena, described)),
+			    e) &&
 	       record_write(ws, run, "proc.txt", proc.text, e);
 }
 

@@ -18,7 +18,7 @@ static bool filter_json(struct arena *a, const char *path, struct str text, cons
 	vec_each (key, keys)
 		if (json_object_get(all, *key))
 			json_object_set(chosen, *key, json_object_get(all, *key));
-	*kept = str_of(js_dump(a, chosen, 0));
+	*kept = str_of(js_dump(a, chosen));
 	return true;
 }
 

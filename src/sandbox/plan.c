@@ -95,22 +95,22 @@ path_rule_list plan_effective_rules(const struct launch_plan *plan)
 	return effective;
 }
 
-json_t *plan_describe(const struct launch_plan *plan)
+struct datum *plan_describe(const struct launch_plan *plan)
 {
 	path_rule_list rules = plan_effective_rules(plan);
-	json_t *described = json_object();
+	struct datum *described = datum_object(plan->arena);
 
-	js_put_list(described, "argv", plan->argv.items);
-	js_put(described, "cwd", plan->cwd);
-	js_put_list(described, "env_names", env_names(plan->arena, &plan->env).items);
-	js_put_bool(described, "confined", !plan->unconfined);
+	put_list(described, "argv", plan->argv.items);
+	put_text(described, "cwd", plan->cwd);
+	put_list(described, "env_names", env_names(plan->arena, &plan->env).items);
+	put_bool(described, "confined", !plan->unconfined);
 
-	json_t *paths = js_put_array(described, "paths");
+	struct datum *paths = put_array(described, "paths");
 	vec_each (rule, &rules) {
-		json_t *path = js_push_object(paths);
+		struct datum *path = push_object(paths);
 
-		js_put(path, "access", ACCESS_NAMES[rule->access]);
-		js_put(path, "path", rule->path);
+		put_text(path, "access", ACCESS_NAMES[rule->access]);
+		put_text(path, "path", rule->path);
 	}
 	return described;
 }

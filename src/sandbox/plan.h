@@ -1,7 +1,7 @@
 /* A launch plan: everything about a confined process, as data. A path with no rule is not there. */
 #pragma once
 
-#include "base/json.h"
+#include "base/datum.h"
 
 enum access {
 	ACCESS_HIDDEN, /* empty and read-only, even inside something visible */
@@ -37,4 +37,4 @@ enum access plan_access(const struct launch_plan *plan, const char *real_path);
 /* The rules that make a difference, each after those that contain it. */
 path_rule_list plan_effective_rules(const struct launch_plan *plan);
 /* For previews and records. Holds the names of variables, never their values. */
-json_t *plan_describe(const struct launch_plan *plan);
+struct datum *plan_describe(const struct launch_plan *plan);

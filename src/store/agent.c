@@ -13,7 +13,7 @@ enum {
 
 const char *const grant_names[] = {[GRANT_RO] = "ro", [GRANT_RW] = "rw", NULL};
 
-static struct actor actor_of(const char *id, const struct doc *d)
+struct actor actor_of(const char *id, const struct doc *d)
 {
 	return (struct actor){
 		.id = id,
@@ -23,7 +23,7 @@ static struct actor actor_of(const char *id, const struct doc *d)
 	};
 }
 
-static bool load(const struct workspace *ws, const char *id, struct doc *d, struct err *e)
+bool agent_load(const struct workspace *ws, const char *id, struct doc *d, struct err *e)
 {
 	if (!path_is_name(id))
 		return err_set(e, ERR_NOT_FOUND, "there is no agent '%s'", id);
@@ -34,42 +34,10 @@ bool actor_load(const struct workspace *ws, const char *id, struct actor *actor,
 {
 	struct doc d;
 
-	if (!load(ws, id, &d, e))
+	if (!agent_load(ws, id, &d, e))
 		return false;
 	*actor = actor_of(id, &d);
 	return true;
-}
-
-bool actor_from_token(const struct workspace *ws, const char *token, struct actor *actor,
-		      struct err *e)
-{
-	named_doc_list agents;
-
-	if (!token) {
-		*actor = (struct actor){.id = ROOT_AGENT, .grant = GRANT_RW, .role = "root"};
-		return true;
-	}
-	if (!*token)
-		return err_set(e, ERR_REFUSED,
-			       "DACLI_AGENT is set but empty; give it a token, or unset it");
-	if (!workspace_docs(ws, "agents", &agents, e))
-		return false;
-
-	const char *hash = digest_of(ws->arena, str_of(token));
-	vec_each (agent, &agents) {
-		if (!str_equal(doc_get(&agent->doc, "token_hash"), hash))
-			continue;
-		*actor = actor_of(agent->name, &agent->doc);
-		/* A run is known by its broker, so its token is worthless anywhere else. */
-		if (actor->task_id || doc_is_true(&agent->doc, "retired"))
-			return err_set(
-				e, ERR_REFUSED,
-				"the token of %s is not valid here: it is retired, or belongs "
-				"to a run; unset DACLI_AGENT",
-				actor->id);
-		return true;
-	}
-	return err_set(e, ERR_FAILED, "the token in DACLI_AGENT is not known here; unset it");
 }
 
 bool actor_is_root(const struct actor *actor)
@@ -120,7 +88,7 @@ bool agent_retire(struct txn *txn, const char *id, struct err *e)
 {
 	struct doc d;
 
-	if (!load(txn->ws, id, &d, e))
+	if (!agent_load(txn->ws, id, &d, e))
 		return e->kind == ERR_NOT_FOUND;
 	doc_set(&d, "retired", "true");
 	save(txn, id, &d);

@@ -21,9 +21,8 @@ struct actor {
 	const char *task_id, *project, *task_name;
 };
 
-/* The identity that a DACLI_AGENT value stands for; NULL stands for root. */
-bool actor_from_token(const struct workspace *ws, const char *token, struct actor *actor,
-		      struct err *e);
+bool agent_load(const struct workspace *ws, const char *id, struct doc *d, struct err *e);
+struct actor actor_of(const char *id, const struct doc *d);
 bool actor_load(const struct workspace *ws, const char *id, struct actor *actor, struct err *e);
 bool actor_is_root(const struct actor *actor);
 /* Whether it may change what `owner` owns. An agent inside a run never may: it proposes. */

@@ -2,14 +2,10 @@
 
 #include "base/clock.h"
 #include "base/digest.h"
-#include "base/fs.h"
+
 #include "base/id.h"
 #include "base/path.h"
 #include "base/text.h"
-
-enum {
-	DAY_DEPTH = 3
-}; /* events/YYYY/MM/DD */
 
 /* Kinds that record a fact. Nothing applies them, so they are never pending. */
 static const char *const FACTS[] = {"dismissal", "commit", "run", "exit", "answer", NULL};
@@ -61,8 +57,7 @@ const char *event_checksum(struct arena *a, const struct event *event)
 
 static const char *day_folder(struct arena *a, const char *stamp)
 {
-	if (!stamp || strlen(stamp) < strlen("YYYY-MM-DD"))
-		return "events";
+
 	return str_format(a, "events/%.4s/%.2s/%.2s", stamp, stamp + 5, stamp + 8);
 }
 
@@ -114,103 +109,40 @@ static const char *about_as_summed(const struct doc *d)
 	return about[4] ? str_dup(d->arena, str_slice(str_of(about), 2, strlen(about) - 2)) : NULL;
 }
 
-static bool load(const struct workspace *ws, const char *path, struct event *event, struct err *e)
+bool event_parse(const struct doc *d, struct event *event, struct err *e)
+{
+	const char *path = event->path;
+
+	*event = (struct event){
+		.id = str_or(doc_get(d, "id"), path_base(path)),
+		.kind = str_or(doc_get(d, "event_kind"), ""),
+		.created = doc_get(d, "created"),
+		.author = str_or(doc_get(d, "created_by"), ""),
+		.about = about_as_summed(d),
+		.origin = str_or(doc_get(d, "origin"), "agent"),
+		.against = doc_get(d, "against"),
+		.body = str_or(doc_excerpt(d, d->body, d->text.len), ""),
+		.path = path,
+		.doc = *d,
+	};
+	event->pending = !doc_is_true(d, "applied") && str_index(FACTS, event->kind) < 0;
+
+	const char *version = doc_get(d, "schema_version");
+	const char *checksum = doc_get(d, "checksum");
+	if ((version || checksum) &&
+	    (!str_equal(version, "1") || !str_equal(checksum, event_checksum(d->arena, event))))
+		return err_set(e, ERR_FAILED,
+			       "its checksum or version does not match; restore or delete it");
+	event->about = doc_link(d, "about");
+	return true;
+}
+
+bool event_load(const struct workspace *ws, const char *path, struct event *event, struct err *e)
 {
 	const char *file = workspace_path(ws, "%s", path);
 	struct doc d;
 
-	if (!doc_load(ws->arena, file, &d, e))
-		return false;
-	*event = (struct event){
-		.id = str_or(doc_get(&d, "id"), path_base(path)),
-		.kind = str_or(doc_get(&d, "event_kind"), ""),
-		.created = doc_get(&d, "created"),
-		.author = str_or(doc_get(&d, "created_by"), ""),
-		.about = about_as_summed(&d),
-		.origin = str_or(doc_get(&d, "origin"), "agent"),
-		.against = doc_get(&d, "against"),
-		.body = str_or(doc_excerpt(&d, d.body, d.text.len), ""),
-		.path = path,
-		.doc = d,
-	};
-	event->pending = !doc_is_true(&d, "applied") && str_index(FACTS, event->kind) < 0;
-
-	const char *version = doc_get(&d, "schema_version");
-	const char *checksum = doc_get(&d, "checksum");
-	if ((version || checksum) &&
-	    (!str_equal(version, "1") || !str_equal(checksum, event_checksum(ws->arena, event))))
-		return err_set(e, ERR_FAILED,
-			       "%s: its checksum or version does not match; restore or delete it",
-			       file);
-	event->about = doc_link(&d, "about");
-	return true;
-}
-
-struct event_search {
-	const struct workspace *ws;
-	const char *first_day;
-	const char *author_part; /* of a file name, or NULL */
-	event_list *events;
-};
-
-static bool search_folder(const struct event_search *search, const char *folder, int depth,
-			  struct err *e)
-{
-	const struct workspace *ws = search->ws;
-	strv names;
-
-	if (strncmp(folder, search->first_day, strlen(folder)) < 0)
-		return true;
-	if (!fs_list(ws->arena, workspace_path(ws, "%s", folder), depth == DAY_DEPTH ? ".md" : "",
-		     &names, e))
-		return false;
-	vec_each (name, &names) {
-		const char *path = path_join(ws->arena, folder, *name);
-		struct event event;
-		struct err broken;
-
-		if (depth < DAY_DEPTH) {
-			if (!search_folder(search, path, depth + 1, e))
-				return false;
-		} else if (!search->author_part || strstr(*name, search->author_part)) {
-			if (load(ws, path, &event, &broken))
-				vec_push(ws->arena, search->events, event);
-			else
-				report_warning(ws->report, "skipped %s", broken.text);
-		}
-	}
-	return true;
-}
-
-bool event_load_all(const struct workspace *ws, const struct event_filter *filter,
-		    event_list *events, struct err *e)
-{
-	const struct event_search search = {
-		.ws = ws,
-		.first_day = day_folder(ws->arena, filter->since),
-		.author_part =
-			filter->author ? str_format(ws->arena, "-%s-", filter->author) : NULL,
-		.events = events,
-	};
-	strv dismissed = {0};
-
-	*events = (event_list){0};
-	if (!search_folder(&search, "events", 0, e))
-		return false;
-	vec_each (event, events)
-		if (str_equal(event->kind, "dismissal") && event->about)
-			strv_push(ws->arena, &dismissed, event->about);
-	strv_sort(&dismissed);
-	vec_each (event, events)
-		event->pending = event->pending && !strv_has_sorted(&dismissed, event->id);
-	return true;
-}
-
-size_t events_pending(const event_list *events)
-{
-	size_t pending = 0;
-
-	vec_each (event, events)
-		pending += event->pending;
-	return pending;
+	event->path = path;
+	return doc_load(ws->arena, file, &d, e) &&
+	       (event_parse(&d, event, e) || err_wrap(e, "%s", file));
 }

@@ -27,12 +27,7 @@ void event_append(struct txn *txn, struct event *event);
 void event_mark_applied(struct txn *txn, struct event *event);
 const char *event_checksum(struct arena *a, const struct event *event);
 
-struct event_filter {
-	const char *since;  /* a time stamp; days that ended before it are not read */
-	const char *author; /* dismissals by others are not seen */
-};
-
-/* Oldest first. One that is broken or fails its checksum is reported and left out. */
-bool event_load_all(const struct workspace *ws, const struct event_filter *filter,
-		    event_list *events, struct err *e);
-size_t events_pending(const event_list *events);
+/* Fills in an event whose `path` is set. Fails unless its checksum holds. Dismissals are not seen.
+ */
+bool event_parse(const struct doc *d, struct event *event, struct err *e);
+bool event_load(const struct workspace *ws, const char *path, struct event *event, struct err *e);

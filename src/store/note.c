@@ -11,7 +11,9 @@ enum {
 const char *const note_kind_names[] = {"decision", "finding", "metric", "ref", NULL};
 const char *const note_severity_names[] = {"major", "moderate", "minor", NULL};
 
-static const char *folder_of(struct arena *a, const char *project, const char *kind)
+const char *const note_trust_names[] = {"confirmed", "unverified", "refuted", NULL};
+
+const char *note_folder(struct arena *a, const char *project, const char *kind)
 {
 	return str_format(a, "projects/%s/notes/%ss", project, kind);
 }
@@ -32,7 +34,7 @@ static void write_body(struct doc *d, const struct note_draft *draft)
 const char *note_create(struct txn *txn, const struct note_draft *draft)
 {
 	struct arena *a = txn->ws->arena;
-	const char *folder = folder_of(a, draft->project, draft->kind);
+	const char *folder = note_folder(a, draft->project, draft->kind);
 	const char *slug = text_slug(a, draft->title);
 	const char *name = slug;
 
@@ -57,8 +59,20 @@ const char *note_create(struct txn *txn, const struct note_draft *draft)
 	return id;
 }
 
-bool note_load_all(const struct workspace *ws, const char *project, const char *kind,
-		   named_doc_list *notes, struct err *e)
+enum trust note_trust(const struct doc *d)
 {
-	return workspace_docs(ws, folder_of(ws->arena, project, kind), notes, e);
+	int trust = str_index(note_trust_names, doc_get(d, "trust"));
+
+	return trust < 0 ? TRUST_UNVERIFIED : (enum trust)trust;
+}
+
+int note_rank(const struct doc *d)
+{
+	const char *severity = doc_get(d, "severity");
+	int rank = 0;
+
+	while (note_severity_names[rank] &&
+	       !str_is_nocase(str_of(severity), note_severity_names[rank]))
+		rank++;
+	return rank * TRUST_LEVELS + (int)note_trust(d);
 }

@@ -16,5 +16,18 @@ struct note_draft {
 
 /* Stages the note under a name that no other has, and returns its id. */
 const char *note_create(struct txn *txn, const struct note_draft *draft);
-bool note_load_all(const struct workspace *ws, const char *project, const char *kind,
-		   named_doc_list *notes, struct err *e);
+/* Relative to .dacli. */
+const char *note_folder(struct arena *a, const char *project, const char *kind);
+
+enum trust {
+	TRUST_CONFIRMED,
+	TRUST_UNVERIFIED,
+	TRUST_REFUTED,
+	TRUST_LEVELS,
+};
+
+extern const char *const note_trust_names[];
+
+enum trust note_trust(const struct doc *d);
+/* By severity, then trust; the lowest matters most. Also for the document of a finding event. */
+int note_rank(const struct doc *d);

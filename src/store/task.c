@@ -22,16 +22,23 @@ const char *task_file_path(struct arena *a, const struct task_file *file)
 			  task_status_names[file->status], file->name);
 }
 
+void task_adopt(struct task *t, struct doc d)
+{
+	t->doc = d;
+	t->id = doc_get(&d, "id");
+	if (!t->id)
+		t->id = str_format(d.arena, "%s/%s", t->file.project, t->file.name);
+	t->title = str_or(doc_title(&d), t->file.slug);
+}
+
 static bool load_file(const struct workspace *ws, struct task *t, struct err *e)
 {
-	const char *path = workspace_path(ws, "%s", task_file_path(ws->arena, &t->file));
+	struct doc d;
 
-	if (!doc_load(ws->arena, path, &t->doc, e))
+	if (!doc_load(ws->arena, workspace_path(ws, "%s", task_file_path(ws->arena, &t->file)), &d,
+		      e))
 		return false;
-	t->id = doc_get(&t->doc, "id");
-	if (!t->id)
-		t->id = str_format(ws->arena, "%s/%s", t->file.project, t->file.name);
-	t->title = str_or(doc_title(&t->doc), t->file.slug);
+	task_adopt(t, d);
 	return true;
 }
 
@@ -57,6 +64,16 @@ bool task_begin(struct workspace *ws, struct txn *txn, struct task *t, struct er
 	return txn_begin(ws, txn, e) && task_load(ws, &t->file, t, e);
 }
 
+/* Two clones can file different tasks under one name, and neither may replace the other. */
+static bool is_another_task(const struct workspace *ws, const struct task_file *file,
+			    const struct task *t)
+{
+	struct task found = {*file};
+	struct err e;
+
+	return load_file(ws, &found, &e) ? !str_equal(found.id, t->id) : e.kind != ERR_NOT_FOUND;
+}
+
 void task_save(struct txn *txn, const struct task *t)
 {
 	struct arena *a = txn->ws->arena;
@@ -64,10 +81,14 @@ void task_save(struct txn *txn, const struct task *t)
 
 	for (other.status = TASK_OPEN; other.status < TASK_STATUS_COUNT; other.status++) {
 		const char *path = task_file_path(a, &other);
+		bool is_taken = txn_exists(txn, path) && is_another_task(txn->ws, &other, t);
 
-		if (other.status == t->file.status)
+		if (other.status == t->file.status && is_taken)
+			txn->conflict = str_format(
+				a, "another task is already at %s; run `dacli doctor --fix`", path);
+		else if (other.status == t->file.status)
 			txn_put(txn, path, t->doc.text);
-		else if (txn_exists(txn, path))
+		else if (!is_taken && txn_exists(txn, path))
 			txn_remove(txn, path);
 	}
 }
@@ -81,6 +102,35 @@ const char *task_ref(const struct task *t)
 const char *task_owner(const struct task *t)
 {
 	return doc_get(&t->doc, "owner");
+}
+
+const char *task_priority(const struct task *t)
+{
+	const char *typed = doc_get(&t->doc, "priority");
+
+	for (const char *const *name = task_priority_names; *name; name++)
+		if (str_is_nocase(str_of(typed), *name))
+			return *name;
+	return typed;
+}
+
+const char *task_description(const struct task *t)
+{
+	struct buf text = {t->doc.arena};
+	size_t copied = t->doc.body;
+
+	vec_each (heading, &t->doc.headings) {
+		bool is_record =
+			heading->level > 1 && (heading_is(heading, "Log") ||
+					       heading_is(heading, "Verification Evidence"));
+
+		if (heading->start < copied)
+			continue;
+		buf_add(&text, str_slice(t->doc.text, copied, heading->start));
+		copied = is_record ? heading->end : heading->content;
+	}
+	buf_add(&text, str_slice(t->doc.text, copied, t->doc.text.len));
+	return buf_text(&text);
 }
 
 checkbox_list task_criteria(const struct task *t)

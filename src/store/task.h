@@ -36,6 +36,8 @@ bool task_file_parse(const char *name, struct task_file *file);
 /* Relative to .dacli. */
 const char *task_file_path(struct arena *a, const struct task_file *file);
 
+/* Gives a task, whose `file` is set, its document. */
+void task_adopt(struct task *t, struct doc d);
 /* Follows a task that has moved to another status since `file` was seen. */
 bool task_load(const struct workspace *ws, const struct task_file *file, struct task *t,
 	       struct err *e);
@@ -47,6 +49,10 @@ void task_save(struct txn *txn, const struct task *t);
 /* <project>/<seq>: the shortest ref that no other project's task can share. */
 const char *task_ref(const struct task *t);
 const char *task_owner(const struct task *t);
+/* One of task_priority_names, however it was typed; or any other value as it is; or NULL. */
+const char *task_priority(const struct task *t);
+/* What it says below its title, without the log and the evidence. */
+const char *task_description(const struct task *t);
 /* The boxes of every Acceptance section, in order. */
 checkbox_list task_criteria(const struct task *t);
 size_t criteria_ticked(const checkbox_list *criteria);

@@ -1,84 +1,135 @@
-#include "store/task_query.h"
+#include "store/task_index.h"
 
-#include "base/id.h"
-#include "store/project.h"
-
-/* One spelling under which a task can be asked for. */
-struct task_key {
-	const char *text;
-	const struct task_file *file;
-};
-
-static int compare_files(const void *x, const void *y)
+static int compare_summaries(const void *x, const void *y)
 {
-	const struct task_file *first = x;
-	const struct task_file *second = y;
-	int by_name = strcmp(first->name, second->name);
+	const struct task_file *first = &(*(const struct task_summary *const *)x)->file;
+	const struct task_file *second = &(*(const struct task_summary *const *)y)->file;
+	int order = first->project == second->project ? 0 : strcmp(first->project, second->project);
 
-	if (first->seq != second->seq)
+	if (!order && first->seq != second->seq)
 		return first->seq < second->seq ? -1 : 1;
-	return by_name ? by_name : (int)first->status - (int)second->status;
+	order = order ? order : strcmp(first->name, second->name);
+	return order ? order : (int)first->status - (int)second->status;
 }
 
-static bool add_project_files(const struct workspace *ws, const char *project,
-			      task_file_list *files, struct err *e)
+typedef VEC(struct task_summary *) row_list;
+
+/* Returns whether any is shadowed. */
+static bool add_rows(struct index *ix, struct arena *a, const char *project,
+		     enum task_status status, row_list *rows)
 {
-	struct task_file file = {.project = project};
-	task_file_list found = {0};
+	struct query q =
+		project ? sql_query(ix,
+				    "SELECT project,fields," SHADOWED
+				    " FROM task WHERE status=? AND project=?",
+				    "it", status, project)
+			: sql_query(ix,
+				    "SELECT project,fields," SHADOWED " FROM task WHERE status=?",
+				    "i", status);
+	bool any_shadowed = false;
 
-	for (file.status = TASK_OPEN; file.status < TASK_STATUS_COUNT; file.status++) {
-		const char *folder = str_format(ws->arena, "projects/%s/tasks/%s", project,
-						task_status_names[file.status]);
-		strv names;
+	while (sql_next(&q)) {
+		struct task_summary *row = arena_new(a, struct task_summary);
 
-		if (!workspace_names(ws, folder, &names, e))
-			return false;
-		vec_each (name, &names) {
-			if (task_file_parse(*name, &file))
-				vec_push(ws->arena, &found, file);
-			else
-				report_warning(ws->report, "skipped %s/%s/%s.md: name it NNN-%s.md",
-					       ws->dir, folder, *name, *name);
+		if (!project || !str_is(sql_bytes(&q, 0), project))
+			project = str_dup(a, sql_bytes(&q, 0));
+		task_summary_unpack(a, sql_bytes(&q, 1), row);
+		row->file.project = project;
+		row->file.status = status;
+		row->shadowed = sql_int(&q, 2);
+		any_shadowed |= row->shadowed;
+		vec_push(a, rows, row);
+	}
+	return any_shadowed;
+}
+
+static bool select_rows(const struct workspace *ws, const char *project, unsigned statuses,
+			row_list *rows, struct err *e)
+{
+	struct index *ix = task_index(ws);
+
+	while (index_attempt(ix)) {
+		/* An id that hides another is looked at again: it may have been mended by hand. */
+		for (unsigned edits_in = statuses, again = true; again; edits_in = TASK_ANY) {
+			again = false;
+			*rows = (row_list){0};
+			task_shelves_refresh(ix, ws, project, edits_in);
+			for (int status = 0; status < TASK_STATUS_COUNT; status++)
+				if (statuses & TASK_IN(status))
+					again |= add_rows(ix, ws->arena, project,
+							  (enum task_status)status, rows) &&
+						 edits_in != TASK_ANY;
 		}
 	}
-	vec_sort(&found, compare_files);
-	vec_each (candidate, &found)
-		if (!str_equal(candidate[1].name, candidate->name))
-			vec_push(ws->arena, files, *candidate);
+	vec_sort(rows, compare_summaries);
+	return index_result(ix, e);
+}
+
+const char *task_problem(const struct workspace *ws, const struct task_summary *summary)
+{
+	const char *path = workspace_path(ws, "%s", task_file_path(ws->arena, &summary->file));
+	struct task_file numbered;
+	struct err problem = {0};
+	struct doc d;
+
+	if (!task_file_parse(summary->file.name, &numbered))
+		return str_format(ws->arena, "%s: its name has no number; name it NNN-%s.md", path,
+				  summary->file.name);
+	return doc_load(ws->arena, path, &d, &problem) ? path
+						       : str_dup(ws->arena, str_of(problem.text));
+}
+
+static task_summary_list with_room(struct arena *a, size_t count)
+{
+	return (task_summary_list){arena_alloc(a, count + 2, sizeof(struct task_summary)), 0,
+				   count + 2};
+}
+
+bool task_summaries(const struct workspace *ws, const char *project, unsigned statuses,
+		    task_summary_list *summaries, struct err *e)
+{
+	row_list rows = {0};
+
+	if (!select_rows(ws, project, statuses, &rows, e))
+		return false;
+	*summaries = with_room(ws->arena, rows.len);
+	for (size_t i = 0; i < rows.len; i++) {
+		const struct task_summary *row = rows.items[i];
+
+		if (!row->facts.broken && !row->shadowed)
+			vec_push(ws->arena, summaries, *row);
+		else if (row->facts.broken &&
+			 index_first_mention(task_index(ws), task_file_path(ws->arena, &row->file)))
+			report_warning(ws->report, "skipped %s", task_problem(ws, row));
+	}
 	return true;
 }
 
-bool task_files(const struct workspace *ws, const char *project, task_file_list *files,
-		struct err *e)
+bool task_census(const struct workspace *ws, task_summary_list *summaries, struct err *e)
 {
-	strv projects = {0};
+	row_list rows = {0};
 
-	*files = (task_file_list){0};
-	if (project)
-		return add_project_files(ws, project, files, e);
-	if (!project_slugs(ws, &projects, e))
+	if (!select_rows(ws, NULL, TASK_ANY, &rows, e))
 		return false;
-	vec_each (slug, &projects)
-		if (!add_project_files(ws, *slug, files, e))
-			return false;
+	*summaries = with_room(ws->arena, rows.len);
+	for (size_t i = 0; i < rows.len; i++)
+		vec_push(ws->arena, summaries, *rows.items[i]);
 	return true;
 }
 
 bool task_load_all(const struct workspace *ws, const char *project, unsigned statuses,
 		   task_list *tasks, struct err *e)
 {
-	task_file_list files;
+	task_summary_list summaries;
 
 	*tasks = (task_list){0};
-	if (!task_files(ws, project, &files, e))
+	if (!task_summaries(ws, project, statuses, &summaries, e))
 		return false;
-	vec_each (file, &files) {
+	vec_each (summary, &summaries) {
 		struct task t;
 		struct err broken;
 
-		if (!(statuses & TASK_IN(file->status)))
-			continue;
-		if (task_load(ws, file, &t, &broken))
+		if (task_load(ws, &summary->file, &t, &broken))
 			vec_push(ws->arena, tasks, t);
 		else
 			report_warning(ws->report, "skipped %s", broken.text);
@@ -86,151 +137,57 @@ bool task_load_all(const struct workspace *ws, const char *project, unsigned sta
 	return true;
 }
 
-static int compare_keys(const void *x, const void *y)
+/* Returns whether any is shadowed. */
+static bool count_rows(struct index *ix, const char *project, int counts[TASK_STATUS_COUNT])
 {
-	const struct task_key *first = x;
-	const struct task_key *second = y;
-	int order = strcmp(first->text, second->text);
+	bool any_shadowed = false;
 
-	return order ? order : (first->file > second->file) - (first->file < second->file);
-}
+	for (int status = 0; status < TASK_STATUS_COUNT; status++) {
+		int64_t files =
+			sql_run(ix, "SELECT count(*) FROM task WHERE status=? AND project=?", "it",
+				status, project);
+		int64_t shadowed = status == TASK_DONE
+					   ? 0
+					   : sql_run(ix,
+						     "SELECT count(*) FROM task WHERE status=? AND "
+						     "project=? AND " SHADOWED,
+						     "it", status, project);
+		int64_t unnumbered = sql_run(ix,
+					     "SELECT count(*) FROM task INDEXED BY by_seq WHERE "
+					     "seq=-1 AND project=? AND status=?",
+					     "ti", project, status);
 
-bool task_finder_open(const struct workspace *ws, struct task_finder *finder, struct err *e)
-{
-	struct arena *a = ws->arena;
-
-	*finder = (struct task_finder){.ws = ws};
-	if (!task_files(ws, NULL, &finder->files, e))
-		return false;
-	vec_each (file, &finder->files) {
-		vec_push(a, &finder->keys, {str_format(a, "#%d", file->seq), file});
-		vec_push(a, &finder->keys, {file->name, file});
-		vec_push(a, &finder->keys, {file->slug, file});
+		counts[status] = (int)(files - shadowed - unnumbered);
+		any_shadowed |= shadowed > 0;
 	}
-	vec_sort(&finder->keys, compare_keys);
-	return true;
+	return any_shadowed;
 }
 
-static void add_ids(struct task_finder *finder)
+bool task_counts(const struct workspace *ws, const char *project, int counts[TASK_STATUS_COUNT],
+		 struct err *e)
 {
-	struct arena *a = finder->ws->arena;
+	struct index *ix = task_index(ws);
 
-	vec_each (file, &finder->files) {
-		auto_arena struct arena scratch = {0};
-		struct workspace ws = *finder->ws;
-		struct task t;
-		struct err broken;
-
-		ws.arena = &scratch;
-		if (task_load(&ws, file, &t, &broken))
-			vec_push(a, &finder->keys, {str_dup(a, str_of(t.id)), file});
+	while (index_attempt(ix)) {
+		task_shelves_refresh(ix, ws, project, TASK_UNFINISHED);
+		if (count_rows(ix, project, counts)) {
+			task_shelves_refresh(ix, ws, project, TASK_ANY);
+			count_rows(ix, project, counts);
+		}
 	}
-	vec_sort(&finder->keys, compare_keys);
-	finder->has_ids = true;
+	return index_result(ix, e);
 }
 
-typedef VEC(const struct task_file *) match_list;
-
-static match_list matches_of(const struct task_finder *finder, const char *key, const char *project)
+bool task_highest_seq(const struct workspace *ws, const char *project, int *seq, struct err *e)
 {
-	match_list matches = {0};
-	size_t low = 0;
+	struct index *ix = task_index(ws);
 
-	for (size_t high = finder->keys.len; low < high;) {
-		size_t middle = low + (high - low) / 2;
-
-		if (strcmp(finder->keys.items[middle].text, key) < 0)
-			low = middle + 1;
-		else
-			high = middle;
+	while (index_attempt(ix)) {
+		task_shelves_refresh(ix, ws, project, 0);
+		*seq = (int)sql_run(ix,
+				    "SELECT max(seq,0) FROM task INDEXED BY by_seq WHERE project=? "
+				    "ORDER BY seq DESC LIMIT 1",
+				    "t", project);
 	}
-	for (; low < finder->keys.len && str_equal(finder->keys.items[low].text, key); low++) {
-		const struct task_file *file = finder->keys.items[low].file;
-
-		if (!project || str_equal(file->project, project))
-			vec_push(finder->ws->arena, &matches, file);
-	}
-	return matches;
-}
-
-/* Splits off "<project>/", and spells the rest as its key. */
-static const char *key_of(struct arena *a, const char *ref, const char **project)
-{
-	const char *slash = strchr(ref, '/');
-	int seq;
-
-	*project = slash ? str_dup(a, (struct str){ref, (size_t)(slash - ref)}) : NULL;
-	ref = slash ? slash + 1 : ref;
-	if (id_is_ulid(str_of(ref)))
-		return str_format(a, "t-%s", ref);
-	return str_to_int(str_of(ref), &seq) ? str_format(a, "#%d", seq) : ref;
-}
-
-static bool explain_miss(const struct task_finder *finder, const char *ref,
-			 const match_list *matches, struct err *e)
-{
-	struct arena *a = finder->ws->arena;
-	strv names = {0};
-
-	vec_each (match, matches)
-		strv_push(a, &names, str_format(a, "%s/%s", (*match)->project, (*match)->name));
-	if (names.len)
-		return err_set(e, ERR_FAILED, "'%s' names several tasks; give one of %s", ref,
-			       strv_summary(a, &names));
-	vec_each (file, &finder->files)
-		strv_push(a, &names, file->slug);
-	err_unknown(e, "task", ref, &names, "see `dacli task list`");
-	return false;
-}
-
-bool task_finder_find(struct task_finder *finder, const char *ref, const char *home,
-		      const struct task_file **file, struct err *e)
-{
-	const char *project;
-	const char *key = key_of(finder->ws->arena, ref, &project);
-	match_list matches = matches_of(finder, key, str_or(project, home));
-
-	if (!matches.len && str_after(key, "t-") && !finder->has_ids) {
-		add_ids(finder);
-		matches = matches_of(finder, key, str_or(project, home));
-	}
-	if (!matches.len && !project)
-		matches = matches_of(finder, key, NULL);
-	if (matches.len != 1)
-		return explain_miss(finder, ref, &matches, e);
-	*file = matches.items[0];
-	return true;
-}
-
-bool task_finder_load(struct task_finder *finder, const struct task_file *file, struct task **t,
-		      struct err *e)
-{
-	if (!finder->loaded)
-		finder->loaded = arena_alloc(finder->ws->arena, finder->files.len, sizeof(**t));
-	*t = &finder->loaded[file - finder->files.items];
-	return (*t)->id || task_load(finder->ws, file, *t, e);
-}
-
-bool task_find(const struct workspace *ws, const char *ref, const char *home, struct task *t,
-	       struct err *e)
-{
-	struct task_finder finder;
-	const struct task_file *file = NULL;
-
-	return task_finder_open(ws, &finder, e) && task_finder_find(&finder, ref, home, &file, e) &&
-	       task_load(ws, file, t, e);
-}
-
-bool task_answers_to(const struct task *t, const char *ref)
-{
-	auto_arena struct arena scratch = {0};
-	const char *project;
-
-	if (!ref || str_equal(ref, t->id))
-		return ref != NULL;
-
-	const char *key = key_of(&scratch, ref, &project);
-	const char *const *keys =
-		ARGV(t->id, t->file.name, t->file.slug, str_format(&scratch, "#%d", t->file.seq));
-	return (!project || str_equal(project, t->file.project)) && str_index(keys, key) >= 0;
+	return index_result(ix, e);
 }

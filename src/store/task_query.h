@@ -1,4 +1,4 @@
-/* Finding tasks. A NULL project means all of them. */
+/* Listing tasks, from the index. A NULL project means all of them. */
 #pragma once
 
 #include "store/task.h"
@@ -9,34 +9,46 @@ enum {
 	TASK_ANY = TASK_UNFINISHED | TASK_IN(TASK_DONE),
 };
 
-typedef VEC(struct task_file) task_file_list;
+struct task_facts {
+	struct estimate estimate;
+	int ticked, criteria;
+	bool sized;
+	bool broken; /* it cannot be parsed, or its name has no number */
+	bool lacks_id, lacks_title;
+};
+
+/* What is known of a task without reading its file. The texts after `title` may be NULL. */
+struct task_summary {
+	struct task_file file;
+	const char *id, *title;
+	const char *owner, *priority;
+	const char *kind;	/* task_kind */
+	const char *parent;	/* a ref */
+	const char *depends_on; /* one spelling to a line */
+	const char *claimant;	/* the last in its log */
+	const char *completed;	/* the time of its last completion */
+	struct task_facts facts;
+	bool shadowed; /* a later folder holds the same id, and that file is the task */
+};
+
+typedef VEC(struct task_summary) task_summary_list;
 typedef VEC(struct task) task_list;
 
-/* By project, then seq. Reads folders only. A task that is in two is listed in the later. */
-bool task_files(const struct workspace *ws, const char *project, task_file_list *files,
-		struct err *e);
-/* Loads the tasks whose TASK_IN bit is in `statuses`. A broken one is reported and left out. */
+struct task_summary task_summarize(const struct task *t);
+
+/* Those whose TASK_IN bit is in `statuses`, by project and seq. A broken one is reported instead.
+ */
+bool task_summaries(const struct workspace *ws, const char *project, unsigned statuses,
+		    task_summary_list *summaries, struct err *e);
+/* Every task file, the broken and the shadowed too, and with no warning. */
+bool task_census(const struct workspace *ws, task_summary_list *summaries, struct err *e);
+/* Why a summary is broken: the file, the line and the remedy. */
+const char *task_problem(const struct workspace *ws, const struct task_summary *summary);
+/* task_summaries, with each file read. */
 bool task_load_all(const struct workspace *ws, const char *project, unsigned statuses,
 		   task_list *tasks, struct err *e);
 
-/* Resolves many refs against one listing. */
-struct task_finder {
-	const struct workspace *ws;
-	task_file_list files;
-	VEC(struct task_key) keys; /* sorted */
-	struct task *loaded;	   /* one per file */
-	bool has_ids;		   /* ids cost a read of every file, so they wait until needed */
-};
-
-bool task_finder_open(const struct workspace *ws, struct task_finder *finder, struct err *e);
-/* A match in `home`, which may be NULL, wins over matches in other projects. */
-bool task_finder_find(struct task_finder *finder, const char *ref, const char *home,
-		      const struct task_file **file, struct err *e);
-/* Loads one of its files once. Later calls see the edits made to it since. */
-bool task_finder_load(struct task_finder *finder, const struct task_file *file, struct task **t,
-		      struct err *e);
-/* Finds and loads one task. */
-bool task_find(const struct workspace *ws, const char *ref, const char *home, struct task *t,
-	       struct err *e);
-/* Whether `ref`, as stored in a note or an event, could name this task. */
-bool task_answers_to(const struct task *t, const char *ref);
+bool task_counts(const struct workspace *ws, const char *project, int counts[TASK_STATUS_COUNT],
+		 struct err *e);
+/* 0 when the status folders are empty. */
+bool task_highest_seq(const struct workspace *ws, const char *project, int *seq, struct err *e);

@@ -5,14 +5,21 @@
 
 bool txn_begin(struct workspace *ws, struct txn *txn, struct err *e)
 {
-	*txn = (struct txn){.ws = ws, .lock = -1};
+	*txn = (struct txn){.ws = ws, .lock = -1, .staged = {ws->arena}};
 	return ws->dry_run ||
 	       (lock_wait(ws, "workspace", &txn->lock, e) && journal_roll_back(ws, e));
 }
 
 void txn_put(struct txn *txn, const char *path, struct str content)
 {
-	vec_push(txn->ws->arena, &txn->changes, {.path = path, .after = content});
+	struct change *change = map_get(&txn->staged, path);
+
+	if (!change) {
+		change = arena_new(txn->ws->arena, struct change);
+		map_put(&txn->staged, path, change);
+		strv_push(txn->ws->arena, &txn->paths, path);
+	}
+	*change = (struct change){.path = path, .after = content};
 }
 
 void txn_remove(struct txn *txn, const char *path)
@@ -22,35 +29,21 @@ void txn_remove(struct txn *txn, const char *path)
 
 bool txn_exists(const struct txn *txn, const char *path)
 {
-	for (size_t i = txn->changes.len; i-- > 0;)
-		if (str_equal(txn->changes.items[i].path, path))
-			return txn->changes.items[i].after.ptr != NULL;
-	return fs_exists(workspace_path(txn->ws, "%s", path));
+	const struct change *change = map_get(&txn->staged, path);
+
+	return change ? change->after.ptr != NULL : fs_exists(workspace_path(txn->ws, "%s", path));
 }
 
-static int compare_by_path_then_age(const void *x, const void *y)
-{
-	const struct change *first = *(const struct change *const *)x;
-	const struct change *second = *(const struct change *const *)y;
-	int order = strcmp(first->path, second->path);
-
-	return order ? order : (first > second) - (first < second);
-}
-
-/* The last change to each path, with its before-image, unless it changes nothing. */
+/* Each change with its before-image, unless it changes nothing. */
 static bool net_changes(const struct txn *txn, change_list *net, struct err *e)
 {
 	struct arena *a = txn->ws->arena;
-	VEC(const struct change *) sorted = {0};
 
-	vec_each (change, &txn->changes)
-		vec_push(a, &sorted, change);
-	vec_sort(&sorted, compare_by_path_then_age);
-	for (size_t i = 0; i < sorted.len; i++) {
-		struct change change = *sorted.items[i];
+	if (txn->conflict)
+		return err_set(e, ERR_FAILED, "%s", txn->conflict);
+	vec_each (path, &txn->paths) {
+		struct change change = *(const struct change *)map_get(&txn->staged, *path);
 
-		if (i + 1 < sorted.len && str_equal(sorted.items[i + 1]->path, change.path))
-			continue;
 		if (change.after.len > DOC_MAX_BYTES)
 			return err_set(e, ERR_FAILED, "%s would be over the limit of %d MiB",
 				       change.path, DOC_MAX_BYTES >> 20);

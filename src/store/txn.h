@@ -4,12 +4,15 @@
  */
 #pragma once
 
+#include "base/map.h"
 #include "store/journal.h"
 
 struct txn {
 	struct workspace *ws; /* NULL unless begun */
 	int lock;
-	change_list changes;
+	strv paths;
+	struct map staged;    /* from each path to its change */
+	const char *conflict; /* once set, the commit fails with this message */
 };
 
 /* Waits for the workspace's lock, which a dry run does without. */

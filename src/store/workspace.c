@@ -17,6 +17,10 @@ const char *workspace_path(const struct workspace *ws, const char *format, ...)
 
 bool workspace_open_at(struct workspace *ws, const char *root, struct err *e)
 {
+	if (!ws->indexes) {
+		ws->indexes = arena_new(ws->arena, struct index_set);
+		ws->indexes->arena = ws->arena;
+	}
 	ws->root = root;
 	ws->dir = path_join(ws->arena, root, WORKSPACE_DIR);
 	ws->exists = fs_exists(workspace_path(ws, "config.yml"));

@@ -6,6 +6,12 @@
 
 #define WORKSPACE_DIR ".dacli"
 
+/* Shared by every copy of a workspace: see store/index.h. */
+struct index_set {
+	struct arena *arena;
+	struct index *first;
+};
+
 struct workspace {
 	struct arena *arena; /* holds everything that is loaded from it */
 	struct reporter *report;
@@ -14,7 +20,8 @@ struct workspace {
 	bool exists;		/* one that does not reads as empty */
 	const char *inner_repo; /* the repository below it that the search began in, or NULL */
 	struct doc config;	/* see store/config.h */
-	bool dry_run;		/* transactions only report what they would write */
+	struct index_set *indexes;
+	bool dry_run; /* transactions only report what they would write */
 };
 
 /*

@@ -62,11 +62,11 @@ last_run() {
 	dacli runs list --json | jq -r '.[0].id'
 }
 
-# Every name and byte in the current folder, .git and .dacli included.
+# Every name and byte in the current folder, .git and .dacli included, but for the index.
 tree_digest() {
 	{
-		find . | sort
-		find . -type f -print0 | sort -z | xargs -0 sha256sum
+		find . -path '*/.dacli/build' -prune -o -print | sort
+		find . -path '*/.dacli/build' -prune -o -type f -print0 | sort -z | xargs -0 sha256sum
 	} | sha256sum
 }
 

@@ -1,14 +1,57 @@
 #include "cli/view.h"
 
+#include "base/json.h"
 #include "commands/command.h"
 #include "fixture.h"
 
+static void copy_json(struct datum *parent, const char *key, json_t *value)
+{
+	struct datum *copy = NULL;
+	const char *name;
+	json_t *member;
+	size_t i;
+
+	if (json_is_object(value) || json_is_array(value))
+		copy = json_is_array(value) ? put_array(parent, key) : put_object(parent, key);
+	else if (json_is_string(value))
+		put_text(parent, key, json_string_value(value));
+	else if (json_is_integer(value))
+		put_int(parent, key, json_integer_value(value));
+	else if (json_is_real(value))
+		put_real(parent, key, json_real_value(value));
+	else if (json_is_boolean(value))
+		put_bool(parent, key, json_is_true(value));
+	else
+		put_null(parent, key);
+	json_object_foreach (value, name, member)
+		copy_json(copy, str_dup(a, str_of(name)), member);
+	json_array_foreach (value, i, member)
+		copy_json(copy, NULL, member);
+}
+
+static const struct datum *datum_of(const char *json)
+{
+	json_auto_t *parsed = json_loads(json, 0, NULL);
+	struct datum *holder = datum_array(a);
+
+	assert_non_null(parsed);
+	copy_json(holder, NULL, parsed);
+	return datum_first(holder);
+}
+
 static const char *rendered(const char *view, const char *json)
 {
-	json_auto_t *data = json_loads(json, 0, NULL);
+	return view_render(a, view, datum_of(json));
+}
 
-	assert_non_null(data);
-	return view_render(a, view, data);
+TEST(json_output_reads_back_as_it_went_in)
+{
+	const char *json =
+		"{\"s\":\"a\\n\\\"\\\\\\u001b\\u009bé\",\"n\":[-12,0,2.5,true,null,{},[]]}";
+
+	assert_text(datum_json(a, datum_of(json)), json);
+	assert_text(datum_json_indented(a, datum_of("{\"a\":[1],\"_text\":2,\"b\":{}}")),
+		    "{\n  \"a\": [\n    1\n  ],\n  \"b\": {}\n}\n");
 }
 
 TEST(values_are_formatted_and_inert)
@@ -59,6 +102,7 @@ TEST(every_command_is_declared_in_full)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(json_output_reads_back_as_it_went_in),
 		cmocka_unit_test(values_are_formatted_and_inert),
 		cmocka_unit_test(sections_repeat_nest_and_invert),
 		cmocka_unit_test(columns_align_by_width_and_values_cannot_add_one),

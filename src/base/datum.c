@@ -1,0 +1,255 @@
+#include "base/datum.h"
+
+#include <math.h>
+
+#include "base/text.h"
+
+enum {
+	FLUSH_BYTES = 32 * 1024
+};
+
+struct datum_members {
+	struct arena *arena;
+	struct datum *first, *last;
+};
+
+static struct datum *make_parent(struct arena *a, struct datum *d, enum datum_kind kind)
+{
+	d->kind = kind;
+	d->members = arena_new(a, struct datum_members);
+	d->members->arena = a;
+	return d;
+}
+
+struct datum *datum_object(struct arena *a)
+{
+	return make_parent(a, arena_new(a, struct datum), DATUM_OBJECT);
+}
+
+struct datum *datum_array(struct arena *a)
+{
+	return make_parent(a, arena_new(a, struct datum), DATUM_ARRAY);
+}
+
+/* `extra` bytes follow the datum, for its text. */
+static struct datum *append(struct datum *parent, const char *key, enum datum_kind kind,
+			    size_t extra)
+{
+	struct datum_members *members = parent->members;
+	struct datum *d = arena_alloc(members->arena, 1, sizeof(*d) + extra);
+
+	d->key = parent->kind == DATUM_OBJECT ? key : NULL;
+	d->kind = kind;
+	*(members->last ? &members->last->next : &members->first) = d;
+	members->last = d;
+	parent->len++;
+	return d;
+}
+
+void put_bytes(struct datum *parent, const char *key, struct str bytes)
+{
+	if (!bytes.ptr)
+		return;
+
+	struct datum *d = append(parent, key, DATUM_TEXT, bytes.len + 1);
+	d->len = (uint32_t)bytes.len;
+	d->text = memcpy(d + 1, bytes.ptr, bytes.len);
+}
+
+void put_text(struct datum *parent, const char *key, const char *text)
+{
+	if (text)
+		put_bytes(parent, key, str_of(text));
+}
+
+void put_int(struct datum *parent, const char *key, long long number)
+{
+	append(parent, key, DATUM_INT, 0)->integer = number;
+}
+
+void put_real(struct datum *parent, const char *key, double number)
+{
+	append(parent, key, isfinite(number) ? DATUM_REAL : DATUM_NULL, 0)->real = number;
+}
+
+void put_bool(struct datum *parent, const char *key, bool value)
+{
+	append(parent, key, DATUM_BOOL, 0)->integer = value;
+}
+
+void put_null(struct datum *parent, const char *key)
+{
+	append(parent, key, DATUM_NULL, 0);
+}
+
+void put_list(struct datum *parent, const char *key, const char *const *texts)
+{
+	struct datum *array = put_array(parent, key);
+
+	for (; texts && *texts; texts++)
+		put_text(array, NULL, *texts);
+}
+
+struct datum *put_object(struct datum *parent, const char *key)
+{
+	return make_parent(parent->members->arena, append(parent, key, DATUM_OBJECT, 0),
+			   DATUM_OBJECT);
+}
+
+struct datum *put_array(struct datum *parent, const char *key)
+{
+	return make_parent(parent->members->arena, append(parent, key, DATUM_ARRAY, 0),
+			   DATUM_ARRAY);
+}
+
+struct datum *push_object(struct datum *array)
+{
+	return put_object(array, NULL);
+}
+
+void datum_clear(struct datum *parent)
+{
+	parent->members->first = parent->members->last = NULL;
+	parent->len = 0;
+}
+
+const struct datum *datum_first(const struct datum *parent)
+{
+	return parent && parent->kind >= DATUM_ARRAY ? parent->members->first : NULL;
+}
+
+const struct datum *datum_get(const struct datum *object, struct str key)
+{
+	const struct datum *member = datum_first(object);
+
+	while (member && !(member->key && str_is(key, member->key)))
+		member = member->next;
+	return member;
+}
+
+struct writer {
+	struct buf text;
+	bool indents;
+	FILE *out; /* or NULL to keep it all in `text` */
+};
+
+static bool is_plain(char c)
+{
+	return c >= ' ' && c < 0x7f && c != '"' && c != '\\';
+}
+
+static void write_escaped(struct buf *json, struct str text)
+{
+	static const char NAMED[] = "\"\\\n\r\t";
+	auto_arena struct arena scratch = {0};
+	struct buf escaped = {&scratch};
+
+	for (const char *p = text_repair(&scratch, text); *p; p++) {
+		const char *named = strchr(NAMED, *p);
+
+		if (named)
+			buf_putc(&escaped, '\\');
+		buf_add(&escaped, (struct str){named ? &"\"\\nrt"[named - NAMED] : p, 1});
+	}
+	buf_puts(json, text_inert_json(&scratch, buf_str(&escaped)));
+}
+
+static void write_text(struct buf *json, struct str text)
+{
+	size_t plain = 0;
+
+	while (plain < text.len && is_plain(text.ptr[plain]))
+		plain++;
+	buf_putc(json, '"');
+	buf_add(json, str_slice(text, 0, plain));
+	if (plain < text.len)
+		write_escaped(json, str_slice(text, plain, text.len));
+	buf_putc(json, '"');
+}
+
+static void start_line(struct writer *w, int depth)
+{
+	if (w->out && w->text.len > FLUSH_BYTES) {
+		fwrite(w->text.ptr, 1, w->text.len, w->out);
+		buf_clear(&w->text);
+	}
+	if (w->indents) {
+		buf_putc(&w->text, '\n');
+		for (int i = 0; i < 2 * depth; i++)
+			buf_putc(&w->text, ' ');
+	}
+}
+
+static void write_datum(struct writer *w, const struct datum *d, int depth);
+
+static void write_members(struct writer *w, const struct datum *parent, int depth)
+{
+	bool any = false;
+
+	buf_putc(&w->text, parent->kind == DATUM_ARRAY ? '[' : '{');
+	for (const struct datum *member = datum_first(parent); member; member = member->next) {
+		if (member->key && member->key[0] == TEXT_ONLY[0])
+			continue;
+		if (any)
+			buf_putc(&w->text, ',');
+		any = true;
+		start_line(w, depth + 1);
+		if (member->key) {
+			write_text(&w->text, str_of(member->key));
+			buf_add(&w->text, (struct str){": ", w->indents ? 2 : 1});
+		}
+		write_datum(w, member, depth + 1);
+	}
+	if (any)
+		start_line(w, depth);
+	buf_putc(&w->text, parent->kind == DATUM_ARRAY ? ']' : '}');
+}
+
+static void write_datum(struct writer *w, const struct datum *d, int depth)
+{
+	switch (d->kind) {
+	case DATUM_NULL:
+		buf_puts(&w->text, "null");
+		break;
+	case DATUM_BOOL:
+		buf_puts(&w->text, d->integer ? "true" : "false");
+		break;
+	case DATUM_INT:
+		buf_add_int(&w->text, d->integer, 1);
+		break;
+	case DATUM_REAL:
+		buf_printf(&w->text, "%.12g", d->real);
+		break;
+	case DATUM_TEXT:
+		write_text(&w->text, (struct str){d->text, d->len});
+		break;
+	default:
+		write_members(w, d, depth);
+	}
+}
+
+static const char *json_of(struct arena *a, const struct datum *d, bool indents, FILE *out)
+{
+	struct writer w = {{a}, indents, out};
+
+	write_datum(&w, d, 0);
+	buf_puts(&w.text, indents ? "\n" : "");
+	return buf_text(&w.text);
+}
+
+const char *datum_json(struct arena *a, const struct datum *d)
+{
+	return json_of(a, d, false, NULL);
+}
+
+const char *datum_json_indented(struct arena *a, const struct datum *d)
+{
+	return json_of(a, d, true, NULL);
+}
+
+void datum_print(const struct datum *d, FILE *out)
+{
+	auto_arena struct arena scratch = {0};
+
+	fputs(json_of(&scratch, d, true, out), out);
+}

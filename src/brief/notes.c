@@ -1,0 +1,231 @@
+/* The notes of a brief. Relevance decides which get in; they are then shown by severity and age. */
+#include <sys/param.h>
+
+#include "base/text.h"
+#include "brief/draft.h"
+#include "plan/wording.h"
+#include "store/event_query.h"
+#include "store/mentions.h"
+#include "store/relevance.h"
+#include "store/task_finder.h"
+#include "store/task_ref.h"
+
+enum {
+	MAX_WORDS = 48,
+	MAX_RELATED = 8,
+	MAX_PENDING = 50,
+	NOTE_MAX_COLUMNS = 4000,
+	AFTER_ALL_NOTES = 100,	     /* the rank of a finding that is still an event */
+	NAMED = 2 * BRIEF_MAX_ITEMS, /* those shown, and those named as left out */
+};
+
+/* On one line, a note's text can start no section of the brief. */
+static const char *line_of(struct arena *a, const char *text)
+{
+	return text_inert(a, str_of(text), TEXT_ONE_LINE);
+}
+
+static const char *decision_text(const struct doc *d)
+{
+	struct arena *a = d->arena;
+	strv parts = {0};
+
+	for (const char *const *part = ARGV("Chose", "Rejected", "Because"); *part; part++) {
+		const char *text = doc_section(d, *part);
+
+		if (text)
+			strv_push(a, &parts,
+				  str_format(a, "%s: %s%s", *part, text,
+					     strchr(".!?", text[strlen(text) - 1]) ? "" : "."));
+	}
+	return line_of(a, parts.len ? str_join(a, parts.items, " ") : doc_title(d));
+}
+
+static const char *attributed(struct arena *a, const char *source, const char *text)
+{
+	struct str start = text_fit(str_of(text), NOTE_MAX_COLUMNS);
+
+	return markdown_quote(a, str_format(a, "**%s**:\n%.*s%s", line_of(a, source),
+					    STR_ARG(start), text[start.len] ? " [cut]" : ""));
+}
+
+static const char *note_text(const struct note_summary *note, const struct doc *d)
+{
+	const char *body = str_equal(note->kind, "decision") ? decision_text(d) : doc_prose(d);
+
+	return str_format(d->arena, "[[%s]] %s%s%s", note->id, str_or(note->title, ""),
+			  body ? " — " : "", str_or(body, ""));
+}
+
+static const char *finding_text(const struct doc *d, const char *text)
+{
+	const char *severity = doc_get(d, "severity");
+	const char *source =
+		str_format(d->arena, "%s%s%s", str_or(doc_get(d, "created_by"), "unknown"),
+			   severity ? ", " : "", str_or(severity, ""));
+
+	return attributed(
+		d->arena, source,
+		str_format(d->arena, "[trust: %s] %s", note_trust_names[note_trust(d)], text));
+}
+
+typedef const char *note_writer(const struct note_summary *note, const struct doc *d);
+
+static const char *as_decision(const struct note_summary *note, const struct doc *d)
+{
+	return str_format(d->arena, "**[[%s]]** — %s\n", line_of(d->arena, note->id),
+			  text_excerpt(d->arena, str_of(decision_text(d)), NOTE_MAX_COLUMNS));
+}
+
+static const char *as_lesson(const struct note_summary *note, const struct doc *d)
+{
+	return attributed(d->arena,
+			  str_format(d->arena, "%s · from %s", str_or(note->author, "unknown"),
+				     note->project),
+			  note_text(note, d));
+}
+
+static const char *as_finding(const struct note_summary *note, const struct doc *d)
+{
+	return finding_text(d, note_text(note, d));
+}
+
+/* Only those that can be shown are read. */
+static void add_items(const struct workspace *ws, const struct note_choice *choice,
+		      note_writer *write, brief_item_list *items)
+{
+	vec_each (note, &choice->chosen) {
+		struct brief_item item = {note->id, "", .created = note->created};
+		struct err broken;
+		struct doc d;
+
+		if (items->len < BRIEF_MAX_ITEMS && note_load(ws, note, &d, &broken)) {
+			item.text = write(note, &d);
+			item.rank = note_rank(&d);
+		}
+		vec_push(ws->arena, items, item);
+	}
+}
+
+static const char *show(struct brief_draft *draft, const char *what, const brief_item_list *items,
+			size_t available)
+{
+	brief_item_list shown = {items->items, MIN(items->len, BRIEF_MAX_ITEMS)};
+
+	draft_omit(draft, what, items, BRIEF_MAX_ITEMS, available);
+	return draft_join(draft->ws->arena, &shown, BRIEF_MAX_ITEMS);
+}
+
+static const char *show_notes(struct brief_draft *draft, const char *what,
+			      const struct note_choice *choice, note_writer *write)
+{
+	brief_item_list items = {0};
+
+	add_items(draft->ws, choice, write, &items);
+	return show(draft, what, &items, choice->available);
+}
+
+/* Findings that nobody has synced yet, the newest first: those about this task, and the rest. */
+static bool pending_findings(const struct brief_draft *draft, brief_item_list *own,
+			     brief_item_list *others, struct err *e)
+{
+	const struct event_filter filter = {
+		.kind = "finding", .pending = true, .newest = MAX_PENDING};
+	struct task_finder finder = task_finder_for(draft->ws);
+	event_list events;
+
+	if (!events_find(draft->ws, &filter, &events, e))
+		return false;
+	for (size_t i = events.len; i-- > 0;) {
+		const struct event *event = &events.items[i];
+		const char *project = doc_get(&event->doc, "project");
+		const struct task_file *file = NULL;
+		struct err no_task;
+
+		if (!project && event->about &&
+		    task_finder_find(&finder, event->about, NULL, &file, &no_task))
+			project = file->project;
+		if (!project || str_equal(project, draft->project.slug))
+			vec_push(draft->ws->arena,
+				 task_answers_to(draft->task, event->about) ? own : others,
+				 {event->id, finding_text(&event->doc, event->body),
+				  AFTER_ALL_NOTES * TRUST_LEVELS + TRUST_UNVERIFIED,
+				  event->created});
+	}
+	return true;
+}
+
+static bool show_findings(struct brief_draft *draft, const struct note_choice *choice,
+			  const char **text, struct err *e)
+{
+	struct arena *a = draft->ws->arena;
+	brief_item_list items = {0};
+	brief_item_list others = {0};
+	int floor = TRUST_CONFIRMED;
+
+	if (!pending_findings(draft, &items, &others, e))
+		return false;
+
+	size_t available = items.len + choice->available + others.len;
+	add_items(draft->ws, choice, as_finding, &items);
+	vec_each (item, &others)
+		vec_push(a, &items, *item);
+	for (size_t i = 0; i < items.len && i < BRIEF_MAX_ITEMS; i++)
+		floor = MAX(floor, items.items[i].rank % TRUST_LEVELS);
+
+	const char *quotes = show(draft, "findings", &items, available);
+	*text = quotes ? str_format(a, "**trust-floor: %s**\n\n%s", note_trust_names[floor], quotes)
+		       : NULL;
+	return true;
+}
+
+/* Its parent, and the tasks that it depends on. */
+static task_list related_tasks(const struct brief_draft *draft)
+{
+	const struct task *t = draft->task;
+	struct arena *a = draft->ws->arena;
+	struct task_finder finder = task_finder_for(draft->ws);
+	strv refs = doc_list(&t->doc, "depends_on");
+	task_list related = {0};
+
+	strv_extend(a, &refs, ARGV(doc_link(&t->doc, "parent")));
+	for (size_t i = 0; i < refs.len && i < MAX_RELATED; i++) {
+		const char *ref =
+			str_dup(a, (struct str){refs.items[i], strcspn(refs.items[i], ":")});
+		const struct task_file *file = NULL;
+		struct task *found;
+		struct err unknown;
+
+		if (task_finder_find(&finder, ref, t->file.project, &file, &unknown) &&
+		    task_finder_load(&finder, file, &found, &unknown))
+			vec_push(a, &related, *found);
+	}
+	return related;
+}
+
+bool draft_choose_notes(struct brief_draft *draft, struct chosen_notes *notes, struct err *e)
+{
+	enum {
+		DECISIONS,
+		LESSONS,
+		FINDINGS
+	};
+	struct arena *a = draft->ws->arena;
+	const struct task *t = draft->task;
+	const char *text = str_format(a, "%s\n%s", t->title, task_description(t));
+	const task_list related = related_tasks(draft);
+	struct interest interest = {t, paths_mentioned(a, str_of(text)), &related,
+				    wording_keywords(a, text, MAX_WORDS)};
+	struct note_choice choices[] = {[DECISIONS] = {"decision", NAMED},
+					[LESSONS] = {NULL, NAMED},
+					[FINDINGS] = {"finding", NAMED}};
+	strv claims = doc_list(&t->doc, "claims");
+
+	vec_each (claim, &claims)
+		strv_push_unique(a, &interest.paths, *claim);
+	if (!notes_choose(draft->ws, &interest, choices, COUNT_OF(choices), e))
+		return false;
+	notes->decisions = show_notes(draft, "decisions", &choices[DECISIONS], as_decision);
+	notes->lessons = show_notes(draft, "lessons", &choices[LESSONS], as_lesson);
+	return show_findings(draft, &choices[FINDINGS], &notes->findings, e);
+}

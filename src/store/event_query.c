@@ -1,0 +1,206 @@
+#include "store/event_query.h"
+
+#include "base/fs.h"
+#include "base/path.h"
+#include "store/index.h"
+#include "store/task_ref.h"
+
+enum {
+	DAY_DEPTH = 3
+}; /* events/YYYY/MM/DD */
+
+enum state {
+	SETTLED,
+	UNAPPLIED,
+	BROKEN,
+};
+
+/* A dismissal's subject is a ULID, which its key spells with "t-". */
+#define IS_PENDING                                                                                 \
+	"(state=1 AND NOT EXISTS(SELECT 1 FROM event d INDEXED BY by_subject "                     \
+	"WHERE d.subject IN('t-'||event.id,event.id) AND d.kind='dismissal'))"
+
+static void add_event(struct index *ix, const struct index_entry *entry)
+{
+	struct arena *a = entry->ws->arena;
+	struct event event = {.path = str_format(a, "%s/%s.md", entry->shelf->path, entry->name)};
+	struct err invalid;
+
+	if (!entry->doc || !event_parse(entry->doc, &event, &invalid)) {
+		sql_run(ix, "INSERT INTO event(row,path,state) VALUES(?,?,?)", "lti", entry->row,
+			event.path, BROKEN);
+		return;
+	}
+
+	struct task_key subject = task_key_of(a, event.about);
+	sql_run(ix, "INSERT INTO event VALUES(?,?,?,?,?,?,?,?,?,?)", "ltittttttt", entry->row,
+		event.path, event.pending ? UNAPPLIED : SETTLED, event.id, event.kind, event.author,
+		event.created, event.about, subject.text, subject.project);
+}
+
+static struct index *event_index(const struct workspace *ws)
+{
+	static const char *const REMOVALS[] = {"DELETE FROM event WHERE row=?", NULL};
+	static const struct collection EVENTS = {
+		.name = "events",
+		.schema = "CREATE TABLE event(row INTEGER PRIMARY "
+			  "KEY,path,state,id,kind,author,created,about,"
+			  "subject,subject_project);"
+			  "CREATE INDEX by_subject ON event(subject);"
+			  "CREATE INDEX by_kind ON event(kind);"
+			  "CREATE INDEX unsettled ON event(state) WHERE state>0",
+		.add = add_event,
+		.removals = REMOVALS,
+	};
+
+	return index_of(ws, &EVENTS);
+}
+
+static bool add_day_shelves(const struct workspace *ws, const char *folder, int depth,
+			    shelf_list *shelves, struct err *e)
+{
+	strv names;
+
+	if (depth == DAY_DEPTH) {
+		vec_push(ws->arena, shelves, {folder});
+		return true;
+	}
+	if (!fs_list(ws->arena, path_join(ws->arena, ws->dir, folder), "", &names, e))
+		return false;
+	vec_each (name, &names)
+		if (!add_day_shelves(ws, path_join(ws->arena, folder, *name), depth + 1, shelves,
+				     e))
+			return false;
+	return true;
+}
+
+/* dacli replaces files, which their folder shows. People only have cause to edit the unsettled. */
+static void refresh(struct index *ix, const struct workspace *ws)
+{
+	struct map edited = {ws->arena};
+	shelf_list shelves = {0};
+	struct err e;
+
+	if (!add_day_shelves(ws, "events", 0, &shelves, &e))
+		index_fail(ix, &e);
+	for (struct query q = sql_query(
+		     ix, "SELECT row,path FROM event INDEXED BY unsettled WHERE state>0", "");
+	     sql_next(&q);)
+		if (!index_row_is_current(ix, sql_int(&q, 0)))
+			map_put(&edited, path_dir(ws->arena, str_dup(ws->arena, sql_bytes(&q, 1))),
+				ix);
+	vec_each (shelf, &shelves)
+		shelf->sees_edits = map_get(&edited, shelf->path);
+	index_refresh(ix, "", &shelves);
+}
+
+static void report_broken(struct index *ix, const struct workspace *ws)
+{
+	for (struct query q = sql_query(
+		     ix, "SELECT path FROM event INDEXED BY unsettled WHERE state>0 AND state=2",
+		     "");
+	     sql_next(&q);) {
+		const char *path = str_dup(ws->arena, sql_bytes(&q, 0));
+		struct event event;
+		struct err problem;
+
+		if (index_first_mention(ix, path) && !event_load(ws, path, &event, &problem))
+			report_warning(ws->report, "skipped %s", problem.text);
+	}
+}
+
+/* Refreshes, then starts `SELECT <columns> FROM event WHERE <the filter> <tail>`. */
+static struct query select_events(struct index *ix, const struct workspace *ws,
+				  const struct event_filter *filter, const char *columns,
+				  const char *tail)
+{
+	struct arena *a = ws->arena;
+	const char *keys[TASK_KEY_COUNT] = {task_key_of(a, filter->about).text};
+	bool by_subject = filter->task || filter->about;
+	struct buf sql = {a};
+
+	if (filter->task)
+		task_keys(a, &filter->task->file, filter->task->id, keys);
+	buf_printf(&sql, "SELECT %s FROM event %s WHERE state<2", columns,
+		   by_subject	     ? "INDEXED BY by_subject"
+		   : filter->pending ? "INDEXED BY unsettled"
+				     : "");
+	buf_puts(&sql, by_subject ? " AND subject IN(?1,?2,?3,?4)" : "");
+	buf_puts(&sql, filter->task ? " AND coalesce(subject_project,?5)=?5" : "");
+	buf_puts(&sql, filter->kind ? " AND kind=?6" : "");
+	buf_puts(&sql, filter->author ? " AND author=?7" : "");
+	buf_puts(&sql, filter->id_prefix ? " AND substr(id,1,length(?8))=upper(?8)" : "");
+	buf_puts(&sql, filter->since ? " AND created>=?9" : "");
+	buf_puts(&sql, filter->pending ? " AND state>0 AND " IS_PENDING : "");
+	buf_puts(&sql, tail);
+
+	refresh(ix, ws);
+	report_broken(ix, ws);
+	return sql_query(ix, buf_text(&sql), "ttttttttt", keys[0], keys[1], keys[2], keys[3],
+			 filter->task ? filter->task->file.project : NULL, filter->kind,
+			 filter->author, filter->id_prefix, filter->since);
+}
+
+bool events_find(const struct workspace *ws, const struct event_filter *filter, event_list *events,
+		 struct err *e)
+{
+	const char *tail = str_format(ws->arena, " ORDER BY path DESC LIMIT %d",
+				      filter->newest ? filter->newest : -1);
+	struct index *ix = event_index(ws);
+	event_list rows = {0};
+
+	while (index_attempt(ix)) {
+		rows = (event_list){0};
+		for (struct query q = select_events(ix, ws, filter, "path," IS_PENDING, tail);
+		     sql_next(&q);)
+			vec_push(ws->arena, &rows,
+				 {.path = str_dup(ws->arena, sql_bytes(&q, 0)),
+				  .pending = sql_int(&q, 1)});
+	}
+	*events = (event_list){0};
+	for (size_t i = rows.len; i-- > 0;) {
+		struct event event;
+		struct err broken;
+
+		if (!event_load(ws, rows.items[i].path, &event, &broken)) {
+			report_warning(ws->report, "skipped %s", broken.text);
+			continue;
+		}
+		event.pending = event.pending && rows.items[i].pending;
+		if (event.pending || !filter->pending)
+			vec_push(ws->arena, events, event);
+	}
+	return index_result(ix, e);
+}
+
+bool events_count(const struct workspace *ws, const struct event_filter *filter, int *count,
+		  struct err *e)
+{
+	struct index *ix = event_index(ws);
+
+	while (index_attempt(ix)) {
+		struct query q = select_events(ix, ws, filter, "count(*)", "");
+
+		*count = sql_next(&q) ? (int)sql_int(&q, 0) : 0;
+	}
+	return index_result(ix, e);
+}
+
+bool events_tally(const struct workspace *ws, const struct event_filter *filter,
+		  enum event_grouping grouping, struct map *counts, struct err *e)
+{
+	const char *columns = grouping == EVENTS_BY_AUTHOR ? "author,count(*)" : "about,count(*)";
+	struct index *ix = event_index(ws);
+
+	while (index_attempt(ix)) {
+		*counts = (struct map){ws->arena};
+		for (struct query q = select_events(ix, ws, filter, columns, " GROUP BY 1");
+		     sql_next(&q);) {
+			int *count = arena_new(ws->arena, int);
+
+			*count = (int)sql_int(&q, 1);
+			map_put(counts, str_dup(ws->arena, sql_bytes(&q, 0)), count);
+		}
+	}
+	return index_result(ix, e);
+}

@@ -1,0 +1,33 @@
+/* Finding events, through the index. One that is broken or fails its checksum is reported instead.
+ */
+#pragma once
+
+#include "base/map.h"
+#include "store/event.h"
+#include "store/task.h"
+
+/* Each field that is set narrows the search. */
+struct event_filter {
+	const struct task *task; /* about it, under any of its names */
+	const char *about;
+	const char *kind, *author;
+	const char *id_prefix;
+	const char *since; /* a time stamp */
+	bool pending;
+	int newest; /* only the last so many */
+};
+
+/* Oldest first. */
+bool events_find(const struct workspace *ws, const struct event_filter *filter, event_list *events,
+		 struct err *e);
+bool events_count(const struct workspace *ws, const struct event_filter *filter, int *count,
+		  struct err *e);
+
+enum event_grouping {
+	EVENTS_BY_AUTHOR,
+	EVENTS_BY_SUBJECT,
+};
+
+/* Maps each author or subject to an int. */
+bool events_tally(const struct workspace *ws, const struct event_filter *filter,
+		  enum event_grouping grouping, struct map *counts, struct err *e);

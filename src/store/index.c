@@ -1,0 +1,210 @@
+/* Opening an index, and recovering from whatever is wrong with it. */
+#include <fcntl.h>
+
+#include "base/fs.h"
+#include "base/stamp.h"
+#include "store/index_private.h"
+
+enum {
+	BUSY_TIMEOUT_MS = 10 * 1000,
+	MAX_FAILURES_ON_DISK = 4,
+};
+
+static const char SHARED_SCHEMA[] =
+	"CREATE TABLE shelf(id INTEGER PRIMARY KEY, path, stamp, listing);"
+	"CREATE TABLE file(row INTEGER PRIMARY KEY, shelf, name, stamp);";
+
+struct index *index_of(const struct workspace *ws, const struct collection *collection)
+{
+	struct index_set *set = ws->indexes;
+	struct index *ix = set->first;
+
+	while (ix && (ix->collection != collection || !str_equal(ix->ws.dir, ws->dir)))
+		ix = ix->next;
+	if (!ix) {
+		ix = arena_new(set->arena, struct index);
+		*ix = (struct index){collection, *ws, set->first, .mentioned = {set->arena}};
+		ix->ws.arena = set->arena;
+		set->first = ix;
+	}
+	ix->ws.exists = ws->exists;
+	return ix;
+}
+
+bool index_note_status(struct index *ix, int status)
+{
+	if (!ix->status && status != SQLITE_ROW && status != SQLITE_DONE)
+		ix->status = status;
+	return !ix->status && !ix->has_error;
+}
+
+void index_fail(struct index *ix, const struct err *e)
+{
+	if (!ix->has_error)
+		ix->error = *e;
+	ix->has_error = true;
+}
+
+static void close_database(struct index *ix)
+{
+	for (size_t i = 0; i < ix->statements.cap; i++)
+		sqlite3_finalize(ix->statements.entries[i].value);
+	sqlite3_close(ix->db);
+	ix->db = NULL;
+	ix->statements = (struct map){0};
+}
+
+void indexes_close(const struct workspace *ws)
+{
+	for (struct index *ix = ws && ws->indexes ? ws->indexes->first : NULL; ix; ix = ix->next)
+		close_database(ix);
+}
+
+static int open_file(struct index *ix)
+{
+	const int flags = SQLITE_OPEN_NOMUTEX;
+	const char *path = workspace_path(&ix->ws, "build/%s.db", ix->collection->name);
+	struct err unwritable;
+
+	if (ix->ws.dry_run || fs_exists(path))
+		return sqlite3_open_v2(
+			path, &ix->db,
+			flags | (ix->ws.dry_run ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE),
+			NULL);
+	if (!fs_write(workspace_path(&ix->ws, "build/.gitignore"), str_of("*\n"), 0666,
+		      &unwritable))
+		return SQLITE_CANTOPEN;
+	return sqlite3_open_v2(path, &ix->db, flags | SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE,
+			       NULL);
+}
+
+static void open_database(struct index *ix)
+{
+	ix->statements = (struct map){ix->ws.arena};
+	ix->opened++;
+	if (!index_note_status(ix, ix->in_memory || !ix->ws.exists
+					   ? sqlite3_open(":memory:", &ix->db)
+					   : open_file(ix)))
+		return;
+	sqlite3_busy_timeout(ix->db, BUSY_TIMEOUT_MS);
+	index_note_status(ix, sqlite3_exec(ix->db, "PRAGMA synchronous=OFF", NULL, NULL, NULL));
+}
+
+/*
+ * An index belongs to one build of dacli, which may read files differently from the last, and to
+ * one boot, because writes are not synced and a power cut can tear one.
+ */
+static int expected_version(void)
+{
+	static int version;
+	char boot[36] = "";
+
+	if (version)
+		return version;
+
+	auto_close int fd = open("/proc/sys/kernel/random/boot_id", O_RDONLY | O_CLOEXEC);
+	fd_read_exact(fd, boot, sizeof(boot));
+	version = (int)(hash_bytes(stamp_of(AT_FDCWD, "/proc/self/exe", INT64_MAX), boot,
+				   sizeof(boot)) >>
+			33) |
+		  1;
+	return version;
+}
+
+static void begin(struct index *ix)
+{
+	ix->status = SQLITE_OK;
+	if (!ix->db)
+		open_database(ix);
+	/* Most attempts only read. One that lost a race to write takes the lock first. */
+	sql_run(ix, ix->failures ? "BEGIN IMMEDIATE" : "BEGIN", "");
+
+	int64_t version = sql_run(ix, "PRAGMA user_version", "");
+	if (ix->status || version == expected_version())
+		return;
+
+	const char *setup = str_format(ix->ws.arena, "%s%s;PRAGMA user_version=%d", SHARED_SCHEMA,
+				       ix->collection->schema, expected_version());
+	index_note_status(ix,
+			  version ? SQLITE_SCHEMA : sqlite3_exec(ix->db, setup, NULL, NULL, NULL));
+}
+
+/* In place and under SQLite's locks, unlike deleting a file that others may have open. */
+static bool wipe(struct index *ix)
+{
+	sqlite3_db_config(ix->db, SQLITE_DBCONFIG_RESET_DATABASE, 1, NULL);
+	return sqlite3_exec(ix->db, "VACUUM", NULL, NULL, NULL) == SQLITE_OK;
+}
+
+static void recover(struct index *ix)
+{
+	int status = ix->status & 0xff;
+	bool damaged = status == SQLITE_CORRUPT || status == SQLITE_NOTADB ||
+		       status == SQLITE_SCHEMA || status == SQLITE_ERROR ||
+		       status == SQLITE_CONSTRAINT;
+	struct err kept;
+
+	close_database(ix);
+	if (damaged && !ix->ws.dry_run && (open_file(ix) != SQLITE_OK || !wipe(ix)))
+		fs_remove_tree(workspace_path(&ix->ws, "build/%s.db", ix->collection->name), &kept);
+	close_database(ix);
+	ix->in_memory = ++ix->failures >= MAX_FAILURES_ON_DISK || ix->ws.dry_run ||
+			(!damaged && (status != SQLITE_BUSY || ix->failures > 1));
+}
+
+static void finish(struct index *ix)
+{
+	/* A statement that was left part-way would hold its lock. */
+	for (size_t i = 0; i < ix->statements.cap; i++)
+		sqlite3_reset(ix->statements.entries[i].value);
+	sql_run(ix, "COMMIT", "");
+	if (ix->has_error)
+		close_database(ix);
+}
+
+bool index_attempt(struct index *ix)
+{
+	if (!ix->attempting) {
+		ix->failures = 0;
+		ix->has_error = false;
+	} else {
+		finish(ix);
+		if (ix->status && ix->in_memory && !ix->has_error) {
+			err_set(&ix->error, ERR_FAILED, "cannot index %s: %s", ix->collection->name,
+				sqlite3_errstr(ix->status));
+			ix->has_error = true;
+			close_database(ix);
+		}
+		ix->attempting = false;
+		if (!ix->status || ix->has_error)
+			return false;
+		recover(ix);
+	}
+	ix->attempting = true;
+	begin(ix);
+	return true;
+}
+
+bool index_result(struct index *ix, struct err *e)
+{
+	if (ix->has_error)
+		*e = ix->error;
+	return !ix->has_error;
+}
+
+uint64_t index_epoch(const struct index *ix)
+{
+	unsigned version = 0;
+
+	if (ix->db)
+		sqlite3_file_control(ix->db, "main", SQLITE_FCNTL_DATA_VERSION, &version);
+	return (uint64_t)ix->opened << 32 | version;
+}
+
+bool index_first_mention(struct index *ix, const char *key)
+{
+	if (map_get(&ix->mentioned, key))
+		return false;
+	map_put(&ix->mentioned, str_dup(ix->ws.arena, str_of(key)), ix);
+	return true;
+}

@@ -1,0 +1,28 @@
+/* What the parts of the index share. */
+#pragma once
+
+#include <sqlite3.h>
+
+#include "base/map.h"
+#include "store/index.h"
+
+struct index {
+	const struct collection *collection;
+	struct workspace ws; /* a copy, with the arena that outlives every user */
+	struct index *next;
+
+	sqlite3 *db;
+	struct map statements; /* by their text */
+	struct map mentioned;
+	bool in_memory;
+	unsigned opened;
+
+	bool attempting;
+	int failures; /* of the current use */
+	int status;   /* SQLite's first complaint in this attempt */
+	bool has_error;
+	struct err error;
+};
+
+/* Keeps the first failure, and says whether all is still well. */
+bool index_note_status(struct index *ix, int status);

@@ -1,0 +1,21 @@
+/* What the queries on notes share: their tables, and how those are kept true. */
+#pragma once
+
+#include "store/index.h"
+#include "store/note_query.h"
+
+/* For the text of tasks too. Stems English words, and ignores case and accents. */
+#define FULL_TEXT_TABLE                                                                            \
+	"CREATE VIRTUAL TABLE text USING fts5(title,body,tokenize='porter unicode61 "              \
+	"remove_diacritics 2')"
+
+/* The columns that note_summary_of reads, in a query on `note`. */
+#define NOTE_COLUMNS "note.row,note.project,note.kind,note.fields"
+
+struct index *note_index(const struct workspace *ws);
+/* Checks every note of every project, since all of them weigh in a full-text rank. */
+void note_shelves_refresh(struct index *ix, const struct workspace *ws);
+void note_report_broken(struct index *ix, const struct workspace *ws);
+struct note_summary note_summary_of(const struct query *q, struct arena *a);
+/* Each word as an FTS5 string, so that none can be an operator. */
+const char *full_text_query(struct arena *a, const strv *words, const char *operator);

@@ -1,0 +1,137 @@
+#include "store/task_index.h"
+
+#include "store/project.h"
+
+#define TEXT(member) offsetof(struct task_summary, member)
+
+/* The column `fields` holds the facts, and then these. */
+static const size_t TEXTS[] = {
+	TEXT(file.name), TEXT(id),     TEXT(title),	 TEXT(owner),	 TEXT(priority),
+	TEXT(kind),	 TEXT(parent), TEXT(depends_on), TEXT(claimant), TEXT(completed),
+};
+
+static const char **text_of(struct task_summary *summary, size_t i)
+{
+	return (const char **)((char *)summary + TEXTS[i]);
+}
+
+/* Reads the lines of the log that format 0 gives a meaning. The last of each kind counts. */
+static void read_log(const struct task *t, struct task_summary *summary)
+{
+	struct arena *a = t->doc.arena;
+	strv lines = strv_split(a, doc_section(&t->doc, "Log"), '\n');
+
+	vec_each (line, &lines) {
+		struct str rest = str_of(str_or(str_after(*line, "- "), str_after(*line, "* ")));
+		struct str time = rest;
+
+		str_next(&rest, ' ', &time);
+		const char *claimant = str_after(rest.ptr, "claimed by ");
+		if (claimant)
+			summary->claimant =
+				str_dup(a, (struct str){claimant, strcspn(claimant, " ")});
+		if (str_after(rest.ptr, "completed by "))
+			summary->completed = str_dup(a, time);
+	}
+}
+
+struct task_summary task_summarize(const struct task *t)
+{
+	checkbox_list criteria = task_criteria(t);
+	strv dependencies = doc_list(&t->doc, "depends_on");
+	struct task_summary summary = {
+		.file = t->file,
+		.id = t->id,
+		.title = t->title,
+		.owner = task_owner(t),
+		.priority = task_priority(t),
+		.kind = doc_get(&t->doc, "task_kind"),
+		.parent = doc_link(&t->doc, "parent"),
+		.depends_on =
+			dependencies.len ? str_join(t->doc.arena, dependencies.items, "\n") : NULL,
+		.facts = {.ticked = (int)criteria_ticked(&criteria),
+			  .criteria = (int)criteria.len,
+			  .lacks_id = !doc_get(&t->doc, "id"),
+			  .lacks_title = !doc_title(&t->doc)},
+	};
+
+	summary.facts.sized = task_estimate(t, &summary.facts.estimate);
+	read_log(t, &summary);
+	return summary;
+}
+
+static void add_task(struct index *ix, const struct index_entry *entry)
+{
+	struct arena *a = entry->ws->arena;
+	struct task t = {.file = {entry->shelf->project, (enum task_status)entry->shelf->part}};
+	bool numbered = task_file_parse(entry->name, &t.file);
+	const char *texts[COUNT_OF(TEXTS)];
+	struct buf packed = {a};
+
+	task_adopt(&t, entry->doc ? *entry->doc : doc_new(a));
+
+	struct task_summary summary = task_summarize(&t);
+	summary.facts.broken = !entry->doc || !numbered;
+	for (size_t i = 0; i < COUNT_OF(TEXTS); i++)
+		texts[i] = *text_of(&summary, i);
+	buf_add(&packed, (struct str){(const char *)&summary.facts, sizeof(summary.facts)});
+	buf_add(&packed, fields_pack(a, texts, COUNT_OF(TEXTS)));
+	sql_run(ix, "INSERT INTO task VALUES(?,?,?,?,?,?,?,?)", "ltiitttb", entry->row,
+		t.file.project, t.file.status, numbered ? t.file.seq : -1, entry->name, t.file.slug,
+		t.id, buf_str(&packed));
+}
+
+void task_summary_unpack(struct arena *a, struct str packed, struct task_summary *summary)
+{
+	const char *texts[COUNT_OF(TEXTS)] = {0};
+
+	if (packed.len >= sizeof(summary->facts)) {
+		memcpy(&summary->facts, packed.ptr, sizeof(summary->facts));
+		fields_unpack(a, str_slice(packed, sizeof(summary->facts), packed.len), texts,
+			      COUNT_OF(TEXTS));
+	}
+	for (size_t i = 0; i < COUNT_OF(TEXTS); i++)
+		*text_of(summary, i) = texts[i];
+	task_file_parse(str_or(summary->file.name, ""), &summary->file);
+	summary->id = str_or(summary->id, "");
+	summary->title = str_or(summary->title, "");
+}
+
+struct index *task_index(const struct workspace *ws)
+{
+	static const char *const REMOVALS[] = {"DELETE FROM task WHERE row=?", NULL};
+	static const struct collection TASKS = {
+		.name = "tasks",
+		.schema = "CREATE TABLE task(row INTEGER PRIMARY "
+			  "KEY,project,status,seq,name,slug,id,fields);"
+			  "CREATE INDEX by_status ON task(status,project);"
+			  "CREATE INDEX by_id ON task(id,project,status);"
+			  "CREATE INDEX by_seq ON task(seq,project);"
+			  "CREATE INDEX by_slug ON task(slug)",
+		.add = add_task,
+		.removals = REMOVALS,
+	};
+
+	return index_of(ws, &TASKS);
+}
+
+void task_shelves_refresh(struct index *ix, const struct workspace *ws, const char *project,
+			  unsigned edits_in)
+{
+	struct arena *a = ws->arena;
+	shelf_list shelves = {0};
+	strv projects = {0};
+	struct err e;
+
+	if (project)
+		strv_push(a, &projects, project);
+	else if (!project_slugs(ws, &projects, &e))
+		index_fail(ix, &e);
+	vec_each (slug, &projects)
+		for (int status = 0; status < TASK_STATUS_COUNT; status++)
+			vec_push(a, &shelves,
+				 {str_format(a, "projects/%s/tasks/%s", *slug,
+					     task_status_names[status]),
+				  *slug, status, edits_in & TASK_IN(status)});
+	index_refresh(ix, project ? str_format(a, "projects/%s/", project) : "", &shelves);
+}
