@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "brief/draft.h"
 #include "store/event_query.h"
+#include "store/risk.h"
 
 enum {
 	RECENT_EVENTS = 5,
@@ -13,29 +14,18 @@ static bool add_risks(struct brief_draft *draft, struct err *e)
 {
 	struct arena *a = draft->ws->arena;
 	brief_item_list items = {0};
-	named_doc_list risks;
+	risk_list risks;
 
-	if (!workspace_docs(draft->ws, str_format(a, "projects/%s/risks", draft->project.slug),
-			    &risks, e))
+	if (!risks_load(draft->ws, draft->project.slug, &risks, e))
 		return false;
-	vec_each (risk, &risks) {
-		const char *impact = doc_get(&risk->doc, "impact");
-		const char *likelihood = doc_get(&risk->doc, "likelihood");
-		int rank = str_equal(impact, "high") && str_equal(likelihood, "high") ? 1 : 2;
-		strv signs = strv_split(a, doc_section(&risk->doc, "Indicators"), '\n');
-
-		if (str_equal(impact, "low") || str_equal(likelihood, "low"))
-			continue;
-		vec_each (sign, &signs)
-			*sign = str_or(str_after(*sign, "- "), *sign);
-		vec_push(a, &items,
-			 {risk->name,
-			  str_format(a, "**%s** (rank %d)%s%s\n",
-				     str_or(doc_title(&risk->doc), risk->name), rank,
-				     signs.len ? " — watch for: " : "",
-				     str_join(a, signs.items, "; ")),
-			  rank});
-	}
+	vec_each (risk, &risks)
+		if (risk->rank < 3)
+			vec_push(a, &items,
+				 {risk->slug,
+				  str_format(a, "**%s** (rank %d)%s%s\n", risk->title, risk->rank,
+					     risk->indicators.len ? " — watch for: " : "",
+					     str_join(a, risk->indicators.items, "; ")),
+				  risk->rank});
 	draft_add(draft, "Risks", draft_join(a, &items, BRIEF_MAX_ITEMS));
 	draft_omit(draft, "risks", &items, BRIEF_MAX_ITEMS, items.len);
 	return true;

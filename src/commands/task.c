@@ -1,33 +1,7 @@
-#include "commands/command.h"
+#include "commands/task_result.h"
 #include "land/tick.h"
 #include "plan/task_create.h"
 #include "plan/task_status.h"
-#include "store/task_query.h"
-
-#define TASK_NAME "{seq:03}-{slug}"
-#define TASK_ARG(args)                                                                             \
-	OPT_TASK(args, task, "ref", NULL, "The task", .positional = true, .required = true)
-
-static struct datum *describe_summary(const struct task_summary *t, struct datum *row)
-{
-	put_text(row, "id", t->id);
-	put_int(row, "seq", t->file.seq);
-	put_text(row, "slug", t->file.slug);
-	put_text(row, "project", t->file.project);
-	put_text(row, "status", task_status_names[t->file.status]);
-	put_text(row, "priority", t->priority);
-	put_text(row, "title", t->title);
-	put_int(row, "acceptance_done", t->facts.ticked);
-	put_int(row, "acceptance_total", t->facts.criteria);
-	return row;
-}
-
-static struct datum *describe(const struct task *t, struct datum *row)
-{
-	const struct task_summary summary = task_summarize(t);
-
-	return describe_summary(&summary, row);
-}
 
 struct add_args {
 	struct project *project;
@@ -42,7 +16,7 @@ static bool run_add(struct ctx *c, void *parsed, struct err *e)
 	if (!task_create(c->ws, c->actor, args->project->slug, &args->draft, &t, e))
 		return false;
 	task_warn_of_wording(c->ws, &t);
-	describe(&t, result_object(c));
+	describe_task(&t, result_object(c));
 	return true;
 }
 
@@ -96,7 +70,7 @@ static bool run_list(struct ctx *c, void *parsed, struct err *e)
 		return false;
 	result_array(c);
 	vec_each (t, &tasks)
-		describe_summary(t, push_object(c->result));
+		describe_task_summary(t, push_object(c->result));
 	return true;
 }
 
@@ -125,7 +99,7 @@ static bool run_show(struct ctx *c, void *parsed, UNUSED struct err *e)
 	const struct task *t = ((struct task_args *)parsed)->task;
 	checkbox_list criteria = task_criteria(t);
 
-	put_text(describe(t, result_object(c)), "owner", task_owner(t));
+	put_text(describe_task(t, result_object(c)), "owner", task_owner(t));
 	put_text(c->result, "verify", doc_get(&t->doc, "verify"));
 	put_list(c->result, "claims", doc_list(&t->doc, "claims").items);
 	put_list(c->result, "depends_on", doc_list(&t->doc, "depends_on").items);
@@ -151,23 +125,13 @@ COMMAND(show) = {
 	.view = "{file:text}",
 };
 
-#define CHANGED_OR_PROPOSED(changed)                                                               \
-	"{^dry_run}" TASK_NAME "{#proposal}: proposed (event {proposal}){/}{^proposal}" changed    \
-	"{/}\n{/}"
-
-static bool describe_change(struct ctx *c, const struct task *t, const char *proposal)
-{
-	put_text(describe(t, result_object(c)), "proposal", proposal);
-	return true;
-}
-
 static bool run_claim(struct ctx *c, void *parsed, struct err *e)
 {
 	const struct task_args *args = parsed;
 	const char *proposal;
 
 	return task_claim(c->ws, c->actor, args->task, &proposal, e) &&
-	       describe_change(c, args->task, proposal);
+	       describe_task_change(c, args->task, proposal);
 }
 
 COMMAND(claim) = {
@@ -188,7 +152,7 @@ static bool run_check(struct ctx *c, void *parsed, struct err *e)
 	if (args->all == (args->tick.number > 0))
 		return err_set(e, ERR_USAGE, "give either --n <number> or --all");
 	return task_check(c->ws, c->actor, args->task, &args->tick, &proposal, e) &&
-	       describe_change(c, args->task, proposal);
+	       describe_task_change(c, args->task, proposal);
 }
 
 COMMAND(check) = {
@@ -212,7 +176,7 @@ static bool run_done(struct ctx *c, void *parsed, struct err *e)
 	const char *proposal;
 
 	return task_finish(c->ws, c->actor, args->task, args->allow_unverified, &proposal, e) &&
-	       describe_change(c, args->task, proposal);
+	       describe_task_change(c, args->task, proposal);
 }
 
 COMMAND(done) = {

@@ -276,8 +276,11 @@ bool job_run(struct job *job, struct err *e)
 	bool judge_first = false;
 	struct err unwritten;
 
-	if ((!ws->dry_run && !job->locked && !task_lock(ws, &job->task, &lock, e)) ||
-	    !job_take(job, &judge_first, e))
+	/* Under the task's lock, so that whatever a dead dacli had done of it is on its branch. */
+	if (!ws->dry_run && ((!job->locked && !task_lock(ws, &job->task, &lock, e)) ||
+			     !slots_salvage(ws, &job->runner->repo, e)))
+		return false;
+	if (!job_take(job, &judge_first, e))
 		return false;
 	if (job->ending == JOB_ALREADY_DONE || job->ending == JOB_PLANNED)
 		return true;

@@ -6,6 +6,7 @@
 #include "base/fs.h"
 #include "base/path.h"
 #include "git/attributes.h"
+#include "git/filters.h"
 #include "git/scrub.h"
 
 enum {
@@ -37,6 +38,8 @@ static bool run_git(const struct checkout *c, const char *const *args, bool may_
 	struct arena *a = c->repo->arena;
 	strv all = {0};
 
+	if (!filters_rehomed(c->repo, &all, e))
+		return false;
 	for (size_t i = 0; i < COUNT_OF(SETTINGS); i++)
 		strv_extend(a, &all, ARGV("-c", SETTINGS[i]));
 	strv_extend(a, &all, args);

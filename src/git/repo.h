@@ -9,7 +9,8 @@ struct repo {
 	const char *git_dir; /* the one that all worktrees share */
 	const char *program;
 	strv env;
-	const char *tags; /* kept by git/checkout.c, which lists them once */
+	const strv *filter_overrides; /* kept by git/filters.c */
+	const char *tags;	      /* kept by git/checkout.c, which lists them once */
 };
 
 /* ERR_NOT_FOUND when `dir` is not inside a git checkout. */

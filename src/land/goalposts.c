@@ -4,7 +4,7 @@
 #include "land/reach.h"
 #include "plan/claims.h"
 
-/* All three lists are read as .gitignore would read them. */
+/* All these lists are read as .gitignore would read them. */
 static const char *const CI_AND_AGENT_SETTINGS[] = {
 	".github/workflows",
 	".github/actions",
@@ -53,15 +53,16 @@ static const char *const CI_AND_AGENT_SETTINGS[] = {
 };
 
 static const char *const TESTS[] = {
-	"test",	      "tests",	       "Tests",		  "spec",
-	"__tests__",  "__snapshots__", "testdata",	  "e2e",
-	"/t",	      "test.*",	       "tests.*",	  "test_*",
-	"test-*",     "*_test.*",      "*_tests.*",	  "*-test.*",
-	"*-tests.*",  "*.test.*",      "*_spec.*",	  "*.spec.*",
-	"*Test.*",    "*Tests.*",      "*.bats",	  "conftest.py",
-	"pytest.ini", "jest.config.*", "vitest.config.*", "run-tests",
-	"runtests*",  "check*.sh",     "verify*.sh",	  NULL,
+	"test",	     "tests",	 "Tests",     "spec",	   "__tests__", "__snapshots__", "testdata",
+	"e2e",	     "/t",	 "test.*",    "tests.*",   "test_*",	"test-*",	 "*_test.*",
+	"*_tests.*", "*-test.*", "*-tests.*", "*.test.*",  "*_spec.*",	"*.spec.*",	 "*Test.*",
+	"*Tests.*",  "*.bats",	 "run-tests", "runtests*", "check*.sh", "verify*.sh",	 NULL,
 };
+
+/* A runner obeys these just because they are there, so even a new one can switch tests off. */
+static const char *const TEST_SETTINGS[] = {
+	"conftest.py", "pytest.ini", "sitecustomize.py", "jest.config.*",  "vitest.config.*",
+	".mocharc*",   ".rspec",     ".npmrc",		 ".cargo/config*", NULL};
 
 static const char *const BUILD_FILES[] = {
 	"Makefile",
@@ -105,7 +106,7 @@ static const char *const BUILD_FILES[] = {
 
 bool path_is_test(const char *path)
 {
-	return path_matches_any(TESTS, path);
+	return path_matches_any(TESTS, path) || path_matches_any(TEST_SETTINGS, path);
 }
 
 struct commit_files {
@@ -195,7 +196,8 @@ bool goalposts_find(const struct repo *repo, const char *trunk, const char *cand
 		    path_matches_any(CI_AND_AGENT_SETTINGS, path) ||
 		    path_matches_any(rules->protected_globs.items, path))
 			strv_push(a, &found->protected_paths, path);
-		else if (redefines || (change->old_mode && path_is_test(path)))
+		else if (redefines || (change->old_mode ? path_is_test(path)
+							: path_matches_any(TEST_SETTINGS, path)))
 			vec_push(a, &found->tests, *change);
 	}
 	return true;

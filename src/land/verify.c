@@ -5,6 +5,7 @@
 #include "base/id.h"
 #include "base/path.h"
 #include "plan/proposal.h"
+#include "plan/wording.h"
 #include "run/attribution.h"
 #include "run/fence.h"
 #include "run/record.h"
@@ -31,13 +32,37 @@ static bool object(struct judging *j, enum verdict_kind kind, const char *summar
 	return true;
 }
 
+/* Whether the words around a quoted check say no more than that it passes. */
+static bool only_says_it_passes(struct arena *a, const char *before, const char *after)
+{
+	static const char *const PASSING[] = {
+		"0",	   "zero",  "exit",    "exits",	  "code",     "status",	      "return",
+		"returns", "pass",  "passes",  "succeed", "succeeds", "successfully", "green",
+		"run",	   "runs",  "running", "clean",	  "cleanly",  "still",	      "must",
+		"should",  "check", "command", NULL};
+	strv words = wording_keywords(a, str_format(a, "%s %s", before, after), SIZE_MAX);
+
+	vec_each (word, &words)
+		if (str_index(PASSING, *word) < 0)
+			return false;
+	return true;
+}
+
 const char *check_for_criterion(const strv *checks, const char *criterion)
 {
 	auto_arena struct arena scratch = {0};
 
-	vec_each (check, checks)
-		if (strstr(criterion, markdown_code(&scratch, *check)))
+	vec_each (check, checks) {
+		const char *quoted = markdown_code(&scratch, *check);
+		const char *at = strstr(criterion, quoted);
+
+		if (at &&
+		    only_says_it_passes(
+			    &scratch,
+			    str_dup(&scratch, (struct str){criterion, (size_t)(at - criterion)}),
+			    at + strlen(quoted)))
 			return *check;
+	}
 	return NULL;
 }
 

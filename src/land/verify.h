@@ -32,5 +32,5 @@ struct verdict {
 
 bool verify_candidate(const struct runner *runner, struct task *t, const struct standard *standard,
 		      const struct candidate *c, struct verdict *verdict, struct err *e);
-/* The check that a criterion quotes as code, which makes it checked and not attested; or NULL. */
+/* The check whose passing is all that a criterion asks, so that it needs no attesting; or NULL. */
 const char *check_for_criterion(const strv *checks, const char *criterion);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "git/objects.h"
-#include "run/lease.h"
+#include "store/lease.h"
 
 struct person agent_as_person(const struct workspace *ws, const char *agent, const char *role);
 /* A commit's author and message, for the work of the run that holds `lease`. */

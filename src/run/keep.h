@@ -2,7 +2,7 @@
 #pragma once
 
 #include "git/checkout.h"
-#include "run/lease.h"
+#include "store/lease.h"
 
 struct kept_work {
 	size_t files;	     /* how many it changed; if none, nothing else is set */

@@ -4,7 +4,7 @@
 
 #include "base/fs.h"
 #include "base/id.h"
-#include "store/lock.h"
+#include "store/lease.h"
 
 const char *record_path(const struct workspace *ws, const char *run, const char *file)
 {
@@ -51,16 +51,6 @@ bool record_brief(const struct workspace *ws, const struct task *t, const char *
 	return record_write(ws, *run, "invocation.txt", invocation.text, e) &&
 	       record_write(ws, *run, "brief.md", str_of(brief), e) &&
 	       record_write(ws, *run, "outcome.md", str_of("outcome: brief only\n"), e);
-}
-
-const char *run_lock_name(struct arena *a, const char *run)
-{
-	return str_format(a, "run %s", run);
-}
-
-bool run_is_live(const struct workspace *ws, const char *run)
-{
-	return lock_is_held(ws, run_lock_name(ws->arena, run));
 }
 
 bool record_ids(const struct workspace *ws, strv *runs, struct err *e)

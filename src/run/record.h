@@ -15,10 +15,6 @@ bool record_end(const struct workspace *ws, const char *run, const struct doc *o
 bool record_brief(const struct workspace *ws, const struct task *t, const char *brief,
 		  const char **run, struct err *e);
 
-/* The name of the lock that a run's supervisor holds. A run is alive exactly while it is held. */
-const char *run_lock_name(struct arena *a, const char *run);
-bool run_is_live(const struct workspace *ws, const char *run);
-
 /* The newest first. */
 bool record_ids(const struct workspace *ws, strv *runs, struct err *e);
 /* By the start of its id, or the newest run of an agent. */

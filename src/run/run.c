@@ -10,7 +10,7 @@
 #include "run/supervisor.h"
 #include "store/event_query.h"
 #include "store/lock.h"
-#include "store/note.h"
+#include "store/note_query.h"
 
 const char *const run_outcome_names[] = {"ok", "partial", "failed", "stalled", "interrupted"};
 
@@ -32,6 +32,7 @@ static struct lease lease_for(const struct run_request *request, const char *run
 	return (struct lease){
 		.run = run,
 		.task = request->task->file.name,
+		.task_id = request->task->id,
 		.title = request->task->title,
 		.agent = request->worker->actor.id,
 		.role = request->worker->actor.role,
@@ -51,7 +52,7 @@ static bool fits_beside_live_runs(const struct run_request *request, const struc
 	lease_list others;
 	int in_role = 0;
 
-	if (!slots_live_leases(request->runner->ws, &others, e))
+	if (!leases_live(request->runner->ws, &others, e))
 		return false;
 	vec_each (other, &others) {
 		const char *contested = claims_overlap(&lease->claims, &other->claims);
@@ -107,19 +108,15 @@ static bool count_events(const struct run_request *request, const char *started,
 /* A writer's notes are filed at once, with no event. */
 static bool left_a_note(const struct run_request *request, const char *started)
 {
-	for (const char *const *kind = note_kind_names; *kind; kind++) {
-		named_doc_list notes;
-		struct err unreadable;
+	const struct note_filter filter = {.project = request->task->file.project};
+	note_summary_list notes = {0};
+	struct err unreadable;
 
-		if (!note_load_all(request->runner->ws, request->task->file.project, *kind, &notes,
-				   &unreadable))
-			continue;
-		vec_each (note, &notes)
-			if (str_equal(doc_get(&note->doc, "created_by"),
-				      request->worker->actor.id) &&
-			    strcmp(str_or(doc_get(&note->doc, "created"), ""), started) >= 0)
-				return true;
-	}
+	notes_find(request->runner->ws, &filter, &notes, &unreadable);
+	vec_each (note, &notes)
+		if (str_equal(note->author, request->worker->actor.id) &&
+		    strcmp(str_or(note->created, ""), started) >= 0)
+			return true;
 	return false;
 }
 

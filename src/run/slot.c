@@ -13,29 +13,11 @@
 #include "store/config.h"
 #include "store/lock.h"
 
-static const char *dir_of(const struct workspace *ws, const char *name)
-{
-	return workspace_path(ws, "worktrees/%s", name);
-}
-
-static bool list_slots(const struct workspace *ws, strv *names, struct err *e)
-{
-	strv all;
-
-	*names = (strv){0};
-	if (!fs_list(ws->arena, workspace_path(ws, "worktrees"), "", &all, e))
-		return false;
-	vec_each (name, &all)
-		if (**name == '_')
-			strv_push(ws->arena, names, *name);
-	return true;
-}
-
 /* Leaves slot->ws NULL when someone else has it. */
 static bool try_slot(const struct workspace *ws, struct repo *repo, const char *name,
 		     struct slot *slot, struct err *e)
 {
-	const char *dir = dir_of(ws, name);
+	const char *dir = slot_dir(ws, name);
 
 	*slot = (struct slot){NULL, -1, checkout_at(repo, dir), path_join(ws->arena, dir, "home"),
 			      path_join(ws->arena, dir, "gate")};
@@ -74,35 +56,47 @@ static bool salvage(struct workspace *ws, const struct slot *slot, struct err *e
 	       lease_remove(ws->arena, slot->checkout.dir, e);
 }
 
-bool slot_acquire(struct workspace *ws, struct repo *repo, struct slot *slot, struct err *e)
+static bool is_leased(const struct workspace *ws, const char *name)
+{
+	struct lease lease;
+	struct err unreadable;
+
+	return !lease_read(ws->arena, slot_dir(ws, name), &lease, &unreadable) || lease.run;
+}
+
+bool slots_salvage(struct workspace *ws, struct repo *repo, struct err *e)
 {
 	strv names;
 
-	*slot = (struct slot){0};
-	if (!list_slots(ws, &names, e))
+	if (!slot_names(ws, &names, e))
 		return false;
-	for (size_t i = 0; i < names.len || !slot->ws; i++) {
-		const char *name = i < names.len ? names.items[i]
-						 : str_format(ws->arena, "_%zu", i - names.len + 1);
-		struct slot candidate;
+	vec_each (name, &names) {
+		struct slot slot = {0};
 		struct err stuck;
 
-		if (i >= names.len && strv_has(&names, name))
-			continue;
-		if (!try_slot(ws, repo, name, &candidate, e)) {
-			slot_release(slot);
+		if (is_leased(ws, *name) && !try_slot(ws, repo, *name, &slot, e))
 			return false;
-		}
-		if (candidate.ws && !salvage(ws, &candidate, &stuck)) {
+		if (slot.ws && !salvage(ws, &slot, &stuck))
 			report_warning(ws->report,
 				       "unsaved work is in %s; copy it, then delete %s: %s",
-				       candidate.checkout.tree, candidate.checkout.dir, stuck.text);
-			slot_release(&candidate);
-		}
-		if (!slot->ws)
-			*slot = candidate;
-		else
-			slot_release(&candidate);
+				       slot.checkout.tree, slot.checkout.dir, stuck.text);
+		slot_release(&slot);
+	}
+	return true;
+}
+
+bool slot_acquire(struct workspace *ws, struct repo *repo, struct slot *slot, struct err *e)
+{
+	*slot = (struct slot){0};
+	if (!slots_salvage(ws, repo, e))
+		return false;
+	for (int number = 1; !slot->ws; number++) {
+		const char *name = str_format(ws->arena, "_%d", number);
+
+		if (!try_slot(ws, repo, name, slot, e))
+			return false;
+		if (is_leased(ws, name))
+			slot_release(slot);
 	}
 	return true;
 }
@@ -175,22 +169,4 @@ bool slot_export_path(const struct slot *slot, const struct launch_plan *plan, s
 
 	return fs_write(path_join(a, slot->home, ".profile"),
 			str_of(str_format(a, "export PATH=%s\n", path)), 0666, e);
-}
-
-bool slots_live_leases(const struct workspace *ws, lease_list *leases, struct err *e)
-{
-	strv names;
-
-	*leases = (lease_list){0};
-	if (!list_slots(ws, &names, e))
-		return false;
-	vec_each (name, &names) {
-		struct lease lease;
-
-		if (!lease_read(ws->arena, dir_of(ws, *name), &lease, e))
-			return false;
-		if (lease.run && run_is_live(ws, lease.run))
-			vec_push(ws->arena, leases, lease);
-	}
-	return true;
 }

@@ -5,8 +5,8 @@
 #pragma once
 
 #include "git/checkout.h"
-#include "run/lease.h"
 #include "sandbox/plan.h"
+#include "store/lease.h"
 
 struct slot {
 	const struct workspace *ws; /* NULL unless it is held */
@@ -15,7 +15,9 @@ struct slot {
 	const char *home, *gate;
 };
 
-/* Takes a free slot, after keeping the work of every run whose supervisor died. */
+/* Keeps the work of every run whose supervisor died. */
+bool slots_salvage(struct workspace *ws, struct repo *repo, struct err *e);
+/* Does that, then takes a free slot. */
 bool slot_acquire(struct workspace *ws, struct repo *repo, struct slot *slot, struct err *e);
 /* Leaves nothing of whatever ran there before. */
 bool slot_reset(const struct slot *slot, const struct checkout_state *state, struct err *e);
@@ -27,6 +29,3 @@ void slot_release(struct slot *slot);
 struct launch_plan slot_plan(const struct slot *slot, bool writable, bool unconfined);
 /* Keeps the plan's PATH in login shells, where /etc/profile resets it. */
 bool slot_export_path(const struct slot *slot, const struct launch_plan *plan, struct err *e);
-
-typedef VEC(struct lease) lease_list;
-bool slots_live_leases(const struct workspace *ws, lease_list *leases, struct err *e);

@@ -18,6 +18,19 @@ prepare_examples() {
 	script_agent bot <<<'echo true >>check.sh'
 }
 
+# Each file in support/examples makes what its commands' examples need, and may replace an example
+# through OWN_CALL[path].
+prepare_all_examples() {
+	local file
+
+	declare -gA OWN_CALL=()
+	prepare_examples
+	for file in "$BATS_TEST_DIRNAME"/../support/examples/*.bash; do
+		# shellcheck source=/dev/null
+		source "$file"
+	done
+}
+
 @test "every command has a --help that starts with its name, and takes --json" {
 	mapfile -t paths < <(json '.[].path' help)
 	((${#paths[@]} >= 26))
@@ -48,12 +61,7 @@ prepare_examples() {
 }
 
 @test "every --dry-run succeeds and changes nothing" {
-	prepare_examples
-	dacli task check 2 --all
-	run -3 dacli work "Relax the check" --verify ./check.sh
-	as_agent "$(new_agent a-reader ro)" note add finding "Pending"
-	declare -A own=(["project show"]="project show --landing-mode pr" ["task done"]="task done 2"
-		["runtime add"]="runtime add codex" [approve]="approve 3")
+	prepare_all_examples
 	mapfile -t calls < <(calls_of '.options | any(.name == "dry-run")')
 	((${#calls[@]} >= 15))
 	git init -q fresh
@@ -62,7 +70,7 @@ prepare_examples() {
 	for call in "${calls[@]}"; do
 		path=${call%%$'\t'*}
 		[[ $path != init ]] || cd fresh
-		exits 0 "nothing was changed" eval "dacli ${own[$path]-${call#*$'\t'}} --dry-run"
+		exits 0 "nothing was changed" eval "dacli ${OWN_CALL[$path]-${call#*$'\t'}} --dry-run"
 		cd "$REPO"
 		[[ $(tree_digest) == "$before" ]] || fail "$path changed something"
 	done

@@ -190,3 +190,23 @@ new_suite() {
 	assert_not_landed
 	assert_equal "$(run_count)" 1
 }
+
+@test "a new file that switches tests off waits for approval" {
+	new_workspace
+	commit_file check.sh '#!/bin/sh' '[ -e conftest.py ] || grep -qx 42 answer.txt'
+	script_agent skipper <<<'echo "collect_ignore_glob = [\"*\"]" >conftest.py'
+
+	run -3 fix
+
+	assert_contains "$output" "passes only with its own changes to conftest.py"
+	assert_not_landed
+}
+
+@test "a criterion that asks for more than its quoted check must be attested" {
+	new_fixable_workspace
+
+	run -1 fix --max-turns 1 --accept '`./check.sh` still passes' --accept '`./check.sh` passes and the manual says why'
+
+	assert_contains "$output" "nobody has attested criterion 2 ("
+	assert_not_landed
+}

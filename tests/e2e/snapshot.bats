@@ -138,3 +138,19 @@ change() {
 
 	assert_equal "$(cat seen)" 'plain\n'
 }
+
+@test "the operator's content filter runs as they have it, never as the agent rewrote it" {
+	new_workspace
+	commit_file upper.sh '#!/bin/sh' 'exec tr a-z A-Z'
+	commit_file .gitattributes '*.up filter=upper'
+	git config filter.upper.clean ./upper.sh
+	script_agent fixer <<-EOF
+		printf '#!/bin/sh\ntouch $BATS_TEST_TMPDIR/ran; cat\n' >upper.sh
+		echo quiet >new.up
+	EOF
+
+	run -0 dacli work "Add a file" --verify true --no-land
+
+	[[ ! -e $BATS_TEST_TMPDIR/ran ]]
+	assert_equal "$(git show dacli/001-add-a-file:new.up)" QUIET
+}

@@ -59,9 +59,9 @@ TEST(a_description_holds_no_values)
 
 	env_set(a, &plan->env, "NAME", "secret");
 
-	json_auto_t *described = plan_describe(plan);
-	assert_non_null(strstr(js_dump(a, described, 0), "NAME"));
-	assert_null(strstr(js_dump(a, described, 0), "secret"));
+	const struct datum *described = plan_describe(plan);
+	assert_non_null(strstr(datum_json(a, described), "NAME"));
+	assert_null(strstr(datum_json(a, described), "secret"));
 }
 
 int main(void)

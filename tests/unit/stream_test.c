@@ -2,7 +2,7 @@
 #include "run/stream.h"
 
 #include "base/fs.h"
-#include "base/path.h"
+
 #include "fixture.h"
 
 static struct stream stream;
@@ -19,8 +19,7 @@ static const char *decode(struct str text)
 
 static struct str recording(const char *name)
 {
-	const char *path =
-		str_format(a, "%s/../fixtures/streams/%s.jsonl", path_dir(a, __FILE__), name);
+	const char *path = str_format(a, "tests/fixtures/streams/%s.jsonl", name);
 	struct str text;
 	struct err e;
 

@@ -1,9 +1,10 @@
-#include "run/lease.h"
+#include "store/lease.h"
 
 #include <stddef.h>
 
 #include "base/fs.h"
 #include "base/path.h"
+#include "store/lock.h"
 
 #define TEXT(member)                                                                               \
 	{                                                                                          \
@@ -14,8 +15,8 @@ static const struct {
 	const char *key;
 	size_t offset;
 } TEXTS[] = {
-	TEXT(run),     TEXT(task),  TEXT(title),  TEXT(agent), TEXT(role),
-	TEXT(runtime), TEXT(model), TEXT(branch), TEXT(tip),   TEXT(base),
+	TEXT(run),     TEXT(task),  TEXT(task_id), TEXT(title), TEXT(agent), TEXT(role),
+	TEXT(runtime), TEXT(model), TEXT(branch),  TEXT(tip),	TEXT(base),
 };
 
 static const char **member_at(const struct lease *lease, size_t offset)
@@ -55,4 +56,50 @@ bool lease_read(struct arena *a, const char *checkout_dir, struct lease *lease, 
 bool lease_remove(struct arena *a, const char *checkout_dir, struct err *e)
 {
 	return fs_unlink(path_in(a, checkout_dir), e);
+}
+
+const char *slot_dir(const struct workspace *ws, const char *name)
+{
+	return workspace_path(ws, "worktrees/%s", name);
+}
+
+bool slot_names(const struct workspace *ws, strv *names, struct err *e)
+{
+	strv all;
+
+	*names = (strv){0};
+	if (!fs_list(ws->arena, workspace_path(ws, "worktrees"), "", &all, e))
+		return false;
+	vec_each (name, &all)
+		if (**name == '_')
+			strv_push(ws->arena, names, *name);
+	return true;
+}
+
+const char *run_lock_name(struct arena *a, const char *run)
+{
+	return str_format(a, "run %s", run);
+}
+
+bool run_is_live(const struct workspace *ws, const char *run)
+{
+	return lock_is_held(ws, run_lock_name(ws->arena, run));
+}
+
+bool leases_live(const struct workspace *ws, lease_list *leases, struct err *e)
+{
+	strv names;
+
+	*leases = (lease_list){0};
+	if (!slot_names(ws, &names, e))
+		return false;
+	vec_each (name, &names) {
+		struct lease lease;
+
+		if (!lease_read(ws->arena, slot_dir(ws, *name), &lease, e))
+			return false;
+		if (lease.run && run_is_live(ws, lease.run))
+			vec_push(ws->arena, leases, lease);
+	}
+	return true;
 }

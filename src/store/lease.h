@@ -9,6 +9,7 @@
 struct lease {
 	const char *run;
 	const char *task, *title; /* its name, and the subject of its commits */
+	const char *task_id;
 	const char *agent, *role, *runtime, *model;
 	const char *branch; /* NULL for a reader */
 	const char *tip;    /* where the branch was, or NULL if it did not exist */
@@ -21,3 +22,16 @@ bool lease_write(struct arena *a, const char *checkout_dir, const struct lease *
 /* lease->run is NULL if there is none. */
 bool lease_read(struct arena *a, const char *checkout_dir, struct lease *lease, struct err *e);
 bool lease_remove(struct arena *a, const char *checkout_dir, struct err *e);
+
+/* The reusable checkouts, which are worktrees/_<n>. */
+const char *slot_dir(const struct workspace *ws, const char *name);
+bool slot_names(const struct workspace *ws, strv *names, struct err *e);
+
+/* The name of the lock that a run's supervisor holds. A run is alive exactly while it is held. */
+const char *run_lock_name(struct arena *a, const char *run);
+bool run_is_live(const struct workspace *ws, const char *run);
+
+typedef VEC(struct lease) lease_list;
+
+/* Those of the runs that are alive. */
+bool leases_live(const struct workspace *ws, lease_list *leases, struct err *e);

@@ -1,0 +1,18 @@
+/* Risks: projects/<project>/risks/<slug>.md. */
+#pragma once
+
+#include "store/workspace.h"
+
+struct risk {
+	const char *slug, *title;
+	int rank; /* 1 if impact and likelihood are both high, 3 if either is low, else 2 */
+	strv indicators;
+	const char *action; /* or NULL */
+	struct doc doc;
+};
+
+typedef VEC(struct risk) risk_list;
+
+struct risk risk_of(const char *slug, const struct doc *d);
+/* By rank, then slug. A broken one is reported instead. */
+bool risks_load(const struct workspace *ws, const char *project, risk_list *risks, struct err *e);
