@@ -1,7 +1,5 @@
 #include "flow/stage.h"
 
-#define STAGE_KEY "work_stage"
-
 static const char *const NAMES[] = {
 	"", "running", "checking", "unchecked", "needs-approval", "verified", "waiting", NULL};
 

@@ -18,9 +18,5 @@ enum work_stage stage_of(const struct task *t);
 void stage_set(struct task *t, enum work_stage stage);
 /* Whether a plain `dacli work` should pick it up again. The others wait for a person's word. */
 bool stage_resumes_unasked(enum work_stage stage);
-
-/* The commit of the task's branch that waits for approval, and the one that has it. */
-#define HELD_KEY "held_commit"
-#define APPROVED_KEY "approved_commit"
 /* Whether the branch holds a change that needs nothing more from an agent. */
 bool stage_is_finished(enum work_stage stage);

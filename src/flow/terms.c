@@ -5,9 +5,6 @@
 #include "plan/task_create.h"
 #include "store/config.h"
 
-/* A check that `work --verify` added to a task which has its own. */
-#define EXTRA_CHECK_KEY "also_verify"
-
 strv stored_checks(const struct task *t, const struct project *project)
 {
 	const char *const commands[] = {doc_get(&t->doc, "verify"),

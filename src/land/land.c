@@ -5,8 +5,6 @@
 #include "plan/task_status.h"
 #include "store/lock.h"
 
-#define VERIFIED_KEY "verified_commit"
-
 bool land_record(const struct landing *landing, const struct candidate *c,
 		 const struct verdict *verdict, const struct check_result *before, struct err *e)
 {

@@ -16,6 +16,22 @@ void task_apply_completion(struct task *t, const char *finisher, const char *suf
 	task_log(t, "completed by %s%s", finisher, suffix);
 }
 
+void task_apply_block(struct task *t, const char *log_line)
+{
+	if (t->file.status != TASK_DONE)
+		t->file.status = TASK_BLOCKED;
+	task_log(t, "%s", log_line);
+}
+
+void task_apply_unblock(struct task *t, const char *log_line)
+{
+	if (t->file.status == TASK_BLOCKED) {
+		t->file.status = TASK_OPEN;
+		doc_set(&t->doc, "blocked_by", NULL);
+	}
+	task_log(t, "%s", log_line);
+}
+
 bool task_claim(struct workspace *ws, const struct actor *actor, struct task *t,
 		const char **proposal, struct err *e)
 {

@@ -13,3 +13,7 @@ bool task_finish(struct workspace *ws, const struct actor *actor, struct task *t
 /* Edits of the loaded task, shared with sync. `suffix` ends the log line. */
 void task_apply_claim(struct task *t, const char *claimant, const char *suffix);
 void task_apply_completion(struct task *t, const char *finisher, const char *suffix);
+/* A task that is done stays so, and only gets the line. */
+void task_apply_block(struct task *t, const char *log_line);
+/* A blocked task becomes open, and forgets what blocked it. Any other only gets the line. */
+void task_apply_unblock(struct task *t, const char *log_line);

@@ -1,6 +1,7 @@
-/* What everything that runs confined work needs at hand, and where a task's work belongs in git. */
+/* What everything that runs confined work needs at hand. */
 #pragma once
 
+#include "plan/task_work.h"
 #include "run/broker.h"
 #include "run/slot.h"
 #include "store/project.h"
@@ -24,10 +25,3 @@ void runner_close(struct runner *runner);
 
 bool runner_find_trunk(const struct runner *runner, const struct project *project,
 		       struct branch *trunk, struct err *e);
-/* dacli/NNN-slug, or dacli/<project>/NNN-slug when an older task elsewhere has the same name. */
-bool task_branch_name(const struct workspace *ws, const struct task *t, const char **name,
-		      struct err *e);
-
-/* One writer at a time works on a task. ERR_REFUSED if another does. */
-bool task_lock(const struct workspace *ws, const struct task *t, int *lock, struct err *e);
-bool task_is_locked(const struct workspace *ws, const struct task *t);

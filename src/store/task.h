@@ -15,6 +15,16 @@ extern const char *const task_status_names[];
 /* In order of urgency. */
 extern const char *const task_priority_names[];
 
+/* The keys in which the engine keeps its progress: see flow/stage.h. */
+#define STAGE_KEY "work_stage"
+/* The commit of the task's branch that waits for approval, and the one that has it. */
+#define HELD_KEY "held_commit"
+#define APPROVED_KEY "approved_commit"
+/* The commit that passed the checks, until it has landed. */
+#define VERIFIED_KEY "verified_commit"
+/* A check that `work --verify` added to a task which has its own. */
+#define EXTRA_CHECK_KEY "also_verify"
+
 /* What a task's path says about it. */
 struct task_file {
 	const char *project;
