@@ -1,6 +1,6 @@
 #include "plan/depend.h"
 
-static const char *const TYPES[] = {"FS", "SS", "FF", "SF", NULL};
+#include "plan/edge.h"
 
 struct edge {
 	const struct task_file *on;
@@ -10,18 +10,12 @@ struct edge {
 static bool resolve(struct task_finder *finder, const char *project, const char *spelling,
 		    struct edge *edge, struct err *e)
 {
-	struct arena *a = finder->ws->arena;
-	const char *colon = strrchr(spelling, ':');
-	const char *ref =
-		colon ? str_dup(a, (struct str){spelling, (size_t)(colon - spelling)}) : spelling;
+	enum edge_type type;
+	const char *ref;
 
-	edge->type = colon ? NULL : TYPES[0];
-	for (const char *const *type = TYPES; colon && *type; type++)
-		if (str_is_nocase(str_trim(str_of(colon + 1)), *type))
-			edge->type = *type;
-	if (!edge->type)
-		return err_set(e, ERR_USAGE, "the dependency '%s' must end in :FS, :SS, :FF or :SF",
-			       spelling);
+	if (!edge_parse(finder->ws->arena, spelling, &ref, &type, e))
+		return false;
+	edge->type = edge_type_names[type];
 	return task_finder_find(finder, ref, project, &edge->on, e) || err_wrap(e, "dependency");
 }
 
@@ -39,8 +33,9 @@ bool depend_canonical(struct task_finder *finder, const char *project, const str
 		    !task_finder_load(finder, edge.on, &on, e))
 			return false;
 		strv_push_unique(a, canonical,
-				 edge.type == TYPES[0] ? on->id
-						       : str_format(a, "%s:%s", on->id, edge.type));
+				 edge.type == edge_type_names[EDGE_FS]
+					 ? on->id
+					 : str_format(a, "%s:%s", on->id, edge.type));
 	}
 	return true;
 }

@@ -1,0 +1,18 @@
+/* The spelling of a dependency: ref[:FS|SS|FF|SF]. */
+#pragma once
+
+#include "base/err.h"
+#include "base/str.h"
+
+/* Which end of the earlier task, then which end of the later one: finish or start. */
+enum edge_type {
+	EDGE_FS,
+	EDGE_SS,
+	EDGE_FF,
+	EDGE_SF,
+};
+
+extern const char *const edge_type_names[];
+
+bool edge_parse(struct arena *a, const char *spelling, const char **ref, enum edge_type *type,
+		struct err *e);
