@@ -8,7 +8,8 @@
 #include "base/text.h"
 
 /* Kinds that record a fact. Nothing applies them, so they are never pending. */
-static const char *const FACTS[] = {"dismissal", "commit", "run", "exit", "answer", NULL};
+static const char *const FACTS[] = {"dismissal", "commit",	 "run", "exit",
+				    "answer",	 RENUMBER_EVENT, NULL};
 
 /* The checksum covers one exact spelling of JSON, which no library at hand produces. */
 static void add_member(struct buf *json, const char *key, const char *value)
@@ -135,6 +136,13 @@ bool event_parse(const struct doc *d, struct event *event, struct err *e)
 			       "its checksum or version does not match; restore or delete it");
 	event->about = doc_link(d, "about");
 	return true;
+}
+
+const char *event_gist(const struct event *event)
+{
+	struct str line = str_trim((struct str){event->body, strcspn(event->body, "\n")});
+
+	return line.len ? str_dup(event->doc.arena, line) : NULL;
 }
 
 bool event_load(const struct workspace *ws, const char *path, struct event *event, struct err *e)

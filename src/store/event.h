@@ -3,6 +3,12 @@
 
 #include "store/txn.h"
 
+/*
+ * Events are never rewritten, so this kind says which of them mean its task by a name that is no
+ * longer the task's alone. Its body has their ids, one to a line, after a line for people.
+ */
+#define RENUMBER_EVENT "renumber"
+
 struct event {
 	const char *id;
 	const char *kind;
@@ -30,4 +36,6 @@ const char *event_checksum(struct arena *a, const struct event *event);
 /* Fills in an event whose `path` is set. Fails unless its checksum holds. Dismissals are not seen.
  */
 bool event_parse(const struct doc *d, struct event *event, struct err *e);
+/* The first line of its body, or NULL. */
+const char *event_gist(const struct event *event);
 bool event_load(const struct workspace *ws, const char *path, struct event *event, struct err *e);

@@ -20,6 +20,21 @@ enum state {
 	"(state=1 AND NOT EXISTS(SELECT 1 FROM event d INDEXED BY by_subject "                     \
 	"WHERE d.subject IN('t-'||event.id,event.id) AND d.kind='dismissal'))"
 
+/* The task that a renumbering gave the event to. */
+#define MEANT(id) "(SELECT min(task) FROM redirect WHERE event=" id ")"
+
+static void add_redirects(struct index *ix, int64_t row, const struct event *renumber)
+{
+	strv lines = strv_split(renumber->doc.arena, renumber->body, '\n');
+
+	for (size_t i = 1; i < lines.len; i++) {
+		sql_run(ix, "INSERT INTO redirect VALUES(?,?,?)", "ltt", row, lines.items[i],
+			renumber->about);
+		sql_run(ix, "UPDATE event SET meant=" MEANT("id") " WHERE id=?", "t",
+			lines.items[i]);
+	}
+}
+
 static void add_event(struct index *ix, const struct index_entry *entry)
 {
 	struct arena *a = entry->ws->arena;
@@ -33,19 +48,30 @@ static void add_event(struct index *ix, const struct index_entry *entry)
 	}
 
 	struct task_key subject = task_key_of(a, event.about);
-	sql_run(ix, "INSERT INTO event VALUES(?,?,?,?,?,?,?,?,?,?)", "ltittttttt", entry->row,
-		event.path, event.pending ? UNAPPLIED : SETTLED, event.id, event.kind, event.author,
-		event.created, event.about, subject.text, subject.project);
+	sql_run(ix, "INSERT INTO event VALUES(?,?,?,?,?,?,?,?,?,?," MEANT("?4") ")", "ltittttttt",
+		entry->row, event.path, event.pending ? UNAPPLIED : SETTLED, event.id, event.kind,
+		event.author, event.created, event.about, subject.text, subject.project);
+	if (str_equal(event.kind, RENUMBER_EVENT))
+		add_redirects(ix, entry->row, &event);
 }
 
 static struct index *event_index(const struct workspace *ws)
 {
-	static const char *const REMOVALS[] = {"DELETE FROM event WHERE row=?", NULL};
+	static const char *const REMOVALS[] = {"DELETE FROM event WHERE row=?",
+					       "UPDATE event SET meant=(SELECT min(task) FROM "
+					       "redirect WHERE event=id AND row<>?1) "
+					       "WHERE row IN(SELECT e.row FROM redirect r CROSS "
+					       "JOIN event e ON id=event WHERE r.row=?1)",
+					       "DELETE FROM redirect WHERE row=?", NULL};
 	static const struct collection EVENTS = {
 		.name = "events",
 		.schema = "CREATE TABLE event(row INTEGER PRIMARY "
-			  "KEY,path,state,id,kind,author,created,about,"
-			  "subject,subject_project);"
+			  "KEY,path,state,id,kind,author,created,link,"
+			  "link_key,link_project,meant,about AS(coalesce(meant,link)),"
+			  "subject AS(coalesce(meant,link_key)),"
+			  "subject_project AS(iif(meant IS NULL,link_project,NULL)));"
+			  "CREATE TABLE redirect(row,event,task);"
+			  "CREATE INDEX by_event ON redirect(event);"
 			  "CREATE INDEX by_subject ON event(subject);"
 			  "CREATE INDEX by_kind ON event(kind);"
 			  "CREATE INDEX unsettled ON event(state) WHERE state>0",
@@ -151,11 +177,13 @@ bool events_find(const struct workspace *ws, const struct event_filter *filter, 
 
 	while (index_attempt(ix)) {
 		rows = (event_list){0};
-		for (struct query q = select_events(ix, ws, filter, "path," IS_PENDING, tail);
+		for (struct query q =
+			     select_events(ix, ws, filter, "path," IS_PENDING ",meant", tail);
 		     sql_next(&q);)
 			vec_push(ws->arena, &rows,
 				 {.path = str_dup(ws->arena, sql_bytes(&q, 0)),
-				  .pending = sql_int(&q, 1)});
+				  .pending = sql_int(&q, 1),
+				  .about = sql_text(&q, 2, ws->arena)});
 	}
 	*events = (event_list){0};
 	for (size_t i = rows.len; i-- > 0;) {
@@ -166,6 +194,7 @@ bool events_find(const struct workspace *ws, const struct event_filter *filter, 
 			report_warning(ws->report, "skipped %s", broken.text);
 			continue;
 		}
+		event.about = str_or(rows.items[i].about, event.about);
 		event.pending = event.pending && rows.items[i].pending;
 		if (event.pending || !filter->pending)
 			vec_push(ws->arena, events, event);

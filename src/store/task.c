@@ -25,6 +25,7 @@ const char *task_file_path(struct arena *a, const struct task_file *file)
 void task_adopt(struct task *t, struct doc d)
 {
 	t->doc = d;
+	t->held_log = NULL;
 	t->id = doc_get(&d, "id");
 	if (!t->id)
 		t->id = str_format(d.arena, "%s/%s", t->file.project, t->file.name);
@@ -205,6 +206,10 @@ void task_log_lines(struct task *t, const strv *entries)
 	struct arena *a = t->doc.arena;
 	struct buf lines = {a};
 
+	if (t->held_log) {
+		strv_extend(a, t->held_log, entries->items);
+		return;
+	}
 	vec_each (entry, entries)
 		buf_printf(&lines, "- %s %s\n", clock_stamp(a),
 			   text_inert(a, str_of(*entry), TEXT_ONE_LINE));

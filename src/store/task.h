@@ -39,6 +39,7 @@ struct task {
 	const char *id;
 	const char *title;
 	struct doc doc;
+	strv *held_log; /* while set, log entries gather here, so that many cost one edit */
 };
 
 /* Fills in seq, name and slug. False if `name` does not start with a number. */
