@@ -20,7 +20,7 @@ enum {
 	COLLECT_MAX_BYTES = 256 * 1024 * 1024,
 };
 
-static int spawn(const struct proc_spec *spec, const int child_fds[3], pid_t *pid)
+static int spawn(const struct proc_spec *spec, const int child_fds[3], bool own_session, pid_t *pid)
 {
 	posix_spawn_file_actions_t actions;
 	posix_spawnattr_t attributes;
@@ -36,7 +36,8 @@ static int spawn(const struct proc_spec *spec, const int child_fds[3], pid_t *pi
 		posix_spawn_file_actions_addchdir_np(&actions, spec->cwd);
 
 	posix_spawnattr_init(&attributes);
-	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK |
+	posix_spawnattr_setflags(&attributes, (own_session ? POSIX_SPAWN_SETSID : 0) |
+						      POSIX_SPAWN_SETSIGMASK |
 						      POSIX_SPAWN_SETSIGDEF);
 	sigemptyset(&signals);
 	posix_spawnattr_setsigmask(&attributes, &signals);
@@ -82,7 +83,8 @@ bool proc_start(const struct proc_spec *spec, struct proc *p, struct err *e)
 	p->keep_stdin = spec->keep_stdin;
 	if (make_pipe(&p->in, &in, true) && make_pipe(&p->out[PROC_STDOUT], &out, false) &&
 	    (spec->merge_output || make_pipe(&p->out[PROC_STDERR], &err, false)))
-		errno = spawn(spec, (const int[]){in, out, spec->merge_output ? out : err}, &pid);
+		errno = spawn(spec, (const int[]){in, out, spec->merge_output ? out : err}, true,
+			      &pid);
 	if (pid > 0 && !errno) {
 		p->pid = pid;
 		p->pidfd = (int)syscall(SYS_pidfd_open, pid, 0);
@@ -211,6 +213,57 @@ bool proc_run(struct arena *a, const struct proc_spec *spec, struct proc_result 
 	auto_proc struct proc p = {0};
 
 	return proc_start(spec, &p, e) && proc_collect(a, &p, spec, NULL, r, e);
+}
+
+static bool has_terminal(void)
+{
+	auto_close int terminal = open("/dev/tty", O_RDONLY | O_CLOEXEC);
+
+	return terminal >= 0;
+}
+
+/* `signals` are blocked, and include SIGCHLD. */
+static int relay_until_exit(pid_t pid, bool own_session, const sigset_t *signals)
+{
+	int status = 0;
+	siginfo_t info;
+
+	do {
+		int number = sigwaitinfo(signals, &info);
+
+		/* What the terminal sends has reached a child that shares it already. */
+		if (number > 0 && number != SIGCHLD && (own_session || info.si_code != SI_KERNEL))
+			kill(own_session ? -pid : pid, number);
+	} while (waitpid(pid, &status, WNOHANG) == 0);
+	while (sigtimedwait(signals, &info, &(struct timespec){0}) > 0)
+		continue;
+	return status;
+}
+
+bool proc_run_attached(const struct proc_spec *spec, int out, int *code, struct err *e)
+{
+	static const int AWAITED[] = {SIGINT, SIGQUIT, SIGTERM, SIGCHLD};
+	struct sigaction hangup;
+	sigset_t signals;
+	sigset_t before;
+	pid_t pid;
+
+	sigemptyset(&signals);
+	for (size_t i = 0; i < COUNT_OF(AWAITED); i++)
+		sigaddset(&signals, AWAITED[i]);
+
+	bool nohup = sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler == SIG_IGN;
+	bool own_session = nohup || !has_terminal();
+	if (!nohup)
+		sigaddset(&signals, SIGHUP);
+	sigprocmask(SIG_BLOCK, &signals, &before);
+
+	int error = spawn(spec, (const int[]){STDIN_FILENO, out, STDERR_FILENO}, own_session, &pid);
+	if (!error)
+		*code = proc_exit_code(relay_until_exit(pid, own_session, &signals));
+	sigprocmask(SIG_SETMASK, &before, NULL);
+	errno = error;
+	return !error || err_errno(e, "cannot run %s", spec->argv[0]);
 }
 
 static bool is_program(const char *path)

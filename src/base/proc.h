@@ -65,5 +65,11 @@ bool proc_run(struct arena *a, const struct proc_spec *spec, struct proc_result 
 bool proc_collect(struct arena *a, struct proc *p, const struct proc_spec *spec, const char *until,
 		  struct proc_result *r, struct err *e);
 
+/*
+ * Runs a child to its end as a shell would: on this process's stdin, stderr and terminal, with
+ * `out` as its stdout. Ctrl-C and other requests to stop go to the child and spare this process.
+ */
+bool proc_run_attached(const struct proc_spec *spec, int out, int *code, struct err *e);
+
 /* The absolute path of a program, by PATH unless it has a slash. NULL if it is not executable. */
 const char *proc_find(struct arena *a, const char *program);

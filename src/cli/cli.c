@@ -34,6 +34,7 @@ static bool execute(struct ctx *c, const struct command_line *line, FILE *out, s
 		c->result = help.data;
 		view = help.view;
 	} else {
+		c->executor->spare_stdout = line->json;
 		ok = dispatch(c, &line->call, e);
 	}
 
@@ -68,7 +69,10 @@ static int run(struct ctx c, const char *const *args, FILE *out, FILE *err)
 
 static int serve_run(const struct broker_request *request)
 {
-	const struct ctx c = {.cwd = request->root, .root = request->root, .actor = request->actor};
+	const struct ctx c = {.cwd = request->root,
+			      .root = request->root,
+			      .actor = request->actor,
+			      .executor = request->executor};
 
 	return run(c, request->args, request->out, request->err);
 }
@@ -78,6 +82,8 @@ int cli_main(const char *const *args)
 	auto_arena struct arena arena = {0};
 	const char *broker = broker_find(&arena);
 	const char *cwd = fs_realpath(&arena, ".");
+	struct executor here = {execute_here};
+	const struct ctx c = {.cwd = cwd, .token = getenv("DACLI_AGENT"), .executor = &here};
 	struct console console;
 	struct err e;
 	int code;
@@ -85,8 +91,7 @@ int cli_main(const char *const *args)
 	if (broker && broker_call(&arena, broker, args, &code, &e))
 		return code;
 	if (!broker && cwd)
-		return run((struct ctx){.cwd = cwd, .token = getenv("DACLI_AGENT")}, args, stdout,
-			   stderr);
+		return run(c, args, stdout, stderr);
 	console_open(&console, stderr);
 	console_print(&console,
 		      "dacli: ", broker ? e.text : "the current folder is gone; change to another");

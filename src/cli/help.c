@@ -22,7 +22,7 @@ static opt_list options_of(struct arena *a, const struct command *command)
 
 static bool is_repeatable(const struct opt *opt)
 {
-	return opt->type == TYPE_LINES || opt->type == TYPE_LIST;
+	return opt->type == TYPE_LINES || opt->type == TYPE_LIST || opt->type == TYPE_OTHERS;
 }
 
 static const char *usage_of(struct arena *a, const struct opt *opt)

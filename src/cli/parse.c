@@ -94,10 +94,15 @@ static bool find_command(struct parser *p, struct err *e)
 
 static const struct opt *find_flag(const struct command *command, struct str name)
 {
-	for (const struct opt *opt = command->options; opt && opt->name; opt++)
-		if (!opt->positional && str_is(name, opt->name))
+	const struct opt *others = NULL;
+
+	for (const struct opt *opt = command->options; opt && opt->name; opt++) {
+		if (opt->type == TYPE_OTHERS)
+			others = opt;
+		else if (!opt->positional && str_is(name, opt->name))
 			return opt;
-	return NULL;
+	}
+	return others;
 }
 
 static bool explain_unknown_flag(const struct parser *p, struct str name, struct err *e)
@@ -118,15 +123,15 @@ static bool explain_unknown_flag(const struct parser *p, struct str name, struct
 	return err_set(e, ERR_USAGE, "unknown flag --%.*s", STR_ARG(name));
 }
 
-static bool take_value(struct parser *p, const struct opt *opt, const char **value, struct err *e)
+static bool take_value(struct parser *p, struct given *given, struct err *e)
 {
 	if (str_equal(*p->next, "--") && p->next[1])
 		p->next++;
-	else if (!*p->next || (str_after(*p->next, "--") && !opt->verbatim))
+	else if (!*p->next || (str_after(*p->next, "--") && !given->opt->verbatim))
 		return err_set(e, ERR_USAGE,
 			       "--%s needs a value; write --%s=<value> if that starts with --",
-			       opt->name, opt->name);
-	*value = *p->next++;
+			       given->name, given->name);
+	given->value = *p->next++;
 	return true;
 }
 
@@ -144,9 +149,11 @@ static bool take_flag(struct parser *p, const char *word, struct err *e)
 		       err_set(e, ERR_USAGE, "--%.*s must be true or false", STR_ARG(name));
 	if (!opt)
 		return explain_unknown_flag(p, name, e);
-	if (!value && opt->type != TYPE_FLAG && !take_value(p, opt, &value, e))
+
+	struct given given = {opt, str_or(value, "true"), str_dup(p->arena, name)};
+	if (!value && opt->type != TYPE_FLAG && !take_value(p, &given, e))
 		return false;
-	vec_push(p->arena, &call->given, {opt, str_or(value, "true")});
+	vec_push(p->arena, &call->given, given);
 	return true;
 }
 

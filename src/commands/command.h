@@ -22,6 +22,7 @@ enum opt_type {
 	TYPE_TASK,     /* struct task *; if required, an agent's own by default */
 	TYPE_PROJECT,  /* struct project *; if required, the agent's own or the only one by default
 			*/
+	TYPE_OTHERS,   /* strv: the name and value, in turn, of each flag that is not declared */
 };
 
 struct opt {
@@ -56,6 +57,7 @@ struct opt {
 #define OPT_LIST(...) OPT_OF(TYPE_LIST, strv, __VA_ARGS__)
 #define OPT_TASK(...) OPT_OF(TYPE_TASK, struct task *, __VA_ARGS__)
 #define OPT_PROJECT(...) OPT_OF(TYPE_PROJECT, struct project *, __VA_ARGS__)
+#define OPT_OTHERS(...) OPT_OF(TYPE_OTHERS, strv, __VA_ARGS__)
 #define OPT_CHOICE(args, member, name, names, ...)                                                 \
 	OPT_LINE(args, member, name, NULL, __VA_ARGS__, .choices = (names))
 #define OPTIONS(args, ...)                                                                         \
@@ -79,6 +81,7 @@ struct ctx {
 	struct arena *arena;
 	struct reporter *report;
 	broker_handler *serve;
+	struct executor *executor;
 	const char *cwd;
 	/* Set by the broker. Otherwise the dispatcher fills them in, from `cwd` and `token`. */
 	const char *root;

@@ -73,6 +73,10 @@ static bool bind(struct arena *a, const struct given *given, void *args, struct 
 
 	if (!text_is_utf8(str_of(line)))
 		return err_set(e, ERR_USAGE, "must be UTF-8");
+	if (opt->type == TYPE_OTHERS) {
+		strv_extend(a, member, ARGV(given->name, given->value));
+		return true;
+	}
 	if (opt->type == TYPE_TEXT) {
 		*(const char **)member = *line ? given->value : NULL;
 		return true;

@@ -6,6 +6,7 @@
 struct given {
 	const struct opt *opt;
 	const char *value; /* "true" for a bare flag */
+	const char *name;  /* as typed, for TYPE_OTHERS */
 };
 
 struct call {

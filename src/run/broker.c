@@ -27,6 +27,10 @@ enum frame_type {
 	FRAME_STDOUT = 'o',
 	FRAME_STDERR = 'e',
 	FRAME_EXIT = 'x', /* one byte */
+	FRAME_EXECUTE =
+		'r', /* "1" to spare stdout or else "0", a folder and a command, as arguments */
+	FRAME_EXECUTED = 's',	  /* the client's reply: the exit status, in one byte */
+	FRAME_NOT_EXECUTED = 'n', /* or why there is none */
 };
 
 struct frame_header {
@@ -54,6 +58,24 @@ static bool receive_frame(struct arena *a, int fd, enum frame_type *type, struct
 	*type = (enum frame_type)header.type;
 	*bytes = (struct str){content, len};
 	return fd_read_exact(fd, content, len);
+}
+
+static bool send_words(struct arena *a, int fd, enum frame_type type, const char *const *words)
+{
+	struct buf packed = {a};
+
+	for (; *words; words++)
+		buf_add(&packed, (struct str){*words, strlen(*words) + 1});
+	return send_frame(fd, type, buf_str(&packed));
+}
+
+static strv unpack_words(struct arena *a, struct str packed)
+{
+	strv words = {0};
+
+	for (struct str word; str_next(&packed, '\0', &word);)
+		strv_push(a, &words, word.ptr);
+	return words;
 }
 
 const char *broker_socket_in(struct arena *a, const char *gate)
@@ -94,24 +116,50 @@ static ssize_t write_channel(void *cookie, const char *bytes, size_t len)
 	return (ssize_t)len;
 }
 
-static void answer(int client, struct broker_request request, broker_handler *handler)
+struct client_executor {
+	struct executor executor;
+	int fd;
+};
+
+static bool execute_in_client(const struct executor *self, const char *dir, const char *command,
+			      int *code, struct err *e)
+{
+	const struct timeval none = {0}; /* the run's deadline ends the client, and so this wait */
+	int fd = ((const struct client_executor *)self)->fd;
+	auto_arena struct arena a = {0};
+	enum frame_type type;
+	struct str reply;
+
+	setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &none, sizeof(none));
+	if (!send_words(&a, fd, FRAME_EXECUTE,
+			ARGV(self->spare_stdout ? "1" : "0", dir, command)) ||
+	    !receive_frame(&a, fd, &type, &reply))
+		return err_set(e, ERR_FAILED, "its caller was ended first");
+	if (type != FRAME_EXECUTED)
+		return err_set(e, ERR_FAILED, "%s", reply.ptr);
+	*code = (unsigned char)reply.ptr[0];
+	return true;
+}
+
+static void answer(int client, const char *checkout, struct broker_request request,
+		   broker_handler *handler)
 {
 	const struct timeval timeout = {.tv_sec = CLIENT_TIMEOUT_S};
 	const cookie_io_functions_t functions = {.write = write_channel};
+	struct client_executor executor = {{execute_in_client, checkout}, client};
 	struct channel out = {client, FRAME_STDOUT};
 	struct channel err = {client, FRAME_STDERR};
 	auto_arena struct arena a = {0};
 	enum frame_type type;
 	struct str packed;
-	strv args = {0};
 
 	setsockopt(client, SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof(timeout));
 	setsockopt(client, SOL_SOCKET, SO_SNDTIMEO, &timeout, sizeof(timeout));
 	if (!receive_frame(&a, client, &type, &packed) || type != FRAME_ARGUMENTS)
 		return;
-	for (struct str arg; str_next(&packed, '\0', &arg);)
-		strv_push(&a, &args, arg.ptr);
 
+	strv args = unpack_words(&a, packed);
+	request.executor = &executor.executor;
 	request.args = args.items ? args.items : (const char *const[]){NULL};
 	request.out = fopencookie(&out, "w", functions);
 	request.err = fopencookie(&err, "w", functions);
@@ -125,8 +173,8 @@ static void answer(int client, struct broker_request request, broker_handler *ha
 }
 
 /* A process per request: a slow or crashing one harms no other, and its memory goes with it. */
-static _Noreturn void serve(int listener, const struct broker_request *request,
-			    broker_handler *handler)
+static _Noreturn void serve(int listener, const char *checkout,
+			    const struct broker_request *request, broker_handler *handler)
 {
 	int under_way = 0;
 
@@ -140,7 +188,7 @@ static _Noreturn void serve(int listener, const struct broker_request *request,
 
 		pid_t pid = client < 0 ? -1 : fork();
 		if (pid == 0) {
-			answer(client, *request, handler);
+			answer(client, checkout, *request, handler);
 			_exit(EXIT_SUCCESS);
 		}
 		under_way += pid > 0;
@@ -150,8 +198,9 @@ static _Noreturn void serve(int listener, const struct broker_request *request,
 	_exit(EXIT_SUCCESS);
 }
 
-bool broker_start(const struct workspace *ws, const struct actor *actor, const char *socket_path,
-		  broker_handler *handler, struct broker *broker, struct err *e)
+bool broker_start(const struct workspace *ws, const struct actor *actor, const char *checkout,
+		  const char *socket_path, broker_handler *handler, struct broker *broker,
+		  struct err *e)
 {
 	indexes_close(ws); /* a connection must not cross a fork */
 
@@ -162,8 +211,8 @@ bool broker_start(const struct workspace *ws, const struct actor *actor, const c
 	if (pid == 0) {
 		if (prctl(PR_SET_PDEATHSIG, SIGKILL) < 0 || getppid() != supervisor)
 			_exit(EXIT_FAILURE);
-		serve(listener, &(struct broker_request){.root = ws->root, .actor = actor},
-		      handler);
+		serve(listener, checkout,
+		      &(struct broker_request){.root = ws->root, .actor = actor}, handler);
 	}
 	if (pid < 0) {
 		fd_close(&listener);
@@ -197,16 +246,28 @@ const char *broker_find(struct arena *a)
 	return beside && fs_exists(beside) ? beside : NULL;
 }
 
+static bool execute_for_broker(struct arena *a, int fd, struct str packed)
+{
+	strv words = unpack_words(a, packed);
+	struct err e;
+	int code;
+
+	if (words.len != 3)
+		return false;
+
+	const struct executor here = {.spare_stdout = str_equal(words.items[0], "1")};
+	if (!execute_here(&here, words.items[1], words.items[2], &code, &e))
+		return send_frame(fd, FRAME_NOT_EXECUTED, str_of(e.text));
+	return send_frame(fd, FRAME_EXECUTED, (struct str){&(char){(char)code}, 1});
+}
+
 bool broker_call(struct arena *a, const char *socket_path, const char *const *args, int *code,
 		 struct err *e)
 {
 	auto_close int fd = open_socket(a, socket_path, false);
-	struct buf packed = {a};
 	enum frame_type type;
 
-	for (; *args; args++)
-		buf_add(&packed, (struct str){*args, strlen(*args) + 1});
-	if (fd < 0 || !send_frame(fd, FRAME_ARGUMENTS, buf_str(&packed)))
+	if (fd < 0 || !send_words(a, fd, FRAME_ARGUMENTS, args))
 		return err_errno(e, "this run has ended, or its broker at %s cannot be reached",
 				 socket_path);
 	for (struct str bytes; receive_frame(a, fd, &type, &bytes);) {
@@ -214,9 +275,14 @@ bool broker_call(struct arena *a, const char *socket_path, const char *const *ar
 			*code = (unsigned char)bytes.ptr[0];
 			return true;
 		}
-		if (!fd_write_all(type == FRAME_STDOUT ? STDOUT_FILENO : STDERR_FILENO, bytes) &&
-		    errno != EPIPE)
+		if (type == FRAME_EXECUTE) {
+			if (!execute_for_broker(a, fd, bytes))
+				break;
+		} else if (!fd_write_all(type == FRAME_STDOUT ? STDOUT_FILENO : STDERR_FILENO,
+					 bytes) &&
+			   errno != EPIPE) {
 			return err_errno(e, "cannot write the output");
+		}
 	}
 	return err_set(e, ERR_FAILED, "the broker hung up; check whether the command took effect");
 }

@@ -1,6 +1,7 @@
 /*
  * The only way from a run into the workspace. Inside the run, dacli sends its arguments over a
  * socket; outside, they are carried out as the run's identity, whatever the sender claims to be.
+ * The broker executes nothing for a run: it sends the command back, and is told how it ended.
  *
  * Both directions carry frames: a type byte, a 32-bit big-endian length, and that many bytes.
  */
@@ -9,6 +10,7 @@
 #include <stdio.h>
 #include <sys/types.h>
 
+#include "run/executor.h"
 #include "store/agent.h"
 
 struct broker_request {
@@ -16,6 +18,7 @@ struct broker_request {
 	const struct actor *actor;
 	const char *const *args; /* without the program's name */
 	FILE *out, *err;
+	struct executor *executor;
 };
 
 /* Returns the exit code. The front end supplies it, since commands lie above this layer. */
@@ -30,13 +33,14 @@ struct broker {
 const char *broker_socket_in(struct arena *a, const char *gate);
 
 /* Serves from a process of its own, so that no request can delay the run's deadline. */
-bool broker_start(const struct workspace *ws, const struct actor *actor, const char *socket_path,
-		  broker_handler *handler, struct broker *broker, struct err *e);
+bool broker_start(const struct workspace *ws, const struct actor *actor, const char *checkout,
+		  const char *socket_path, broker_handler *handler, struct broker *broker,
+		  struct err *e);
 /* Waits for the requests that are under way. */
 void broker_stop(struct broker *broker);
 
 /* The socket of the run that this process is in, or NULL outside any. */
 const char *broker_find(struct arena *a);
-/* Sends one command and copies its output to this process's own. */
+/* Sends one command, copies its output to this process's own, and executes what it is told to. */
 bool broker_call(struct arena *a, const char *socket_path, const char *const *args, int *code,
 		 struct err *e);

@@ -153,7 +153,7 @@ bool supervisor_run(const struct run_request *request, const struct launch_plan 
 		return false;
 
 	bool ok = login_install(ws, adapter, runner->slot.home, &s.login, e) &&
-		  broker_start(ws, &request->worker->actor,
+		  broker_start(ws, &request->worker->actor, runner->slot.checkout.tree,
 			       broker_socket_in(ws->arena, runner->slot.gate), runner->serve,
 			       &broker, e);
 	job.watch_fd = s.login.watch;
