@@ -13,7 +13,11 @@ set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(LIBS REQUIRED IMPORTED_TARGET jansson md4c libmd libutf8proc sqlite3)
+pkg_check_modules(LIBS REQUIRED IMPORTED_TARGET jansson md4c libmd libutf8proc)
+find_package(Threads REQUIRED)
+# The archive where there is one: loading the shared library adds a fifth to a quick command.
+# Set -DSQLITE_LIBRARY to choose otherwise.
+find_library(SQLITE_LIBRARY NAMES libsqlite3.a sqlite3 REQUIRED)
 
 add_compile_definitions(_GNU_SOURCE DACLI_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes
@@ -41,7 +45,7 @@ file(GLOB_RECURSE SOURCES CONFIGURE_DEPENDS src/*.c)
 list(FILTER SOURCES EXCLUDE REGEX "/src/main\\.c$")
 add_library(core OBJECT ${SOURCES} assets.c)
 target_include_directories(core PUBLIC src)
-target_link_libraries(core PUBLIC PkgConfig::LIBS)
+target_link_libraries(core PUBLIC PkgConfig::LIBS ${SQLITE_LIBRARY} Threads::Threads m)
 
 add_executable(dacli src/main.c)
 target_link_libraries(dacli PRIVATE core)

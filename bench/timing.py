@@ -35,10 +35,8 @@ def median_ms(actions: Sequence[Callable[[int], None]], rounds: int) -> list[flo
     return [statistics.median(times) for times in samples]
 
 
-def report(name: str, ms: float, unit_ms: float, target: float) -> bool:
-    met = ms / unit_ms <= target
-    print(
-        f"{name:<34}{ms:8.1f} ms {unit_ms:8.1f} ms  ratio {ms / unit_ms:5.2f}"
-        f"  target {target:<5g} {'met' if met else 'MISSED'}"
-    )
+def report(name: str, ms: float, unit_ms: float, target: float | None = None) -> bool:
+    met = target is None or ms / unit_ms <= target
+    verdict = "" if target is None else f"  target {target:<5g} {'met' if met else 'MISSED'}"
+    print(f"{name:<30}{ms:8.2f} ms {unit_ms:8.2f} ms  ratio {ms / unit_ms:6.3f}{verdict}")
     return met

@@ -6,9 +6,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 enum {
 	CHUNK_BYTES = 64 * 1024,
+	PAGE_BYTES = 4096,
 	ALIGNMENT = alignof(max_align_t),
 };
 
@@ -24,6 +26,14 @@ static _Noreturn void out_of_memory(void)
 	exit(EXIT_FAILURE);
 }
 
+/* One call maps a chunk's pages several times faster than a fault for each. It is only a hint. */
+static void prefault(char *bytes, size_t size)
+{
+	size_t skipped = -(uintptr_t)bytes % PAGE_BYTES;
+
+	madvise(bytes + skipped, (size - skipped) / PAGE_BYTES * PAGE_BYTES, MADV_POPULATE_WRITE);
+}
+
 static struct arena_chunk *add_chunk(struct arena *a, size_t needed)
 {
 	size_t size = needed > CHUNK_BYTES ? needed : CHUNK_BYTES;
@@ -31,6 +41,8 @@ static struct arena_chunk *add_chunk(struct arena *a, size_t needed)
 
 	if (!chunk)
 		out_of_memory();
+	if (a->newest || size > CHUNK_BYTES) /* most arenas never fill their first */
+		prefault(chunk->bytes, size);
 	*chunk = (struct arena_chunk){.older = a->newest, .size = size};
 	ASAN_POISON_MEMORY_REGION(chunk->bytes, size);
 	a->newest = chunk;

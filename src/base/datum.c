@@ -173,11 +173,10 @@ static void start_line(struct writer *w, int depth)
 		fwrite(w->text.ptr, 1, w->text.len, w->out);
 		buf_clear(&w->text);
 	}
-	if (w->indents) {
+	if (w->indents)
 		buf_putc(&w->text, '\n');
-		for (int i = 0; i < 2 * depth; i++)
-			buf_putc(&w->text, ' ');
-	}
+	for (int i = 0; w->indents && i < depth; i++)
+		buf_add(&w->text, (struct str){"  ", 2});
 }
 
 static void write_datum(struct writer *w, const struct datum *d, int depth);

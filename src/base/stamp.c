@@ -12,8 +12,8 @@ enum {
 	NS_PER_S = 1000 * 1000 * 1000,
 	FINE_TICK_NS = 10 * 1000 * 1000,
 	COARSE_TICK_S = 2, /* where times have no fraction */
-	BATCH = 128,
-	FILES_PER_THREAD = 1000, /* fewer do not repay its start */
+	BATCH = 32,
+	FILES_PER_THREAD = 400, /* fewer do not repay its start */
 	MAX_HELPERS = 3,
 };
 

@@ -73,9 +73,21 @@ const char *text_repair(struct arena *a, struct str text)
 	return buf_text(&repaired);
 }
 
+/* Copies the printable ASCII that `rest` starts with, which is most of any text. */
+static struct str *copy_plain(struct buf *out, struct str *rest)
+{
+	size_t len = 0;
+
+	while (len < rest->len && rest->ptr[len] >= ' ' && rest->ptr[len] <= '~')
+		len++;
+	buf_add(out, str_slice(*rest, 0, len));
+	*rest = str_slice(*rest, len, rest->len);
+	return rest;
+}
+
 void text_add_inert(struct buf *out, struct str text, enum text_shape shape)
 {
-	for (struct character c; next_character(&text, &c);) {
+	for (struct character c; text.len && next_character(copy_plain(out, &text), &c);) {
 		if (c.code == '\r' && str_starts(text, "\n"))
 			continue;
 		if (c.code == '\n' || c.code == '\t')

@@ -87,7 +87,10 @@ static void open_database(struct index *ix)
 					   : open_file(ix)))
 		return;
 	sqlite3_busy_timeout(ix->db, BUSY_TIMEOUT_MS);
-	index_note_status(ix, sqlite3_exec(ix->db, "PRAGMA synchronous=OFF", NULL, NULL, NULL));
+	/* A small cache reuses its pages, where a large one would fault in new ones for each scan.
+	 */
+	index_note_status(ix, sqlite3_exec(ix->db, "PRAGMA synchronous=OFF;PRAGMA cache_size=64",
+					   NULL, NULL, NULL));
 }
 
 /*

@@ -20,7 +20,7 @@ enum {
 /* These keep the cost of a brief the same however many notes match. */
 enum {
 	MAX_MATCHES = 200, /* of one path; a word in more notes than this says nothing */
-	MAX_RANKED = 2000,
+	MAX_RAREST = 12,   /* many weak matches would add up to outweigh a telling one */
 };
 
 /* The columns after NOTE_COLUMNS that every query here yields. */
@@ -122,7 +122,6 @@ static void award_words(struct contest *c, const strv *words)
 {
 	VEC(struct word) counted = {0};
 	strv rare = {0};
-	int64_t ranked = 0;
 
 	vec_each (word, words) {
 		const char *query = full_text_query(c->arena, &(strv){word, 1}, "");
@@ -134,8 +133,7 @@ static void award_words(struct contest *c, const strv *words)
 			vec_push(c->arena, &counted, {*word, notes});
 	}
 	vec_sort(&counted, compare_rarity);
-	for (size_t i = 0; i < counted.len && ranked < MAX_RANKED;
-	     ranked += counted.items[i++].notes)
+	for (size_t i = 0; i < counted.len && i < MAX_RAREST; i++)
 		strv_push(c->arena, &rare, counted.items[i].text);
 	if (!rare.len)
 		return;

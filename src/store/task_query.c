@@ -2,8 +2,8 @@
 
 static int compare_summaries(const void *x, const void *y)
 {
-	const struct task_file *first = &(*(const struct task_summary *const *)x)->file;
-	const struct task_file *second = &(*(const struct task_summary *const *)y)->file;
+	const struct task_file *first = &((const struct task_summary *)x)->file;
+	const struct task_file *second = &((const struct task_summary *)y)->file;
 	int order = first->project == second->project ? 0 : strcmp(first->project, second->project);
 
 	if (!order && first->seq != second->seq)
@@ -12,53 +12,62 @@ static int compare_summaries(const void *x, const void *y)
 	return order ? order : (int)first->status - (int)second->status;
 }
 
-typedef VEC(struct task_summary *) row_list;
+/* With ?1 a status, and ?2 a project or NULL. */
+#define OF_STATUS " FROM task WHERE status=?1 AND (?2 IS NULL OR project=?2)"
 
 /* Returns whether any is shadowed. */
 static bool add_rows(struct index *ix, struct arena *a, const char *project,
-		     enum task_status status, row_list *rows)
+		     enum task_status status, task_summary_list *rows)
 {
-	struct query q =
-		project ? sql_query(ix,
-				    "SELECT project,fields," SHADOWED
-				    " FROM task WHERE status=? AND project=?",
-				    "it", status, project)
-			: sql_query(ix,
-				    "SELECT project,fields," SHADOWED " FROM task WHERE status=?",
-				    "i", status);
+	const char *latest = "";
 	bool any_shadowed = false;
 
-	while (sql_next(&q)) {
-		struct task_summary *row = arena_new(a, struct task_summary);
+	for (struct query q = sql_query(ix, "SELECT project,fields," SHADOWED OF_STATUS, "it",
+					status, project);
+	     sql_next(&q);) {
+		struct task_summary row = {.shadowed = sql_int(&q, 2)};
 
-		if (!project || !str_is(sql_bytes(&q, 0), project))
-			project = str_dup(a, sql_bytes(&q, 0));
-		task_summary_unpack(a, sql_bytes(&q, 1), row);
-		row->file.project = project;
-		row->file.status = status;
-		row->shadowed = sql_int(&q, 2);
-		any_shadowed |= row->shadowed;
+		if (!str_is(sql_bytes(&q, 0), latest))
+			latest = str_dup(a, sql_bytes(&q, 0));
+		task_summary_unpack(a, sql_bytes(&q, 1), &row);
+		row.file.project = latest;
+		row.file.status = status;
+		any_shadowed |= row.shadowed;
 		vec_push(a, rows, row);
 	}
 	return any_shadowed;
 }
 
+/* Counted first, because growing a list of large items costs more than the count. */
+static bool read_rows(struct index *ix, struct arena *a, const char *project, unsigned statuses,
+		      task_summary_list *rows)
+{
+	size_t room = 2;
+	bool any_shadowed = false;
+
+	for (int status = 0; status < TASK_STATUS_COUNT; status++)
+		if (statuses & TASK_IN(status))
+			room += (size_t)sql_run(ix, "SELECT count(*)" OF_STATUS, "it", status,
+						project);
+	*rows = (task_summary_list){arena_alloc(a, room, sizeof(*rows->items)), 0, room};
+	for (int status = 0; status < TASK_STATUS_COUNT; status++)
+		if (statuses & TASK_IN(status))
+			any_shadowed |= add_rows(ix, a, project, (enum task_status)status, rows);
+	return any_shadowed;
+}
+
 static bool select_rows(const struct workspace *ws, const char *project, unsigned statuses,
-			row_list *rows, struct err *e)
+			task_summary_list *rows, struct err *e)
 {
 	struct index *ix = task_index(ws);
 
+	*rows = (task_summary_list){0};
 	while (index_attempt(ix)) {
+		task_shelves_refresh(ix, ws, project, statuses);
 		/* An id that hides another is looked at again: it may have been mended by hand. */
-		for (unsigned edits_in = statuses, again = true; again; edits_in = TASK_ANY) {
-			again = false;
-			*rows = (row_list){0};
-			task_shelves_refresh(ix, ws, project, edits_in);
-			for (int status = 0; status < TASK_STATUS_COUNT; status++)
-				if (statuses & TASK_IN(status))
-					again |= add_rows(ix, ws->arena, project,
-							  (enum task_status)status, rows) &&
-						 edits_in != TASK_ANY;
+		if (read_rows(ix, ws->arena, project, statuses, rows) && statuses != TASK_ANY) {
+			task_shelves_refresh(ix, ws, project, TASK_ANY);
+			read_rows(ix, ws->arena, project, statuses, rows);
 		}
 	}
 	vec_sort(rows, compare_summaries);
@@ -79,42 +88,28 @@ const char *task_problem(const struct workspace *ws, const struct task_summary *
 						       : str_dup(ws->arena, str_of(problem.text));
 }
 
-static task_summary_list with_room(struct arena *a, size_t count)
-{
-	return (task_summary_list){arena_alloc(a, count + 2, sizeof(struct task_summary)), 0,
-				   count + 2};
-}
-
 bool task_summaries(const struct workspace *ws, const char *project, unsigned statuses,
 		    task_summary_list *summaries, struct err *e)
 {
-	row_list rows = {0};
+	size_t kept = 0;
 
-	if (!select_rows(ws, project, statuses, &rows, e))
+	if (!select_rows(ws, project, statuses, summaries, e))
 		return false;
-	*summaries = with_room(ws->arena, rows.len);
-	for (size_t i = 0; i < rows.len; i++) {
-		const struct task_summary *row = rows.items[i];
-
+	vec_each (row, summaries) {
 		if (!row->facts.broken && !row->shadowed)
-			vec_push(ws->arena, summaries, *row);
+			summaries->items[kept++] = *row;
 		else if (row->facts.broken &&
 			 index_first_mention(task_index(ws), task_file_path(ws->arena, &row->file)))
 			report_warning(ws->report, "skipped %s", task_problem(ws, row));
 	}
+	while (summaries->len > kept)
+		summaries->items[--summaries->len] = (struct task_summary){0};
 	return true;
 }
 
 bool task_census(const struct workspace *ws, task_summary_list *summaries, struct err *e)
 {
-	row_list rows = {0};
-
-	if (!select_rows(ws, NULL, TASK_ANY, &rows, e))
-		return false;
-	*summaries = with_room(ws->arena, rows.len);
-	for (size_t i = 0; i < rows.len; i++)
-		vec_push(ws->arena, summaries, *rows.items[i]);
-	return true;
+	return select_rows(ws, NULL, TASK_ANY, summaries, e);
 }
 
 bool task_load_all(const struct workspace *ws, const char *project, unsigned statuses,
