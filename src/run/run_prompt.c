@@ -55,7 +55,8 @@ bool run_prepare(const struct run_request *request, struct str *prompt, struct e
 	if (!brief_build(ws, request->task, launch->role, launch->options.budget, &brief, e))
 		return false;
 	buf_puts(&text, brief.markdown);
-	if (!prompt_add(ws, "protocol_preamble", &fields, &text, e) ||
+	if (!prompt_add(ws, "autonomous_delivery", &fields, &text, e) ||
+	    !prompt_add(ws, "protocol_preamble", &fields, &text, e) ||
 	    !prompt_add(ws, launch->grant == GRANT_RW ? "git_workflow" : "read_only", &fields,
 			&text, e) ||
 	    (request->correction && !prompt_add(ws, "supervise_correction", &fields, &text, e)))

@@ -1,0 +1,44 @@
+load ../support/common
+load ../support/workspace
+
+setup() {
+	common_setup
+	new_workspace
+	dacli project add Other
+	dacli task add "Rename the café menu" --project core --context "Mention pagers once."
+	dacli task add "Fix the pager" --project core --accept "Paging ends on the last line"
+	dacli note add finding "Tabs vanish" --project other --body "Seen in the pager, and in the menu."
+}
+
+found() {
+	json 'map(.ref) | join(" ")' search "$@"
+}
+
+@test "search ranks a title above a body, and needs every word" {
+	prints 002-fix-the-pager json '.[0].ref' search pager
+	prints 3 json length search pager
+	prints f-tabs-vanish found pager tabs
+	prints "" found pager zebra
+}
+
+@test "search ignores case, accents and endings, and takes prefixes" {
+	prints 001-rename-the-cafe-menu found CAFE
+	prints f-tabs-vanish found vanishing
+	prints f-tabs-vanish found 'vani*'
+}
+
+@test "search narrows by project, kind and number" {
+	prints f-tabs-vanish found pager --project other
+	prints f-tabs-vanish found pager --kind finding
+	prints 002-fix-the-pager found pager --kind task --limit 1
+	prints $'other/f-tabs-vanish (finding): Tabs vanish\n    Seen in the pager, and in the menu.' \
+		dacli search tabs
+}
+
+@test "search takes operators and quotes as plain words, and leaves the log out" {
+	for words in '"' 'NEAR(' 'title:' '*' '-' "a'b" 'tabs OR zebra' '^'; do
+		prints "" found -- "$words"
+	done
+	dacli task claim core/2
+	prints "" found claimed
+}
