@@ -42,6 +42,15 @@ bool git_merge_base(const struct repo *repo, const char *x, const char *y, const
 	return git_line(repo, &call, base, e);
 }
 
+bool git_fork_point(const struct repo *repo, const char *ref, const char *commit, const char **fork,
+		    struct err *e)
+{
+	const struct git_call call = {ARGV("merge-base", "--fork-point", ref, commit),
+				      .may_say_no = true};
+
+	return git_line(repo, &call, fork, e);
+}
+
 bool git_empty_tree(const struct repo *repo, const char **tree, struct err *e)
 {
 	return git_line(repo, &(struct git_call){ARGV("mktree")}, tree, e);

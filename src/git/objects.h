@@ -20,6 +20,9 @@ bool git_commit(const struct repo *repo, const struct commit_draft *draft, const
 /* NULL when the two share no history. */
 bool git_merge_base(const struct repo *repo, const char *x, const char *y, const char **base,
 		    struct err *e);
+/* The newest commit of `commit`'s history that `ref` once named; NULL if its reflog cannot say. */
+bool git_fork_point(const struct repo *repo, const char *ref, const char *commit, const char **fork,
+		    struct err *e);
 bool git_empty_tree(const struct repo *repo, const char **tree, struct err *e);
 
 /* With conflicts, `tree` holds conflict markers in those files. */

@@ -1,12 +1,65 @@
 #include "land/candidate.h"
 
 #include "run/attribution.h"
+#include "run/keep.h"
+
+static struct commit_draft draft_of_callers(const struct runner *runner, const char *tree,
+					    const char *message)
+{
+	return (struct commit_draft){
+		.tree = tree,
+		.message = message,
+		.author = agent_as_person(runner->ws, runner->caller->id, NULL),
+	};
+}
+
+/*
+ * Where the branch's own work begins. After an amend, reset or rebase of trunk, that is above the
+ * merge base, from which the dropped commits would land again as if they were the task's.
+ */
+static bool find_start(const struct repo *repo, struct candidate *c, const char **start,
+		       struct err *e)
+{
+	const char *fork;
+	const char *runs;
+
+	if (!git_fork_point(repo, branch_ref(repo->arena, c->trunk.name), c->branch.commit, &fork,
+			    e))
+		return false;
+	*start = fork;
+	if (str_equal(fork, c->trunk.commit))
+		return true;
+	if (!git_merge_base(repo, c->trunk.commit, c->branch.commit, start, e))
+		return false;
+	if (!fork || str_equal(fork, *start) || str_equal(fork, c->branch.commit))
+		return true;
+
+	/* A run's commit is still the task's, though trunk held it for a while. */
+	const struct git_call call = {ARGV("for-each-ref", "--points-at", fork, RUN_REFS)};
+	if (!git_line(repo, &call, &runs, e))
+		return false;
+	c->rewritten = !*runs;
+	*start = c->rewritten ? fork : *start;
+	return true;
+}
+
+static bool merge_from(const struct runner *runner, const char *start, struct candidate *c,
+		       struct err *e)
+{
+	struct commit_draft graft = draft_of_callers(runner, c->trunk.tree, "Trunk, rewritten\n");
+	const char *ours = c->trunk.commit;
+
+	/* Before git 2.40, a merge can be told its base only through history. */
+	graft.parents[0] = start;
+	return (!c->rewritten || git_commit(&runner->repo, &graft, &ours, e)) &&
+	       git_merge(&runner->repo, ours, c->branch.commit, &c->tree, &c->conflicts, e);
+}
 
 bool candidate_build(const struct runner *runner, const char *trunk, const char *branch,
 		     struct candidate *c, struct err *e)
 {
 	const struct repo *repo = &runner->repo;
-	const char *base;
+	const char *start;
 
 	*c = (struct candidate){.trunk.name = trunk, .branch.name = branch};
 	if (!branches_read(repo, BRANCHES(&c->trunk, &c->branch), e))
@@ -17,14 +70,13 @@ bool candidate_build(const struct runner *runner, const char *trunk, const char 
 	if (!c->branch.commit)
 		return true;
 
-	if (!git_merge_base(repo, c->trunk.commit, c->branch.commit, &base, e))
+	if (!find_start(repo, c, &start, e))
 		return false;
-	if (!base)
+	if (!start)
 		return err_set(e, ERR_FAILED, "%s shares no history with %s; rename or delete it",
 			       branch, trunk);
-	c->behind = !str_equal(base, c->trunk.commit);
-	return (!c->behind ||
-		git_merge(repo, c->trunk.commit, c->branch.commit, &c->tree, &c->conflicts, e)) &&
+	c->behind = !str_equal(start, c->trunk.commit);
+	return (!c->behind || merge_from(runner, start, c, e)) &&
 	       git_diff(repo, c->trunk.commit, c->tree, &c->changes, e);
 }
 
@@ -45,14 +97,13 @@ const char candidate_conflicts_advice[] =
 bool candidate_resume_point(const struct runner *runner, const struct candidate *c,
 			    const char **commit, struct err *e)
 {
-	const struct commit_draft merge = {
-		.tree = c->tree,
-		.parents = {c->branch.commit, c->trunk.commit},
-		.message = str_format(runner->ws->arena, "Merge %s into %s\n", c->trunk.name,
-				      c->branch.name),
-		.author = agent_as_person(runner->ws, runner->caller->id, NULL),
-	};
+	struct commit_draft merge = draft_of_callers(
+		runner, c->tree,
+		str_format(runner->ws->arena, "Merge %s into %s\n", c->trunk.name, c->branch.name));
 
+	/* Commits that trunk has dropped leave the branch's history too. */
+	merge.parents[0] = c->rewritten ? c->trunk.commit : c->branch.commit;
+	merge.parents[1] = c->rewritten ? NULL : c->trunk.commit;
 	*commit = str_or(c->branch.commit, c->trunk.commit);
 	return !c->behind || git_commit(&runner->repo, &merge, commit, e);
 }

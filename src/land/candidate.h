@@ -8,6 +8,7 @@ struct candidate {
 	const char *tree;
 	file_change_list changes; /* from trunk to that tree */
 	bool behind;		  /* trunk has commits that the branch lacks */
+	bool rewritten;		  /* the branch began on commits that trunk has since dropped */
 	strv conflicts;		  /* `tree` has conflict markers in these */
 };
 

@@ -44,7 +44,7 @@ bool keep_work(const struct workspace *ws, const struct checkout *checkout,
 	/* The ref comes first: from here on nothing can lose the work. */
 	draft.parents[0] = lease->base;
 	kept->files = changes.len;
-	kept->ref = str_format(ws->arena, "refs/dacli/runs/%s", lease->run);
+	kept->ref = str_format(ws->arena, RUN_REFS "/%s", lease->run);
 	if (!git_commit(repo, &draft, &kept->commit, e) ||
 	    !ref_set(repo, kept->ref, kept->commit, e) ||
 	    !fence_violations(repo, &changes, &lease->claims, &violations, e))

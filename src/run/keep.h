@@ -4,6 +4,8 @@
 #include "git/checkout.h"
 #include "store/lease.h"
 
+#define RUN_REFS "refs/dacli/runs"
+
 struct kept_work {
 	size_t files;	     /* how many it changed; if none, nothing else is set */
 	const char *commit;  /* of the snapshot */

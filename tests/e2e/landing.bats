@@ -329,3 +329,58 @@ assert_waits() {
 
 	assert_landed
 }
+
+@test "a commit that the operator drops from trunk during a turn does not come back" {
+	new_workspace
+	commit_file secret.txt secret
+	start_paused_fix
+	git reset -q --hard HEAD~
+	resume turn
+
+	finish 0
+
+	assert_landed
+	assert_equal "$(git show --name-only --format=)" answer.txt
+}
+
+@test "an amended trunk stays as amended, through a conflict and its correction" {
+	new_workspace
+	commit_file secret.txt secret
+	start_paused_fix
+	echo 43 | tee answer.txt >secret.txt
+	git commit -qa --amend --no-edit
+	resume turn
+
+	finish 0
+
+	assert_landed
+	assert_contains "$(cat "$SHARED/brief")" "conflicts with main in answer.txt"
+	assert_equal "$(git show main:secret.txt)" 43
+	assert_equal "$(run_count)" 2
+}
+
+@test "a branch that was merged by hand and taken back still lands whole" {
+	new_fixable_workspace
+	run -0 fix --no-land
+	git merge -q --ff-only "$(task_branches)"
+	git reset -q --hard HEAD~
+	git switch -q "$(task_branches)"
+	commit_file more.txt more
+	git switch -q main
+
+	run -0 dacli work --task 1
+
+	assert_equal "$(git show --name-only --format= | xargs)" "answer.txt more.txt"
+}
+
+@test "work lands on a trunk that moved and has no reflog" {
+	new_fixable_workspace
+	run -0 fix --no-land
+	commit_file other.txt other
+	git reflog expire --expire=all --all
+
+	run -0 dacli work --task 1
+
+	assert_landed
+	assert_equal "$(git show --name-only --format=)" answer.txt
+}
