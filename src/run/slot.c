@@ -136,7 +136,8 @@ struct launch_plan slot_plan(const struct slot *slot, bool writable, bool unconf
 	const struct workspace *ws = slot->ws;
 	const struct repo *repo = slot->checkout.repo;
 	enum access given = writable ? ACCESS_WRITE : ACCESS_READ;
-	struct launch_plan plan = {ws->arena, .cwd = slot->checkout.tree, .unconfined = unconfined};
+	struct launch_plan plan = {ws->arena, .cwd = slot->checkout.tree, .original = repo->root,
+				   .unconfined = unconfined};
 	strv objects = checkout_object_dirs(&slot->checkout);
 	strv readable = config_list(ws, CONFIG_SANDBOX_READ);
 	strv shared = config_list(ws, CONFIG_SANDBOX_WRITE);
@@ -153,6 +154,7 @@ struct launch_plan slot_plan(const struct slot *slot, bool writable, bool unconf
 		plan_add(&plan, ACCESS_READ, *dir);
 	plan_add(&plan, given, slot->checkout.tree);
 	plan_add(&plan, ACCESS_WRITE, slot->home);
+	plan_add_java_caches(&plan);
 
 	env_inherit(plan.arena, &plan.env, config_list(ws, CONFIG_SANDBOX_ENV).items);
 	env_set(plan.arena, &plan.env, "HOME", slot->home);

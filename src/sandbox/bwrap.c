@@ -5,8 +5,6 @@
 #include "base/fs.h"
 #include "base/proc.h"
 
-#define NOBODY "65534"
-
 static void add_mount(struct arena *a, strv *argv, strv *sealing, const struct path_rule *rule)
 {
 	const char *path = rule->path;
@@ -42,6 +40,7 @@ bool bwrap_prefix(const struct launch_plan *plan, strv *argv, struct err *e)
 	struct arena *a = plan->arena;
 	const char *bwrap = proc_find(a, "bwrap");
 	path_rule_list rules = plan_effective_rules(plan);
+	const char *nobody = str_format(a, "%d", SANDBOX_NOBODY);
 	strv sealing = {0};
 
 	if (!bwrap)
@@ -51,7 +50,7 @@ bool bwrap_prefix(const struct launch_plan *plan, strv *argv, struct err *e)
 			 "--die-with-parent", "--cap-drop", "ALL", "--proc", "/proc", "--dev",
 			 "/dev"));
 	if (geteuid() == 0)
-		strv_extend(a, argv, ARGV("--uid", NOBODY, "--gid", NOBODY));
+		strv_extend(a, argv, ARGV("--uid", nobody, "--gid", nobody));
 	vec_each (rule, &rules)
 		add_mount(a, argv, &sealing, rule);
 	strv_extend(a, argv, sealing.items);

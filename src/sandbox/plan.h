@@ -3,6 +3,11 @@
 
 #include "base/datum.h"
 
+/* Who root is inside the sandbox. */
+enum {
+	SANDBOX_NOBODY = 65534
+};
+
 enum access {
 	ACCESS_HIDDEN, /* empty and read-only, even inside something visible */
 	ACCESS_LINK,   /* a symbolic link on the way to something visible */
@@ -25,7 +30,8 @@ struct launch_plan {
 	strv argv;
 	strv env;
 	const char *cwd;
-	bool unconfined; /* the rules are not enforced; the process tree is still owned */
+	const char *original; /* the operator's checkout that cwd stands in for, or NULL */
+	bool unconfined;      /* the rules are not enforced; the process tree is still owned */
 };
 
 /*

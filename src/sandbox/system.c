@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fts.h>
 #include <limits.h>
+#include <pwd.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -20,9 +21,9 @@ static const char *const SCRATCH[] = {"/tmp", "/var/tmp"};
 
 /* What sits beside bin/ in an installed toolchain. The rest, such as credentials, stays hidden. */
 static const char *const PREFIX_PARTS[] = {
-	"bin",	      "lib",	  "lib64",   "libexec",	 "include",  "share",
-	"pyvenv.cfg", "versions", "version", "installs", "plugins",  "pyenv.d",
-	"rbenv.d",    "conf",	  "jmods",   "release",	 "pkg/tool", "ssl",
+	"bin",	    "lib",     "lib64",	   "libexec", "include", "share",   "pyvenv.cfg",
+	"versions", "version", "installs", "plugins", "pyenv.d", "rbenv.d", "conf",
+	"jmods",    "release", "pkg/tool", "ssl",     "Cellar",	 "opt",
 };
 
 static const char *const INHERITED[] = {
@@ -73,6 +74,24 @@ static void add_unless_private(struct launch_plan *plan, const char *path)
 {
 	if (!holds_private(plan, path))
 		plan_add(plan, ACCESS_READ, path);
+}
+
+/* Python looks under HOME for what `pip install --user` put there, and the run has its own. */
+static void locate_user_packages(struct launch_plan *plan)
+{
+	struct arena *a = plan->arena;
+	const char *base = str_or(getenv("PYTHONUSERBASE"), path_join(a, env_home(), ".local"));
+	const char *lib = path_join(a, base, "lib");
+	struct err unreadable;
+	strv names;
+
+	if (!fs_list(a, lib, "", &names, &unreadable))
+		return;
+	vec_each (name, &names)
+		if (str_after(*name, "python")) {
+			add_unless_private(plan, path_join(a, lib, *name));
+			env_set(a, &plan->env, "PYTHONUSERBASE", base);
+		}
 }
 
 static void add_prefix_of(struct launch_plan *plan, const char *bin)
@@ -148,8 +167,18 @@ static void add_path_dir(struct launch_plan *plan, const char *dir)
 		const char *target = fs_readlink(a, program);
 
 		if (target && strchr(target, '/') && access(program, X_OK) == 0)
-			add_installed(plan, program);
+			plan_add_program(plan, program);
 	}
+}
+
+/* A tracked folder of the operator's would have a check run their version, not the one it judges.
+ */
+static bool is_in_checkout_too(const struct launch_plan *plan, const char *dir)
+{
+	const char *real = plan->original ? fs_realpath(plan->arena, dir) : NULL;
+
+	return real && path_within(real, plan->original) &&
+	       fs_is_dir(str_format(plan->arena, "%s%s", plan->cwd, real + strlen(plan->original)));
 }
 
 static void add_toolchains(struct launch_plan *plan)
@@ -159,7 +188,7 @@ static void add_toolchains(struct launch_plan *plan)
 	strv kept = {0};
 
 	vec_each (dir, &dirs) {
-		if (**dir != '/' || strv_has(&kept, *dir))
+		if (**dir != '/' || strv_has(&kept, *dir) || is_in_checkout_too(plan, *dir))
 			continue;
 		add_path_dir(plan, *dir);
 		strv_push(a, &kept, *dir);
@@ -178,6 +207,27 @@ static void add_toolchains(struct launch_plan *plan)
 	}
 }
 
+void plan_add_java_caches(struct launch_plan *plan)
+{
+	static const char *const CACHES[][2] = {
+		{"pom.xml", ".m2"},
+		{"gradlew", ".gradle"},
+		{"build.gradle", ".gradle"},
+		{"build.gradle.kts", ".gradle"},
+	};
+	struct arena *a = plan->arena;
+
+	for (size_t i = 0; i < COUNT_OF(CACHES); i++) {
+		if (!fs_exists(path_join(a, plan->cwd, CACHES[i][0])))
+			continue;
+
+		const struct passwd *user = getpwuid(geteuid() ? geteuid() : SANDBOX_NOBODY);
+		const char *cache = user ? path_join(a, user->pw_dir, CACHES[i][1]) : "";
+		if (cache[0] == '/' && plan_access(plan, cache) == ACCESS_HIDDEN)
+			vec_push(a, &plan->rules, {ACCESS_SCRATCH, cache});
+	}
+}
+
 /* Root's agent has no capabilities, but the kernel still sees it as the owner of /etc/shadow. */
 static void hide_root_secrets(struct launch_plan *plan)
 {
@@ -187,8 +237,7 @@ static void hide_root_secrets(struct launch_plan *plan)
 	for (FTSENT *entry; walk && (entry = fts_read(walk));) {
 		struct stat st;
 
-		/* Thousands of links to public files, which are not worth a look on every launch.
-		 */
+		/* Thousands of links to public files, not worth a look on every launch. */
 		bool only_links = str_equal(entry->fts_path, "/etc/alternatives") ||
 				  str_equal(entry->fts_path, "/etc/ssl/certs");
 		bool secret = entry->fts_info != FTS_DP && lstat(entry->fts_path, &st) == 0 &&
@@ -216,6 +265,7 @@ void plan_add_system(struct launch_plan *plan, const char *const *private_dirs)
 	plan_add(plan, ACCESS_READ, own_executable(a));
 	env_inherit(a, &plan->env, INHERITED);
 	add_toolchains(plan);
+	locate_user_packages(plan);
 	if (geteuid() == 0)
 		hide_root_secrets(plan);
 }

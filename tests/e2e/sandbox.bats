@@ -211,3 +211,71 @@ listen() {
 	PATH=$HOME/bin:$PATH run -3 spawn_writer
 	assert_contains "$output" "no user namespaces"
 }
+
+@test "Python finds the packages that the operator installed for their user" {
+	site=$(python3 -c 'import site; print(site.getusersitepackages())')
+	mkdir -p "$site"
+	echo 'print("imported")' >"$site/installed.py"
+	script_agent importer <<<'python3 -c "import installed"'
+
+	run -0 spawn_writer
+
+	assert_equal "$(transcript)" imported
+}
+
+@test "a Homebrew prefix works, however many programs it links" {
+	mkdir -p ~/brew/{bin,opt,Cellar/zlib} ~/brew/Cellar/tool{1..800}/{bin,lib,share}
+	ln -s ../Cellar/zlib ~/brew/opt/zlib
+	echo linked >~/brew/Cellar/zlib/data
+	perl -e 'for (1..800) {
+		my $program = "Cellar/tool$_/bin/tool$_";
+		open my $file, ">", "$ARGV[0]/$program" or die;
+		print $file "#!/bin/sh\ncat $ARGV[0]/opt/zlib/data\n";
+		chmod 0755, $file;
+		symlink "../$program", "$ARGV[0]/bin/tool$_";
+	}' ~/brew
+	script_agent user <<<tool7
+
+	PATH=$HOME/brew/bin:$PATH run -0 spawn_writer
+
+	assert_equal "$(transcript)" linked
+}
+
+@test "Maven and Gradle get a throwaway cache in the home that Java sees" {
+	touch pom.xml gradlew
+	commit_all "Build with Java"
+	script_agent builder <<-'EOF'
+		cd "$(perl -e 'print((getpwuid $<)[7])')" && mkdir .m2/repository .gradle/caches
+	EOF
+
+	run -0 spawn_writer
+	run -0 spawn_writer
+}
+
+@test "a tool linked onto PATH brings its interpreter, as pipx and uv install them" {
+	venv=~/.local/share/uv/tools/lint python=~/.local/share/uv/python/bin/python
+	mkdir -p "$venv/bin" "${python%/*}" ~/.local/bin
+	cp /bin/sh "$python"
+	printf '#!%s\necho linted\n' "$venv/bin/python" >"$venv/bin/lint"
+	chmod +x "$venv/bin/lint"
+	ln -s "$python" "$venv/bin"
+	ln -s "$venv/bin/lint" ~/.local/bin
+	script_agent linter <<<lint
+
+	PATH=$HOME/.local/bin:$PATH run -0 spawn_writer
+
+	assert_equal "$(transcript)" linted
+}
+
+@test "of the operator's checkout, PATH brings in an untracked folder and never a tracked one" {
+	mkdir -p bin .venv/bin
+	echo .venv >>.git/info/exclude
+	printf '#!/bin/sh\necho "${0##*/}"\n' | tee bin/tracked >.venv/bin/untracked
+	chmod +x bin/tracked .venv/bin/untracked
+	commit_all "Add a tool"
+	script_agent user <<<"untracked && ! command -v tracked && test ! -e '$PWD/bin'"
+
+	PATH=$PWD/bin:$PWD/.venv/bin:$PATH run -0 spawn_writer
+
+	assert_equal "$(transcript)" untracked
+}
