@@ -12,7 +12,7 @@ enum {
 	ATTRIBUTES_MAX_BYTES = 100 * 1024 * 1024
 };
 
-static bool add_file(struct digest *digest, const char *path, struct err *e)
+static bool add_file(struct digest *digest, const char *path, bool *name_filters, struct err *e)
 {
 	auto_arena struct arena scratch = {0};
 	struct str content;
@@ -24,16 +24,18 @@ static bool add_file(struct digest *digest, const char *path, struct err *e)
 		return false;
 	digest_add(digest, (struct str){path, strlen(path) + 1});
 	digest_add(digest, content);
+	*name_filters |= content.ptr && strstr(content.ptr, "filter=");
 	return true;
 }
 
-bool attributes_digest(struct arena *a, const char *tree, const char **sum, struct err *e)
+bool attributes_scan(struct arena *a, const char *tree, struct attributes *found, struct err *e)
 {
 	FTS *walk =
 		fts_open((char *const *)ARGV(tree), FTS_PHYSICAL | FTS_NOCHDIR | FTS_NOSTAT, NULL);
 	struct digest digest;
 	strv paths = {0};
 
+	*found = (struct attributes){0};
 	if (!walk)
 		return err_errno(e, "cannot read %s", tree);
 	for (FTSENT *entry; (entry = fts_read(walk));)
@@ -44,8 +46,8 @@ bool attributes_digest(struct arena *a, const char *tree, const char **sum, stru
 	strv_sort(&paths);
 	digest_start(&digest);
 	vec_each (path, &paths)
-		if (!add_file(&digest, *path, e))
+		if (!add_file(&digest, *path, &found->name_filters, e))
 			return false;
-	*sum = digest_finish(a, &digest);
+	found->digest = digest_finish(a, &digest);
 	return true;
 }

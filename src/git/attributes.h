@@ -1,8 +1,12 @@
-/* Telling when the rules by which git writes a checkout's files have changed. */
+/* The rules by which git writes a checkout's files: every .gitattributes in the folder `tree`. */
 #pragma once
 
 #include "base/err.h"
 #include "base/str.h"
 
-/* One digest of the names and contents of every .gitattributes in the folder `tree`. */
-bool attributes_digest(struct arena *a, const char *tree, const char **sum, struct err *e);
+struct attributes {
+	const char *digest; /* of their paths and contents */
+	bool name_filters;
+};
+
+bool attributes_scan(struct arena *a, const char *tree, struct attributes *found, struct err *e);

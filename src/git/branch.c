@@ -27,6 +27,8 @@ bool branch_name_is_valid(const char *name)
 static bool read_refs(const struct repo *repo, struct branch *const *branches,
 		      const char **origin_head, struct err *e)
 {
+	static const char FORMAT[] =
+		"%(refname)%00%(objectname)%00%(tree)%00%(symref)%00%(worktreepath)%00";
 	enum {
 		NAME,
 		COMMIT,
@@ -39,11 +41,7 @@ static bool read_refs(const struct repo *repo, struct branch *const *branches,
 	strv args = {0};
 	strv fields;
 
-	strv_extend(a, &args,
-		    ARGV("for-each-ref",
-			 "--format=%(refname)%00%(objectname)%00%(tree)%00%(symref)%00%("
-			 "worktreepath)%00",
-			 "refs/remotes/origin/HEAD"));
+	strv_extend(a, &args, ARGV("for-each-ref", "--format", FORMAT, "refs/remotes/origin/HEAD"));
 	for (struct branch *const *branch = branches; *branch; branch++) {
 		**branch = (struct branch){(*branch)->name};
 		strv_push(a, &args, branch_ref(a, (*branch)->name));

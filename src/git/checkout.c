@@ -116,12 +116,34 @@ static bool make_git_dir(const struct checkout *c, const struct checkout_state *
 	       copy_git_file(c, git_dir, "info/exclude", e);
 }
 
+/*
+ * The checkout's own git has no filters. It would call a filtered file modified, and a stash or a
+ * reset would put the stored form in its place, to be filtered a second time on the way back.
+ */
+static bool shield_filtered_files(const struct checkout *c, struct err *e)
+{
+	struct git_call call = {
+		ARGV("ls-files", "-z", "--", ":(exclude,attr:!filter)", ":(exclude,attr:-filter)"),
+		.cwd = c->tree,
+		.env = ARGV("GIT_DIR", path_join(c->repo->arena, c->tree, ".git"),
+			    "GIT_LITERAL_PATHSPECS", "0"),
+	};
+	struct proc_result filtered;
+
+	/* Nothing has run since this .git was written, so it can still be trusted. */
+	if (!git_run(c->repo, &call, &filtered, e))
+		return false;
+	call.args = ARGV("update-index", "--skip-worktree", "-z", "--stdin");
+	call.input = filtered.out;
+	return git_run(c->repo, &call, NULL, e);
+}
+
 bool checkout_reset(const struct checkout *c, const struct checkout_state *state, struct err *e)
 {
 	/* Written last, so its time divides what git wrote from what came after. */
 	const char *ready = own_file(c, "ready");
 	const char *old_attributes = fs_peek(c->repo->arena, ready);
-	const char *attributes = NULL;
+	struct attributes attributes;
 	bool folders_touched = false;
 	struct stat st;
 	bool reused =
@@ -141,26 +163,70 @@ bool checkout_reset(const struct checkout *c, const struct checkout_state *state
 	/* Renaming a folder moves files without touching them. */
 	if (folders_touched && !run_git(c, ARGV("clean", "-ffdxq"), false, NULL, e))
 		return false;
-	if (!attributes_digest(c->repo->arena, c->tree, &attributes, e))
+	if (!attributes_scan(c->repo->arena, c->tree, &attributes, e))
 		return false;
 	/* Git does not rewrite a file when only its attributes change, so this starts afresh. */
-	if (reused && !str_equal(attributes, old_attributes))
+	if (reused && !str_equal(attributes.digest, old_attributes))
 		return checkout_reset(c, state, e);
-	return make_git_dir(c, state, e) && fs_write(ready, str_of(attributes), 0666, e);
+	return make_git_dir(c, state, e) &&
+	       (!attributes.name_filters || shield_filtered_files(c, e)) &&
+	       fs_write(ready, str_of(attributes.digest), 0666, e);
+}
+
+/* core.fileMode=false often outlives the file system that needed it, and would drop a chmod. */
+static bool keeps_modes(const struct checkout *c)
+{
+	const char *index = own_file(c, "index");
+	struct stat before;
+	struct stat after;
+
+	return stat(index, &before) == 0 && chmod(index, before.st_mode ^ S_IXUSR) == 0 &&
+	       stat(index, &after) == 0 && chmod(index, before.st_mode) == 0 &&
+	       before.st_mode != after.st_mode;
+}
+
+/* Git passes over a submodule's folder without a word. */
+static bool find_filled_submodules(const struct checkout *c, strv *filled, struct err *e)
+{
+	struct arena *a = c->repo->arena;
+	struct proc_result r;
+
+	if (!fs_exists(path_join(a, c->tree, ".gitmodules")))
+		return true;
+	if (!run_git(c, ARGV("ls-files", "-z", "--format=%(objectmode) %(path)"), false, &r, e))
+		return false;
+	for (struct str entry; str_next(&r.out, '\0', &entry);) {
+		const char *path = str_after(entry.ptr, "160000 ");
+		strv names = {0};
+
+		if (path && !fs_list(a, path_join(a, c->tree, path), "", &names, e))
+			return false;
+		if (names.len)
+			strv_push(a, filled, path);
+	}
+	return true;
 }
 
 bool checkout_snapshot(const struct checkout *c, const char **tree, const char **left_out,
 		       struct err *e)
 {
 	struct arena *a = c->repo->arena;
+	const char *const *add =
+		ARGV("-c", "core.fileMode=true", "add", "--all", "--ignore-errors");
+	strv submodules = {0};
 	struct proc_result added;
 	struct proc_result written;
 
 	if (!scrub_for_git(c->tree, e) || !fs_remove_tree(own_file(c, "index.lock"), e) ||
-	    !run_git(c, ARGV("add", "--all", "--ignore-errors"), true, &added, e) ||
+	    !run_git(c, keeps_modes(c) ? add : add + 2, true, &added, e) ||
+	    !find_filled_submodules(c, &submodules, e) ||
 	    !run_git(c, ARGV("write-tree"), false, &written, e))
 		return false;
 	*left_out = added.code ? str_dup(a, str_trim(added.err)) : NULL;
+	if (submodules.len)
+		*left_out = str_format(a, "those inside the submodule %s%s%s",
+				       strv_summary(a, &submodules), *left_out ? "; " : "",
+				       str_or(*left_out, ""));
 	*tree = str_dup(a, str_trim(written.out));
 	return true;
 }

@@ -27,7 +27,7 @@ struct checkout_state {
 bool checkout_reset(const struct checkout *c, const struct checkout_state *state, struct err *e);
 /*
  * Stores the files that are not ignored as a tree. Nothing may be running in the checkout.
- * `*left_out` is git's word on any file that it cannot store, or NULL.
+ * `*left_out` says which files git cannot store, or NULL.
  */
 bool checkout_snapshot(const struct checkout *c, const char **tree, const char **left_out,
 		       struct err *e);

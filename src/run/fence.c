@@ -32,8 +32,11 @@ bool fence_violations(const struct repo *repo, const file_change_list *changes, 
 	*violations = (strv){0};
 	vec_each (change, changes) {
 		if (!claims_cover(claims, change->path)) {
-			strv_push(a, violations,
-				  str_format(a, "%s (outside the claim)", change->path));
+			const char *why = claims_cover(&(strv){0}, change->path)
+						  ? "outside the claim"
+						  : "dacli's own workspace";
+
+			strv_push(a, violations, str_format(a, "%s (%s)", change->path, why));
 		} else if (change->new_mode == GIT_MODE_LINK) {
 			strv_push(a, &link_oids, change->new_oid);
 			strv_push(a, &link_paths, change->path);

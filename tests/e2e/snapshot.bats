@@ -154,3 +154,72 @@ change() {
 	[[ ! -e $BATS_TEST_TMPDIR/ran ]]
 	assert_equal "$(git show dacli/001-add-a-file:new.up)" QUIET
 }
+
+@test "files written inside a submodule are reported as left out" {
+	new_workspace
+	commit_file .gitmodules '[submodule "vendor"]' 'path = vendor' 'url = ../vendor'
+	git update-index --add --cacheinfo "160000,$(git rev-parse HEAD),vendor"
+	git commit -qm "Add a submodule"
+	script_agent vendorer <<<'echo 42 | tee answer.txt >vendor/patch.c'
+
+	run -0 change "Change it" "test ! -e vendor/patch.c"
+
+	assert_contains "$output" "those inside the submodule vendor"
+	assert_equal "$(git show --name-only --format=)" answer.txt
+}
+
+@test "a mode lands even where the operator's git overlooks modes" {
+	new_workspace
+	git config core.fileMode false
+	script_agent scripter <<<'echo true >new.sh; chmod +x new.sh'
+
+	run -0 change
+
+	assert_equal "$(git ls-tree --format='%(objectmode)' main new.sh check.sh answer.txt | xargs)" \
+		"100644 100755 100755"
+}
+
+@test "a sparse checkout hides nothing from the agent, and stays sparse" {
+	new_workspace
+	commit_file shown/file old
+	commit_file absent/file old
+	git sparse-checkout set --sparse-index shown
+	script_agent editor <<<'sed -i s/old/new/ shown/file absent/file'
+
+	run -0 change
+
+	assert_equal "$(git show main:absent/file) $(cat shown/file)" "new new"
+	assert_equal "$(git status --porcelain)" ""
+	[[ ! -e absent ]]
+}
+
+@test "a change to .dacli is refused as that, not as outside a claim" {
+	new_workspace
+	script_agent meddler <<<'mkdir .dacli; touch .dacli/x; echo "!.dacli/" >.gitignore'
+
+	run -1 change
+
+	assert_contains "$output" ".dacli/x (dacli's own workspace)"
+}
+
+@test "the agent's git leaves filtered files alone, and edits to them still land" {
+	new_workspace
+	git config filter.rot13.clean 'tr a-z n-za-m'
+	git config filter.rot13.smudge 'tr a-z n-za-m'
+	commit_file sub/.gitattributes '*.rot filter=rot13'
+	commit_file sub/edited.rot hello
+	commit_file sub/kept.rot hello
+	script_agent resetter <<-'END'
+		touch sub/*.rot
+		echo 0 >answer.txt
+		git stash -q
+		git checkout -q .
+		git reset -q --hard
+		echo more >>sub/edited.rot
+	END
+
+	run -0 change "Change it" "touch sub/*.rot; git diff --exit-code"
+
+	assert_equal "$(git show --name-only --format=)" sub/edited.rot
+	assert_equal "$(xargs <sub/edited.rot)" "hello more"
+}
