@@ -95,7 +95,7 @@ static bool weigh_run(struct machine *m, const struct run_request *request,
 			m, str_format(m->arena, "the change was refused: %s", kept->refusal),
 			str_format(m->arena,
 				   "All of that turn was set aside, as commit %s. Do it again "
-				   "within your claim.",
+				   "without those changes.",
 				   kept->commit),
 			NULL);
 	if (kept->refusal)
@@ -196,8 +196,7 @@ static bool judge(struct machine *m, struct err *e)
 	}
 }
 
-/* A check that passes without the change says little about it, so the evidence says which it was.
- */
+/* A check that passes without the change says little about it, so the evidence says which. */
 static bool check_without_change(struct machine *m, struct err *e)
 {
 	const struct standard *standard = &m->job->standard;

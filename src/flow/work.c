@@ -100,8 +100,7 @@ static bool find_unfinished(const struct workspace *ws, const char *project, con
 	return true;
 }
 
-/* Everything that could refuse is tried before the first write, so a refusal leaves nothing behind.
- */
+/* All that could refuse is tried before the first write, so a refusal leaves nothing behind. */
 static bool vet_title(struct runner *runner, const struct work_request *request, struct job *job,
 		      struct err *e)
 {
@@ -206,8 +205,7 @@ static bool work_on_backlog(struct runner *runner, const struct work_request *re
 	return true;
 }
 
-/* A workspace above this repository belongs to another one, which is not where the work should go.
- */
+/* A workspace above this repository belongs to another one, where this work must not go. */
 static bool find_own_workspace(struct runner *runner, const struct work_request *request,
 			       struct err *e)
 {

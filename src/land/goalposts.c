@@ -192,9 +192,14 @@ bool goalposts_find(const struct repo *repo, const char *trunk, const char *cand
 			strv_push(a, &found->build_files, path);
 		if (claims_name(&rules->claims, path))
 			continue;
-		if (is_script(&before.scripts, blobs, change) ||
-		    path_matches_any(CI_AND_AGENT_SETTINGS, path) ||
-		    path_matches_any(rules->protected_globs.items, path))
+
+		bool runs = is_script(&before.scripts, blobs, change);
+		if (runs && !change->old_mode)
+			strv_push(a, &found->protected_paths,
+				  str_format(a, "%s (new; if it is built, have git ignore it)",
+					     path));
+		else if (runs || path_matches_any(CI_AND_AGENT_SETTINGS, path) ||
+			 path_matches_any(rules->protected_globs.items, path))
 			strv_push(a, &found->protected_paths, path);
 		else if (redefines || (change->old_mode ? path_is_test(path)
 							: path_matches_any(TEST_SETTINGS, path)))

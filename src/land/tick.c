@@ -103,8 +103,7 @@ bool task_check(struct workspace *ws, const struct actor *actor, struct task *t,
 	*proposal = NULL;
 	if (str_equal(actor->task_id, t->id))
 		return attest(ws, actor, t, request, proposal, e);
-	/* The command may take long, so it runs before the lock; the gates are passed on both
-	 * sides. */
+	/* The command may take long, so it runs before the lock, with the gates on both sides. */
 	if (!may_tick(actor, t, request, &chosen, e) ||
 	    (request->verify && !ws->dry_run && !prove(ws, request->verify, &evidence, e)) ||
 	    !task_begin(ws, &txn, t, e) || !may_tick(actor, t, request, &chosen, e))

@@ -132,8 +132,7 @@ bool launch_accepts_prompt(const struct launch *launch, struct str prompt, struc
 {
 	return !launch->adapter.prompt_in_argument || prompt.len < ARGUMENT_MAX_BYTES ||
 	       err_set(e, ERR_REFUSED,
-		       "runtime %s takes its prompt as an argument, which holds %d KiB, and this "
-		       "one has "
-		       "%zu KiB; set its invoke_mode to stdin, or shorten the task",
+		       "runtime %s takes its prompt as an argument, which holds %d KiB, and "
+		       "this one has %zu KiB; set its invoke_mode to stdin, or shorten the task",
 		       launch->adapter.name, ARGUMENT_MAX_BYTES / 1024, prompt.len / 1024);
 }

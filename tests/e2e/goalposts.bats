@@ -210,3 +210,14 @@ new_suite() {
 	assert_contains "$output" "nobody has attested criterion 2 ("
 	assert_not_landed
 }
+
+@test "a built program that git does not ignore waits, with a hint" {
+	new_workspace
+	commit_file prog.c 'int main(void) { return 1; }'
+	commit_file Makefile 'test: prog' $'\t./prog'
+	script_agent builder <<<'sed -i s/1/0/ prog.c; make test'
+
+	run -3 dacli work "Fix the program"
+
+	assert_contains "$output" "prog (new; if it is built, have git ignore it)"
+}
