@@ -9,21 +9,6 @@ enum {
 	ARGUMENT_MAX_BYTES = 128 * 1024
 };
 
-static bool resolve_grant(const struct actor *caller, struct launch *launch, struct err *e)
-{
-	const char *ceiling = launch->role ? launch->role->grant : NULL;
-	const char *wanted = str_or(launch->options.grant, str_or(ceiling, "ro"));
-
-	launch->grant = str_equal(wanted, "rw") ? GRANT_RW : GRANT_RO;
-	if (launch->grant == GRANT_RW && ceiling && !str_equal(ceiling, "rw"))
-		return err_set(e, ERR_REFUSED,
-			       "role %s is read-only; choose a role with the rw grant",
-			       launch->role->name);
-	return launch->grant <= caller->grant ||
-	       err_set(e, ERR_REFUSED, "%s is read-only, and cannot hand out the rw grant",
-		       caller->id);
-}
-
 static bool resolve_runtime(const struct workspace *ws, struct launch *launch, struct err *e)
 {
 	const char *name =
@@ -84,8 +69,8 @@ bool launch_resolve(const struct workspace *ws, const struct actor *caller,
 
 	*launch = (struct launch){.role = role, .options = *options};
 	return (!role || role_load(ws, options->role, role, e)) &&
-	       resolve_grant(caller, launch, e) && resolve_runtime(ws, launch, e) &&
-	       resolve_token_limit(ws, launch, e);
+	       role_resolve_grant(role, options->grant, caller, &launch->grant, e) &&
+	       resolve_runtime(ws, launch, e) && resolve_token_limit(ws, launch, e);
 }
 
 bool launch_find_confinement(const struct workspace *ws, bool cooperative, bool *unconfined,

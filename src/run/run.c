@@ -48,9 +48,7 @@ static struct lease lease_for(const struct run_request *request, const char *run
 static bool fits_beside_live_runs(const struct run_request *request, const struct lease *lease,
 				  struct err *e)
 {
-	const struct role *role = request->launch->role;
 	lease_list others;
-	int in_role = 0;
 
 	if (!leases_live(request->runner->ws, &others, e))
 		return false;
@@ -62,12 +60,8 @@ static bool fits_beside_live_runs(const struct run_request *request, const struc
 				e, ERR_REFUSED,
 				"the claim %s overlaps that of run %s on %s; wait for it to end",
 				contested, other->run, other->task);
-		in_role += str_equal(other->role, lease->role);
 	}
-	return !role || !role->wip || in_role < role->wip ||
-	       err_set(e, ERR_REFUSED,
-		       "role %s is at its limit of %d live runs; wait for one to end", role->name,
-		       role->wip);
+	return role_has_room(request->launch->role, &others, e);
 }
 
 /* Under the workspace's lock, so that of two runs that conflict exactly one gets in. */

@@ -45,11 +45,13 @@ static bool read_part(struct str *journal, struct str *part)
 	return true;
 }
 
-static bool put(const struct workspace *ws, const char *relative, struct str content, struct err *e)
+static bool put(const struct workspace *ws, const struct change *change, struct err *e)
 {
-	const char *path = workspace_path(ws, "%s", relative);
+	const char *path = workspace_path(ws, "%s", change->path);
 
-	return content.ptr ? fs_replace(path, content, 0666, e) : fs_unlink(path, e);
+	if (!change->after.ptr)
+		return fs_unlink(path, e);
+	return fs_replace(path, change->after, change->executable ? 0777 : 0666, e);
 }
 
 /* Removals go last, so that a reader who takes no lock never finds a moved file in neither place.
@@ -58,8 +60,7 @@ static bool put_all(const struct workspace *ws, const change_list *changes, stru
 {
 	for (int removing = 0; removing <= 1; removing++)
 		vec_each (change, changes)
-			if ((change->after.ptr == NULL) == removing &&
-			    !put(ws, change->path, change->after, e))
+			if ((change->after.ptr == NULL) == removing && !put(ws, change, e))
 				return false;
 	return true;
 }

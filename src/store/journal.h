@@ -10,6 +10,7 @@
 struct change {
 	const char *path;
 	struct str before, after;
+	bool executable; /* if it is new; a file that exists keeps its permissions */
 };
 
 typedef VEC(struct change) change_list;

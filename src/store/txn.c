@@ -22,6 +22,12 @@ void txn_put(struct txn *txn, const char *path, struct str content)
 	*change = (struct change){.path = path, .after = content};
 }
 
+void txn_put_executable(struct txn *txn, const char *path, struct str content)
+{
+	txn_put(txn, path, content);
+	((struct change *)map_get(&txn->staged, path))->executable = true;
+}
+
 void txn_remove(struct txn *txn, const char *path)
 {
 	txn_put(txn, path, (struct str){0});

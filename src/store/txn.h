@@ -19,6 +19,7 @@ struct txn {
 bool txn_begin(struct workspace *ws, struct txn *txn, struct err *e);
 /* Paths are relative to .dacli. A later change to a path replaces an earlier one. */
 void txn_put(struct txn *txn, const char *path, struct str content);
+void txn_put_executable(struct txn *txn, const char *path, struct str content);
 void txn_remove(struct txn *txn, const char *path);
 /* Whether the path would exist after a commit. */
 bool txn_exists(const struct txn *txn, const char *path);

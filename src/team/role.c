@@ -1,18 +1,37 @@
 #include "team/role.h"
 
 #include "base/asset.h"
-#include "base/clock.h"
+#include "team/definition.h"
 
-bool role_load(const struct workspace *ws, const char *name, struct role *role, struct err *e)
+const char *const role_kind_names[] = {"researcher",  "planner",  "designer",
+				       "implementer", "reviewer", NULL};
+
+const char *role_path(struct arena *a, const char *name)
+{
+	return str_format(a, "roles/%s.md", name);
+}
+
+bool role_exists(const struct workspace *ws, const char *name, struct err *e)
 {
 	strv known;
+
+	return workspace_names(ws, "roles", &known, e) &&
+	       (strv_has(&known, name) ||
+		err_unknown(e, "role", name, &known, "see `dacli role list`"));
+}
+
+static bool read_count(const struct doc *d, const char *key, int *count, struct err *e)
+{
+	return str_to_int(str_of(str_or(doc_get(d, key), "0")), count) ||
+	       err_set(e, ERR_FAILED, "%s must be a whole number", key);
+}
+
+static bool read_role(const struct workspace *ws, const char *name, struct role *role,
+		      struct err *e)
+{
 	struct doc d;
 
-	if (!workspace_names(ws, "roles", &known, e))
-		return false;
-	if (!strv_has(&known, name))
-		return err_unknown(e, "role", name, &known, "roles are the files in .dacli/roles");
-	if (!doc_load(ws->arena, workspace_path(ws, "roles/%s.md", name), &d, e))
+	if (!doc_load(ws->arena, workspace_path(ws, "%s", role_path(ws->arena, name)), &d, e))
 		return false;
 
 	const char *points = str_or(doc_get(&d, "max_task_points"), doc_get(&d, "max_points"));
@@ -24,9 +43,75 @@ bool role_load(const struct workspace *ws, const char *name, struct role *role, 
 		.kind = doc_get(&d, "role_kind"),
 		.prompt = str_equal(doc_prose(&d), doc_get(&d, "summary")) ? NULL : doc_prose(&d),
 		.max_points = strtod(str_or(points, "0"), NULL),
+		.version = definition_version(&d),
+		.summary = doc_get(&d, "summary"),
+		.skills = doc_list(&d, "skills"),
+		.scope = doc_list(&d, "scope"),
+		.out_of_scope = doc_list(&d, "out_of_scope"),
+		.shortcuts = doc_list(&d, "shortcuts"),
+		.escalate_to = doc_list(&d, "escalate_to"),
+		.capability_tags = doc_list(&d, "capability_tags"),
 	};
-	return str_to_int(str_of(str_or(doc_get(&d, "wip"), "0")), &role->wip) ||
-	       err_set(e, ERR_FAILED, "role %s: wip must be a whole number", name);
+	return (read_count(&d, "wip", &role->wip, e) &&
+		read_count(&d, "cost_tier", &role->cost_tier, e) &&
+		read_count(&d, "context_limit", &role->context_limit, e)) ||
+	       err_wrap(e, "role %s", name);
+}
+
+bool role_load(const struct workspace *ws, const char *name, struct role *role, struct err *e)
+{
+	return role_exists(ws, name, e) && read_role(ws, name, role, e);
+}
+
+bool role_load_all(const struct workspace *ws, bool strict, role_list *roles, struct err *e)
+{
+	strv names;
+
+	*roles = (role_list){0};
+	if (!workspace_names(ws, "roles", &names, e))
+		return false;
+	vec_each (name, &names) {
+		struct role role;
+
+		if (read_role(ws, *name, &role, e))
+			vec_push(ws->arena, roles, role);
+		else if (strict)
+			return false;
+		else
+			report_warning(ws->report, "skipped %s", e->text);
+	}
+	return true;
+}
+
+bool role_resolve_grant(const struct role *role, const char *wanted, const struct actor *caller,
+			enum grant *grant, struct err *e)
+{
+	const char *ceiling = role ? role->grant : NULL;
+
+	*grant = str_equal(str_or(wanted, ceiling), "rw") ? GRANT_RW : GRANT_RO;
+	if (*grant == GRANT_RW && ceiling && !str_equal(ceiling, "rw"))
+		return err_set(e, ERR_REFUSED,
+			       "role %s is read-only; choose a role with the rw grant", role->name);
+	return *grant <= caller->grant ||
+	       err_set(e, ERR_REFUSED, "%s is read-only, and cannot hand out the rw grant",
+		       caller->id);
+}
+
+int role_occupancy(const struct role *role, const lease_list *live)
+{
+	int count = 0;
+
+	vec_each (lease, live)
+		count += str_equal(lease->role, role->name);
+	return count;
+}
+
+bool role_has_room(const struct role *role, const lease_list *live, struct err *e)
+{
+	return !role || !role->wip || role_occupancy(role, live) < role->wip ||
+	       err_set(e, ERR_REFUSED,
+		       "role %s is at its limit of %d live runs; wait for one to end", role->name,
+		       role->wip);
 }
 
 bool role_may_take(const struct role *role, const struct project *project, const struct task *t,
@@ -97,6 +182,6 @@ bool role_add_builtin(struct txn *txn, const char *name, const char *author, str
 	doc_set(&d, "version", "v1");
 	doc_copy_fields(&d, &builtin);
 	doc_append(&d, str_format(a, "# %s\n%s", name, doc_prose(&builtin)));
-	txn_put(txn, str_format(a, "roles/%s.md", name), d.text);
+	txn_put(txn, role_path(a, name), d.text);
 	return true;
 }
