@@ -36,7 +36,9 @@ static void set_environment(const struct run_request *request, const char *run,
 	vec_each (name, &passed)
 		if (str_index(NEVER_PASSED, *name) < 0 && !str_equal(*name, moved_config))
 			env_inherit(a, &plan->env, ARGV(*name));
-	env_set(a, &plan->env, "PATH", str_format(a, "%s:%s", gate, env_get(&plan->env, "PATH")));
+	/* PATH has no way to name a folder with a colon in it. */
+	const char *bin = strchr(gate, ':') ? path_dir(a, own_executable(a)) : gate;
+	env_set(a, &plan->env, "PATH", str_format(a, "%s:%s", bin, env_get(&plan->env, "PATH")));
 	env_set(a, &plan->env, "DACLI_BROKER", broker_socket_in(a, gate));
 	env_set(a, &plan->env, "DACLI_AGENT", request->worker->token);
 	env_set(a, &plan->env, "DACLI_TASK", request->task->id);

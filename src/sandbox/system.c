@@ -10,6 +10,7 @@
 #include "base/env.h"
 #include "base/fs.h"
 #include "base/path.h"
+#include "base/proc.h"
 
 /* A list of what to show, not of what to hide: sockets and secrets turn up anywhere else. */
 static const char *const SYSTEM[] = {
@@ -209,21 +210,19 @@ static void add_toolchains(struct launch_plan *plan)
 
 void plan_add_java_caches(struct launch_plan *plan)
 {
-	static const char *const CACHES[][2] = {
-		{"pom.xml", ".m2"},
-		{"gradlew", ".gradle"},
-		{"build.gradle", ".gradle"},
-		{"build.gradle.kts", ".gradle"},
-	};
 	struct arena *a = plan->arena;
 
-	for (size_t i = 0; i < COUNT_OF(CACHES); i++) {
-		if (!fs_exists(path_join(a, plan->cwd, CACHES[i][0])))
-			continue;
+	if (!getenv("JAVA_HOME") && !proc_find(a, "java"))
+		return;
 
-		const struct passwd *user = getpwuid(geteuid() ? geteuid() : SANDBOX_NOBODY);
-		const char *cache = user ? path_join(a, user->pw_dir, CACHES[i][1]) : "";
-		if (cache[0] == '/' && plan_access(plan, cache) == ACCESS_HIDDEN)
+	const struct passwd *user = getpwuid(geteuid() ? geteuid() : SANDBOX_NOBODY);
+	/* Some service accounts have /dev/null for a home. */
+	if (!user || user->pw_dir[0] != '/' || path_within(user->pw_dir, "/dev"))
+		return;
+	for (const char *const *name = ARGV(".m2", ".gradle"); *name; name++) {
+		const char *cache = path_join(a, user->pw_dir, *name);
+
+		if (plan_access(plan, cache) == ACCESS_HIDDEN)
 			vec_push(a, &plan->rules, {ACCESS_SCRATCH, cache});
 	}
 }

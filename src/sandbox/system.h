@@ -10,7 +10,7 @@ void plan_add_program(struct launch_plan *plan, const char *path);
 /* The path of the running dacli. */
 const char *own_executable(struct arena *a);
 /*
- * Java takes its home from /etc/passwd, not from HOME, so a Maven or Gradle project in plan->cwd
- * gets a throwaway cache there. Call it last: a cache that the plan shows is left as it is.
+ * Java takes its home from /etc/passwd, not from HOME, so Maven and Gradle get throwaway caches
+ * there. Call it last: a cache that the plan shows is left as it is.
  */
 void plan_add_java_caches(struct launch_plan *plan);

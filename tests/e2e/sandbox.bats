@@ -242,8 +242,8 @@ listen() {
 }
 
 @test "Maven and Gradle get a throwaway cache in the home that Java sees" {
-	touch pom.xml gradlew
-	commit_all "Build with Java"
+	mkdir ~/jdk
+	export JAVA_HOME=$HOME/jdk
 	script_agent builder <<-'EOF'
 		cd "$(perl -e 'print((getpwuid $<)[7])')" && mkdir .m2/repository .gradle/caches
 	EOF
@@ -278,4 +278,14 @@ listen() {
 	PATH=$PWD/bin:$PWD/.venv/bin:$PATH run -0 spawn_writer
 
 	assert_equal "$(transcript)" untracked
+}
+
+@test "dacli is on PATH in a repository whose path holds a colon" {
+	new_repo a:b
+	init_with_task
+	script_agent reporter <<<'"$(PATH=${PATH%%:*} command -v dacli)" task done'
+
+	run -0 spawn_writer
+
+	assert_contains "$(transcript)" proposed
 }
