@@ -11,13 +11,18 @@
 enum {
 	CHUNK_BYTES = 64 * 1024,
 	PAGE_BYTES = 4096,
-	ALIGNMENT = alignof(max_align_t),
+	ALIGNMENT = 8, /* no type in this program needs more */
+#ifdef __SANITIZE_ADDRESS__
+	RED_ZONE = ALIGNMENT, /* stays poisoned, so that every overrun is seen */
+#else
+	RED_ZONE = 0,
+#endif
 };
 
 struct arena_chunk {
 	struct arena_chunk *older;
 	size_t used, size;
-	alignas(max_align_t) char bytes[];
+	alignas(ALIGNMENT) char bytes[];
 };
 
 static _Noreturn void out_of_memory(void)
@@ -56,8 +61,7 @@ void *arena_alloc(struct arena *a, size_t count, size_t size)
 	if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX)
 		out_of_memory();
 
-	/* At least one byte of padding stays poisoned, so ASan sees every overrun. */
-	size_t padded = (bytes / ALIGNMENT + 1) * ALIGNMENT;
+	size_t padded = (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT + RED_ZONE;
 	struct arena_chunk *chunk = a->newest;
 	if (!chunk || chunk->size - chunk->used < padded)
 		chunk = add_chunk(a, padded);

@@ -73,13 +73,20 @@ const char *text_repair(struct arena *a, struct str text)
 	return buf_text(&repaired);
 }
 
-/* Copies the printable ASCII that `rest` starts with, which is most of any text. */
-static struct str *copy_plain(struct buf *out, struct str *rest)
+/* How much printable ASCII it starts with. That is most of any text, and needs no decoding. */
+static size_t plain_length(struct str text)
 {
 	size_t len = 0;
 
-	while (len < rest->len && rest->ptr[len] >= ' ' && rest->ptr[len] <= '~')
+	while (len < text.len && text.ptr[len] >= ' ' && text.ptr[len] <= '~')
 		len++;
+	return len;
+}
+
+static struct str *copy_plain(struct buf *out, struct str *rest)
+{
+	size_t len = plain_length(*rest);
+
 	buf_add(out, str_slice(*rest, 0, len));
 	*rest = str_slice(*rest, len, rest->len);
 	return rest;
@@ -129,8 +136,9 @@ static size_t character_width(const struct character *c)
 
 size_t text_width(struct str text)
 {
-	size_t width = 0;
+	size_t width = plain_length(text);
 
+	text = str_slice(text, width, text.len);
 	for (struct character c; next_character(&text, &c);)
 		width += character_width(&c);
 	return width;

@@ -134,9 +134,13 @@ static void measure_table(struct str rest, size_t widths[MAX_COLUMNS])
 	for (struct str line; str_next(&rest, '\n', &line) && memchr(line.ptr, COLUMN, line.len);) {
 		struct str cell;
 
-		for (size_t i = 0; i < MAX_COLUMNS && str_next(&line, COLUMN, &cell); i++)
-			if (text_width(cell) <= ALIGNED_MAX_WIDTH)
-				widths[i] = MAX(widths[i], text_width(cell));
+		for (size_t i = 0; i < MAX_COLUMNS && str_next(&line, COLUMN, &cell); i++) {
+			size_t width = cell.len > widths[i] ? text_width(cell)
+							    : 0; /* never more columns than bytes */
+
+			if (width <= ALIGNED_MAX_WIDTH)
+				widths[i] = MAX(widths[i], width);
+		}
 	}
 }
 
