@@ -45,6 +45,7 @@ COMMAND(spawn_command) = {
 	.view = "{#plan}would launch:\n" LAUNCH_VIEW "{/}"
 		"{#id}run {id}: {outcome} after {elapsed}, {events} event(s){#change}, "
 		"{change}{/}\n"
-		"{#reason}  the agent {reason}\n{/}{#saved}  saved:\t{saved}\n{/}"
+		"{#reason}  the agent {reason}\n{/}{#blocker}  the agent cannot go on: "
+		"{blocker}\n{/}{#saved}  saved:\t{saved}\n{/}"
 		"{#branch}  branch:\t{branch}\n  next:\t{next}\n{/}{/}",
 };

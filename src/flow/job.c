@@ -1,12 +1,17 @@
 #include "base/clock.h"
 #include "base/fs.h"
 #include "base/interrupt.h"
+#include "base/text.h"
 #include "flow/job_steps.h"
 #include "store/config.h"
 
 /* Each lost race means that something else landed, so this only guards against a runaway. */
 enum {
 	MAX_LOST_RACES = 20
+};
+
+enum {
+	BLOCKER_COLUMNS = 400
 };
 
 enum step {
@@ -90,6 +95,11 @@ static bool weigh_run(struct machine *m, const struct run_request *request,
 	job->output = NULL;
 	if (run->outcome == RUN_INTERRUPTED)
 		return end(m, JOB_INTERRUPTED, "interrupted");
+	if (run->blocker)
+		return end(
+			m, JOB_BLOCKED,
+			str_format(m->arena, "the agent cannot go on: %s",
+				   text_excerpt(m->arena, str_of(run->blocker), BLOCKER_COLUMNS)));
 	if (kept->broke_fence)
 		return send_back(
 			m, str_format(m->arena, "the change was refused: %s", kept->refusal),

@@ -21,6 +21,7 @@ enum job_ending {
 	JOB_NEEDS_APPROVAL,
 	JOB_WAITING,
 	JOB_UNCHECKED,
+	JOB_BLOCKED, /* the agent says that it needs a person */
 	JOB_INTERRUPTED,
 	JOB_STOPPED,	     /* by a refusal or an error of dacli's own */
 	JOB_PROVIDER_FAILED, /* the next task would fare no better */

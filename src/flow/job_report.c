@@ -11,6 +11,7 @@ static const char *const ENDING_NAMES[] = {
 	[JOB_NEEDS_APPROVAL] = "needs-approval",
 	[JOB_WAITING] = "waiting",
 	[JOB_UNCHECKED] = "unchecked",
+	[JOB_BLOCKED] = "blocked",
 	[JOB_INTERRUPTED] = "interrupted",
 	[JOB_STOPPED] = "stopped",
 	[JOB_PROVIDER_FAILED] = "provider-failed",

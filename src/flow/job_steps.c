@@ -144,7 +144,9 @@ static void note_ending(struct job *job, const char *tip)
 		park(t, STAGE_UNCHECKED, "stopped at its branch", job->reason);
 		break;
 	case JOB_FAILED:
-		park(t, STAGE_NONE, "blocked", job->reason);
+	case JOB_BLOCKED:
+		park(t, job->ending == JOB_BLOCKED ? STAGE_RUNNING : STAGE_NONE, "blocked",
+		     job->reason);
 		t->file.status = TASK_BLOCKED;
 		break;
 	default: /* through no fault of the task's, so it is ready again */

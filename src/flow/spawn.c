@@ -48,6 +48,7 @@ static bool report(const struct run_request *request, const struct run_result *r
 	const struct workspace *ws = request->runner->ws;
 
 	record_summarize(ws, run->id, described);
+	put_text(described, "blocker", run->blocker);
 	put_int(described, "events", (long long)run->events);
 	if (run->kept.files && !run->kept.refusal) {
 		put_text(described, "branch", request->branch.name);

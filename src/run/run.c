@@ -1,8 +1,12 @@
 #include "run/run.h"
 
+#include <fcntl.h>
+
 #include "base/clock.h"
 #include "base/fs.h"
 #include "base/id.h"
+#include "base/path.h"
+#include "base/text.h"
 #include "plan/claims.h"
 #include "run/attribution.h"
 #include "run/record.h"
@@ -94,9 +98,34 @@ static bool count_events(const struct run_request *request, const char *started,
 
 	if (!events_find(request->runner->ws, &filter, &events, e))
 		return false;
-	vec_each (event, &events)
-		result->events += strcmp(event->id, result->id) > 0;
+	vec_each (event, &events) {
+		if (strcmp(event->id, result->id) < 0)
+			continue;
+		result->events++;
+		if (event->pending && str_index(ARGV("help", "block"), event->kind) >= 0 &&
+		    str_equal(event->about, request->task->id))
+			result->blocker = *event->body ? event->body : "it gave no reason";
+	}
 	return true;
+}
+
+/* The way out for an agent that cannot run dacli. It goes into the run's record. */
+static bool keep_blocked_file(const struct run_request *request, struct run_result *result,
+			      struct err *e)
+{
+	enum {
+		MAX_BYTES = 64 * 1024
+	};
+	const struct workspace *ws = request->runner->ws;
+	const char *path = path_join(ws->arena, request->runner->slot.home, "blocked.txt");
+	auto_close int fd = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+	struct err absent;
+	struct str text;
+
+	if (!fd_read_file(ws->arena, fd, path, MAX_BYTES, &text, &absent) || !str_trim(text).len)
+		return true;
+	result->blocker = text_repair(ws->arena, str_trim(text));
+	return record_write(ws, result->id, "blocked.txt", text, e);
 }
 
 /* A writer's notes are filed at once, with no event. */
@@ -143,7 +172,7 @@ static bool conclude(const struct run_request *request, const struct lease *leas
 	const struct workspace *ws = request->runner->ws;
 	const struct slot *slot = &request->runner->slot;
 
-	if (!slot_clear_home(slot, e) ||
+	if (!keep_blocked_file(request, result, e) || !slot_clear_home(slot, e) ||
 	    (lease->branch && !keep_work(ws, &slot->checkout, lease, &result->kept, e)))
 		return err_wrap(e, "the agent's work is still in %s", slot->checkout.tree);
 	if (!count_events(request, started, result, e))

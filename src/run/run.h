@@ -48,6 +48,7 @@ struct run_result {
 	struct stream stream;
 	struct kept_work kept;
 	size_t events;
+	const char *blocker; /* what the agent says stops it, or NULL */
 };
 
 /* Applies the gates that need no lock, and builds the exact prompt. Writes nothing. */

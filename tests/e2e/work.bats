@@ -353,3 +353,15 @@ setup() {
 	follow_next 0
 	assert_landed
 }
+
+@test "an agent that says it is blocked spends no more turns, and nothing lands" {
+	new_workspace
+	script_agent stuck <<<'echo 42 >answer.txt; echo "The spec is missing" >~/blocked.txt'
+
+	run -3 fix
+
+	assert_contains "$output" "blocked: the agent cannot go on: The spec is missing"
+	assert_equal "$(run_count) $(task_field 1 status)" "1 blocked"
+	assert_equal "$(git show dacli/001-fix-the-answer:answer.txt)" 42
+	assert_not_landed
+}
