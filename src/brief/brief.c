@@ -3,10 +3,6 @@
 #include "base/text.h"
 #include "brief/prompt.h"
 
-enum {
-	BYTES_PER_TOKEN = 4
-};
-
 void draft_add(struct brief_draft *draft, const char *title, const char *content)
 {
 	struct arena *a = draft->ws->arena;

@@ -5,6 +5,10 @@
 #include "store/task.h"
 #include "team/role.h"
 
+enum {
+	BYTES_PER_TOKEN = 4
+};
+
 struct brief_section {
 	const char *title;
 	const char *content;

@@ -1,9 +1,7 @@
-#include "commands/command.h"
+#include "commands/status_result.h"
 #include "plan/setup.h"
 #include "plan/sync.h"
 #include "store/config.h"
-#include "store/event_query.h"
-#include "store/task_query.h"
 
 struct init_args {
 	struct setup setup;
@@ -76,35 +74,9 @@ COMMAND(version) = {
 	.view = "dacli {version}\n",
 };
 
-static bool add_project_counts(const struct ctx *c, const struct project *project,
-			       struct datum *row, struct err *e)
-{
-	int counts[TASK_STATUS_COUNT];
-
-	if (!task_counts(c->ws, project->slug, counts, e))
-		return false;
-	put_text(row, "slug", project->slug);
-	put_text(row, "title", project->title);
-	for (int status = 0; status < TASK_STATUS_COUNT; status++)
-		put_int(row, task_status_names[status], counts[status]);
-	return true;
-}
-
 static bool run_status(struct ctx *c, UNUSED void *args, struct err *e)
 {
-	project_list projects;
-	int pending;
-
-	if (!project_load_all(c->ws, &projects, e) ||
-	    !events_count(c->ws, &(struct event_filter){.pending = true}, &pending, e))
-		return false;
-
-	struct datum *rows = put_array(result_object(c), "projects");
-	put_int(c->result, "pending_events", pending);
-	vec_each (project, &projects)
-		if (!add_project_counts(c, project, push_object(rows), e))
-			return false;
-	return true;
+	return describe_status(c, e);
 }
 
 COMMAND(status) = {
@@ -113,9 +85,7 @@ COMMAND(status) = {
 	.example = "dacli status",
 	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS,
 	.run = run_status,
-	.view = "{#projects}{slug}\topen:{open} active:{active} blocked:{blocked} "
-		"done:{done}\t{title}\n{/}"
-		"pending events: {pending_events}\n",
+	.view = STATUS_VIEW,
 };
 
 static bool run_sync(struct ctx *c, UNUSED void *args, struct err *e)

@@ -1,18 +1,19 @@
-/* Handing out the ready tasks, the most urgent first. */
+/* Handing out the ready tasks, in the order of plan/ready.h. */
 #pragma once
 
+#include "base/map.h"
 #include "run/runner.h"
-#include "store/task_query.h"
 
 struct backlog {
 	const struct runner *runner;
 	const char *project; /* NULL for all */
 	bool lands;
-	/* The tasks that were there at the start. Agents can file more, which must not feed the
-	 * loop. */
-	task_list members;
-	bool *handed_out;
-	size_t not_ready; /* how many the latest look passed over for that reason */
+	/*
+	 * The files, by full name, of the tasks that were there at the start and have not been
+	 * handed out. Agents can file more, which must not feed the loop.
+	 */
+	struct map members;
+	size_t not_ready; /* once none is ready, how many are left waiting on others */
 };
 
 bool backlog_open(struct backlog *backlog, struct err *e);

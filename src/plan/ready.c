@@ -1,37 +1,86 @@
 #include "plan/ready.h"
 
-#include "plan/depend.h"
+#include "plan/task_work.h"
+#include "store/lease.h"
 
-bool task_can_start(struct task_finder *finder, const struct task *t)
+bool dependency_hinders(const struct dependency *dependency)
 {
-	bool is_anchor =
-		str_equal(task_owner(t), "loop") && str_after(t->title, "Continuous improvement");
-
-	return !str_is_nocase(str_of(doc_get(&t->doc, "priority")), "wont") && !is_anchor &&
-	       !str_equal(doc_get(&t->doc, "task_kind"), "aggregate") && depend_is_met(finder, t);
+	return !dependency->file ||
+	       (dependency->type != EDGE_SS && dependency->file->status != TASK_DONE);
 }
 
-static int priority_rank(const struct task *t)
+static bool is_hindered(const struct node *node)
 {
-	struct str priority = str_of(doc_get(&t->doc, "priority"));
+	vec_each (dependency, &node->dependencies)
+		if (dependency_hinders(dependency))
+			return true;
+	return false;
+}
+
+int task_urgency(const struct task_summary *t)
+{
 	int rank = 0;
 
-	while (task_priority_names[rank] && !str_is_nocase(priority, task_priority_names[rank]))
+	while (task_priority_names[rank] && !str_equal(t->priority, task_priority_names[rank]))
 		rank++;
 	return rank;
 }
 
 static int compare_urgency(const void *x, const void *y)
 {
-	const struct task *first = x;
-	const struct task *second = y;
-	int order = priority_rank(first) - priority_rank(second);
+	const struct scheduled_task *first = x;
+	const struct scheduled_task *second = y;
+	int order = task_urgency(first->node->task) - task_urgency(second->node->task);
 
-	order = order ? order : strcmp(first->file.project, second->file.project);
-	return order ? order : first->file.seq - second->file.seq;
+	if (!order && first->slack != second->slack)
+		return first->slack < second->slack ? -1 : 1;
+	order = order ? order : first->node->task->file.seq - second->node->task->file.seq;
+	return order ? order : (first->node > second->node) - (first->node < second->node);
 }
 
-void tasks_sort_by_urgency(task_list *tasks)
+bool agenda_build(const struct workspace *ws, const char *project, unsigned statuses,
+		  struct agenda *agenda, struct err *e)
 {
-	vec_sort(tasks, compare_urgency);
+	const struct graph *graph = &agenda->schedule.graph;
+	lease_list leases;
+
+	*agenda = (struct agenda){0};
+	if (!schedule_build(ws, project, &agenda->schedule, e) || !leases_live(ws, &leases, e))
+		return false;
+	vec_each (lease, &leases)
+		if (lease->task_id)
+			strv_push(ws->arena, &agenda->running, lease->task_id);
+	for (const struct node *node = graph->nodes; node < graph->nodes + graph->count; node++) {
+		scheduled_list *list = is_hindered(node) ? &agenda->waiting : &agenda->unhindered;
+
+		if (statuses & TASK_IN(node->task->file.status) && task_is_work(node->task) &&
+		    !str_equal(node->task->priority, "wont"))
+			vec_push(ws->arena, list, schedule_entry(&agenda->schedule, node));
+	}
+	vec_sort(&agenda->unhindered, compare_urgency);
+	vec_sort(&agenda->waiting, compare_urgency);
+	return true;
+}
+
+void agenda_report_faults(struct agenda *agenda)
+{
+	struct err cycle;
+
+	graph_report_unresolved(&agenda->schedule.graph);
+	if (!schedule_check_acyclic(&agenda->schedule, &cycle))
+		report_warning(agenda->schedule.graph.finder.ws->report, "%s", cycle.text);
+}
+
+/* Locks are asked about one at a time, so only for the tasks that the caller gets to. */
+const struct scheduled_task *agenda_take(struct agenda *agenda)
+{
+	while (agenda->taken < agenda->unhindered.len) {
+		const struct scheduled_task *next = &agenda->unhindered.items[agenda->taken++];
+		const char *id = next->node->task->id;
+
+		if (!strv_has(&agenda->running, id) &&
+		    !task_id_is_locked(agenda->schedule.graph.finder.ws, id))
+			return next;
+	}
+	return NULL;
 }

@@ -1,9 +1,25 @@
 /* Which tasks can be started, and in what order. */
 #pragma once
 
-#include "store/task_finder.h"
+#include "plan/schedule.h"
 
-/* Whether the task is one to schedule at all, and its dependencies are met. Ignores its status. */
-bool task_can_start(struct task_finder *finder, const struct task *t);
-/* By priority, then project, then seq. */
-void tasks_sort_by_urgency(task_list *tasks);
+struct agenda {
+	struct schedule schedule;
+	/* Each by priority, then slack, then seq. Neither holds a task that is never to be done. */
+	scheduled_list unhindered; /* nothing that they depend on is in the way */
+	scheduled_list waiting;
+	strv running; /* the ids of tasks that have a live run */
+	size_t taken;
+};
+
+/* Ranks the tasks of `project`, or of all. `statuses` has the TASK_IN bits of open or active. */
+bool agenda_build(const struct workspace *ws, const char *project, unsigned statuses,
+		  struct agenda *agenda, struct err *e);
+/* Warns of what spoils the order: unresolvable dependencies and a cycle. */
+void agenda_report_faults(struct agenda *agenda);
+/* The next unhindered task that no run or engine is working on, or NULL. */
+const struct scheduled_task *agenda_take(struct agenda *agenda);
+
+bool dependency_hinders(const struct dependency *dependency);
+/* The lowest is the most urgent. A priority that is unknown ranks as none does. */
+int task_urgency(const struct task_summary *t);

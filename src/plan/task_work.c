@@ -31,20 +31,25 @@ bool task_branch_name(const struct workspace *ws, const struct task *t, const ch
 	return true;
 }
 
-static const char *lock_name(const struct task *t)
+static const char *lock_name(const struct workspace *ws, const char *id)
 {
-	return str_format(t->doc.arena, "task %s", t->id);
+	return str_format(ws->arena, "task %s", id);
 }
 
 bool task_lock(const struct workspace *ws, const struct task *t, int *lock, struct err *e)
 {
-	return lock_try(ws, lock_name(t), lock, e) &&
+	return lock_try(ws, lock_name(ws, t->id), lock, e) &&
 	       (*lock >= 0 ||
 		err_set(e, ERR_REFUSED, "another dacli is working on %s; see `dacli runs list`",
 			t->file.name));
 }
 
+bool task_id_is_locked(const struct workspace *ws, const char *id)
+{
+	return lock_is_held(ws, lock_name(ws, id));
+}
+
 bool task_is_locked(const struct workspace *ws, const struct task *t)
 {
-	return lock_is_held(ws, lock_name(t));
+	return task_id_is_locked(ws, t->id);
 }

@@ -10,3 +10,4 @@ bool task_branch_name(const struct workspace *ws, const struct task *t, const ch
 /* One writer at a time works on a task. ERR_REFUSED if another does. */
 bool task_lock(const struct workspace *ws, const struct task *t, int *lock, struct err *e);
 bool task_is_locked(const struct workspace *ws, const struct task *t);
+bool task_id_is_locked(const struct workspace *ws, const char *id);

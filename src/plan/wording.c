@@ -3,6 +3,8 @@
 #include <ctype.h>
 #include <stdint.h>
 
+#include "plan/ambiguity.h"
+
 enum {
 	MIN_STEM = 3,
 	MIN_SHARED = 2,
@@ -13,10 +15,6 @@ static const char *const STOP_WORDS[] = {
 	"is", "it", "its", "of",  "on", "or", "that", "the", "this", "to",   "with", NULL,
 };
 static const char *const SUFFIXES[] = {"ers", "ing", "ed", "er", "es", "s"};
-static const char *const VAGUE_WORDS[] = {
-	"handle", "process", "support", "improve", "properly",
-	"robust", "faster",  "better",	"etc",	   NULL,
-};
 
 static bool is_word_byte(char c)
 {
@@ -64,21 +62,33 @@ strv wording_stems(struct arena *a, const char *title)
 	return stems;
 }
 
-bool wording_is_near_duplicate(const strv *stems, const strv *other_stems)
+static size_t count_shared(const strv *stems, const strv *other_stems)
 {
 	size_t shared = 0;
 
 	vec_each (stem, stems)
 		shared += strv_has_sorted(other_stems, *stem);
+	return shared;
+}
+
+bool wording_is_related(const strv *stems, const strv *other_stems)
+{
+	return count_shared(stems, other_stems) >= MIN_SHARED;
+}
+
+bool wording_is_near_duplicate(const strv *stems, const strv *other_stems)
+{
+	size_t shared = count_shared(stems, other_stems);
+
 	return shared >= MIN_SHARED && 2 * shared >= stems->len + other_stems->len - shared;
 }
 
-const char *wording_vague_word(struct arena *a, const char *title)
+const char *wording_vague_word(struct arena *a, const char *text)
 {
-	strv words = words_of(a, title);
+	ambiguity_list words = ambiguities_in(a, text_without_code(a, str_of(text)));
 
 	vec_each (word, &words)
-		if (str_index(VAGUE_WORDS, *word) >= 0)
-			return *word;
+		if (word->class->major)
+			return word->term;
 	return NULL;
 }

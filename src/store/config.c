@@ -25,7 +25,7 @@ const struct setting config_settings[CONFIG_KEY_COUNT] = {
 				  "More paths that writers and checks may write"},
 	[CONFIG_SANDBOX_ENV] = {"sandbox_env", CONFIG_VARIABLES, NULL,
 				"More environment variables for agents and checks"},
-	[CONFIG_TOKENS_PER_POINT] = {"tokens_per_point", CONFIG_COUNT, "2000",
+	[CONFIG_TOKENS_PER_POINT] = {"tokens_per_point", CONFIG_COUNT, "2500",
 				     "The tokens that lint takes one point of Te to cost"},
 	[CONFIG_ATTRIBUTION_DOMAIN] = {"attribution_domain", CONFIG_WORD, "agent.dacli",
 				       "The domain of agents' commit addresses"},

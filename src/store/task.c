@@ -115,15 +115,23 @@ const char *task_priority(const struct task *t)
 	return typed;
 }
 
+bool heading_is_record(const struct heading *heading)
+{
+	return heading_is(heading, "Log") || heading_is(heading, "Verification Evidence");
+}
+
+bool heading_is_acceptance(const struct heading *heading)
+{
+	return heading_is(heading, "Acceptance") || heading_is(heading, "Acceptance criteria");
+}
+
 const char *task_description(const struct task *t)
 {
 	struct buf text = {t->doc.arena};
 	size_t copied = t->doc.body;
 
 	vec_each (heading, &t->doc.headings) {
-		bool is_record =
-			heading->level > 1 && (heading_is(heading, "Log") ||
-					       heading_is(heading, "Verification Evidence"));
+		bool is_record = heading->level > 1 && heading_is_record(heading);
 
 		if (heading->start < copied)
 			continue;
@@ -144,9 +152,7 @@ checkbox_list task_criteria(const struct task *t)
 		bool is_title = heading->level == 1 && !titled;
 
 		titled = titled || is_title;
-		if (is_title || heading->start < scanned ||
-		    !(heading_is(heading, "Acceptance") ||
-		      heading_is(heading, "Acceptance criteria")))
+		if (is_title || heading->start < scanned || !heading_is_acceptance(heading))
 			continue;
 		markdown_checkboxes(t->doc.arena, t->doc.text, heading, &criteria);
 		scanned = heading->end;

@@ -62,6 +62,9 @@ const char *task_ref(const struct task *t);
 const char *task_owner(const struct task *t);
 /* One of task_priority_names, however it was typed; or any other value as it is; or NULL. */
 const char *task_priority(const struct task *t);
+/* Whether it starts the log or the evidence, which dacli writes. */
+bool heading_is_record(const struct heading *heading);
+bool heading_is_acceptance(const struct heading *heading);
 /* What it says below its title, without the log and the evidence. */
 const char *task_description(const struct task *t);
 /* The boxes of every Acceptance section, in order. */

@@ -1,0 +1,73 @@
+#include "plan/lint.h"
+
+#include "commands/listing.h"
+#include "store/task_finder.h"
+
+struct lint_args {
+	const char *ref;
+	struct project *project;
+};
+
+static void describe_finding(struct arena *a, const struct lint_finding *finding, bool qualify,
+			     struct datum *row)
+{
+	const struct task_file *file = &finding->task->file;
+
+	put_text(row, "id", finding->task->id);
+	put_int(row, "seq", file->seq);
+	put_text(row, "slug", file->slug);
+	put_text(row, "project", file->project);
+	put_bool(row, TEXT_ONLY "qualify", qualify);
+	put_text(row, "path", task_file_path(a, file));
+	put_text(row, "where", finding->where);
+	put_int(row, "line", finding->line);
+	put_int(row, "column", finding->column);
+	put_text(row, "severity", finding->major ? "major" : "moderate");
+	put_text(row, "category", finding->category);
+	put_text(row, "term", finding->term);
+	put_text(row, "advice", finding->advice);
+}
+
+static bool choose_tasks(const struct ctx *c, const struct lint_args *args, task_list *tasks,
+			 struct err *e)
+{
+	const char *project = slug_or_all(args->project);
+	struct task t;
+
+	if (!args->ref)
+		return task_load_all(c->ws, project, TASK_UNFINISHED, tasks, e);
+	if (!task_find(c->ws, args->ref, str_or(project, c->actor->project), &t, e))
+		return false;
+	vec_push(c->arena, tasks, t);
+	return true;
+}
+
+static bool run_lint(struct ctx *c, void *parsed, struct err *e)
+{
+	const struct lint_args *args = parsed;
+	task_list tasks = {0};
+	lint_list findings;
+	bool qualify;
+
+	if (!listing_spans_projects(c, args->project, &qualify, e) ||
+	    !choose_tasks(c, args, &tasks, e) || !lint_tasks(c->ws, &tasks, &findings, e))
+		return false;
+	result_array(c);
+	vec_each (finding, &findings)
+		describe_finding(c->arena, finding, qualify && !args->ref, push_object(c->result));
+	return true;
+}
+
+COMMAND(lint) = {
+	.path = "lint",
+	.summary = "Find vague words, missing criteria and ill-sized tasks",
+	.example = "dacli lint 1",
+	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS,
+	OPTIONS(struct lint_args,
+		OPT_LINE(struct lint_args, ref, "ref", NULL,
+			 "One task; by default, all that are not done", .positional = true),
+		OPT_PROJECT(struct lint_args, project, "project", "p", "Only this project's")),
+	.run = run_lint,
+	.view = "{#.}" LISTED_TASK " {where}: {line}:{column} {severity} [{category}] \"{term}\" — "
+		"{advice}\n{/}{^.}clean\n{/}",
+};

@@ -1,0 +1,116 @@
+#include "plan/graph.h"
+
+typedef VEC(struct task_lookup) lookup_list;
+
+bool graph_load(const struct workspace *ws, const char *project, unsigned statuses,
+		struct graph *graph, struct err *e)
+{
+	task_summary_list tasks;
+
+	if (!task_summaries(ws, project, statuses, &tasks, e))
+		return false;
+	*graph = (struct graph){task_finder_for(ws),
+				{ws->arena},
+				arena_alloc(ws->arena, tasks.len, sizeof(struct node)),
+				tasks.len};
+	for (size_t i = 0; i < tasks.len; i++) {
+		graph->nodes[i].task = &tasks.items[i];
+		map_put(&graph->by_path, task_file_path(ws->arena, &tasks.items[i].file),
+			&graph->nodes[i]);
+	}
+	return true;
+}
+
+static struct node *node_at(const struct graph *graph, const struct task_file *file)
+{
+	return file ? map_get(&graph->by_path, task_file_path(graph->finder.ws->arena, file))
+		    : NULL;
+}
+
+bool graph_link_dependencies(struct graph *graph, struct err *e)
+{
+	struct arena *a = graph->finder.ws->arena;
+	VEC(struct dependency *) sought = {0};
+	lookup_list lookups = {0};
+	struct err misspelt;
+
+	for (struct node *node = graph->nodes; node < graph->nodes + graph->count; node++) {
+		strv spellings = strv_split(a, node->task->depends_on, '\n');
+
+		vec_each (spelling, &spellings)
+			vec_push(a, &node->dependencies, {*spelling});
+		vec_each (dependency, &node->dependencies) {
+			const char *ref;
+
+			if (!edge_parse(a, dependency->spelling, &ref, &dependency->type,
+					&misspelt))
+				continue;
+			vec_push(a, &sought, dependency);
+			vec_push(a, &lookups, {ref, node->task->file.project});
+		}
+	}
+	if (!task_finder_find_all(&graph->finder, lookups.items, lookups.len, e))
+		return false;
+	for (size_t i = 0; i < sought.len; i++) {
+		sought.items[i]->file = lookups.items[i].file;
+		sought.items[i]->node = node_at(graph, lookups.items[i].file);
+	}
+	return true;
+}
+
+bool graph_link_parents(struct graph *graph, struct err *e)
+{
+	struct arena *a = graph->finder.ws->arena;
+	VEC(struct node *) children = {0};
+	lookup_list lookups = {0};
+
+	for (struct node *node = graph->nodes; node < graph->nodes + graph->count; node++) {
+		if (!node->task->parent)
+			continue;
+		vec_push(a, &children, node);
+		vec_push(a, &lookups, {node->task->parent, node->task->file.project});
+	}
+	if (!task_finder_find_all(&graph->finder, lookups.items, lookups.len, e))
+		return false;
+	for (size_t i = 0; i < children.len; i++)
+		children.items[i]->parent = node_at(graph, lookups.items[i].file);
+	return true;
+}
+
+static void report_unresolved(struct graph *graph, const struct task_file *of, const char *spelling)
+{
+	const struct workspace *ws = graph->finder.ws;
+	const struct task_file *file;
+	enum edge_type type;
+	const char *ref;
+	struct err why;
+
+	if (!edge_parse(ws->arena, spelling, &ref, &type, &why) ||
+	    !task_finder_find(&graph->finder, ref, of->project, &file, &why))
+		report_warning(ws->report, "%s waits on an unresolvable dependency: %s",
+			       task_full_name(ws->arena, of), why.text);
+}
+
+void graph_report_unresolved(struct graph *graph)
+{
+	for (const struct node *node = graph->nodes; node < graph->nodes + graph->count; node++)
+		vec_each (dependency, &node->dependencies)
+			if (!dependency->file)
+				report_unresolved(graph, &node->task->file, dependency->spelling);
+}
+
+const char *task_full_name(struct arena *a, const struct task_file *file)
+{
+	return str_format(a, "%s/%s", file->project, file->name);
+}
+
+bool task_is_aggregate(const struct task_summary *t)
+{
+	return str_equal(t->kind, "aggregate");
+}
+
+bool task_is_work(const struct task_summary *t)
+{
+	return !task_is_aggregate(t) &&
+	       !(str_equal(t->owner, "loop") && str_after(t->title, "Continuous improvement"));
+}

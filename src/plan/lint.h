@@ -1,0 +1,19 @@
+/* Checking that tasks say plainly when they are done, and are worth a run each. */
+#pragma once
+
+#include "store/task_query.h"
+
+struct lint_finding {
+	const struct task *task;
+	const char *where; /* "title", "criterion N", "estimate" or a section's name */
+	bool major;	   /* or else moderate */
+	const char *category, *term, *advice;
+	size_t offset;	  /* in the file */
+	int line, column; /* from 1; the column counts characters */
+};
+
+typedef VEC(struct lint_finding) lint_list;
+
+/* The findings point into `tasks`, and keep its order. */
+bool lint_tasks(const struct workspace *ws, const task_list *tasks, lint_list *findings,
+		struct err *e);
