@@ -2,6 +2,7 @@
 #include "brief/brief.h"
 #include "brief/prompt.h"
 #include "run/run.h"
+#include "run/skills.h"
 
 static const char *bullets(struct arena *a, const strv *commands)
 {
@@ -55,6 +56,7 @@ bool run_prepare(const struct run_request *request, struct str *prompt, struct e
 	if (!brief_build(ws, request->task, launch->role, launch->options.budget, &brief, e))
 		return false;
 	buf_puts(&text, brief.markdown);
+	buf_puts(&text, skills_prompt(ws, launch));
 	if (!prompt_add(ws, "autonomous_delivery", &fields, &text, e) ||
 	    !prompt_add(ws, "protocol_preamble", &fields, &text, e) ||
 	    !prompt_add(ws, launch->grant == GRANT_RW ? "git_workflow" : "read_only", &fields,

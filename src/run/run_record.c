@@ -58,6 +58,8 @@ static struct doc invocation_of(const struct run_request *request, const char *r
 		doc_set_int(&d, "max_tokens", launch->options.max_tokens);
 		doc_set(&d, "max_tokens_mode", launch->token_limit ? "enforced" : "advisory-only");
 	}
+	doc_set(&d, "declared_role_skills",
+		str_or(launch->role ? joined(d.arena, &launch->role->skills) : NULL, "-"));
 	doc_set(&d, "sandbox", plan->unconfined ? "none" : "bubblewrap");
 	doc_set(&d, "base", request->base);
 	doc_set(&d, "repository_instructions", instruction_files(request));

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "run/login.h"
 #include "run/record.h"
+#include "run/skills.h"
 #include "run/transcript.h"
 #include "sandbox/system.h"
 #include "store/config.h"
@@ -154,7 +155,8 @@ bool supervisor_run(const struct run_request *request, const struct launch_plan 
 			     adapter->usage_format != NULL, &s.transcript, e))
 		return false;
 
-	bool ok = login_install(ws, adapter, runner->slot.home, &s.login, e) &&
+	bool ok = skills_install(ws, request->launch, runner->slot.home, e) &&
+		  login_install(ws, adapter, runner->slot.home, &s.login, e) &&
 		  broker_start(ws, &request->worker->actor, runner->slot.checkout.tree,
 			       broker_socket_in(ws->arena, runner->slot.gate), runner->serve,
 			       &broker, e);

@@ -2,20 +2,16 @@
 
 #include <ctype.h>
 
-enum {
-	NAME_MAX_BYTES = 64
-};
-
 bool definition_check_name(const char *noun, const char *name, struct err *e)
 {
-	bool valid = isalnum((unsigned char)name[0]) && strlen(name) <= NAME_MAX_BYTES;
+	bool valid = isalnum((unsigned char)name[0]) && strlen(name) <= DEFINITION_NAME_MAX;
 
 	for (const char *c = name; valid && *c; c++)
 		valid = isalnum((unsigned char)*c) || strchr("._-", *c);
 	return valid || err_set(e, ERR_USAGE,
 				"'%s' cannot name a %s; use up to %d letters, digits, '-', '_' and "
 				"'.', starting with a letter or digit",
-				name, noun, NAME_MAX_BYTES);
+				name, noun, DEFINITION_NAME_MAX);
 }
 
 const char *definition_version(const struct doc *d)

@@ -3,6 +3,10 @@
 
 #include "store/txn.h"
 
+enum {
+	DEFINITION_NAME_MAX = 64
+};
+
 /* An ERR_USAGE unless a new role or skill may be called `name`. */
 bool definition_check_name(const char *noun, const char *name, struct err *e);
 /* One that states none is at v1. */
