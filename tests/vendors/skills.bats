@@ -28,5 +28,5 @@ reads_its_skill() {
 
 @test "Codex reads its role's skill, and also finds it by itself" {
 	reads_its_skill codex .agents/skills
-	assert_contains "$(request 1)" "paging: Use for: page sizes"
+	assert_contains "$(request 1)" "/paging/SKILL.md)"
 }
