@@ -62,7 +62,7 @@ static void stage_basics(struct txn *txn, const struct setup *setup)
 bool workspace_create(struct workspace *ws, const struct setup *setup, struct err *e)
 {
 	auto_txn struct txn txn = {0};
-	struct doc template;
+	struct template template;
 	strv roles = {0};
 
 	if ((setup->template && !template_load(ws, setup->template, &template, e)) ||
