@@ -23,11 +23,16 @@ int64_t clock_steady_ms(void)
 
 const char *clock_stamp(struct arena *a)
 {
-	time_t now = clock_wall_ms() / 1000;
+	return clock_stamp_at(a, clock_wall_ms() / 1000);
+}
+
+const char *clock_stamp_at(struct arena *a, int64_t epoch_s)
+{
+	time_t time = epoch_s;
 	struct tm utc;
 	char text[32];
 
-	strftime(text, sizeof(text), "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &utc));
+	strftime(text, sizeof(text), "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&time, &utc));
 	return str_dup(a, str_of(text));
 }
 

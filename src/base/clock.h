@@ -10,6 +10,7 @@ int64_t clock_wall_ms(void);
 int64_t clock_steady_ms(void);
 /* The time now, as 2027-01-02T16:26:52Z. */
 const char *clock_stamp(struct arena *a);
+const char *clock_stamp_at(struct arena *a, int64_t epoch_s);
 
 /* Reads 90, 90s, 30m or 1h30m. */
 bool duration_parse(const char *text, int *seconds);

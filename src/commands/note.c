@@ -55,3 +55,29 @@ COMMAND(add) = {
 	.view = "{^dry_run}{#pending}finding reported (event {id}){/}{^pending}note {id} "
 		"created{/}\n{/}",
 };
+
+static bool run_retro(struct ctx *c, void *retro, struct err *e)
+{
+	struct added_note added;
+
+	if (!retro_add(c->ws, c->actor, retro, &added, e))
+		return false;
+	put_text(result_object(c), "id", added.id);
+	return true;
+}
+
+COMMAND(retro_command) = {
+	.path = "retro",
+	.summary = "Record what a task or a project taught",
+	.example = "dacli retro 1 --well 'Small steps' --improve 'Write the test first'",
+	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS | HAS_DRY_RUN,
+	OPTIONS(struct retro,
+		OPT_LINE(struct retro, ref, "ref", NULL, "A task, or a project's slug",
+			 .positional = true, .required = true),
+		OPT_LINES(struct retro, well, "well", "text", "Something that went well"),
+		OPT_LINES(struct retro, bad, "bad", "text", "Something that did not"),
+		OPT_LINES(struct retro, improve, "improve", "text", "What to change next time"),
+		OPT_CHOICE(struct retro, scope, "scope", SCOPES, "Whose briefs it reaches")),
+	.run = run_retro,
+	.view = "{^dry_run}note {id} created\n{/}",
+};

@@ -5,26 +5,30 @@
 
 struct init_args {
 	struct setup setup;
-	bool ignore;
+	bool ignore, restore;
 };
 
 static bool run_init(struct ctx *c, void *parsed, struct err *e)
 {
 	struct init_args *args = parsed;
+	struct record_branch record;
 
+	args->setup.afresh = !args->restore;
 	args->setup.hiding = args->ignore ? HIDE_IN_GITIGNORE : HIDE_NOWHERE;
 	/* A repository inside another's workspace gets its own. */
 	if ((c->ws->inner_repo && !workspace_open_at(c->ws, c->ws->inner_repo, e)) ||
-	    !workspace_create(c->ws, &args->setup, e))
+	    !workspace_restore(c->ws, &args->setup, &record, e) ||
+	    (!record.name && !workspace_create(c->ws, &args->setup, e)))
 		return false;
 	put_text(result_object(c), "path", c->ws->dir);
 	put_text(c->result, "name", config_text(c->ws, CONFIG_NAME));
+	put_text(c->result, "restored_from", record.name);
 	return true;
 }
 
 COMMAND(init) = {
 	.path = "init",
-	.summary = "Create a workspace in this repository",
+	.summary = "Create a workspace in this repository, or restore a clone's",
 	.example = "dacli init --roster software",
 	.traits = MAKES_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
 	OPTIONS(struct init_args,
@@ -35,9 +39,14 @@ COMMAND(init) = {
 		OPT_LINE(struct init_args, setup.roster, "roster", "r",
 			 "Roles to start with: software, research or solo"),
 		OPT_FLAG(struct init_args, ignore, "gitignore-workspace",
-			 "Add .dacli/ to .gitignore", .on_by_default = true)),
+			 "Add .dacli/ to .gitignore", .on_by_default = true),
+		OPT_LINE(struct init_args, setup.record_branch, "record-branch", "b",
+			 "The branch that records it; " DEFAULT_RECORD_BRANCH " by default"),
+		OPT_FLAG(struct init_args, restore, "restore",
+			 "Restore it from that branch, if there is one", .on_by_default = true)),
 	.run = run_init,
-	.view = "{^dry_run}workspace {name} created at {path}\n{/}",
+	.view = "{^dry_run}workspace {name} {#restored_from}restored from {restored_from}{/}"
+		"{^restored_from}created{/} at {path}\n{/}",
 };
 
 static bool run_whoami(struct ctx *c, UNUSED void *args, UNUSED struct err *e)
@@ -96,6 +105,10 @@ static bool run_sync(struct ctx *c, UNUSED void *args, struct err *e)
 		return false;
 	put_int(result_object(c), "applied", (long long)counts.applied);
 	put_int(c->result, "left", (long long)counts.left);
+	if (counts.blocked)
+		put_int(c->result, "blocked", (long long)counts.blocked);
+	if (counts.unblocked)
+		put_int(c->result, "unblocked", (long long)counts.unblocked);
 	return true;
 }
 
@@ -105,5 +118,6 @@ COMMAND(sync) = {
 	.example = "dacli sync",
 	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
 	.run = run_sync,
-	.view = "{applied} applied, {left} left\n",
+	.view = "{applied} applied, {left} left{#blocked}; {blocked} blocked on a question{/}"
+		"{#unblocked}; {unblocked} unblocked{/}\n",
 };

@@ -12,3 +12,14 @@ struct added_note {
 /* A read-only caller's finding becomes a pending event, which sync turns into the note. */
 bool note_add(struct workspace *ws, const struct actor *actor, const struct note_draft *given,
 	      struct added_note *added, struct err *e);
+/* Refuses a decision that does not say what it turned down. */
+bool note_draft_is_whole(const struct note_draft *draft, struct err *e);
+
+struct retro {
+	const char *ref; /* a project's slug, or a task */
+	strv well, bad, improve;
+	const char *scope;
+};
+
+bool retro_add(struct workspace *ws, const struct actor *actor, const struct retro *retro,
+	       struct added_note *added, struct err *e);

@@ -3,6 +3,7 @@
 #include "base/fs.h"
 #include "base/id.h"
 #include "base/path.h"
+#include "git/branch.h"
 #include "store/agent.h"
 #include "team/role.h"
 #include "team/template.h"
@@ -41,6 +42,38 @@ static bool hide(const struct workspace *ws, const struct setup *setup, struct e
 	return true;
 }
 
+static const char *record_branch_name(const struct setup *setup)
+{
+	return str_or(setup->record_branch, DEFAULT_RECORD_BRANCH);
+}
+
+/* Finds none where there is a workspace already, or no repository. */
+static bool find_record(const struct workspace *ws, const struct setup *setup, struct repo *repo,
+			struct record_branch *record, struct err *e)
+{
+	struct err no_repo;
+
+	*record = (struct record_branch){0};
+	if (!branch_name_is_valid(record_branch_name(setup)))
+		return err_set(e, ERR_USAGE, "'%s' cannot be the name of a branch",
+			       setup->record_branch);
+	return ws->exists || setup->afresh || !repo_open(ws->arena, ws->root, repo, &no_repo) ||
+	       record_branch_find(repo, record_branch_name(setup), record, e);
+}
+
+static bool require_no_record(const struct workspace *ws, const struct setup *setup, struct err *e)
+{
+	struct record_branch record;
+	struct repo repo;
+
+	return find_record(ws, setup, &repo, &record, e) &&
+	       (!record.name || err_set(e, ERR_REFUSED,
+					"this repository's workspace is on the branch %s; run "
+					"`dacli init` to restore "
+					"it, or `dacli init --restore=false` to start afresh",
+					record.name));
+}
+
 static void stage_basics(struct txn *txn, const struct setup *setup)
 {
 	const struct actor root = {.id = ROOT_AGENT, .grant = GRANT_RW, .role = "root"};
@@ -50,7 +83,8 @@ static void stage_basics(struct txn *txn, const struct setup *setup)
 	doc_set(&config, "id", id_ulid(ws->arena));
 	doc_set(&config, "name", str_or(setup->name, path_base(ws->root)));
 	doc_set(&config, "format", "0");
-	doc_set(&config, "record_branch", setup->hiding == HIDE_NOWHERE ? NULL : "dacli-record");
+	doc_set(&config, "record_branch",
+		setup->hiding == HIDE_NOWHERE ? NULL : record_branch_name(setup));
 	doc_set(&config, "default_template", setup->template);
 	txn_put(txn, "config.yml", config.text);
 	if (!txn_exists(txn, ".gitignore"))
@@ -68,7 +102,7 @@ bool workspace_create(struct workspace *ws, const struct setup *setup, struct er
 	if ((setup->template && !template_load(ws, setup->template, &template, e)) ||
 	    (setup->roster && !roster_roles(ws->arena, setup->roster, &roles, e)))
 		return false;
-	if (!ws->exists && !txn_begin(ws, &txn, e))
+	if (!ws->exists && (!require_no_record(ws, setup, e) || !txn_begin(ws, &txn, e)))
 		return false;
 
 	/* Looked at again under the lock: another dacli may have been first. */
@@ -86,4 +120,26 @@ bool workspace_create(struct workspace *ws, const struct setup *setup, struct er
 	}
 	txn_abort(&txn);
 	return workspace_open_at(ws, ws->root, e);
+}
+
+bool workspace_restore(struct workspace *ws, const struct setup *setup,
+		       struct record_branch *record, struct err *e)
+{
+	struct setup locally = {.hiding = HIDE_IN_EXCLUDE};
+	struct repo repo = {0};
+
+	if (!find_record(ws, setup, &repo, record, e))
+		return false;
+	if (!record->name)
+		return true;
+	if (setup->name || setup->template || setup->roster)
+		return err_set(
+			e, ERR_USAGE,
+			"the workspace on %s has its own name, template and roles; leave those "
+			"flags out, or pass --restore=false to start afresh",
+			record->name);
+	locally.git_dir = repo.git_dir;
+	return record_branch_read(ws, &repo, record, e) && record_branch_restore(ws, record, e) &&
+	       (setup->hiding == HIDE_NOWHERE || hide(ws, &locally, e)) &&
+	       workspace_open_at(ws, ws->root, e);
 }

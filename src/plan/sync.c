@@ -3,15 +3,26 @@
 #include "base/json.h"
 #include "plan/depend.h"
 #include "plan/proposal.h"
+#include "plan/questions.h"
 #include "plan/task_status.h"
-#include "store/event_query.h"
 #include "store/note.h"
 #include "store/project.h"
+#include "store/task_history.h"
+
+/* A task is read once and written once, however many events it has. */
+struct account {
+	struct task *task;
+	struct task_history history;
+	strv log;
+};
 
 struct sync {
 	struct txn *txn;
 	const struct actor *actor;
 	struct task_finder finder;
+	struct map account_of; /* by the task's path as it was found */
+	VEC(struct account *) accounts;
+	struct sync_counts *counts;
 };
 
 /* One event and its task. An applier returns false to leave the event pending. */
@@ -39,10 +50,8 @@ static bool apply_release(const struct application *app)
 
 static bool apply_block(const struct application *app)
 {
-	if (app->task->file.status != TASK_DONE)
-		app->task->file.status = TASK_BLOCKED;
-	task_log(app->task, "blocked by %s: %s%s", app->event->author, app->event->body,
-		 app->suffix);
+	task_apply_block(app->task, str_format(app->task->doc.arena, "blocked by %s: %s%s",
+					       app->event->author, app->event->body, app->suffix));
 	return true;
 }
 
@@ -155,50 +164,133 @@ static bool apply_without_task(struct sync *sync, const struct event *event)
 	return true;
 }
 
-static bool apply(struct sync *sync, const struct event *event)
+/* NULL if the task cannot be read. */
+static struct account *open_account(struct sync *sync, const struct task_file *file)
 {
-	const struct workspace *ws = sync->txn->ws;
-	const struct task_file *file = NULL;
-	struct err unusable;
+	struct arena *a = sync->txn->ws->arena;
+	const char *path = task_file_path(a, file);
+	struct account *account = map_get(&sync->account_of, path);
+	struct err unreadable;
+	struct task *t;
 
-	if (!event->about || !task_finder_find(&sync->finder, event->about, NULL, &file, &unusable))
+	if (account || !task_finder_load(&sync->finder, file, &t, &unreadable))
+		return account;
+	account = arena_new(a, struct account);
+	*account = (struct account){t, task_history(t)};
+	t->held_log = &account->log;
+	map_put(&sync->account_of, path, account);
+	vec_push(a, &sync->accounts, account);
+	return account;
+}
+
+static void close_accounts(const struct sync *sync)
+{
+	for (size_t i = 0; i < sync->accounts.len; i++) {
+		struct account *account = sync->accounts.items[i];
+
+		account->task->held_log = NULL;
+		task_log_lines(account->task, &account->log);
+		if (account->log.len)
+			task_save(sync->txn, account->task);
+	}
+}
+
+/* The question stays pending, so the log is what keeps it from blocking the task again. */
+static void block_once(struct sync *sync, struct account *account, const struct event *question)
+{
+	struct task *t = account->task;
+
+	if (t->file.status == TASK_DONE || question_is_escalation(question) ||
+	    task_history_asked(&account->history, question->id))
+		return;
+	sync->counts->blocked += t->file.status != TASK_BLOCKED;
+	question_block(t, question);
+}
+
+static bool apply(struct sync *sync, const struct event *event, const struct task_file *file)
+{
+	if (!file)
 		return apply_without_task(sync, event);
 
-	struct task *t;
-	if (!task_finder_load(&sync->finder, file, &t, &unusable) ||
-	    !actor_may_change(sync->actor, task_owner(t)))
+	struct account *account = open_account(sync, file);
+	if (!account || !actor_may_change(sync->actor, task_owner(account->task)))
 		return false;
-
-	const struct application app = {sync, event, t,
-					str_format(ws->arena, " (event %s)", event->id)};
-	if (strstr(t->doc.text.ptr, app.suffix))
-		return true; /* only the mark on the event was missing */
-	for (size_t i = 0; i < COUNT_OF(APPLIERS); i++) {
-		if (str_equal(event->kind, APPLIERS[i].kind) && APPLIERS[i].apply(&app)) {
-			task_save(sync->txn, t);
-			return true;
-		}
+	if (str_equal(event->kind, "help")) {
+		block_once(sync, account, event);
+		return false;
 	}
+	if (map_get(&account->history.applied, event->id))
+		return true; /* only the mark on the event was missing */
+
+	const struct application app = {sync, event, account->task,
+					str_format(sync->txn->ws->arena, " (event %s)", event->id)};
+	for (size_t i = 0; i < COUNT_OF(APPLIERS); i++)
+		if (str_equal(event->kind, APPLIERS[i].kind))
+			return APPLIERS[i].apply(&app);
 	return false;
+}
+
+static bool is_waiting_on(const struct account *account, const struct event *question)
+{
+	vec_each (id, &account->history.waiting)
+		if (str_after(question->id, *id))
+			return true;
+	return false;
+}
+
+/* Whoever answered or dismissed a question may not have been able to change its task. */
+static bool release_settled(struct sync *sync, struct err *e)
+{
+	const struct workspace *ws = sync->txn->ws;
+	struct task_lookup *subjects;
+	struct thread *threads;
+	event_list questions;
+
+	if (!events_find(ws, &(struct event_filter){.kind = "help"}, &questions, e) ||
+	    !question_threads(ws, &questions, &threads, e) ||
+	    !events_locate(&sync->finder, &questions, &subjects, e))
+		return false;
+	for (size_t i = 0; i < questions.len; i++) {
+		const struct task_file *file = subjects[i].file;
+		struct account *account = threads[i].closer && file && file->status == TASK_BLOCKED
+						  ? open_account(sync, file)
+						  : NULL;
+
+		if (!account || !actor_may_change(sync->actor, task_owner(account->task)) ||
+		    !is_waiting_on(account, threads[i].question))
+			continue;
+
+		/* Written at once, because the next release reads the log. */
+		struct task *t = account->task;
+		t->held_log = NULL;
+		question_release(ws, t, &threads[i]);
+		task_save(sync->txn, t);
+		t->held_log = &account->log;
+		sync->counts->unblocked += t->file.status != TASK_BLOCKED;
+	}
+	return true;
 }
 
 bool sync_events(struct workspace *ws, const struct actor *actor, struct sync_counts *counts,
 		 struct err *e)
 {
 	auto_txn struct txn txn = {0};
-	struct sync sync = {.txn = &txn, .actor = actor, .finder = task_finder_for(ws)};
+	struct sync sync = {&txn, actor, task_finder_for(ws), {ws->arena}, .counts = counts};
+	struct task_lookup *subjects;
 	event_list events;
 
 	*counts = (struct sync_counts){0};
-	if (!txn_begin(ws, &txn, e) ||
-	    !events_find(ws, &(struct event_filter){.pending = true}, &events, e))
+	if (!txn_begin(ws, &txn, e) || !release_settled(&sync, e) ||
+	    !events_find(ws, &(struct event_filter){.pending = true}, &events, e) ||
+	    !events_locate(&sync.finder, &events, &subjects, e))
 		return false;
-	vec_each (event, &events) {
-		if (apply(&sync, event)) {
-			event_mark_applied(&txn, event);
+	for (size_t i = 0; i < events.len; i++) {
+		if (apply(&sync, &events.items[i], subjects[i].file)) {
+			event_mark_applied(&txn, &events.items[i]);
 			counts->applied++;
 		}
 	}
+	close_accounts(&sync);
 	counts->left = events.len - counts->applied;
 	return txn_commit(&txn, e);
 }

@@ -4,7 +4,8 @@
 #include "store/agent.h"
 
 struct sync_counts {
-	size_t applied, left;
+	size_t applied, left;	   /* events */
+	size_t blocked, unblocked; /* tasks, by questions and their answers */
 };
 
 bool sync_events(struct workspace *ws, const struct actor *actor, struct sync_counts *counts,

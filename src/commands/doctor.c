@@ -1,0 +1,44 @@
+#include "commands/command.h"
+#include "doctor/repair.h"
+
+struct doctor_args {
+	bool fix;
+};
+
+static void describe_problems(const problem_list *problems, struct datum *rows)
+{
+	vec_each (problem, problems) {
+		struct datum *row = push_object(rows);
+
+		put_text(row, "name", problem->name);
+		put_text(row, "detail", problem->detail);
+	}
+}
+
+static bool run_doctor(struct ctx *c, void *parsed, struct err *e)
+{
+	const struct doctor_args *args = parsed;
+	problem_list problems = {0};
+	problem_list fixed = {0};
+
+	if ((args->fix && !repair(c->ws, c->actor, &fixed, &problems, e)) ||
+	    !checkup(c->ws, &problems, e))
+		return false;
+	describe_problems(&fixed, put_array(result_object(c), "fixed"));
+	describe_problems(&problems, put_array(c->result, "problems"));
+	return true;
+}
+
+COMMAND(doctor) = {
+	.path = "doctor",
+	.summary = "Look for broken files and bad habits, and mend a merged workspace",
+	.example = "dacli doctor --fix",
+	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS | HAS_DRY_RUN,
+	OPTIONS(struct doctor_args,
+		OPT_FLAG(struct doctor_args, fix, "fix",
+			 "Renumber tasks that share a number, and resolve copies of a task",
+			 .privileged = true)),
+	.run = run_doctor,
+	.view = "{#fixed}{name}: {detail}\n{/}{#problems}{name}: {detail}\n{/}"
+		"{^problems}no problems found\n{/}",
+};

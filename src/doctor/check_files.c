@@ -1,0 +1,120 @@
+/* Files that cannot be read, and names that lead nowhere or to several tasks. */
+#include "doctor/checks.h"
+#include "plan/edge.h"
+#include "store/note_query.h"
+#include "store/project.h"
+#include "store/task_finder.h"
+
+#define RUN_FIX "run `dacli doctor --fix`"
+
+static const char *path_of(const struct exam *exam, const struct task_summary *t)
+{
+	return task_file_path(exam->ws->arena, &t->file);
+}
+
+static void check_whole(const struct exam *exam, const char *path, bool lacks_id, bool lacks_title)
+{
+	if (lacks_id || lacks_title)
+		complain(exam, "corrupt-object", "%s has %s; add what is missing", path,
+			 !lacks_title ? "no id"
+			 : lacks_id   ? "no id and no title"
+				      : "no title");
+}
+
+static void check_tasks(const struct exam *exam)
+{
+	struct map by_id = {exam->ws->arena};
+	const struct task_summary *holder = NULL; /* of the current number */
+
+	vec_each (t, &exam->tasks) {
+		const struct task_summary *twin = map_get(&by_id, t->id);
+
+		if (t->facts.broken) {
+			complain(exam, "unparseable-task", "%s", task_problem(exam->ws, t));
+			continue;
+		}
+		if (t->facts.lacks_id || t->facts.lacks_title)
+			check_whole(exam, path_of(exam, t), t->facts.lacks_id,
+				    t->facts.lacks_title);
+		if (twin) {
+			complain(exam, "duplicate-task-file", "%s and %s have one id; " RUN_FIX,
+				 path_of(exam, twin), path_of(exam, t));
+			continue;
+		}
+		map_put(&by_id, t->id, t);
+		if (holder && holder->file.seq == t->file.seq &&
+		    str_equal(holder->file.project, t->file.project))
+			complain(exam, "collided-seq", "%s and %s have one number; " RUN_FIX,
+				 path_of(exam, holder), path_of(exam, t));
+		else
+			holder = t;
+	}
+}
+
+/* Only an unfinished task can be held up by one. */
+static bool check_dependencies(const struct exam *exam, struct err *e)
+{
+	struct arena *a = exam->ws->arena;
+	struct task_finder finder = task_finder_for(exam->ws);
+	VEC(const struct task_summary *) dependants = {0};
+	VEC(struct task_lookup) lookups = {0};
+	struct err why;
+
+	vec_each (t, &exam->tasks) {
+		if (!t->depends_on || t->shadowed || t->file.status == TASK_DONE)
+			continue;
+
+		strv spellings = strv_split(a, t->depends_on, '\n');
+		vec_each (spelling, &spellings) {
+			enum edge_type type;
+			const char *ref;
+
+			if (edge_parse(a, *spelling, &ref, &type, &why)) {
+				vec_push(a, &lookups, {ref, t->file.project});
+				vec_push(a, &dependants, t);
+			} else {
+				complain(exam, "unresolvable-dependency", "%s: %s",
+					 exam_task_name(exam, t), why.text);
+			}
+		}
+	}
+	if (!task_finder_find_all(&finder, lookups.items, lookups.len, e))
+		return false;
+	for (size_t i = 0; i < lookups.len; i++) {
+		struct task_lookup *lookup = &lookups.items[i];
+
+		if (!lookup->file &&
+		    !task_finder_find(&finder, lookup->ref, lookup->home, &lookup->file, &why))
+			complain(exam, "unresolvable-dependency", "%s: %s",
+				 exam_task_name(exam, dependants.items[i]), why.text);
+	}
+	return true;
+}
+
+static void check_document(const struct exam *exam, const char *path)
+{
+	struct err broken;
+	struct doc d;
+
+	if (doc_load(exam->ws->arena, workspace_path(exam->ws, "%s", path), &d, &broken))
+		check_whole(exam, path, !doc_get(&d, "id"), !doc_title(&d));
+	else
+		complain(exam, "corrupt-object", "%s", broken.text);
+}
+
+bool check_files(const struct exam *exam, struct err *e)
+{
+	struct arena *a = exam->ws->arena;
+	note_summary_list damaged;
+	strv projects;
+
+	check_tasks(exam);
+	if (!check_dependencies(exam, e) || !project_slugs(exam->ws, &projects, e) ||
+	    !notes_find(exam->ws, &(struct note_filter){.damaged = true}, &damaged, e))
+		return false;
+	vec_each (project, &projects)
+		check_document(exam, project_path(a, *project));
+	vec_each (note, &damaged)
+		check_document(exam, note_path(a, note));
+	return true;
+}

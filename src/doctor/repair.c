@@ -1,0 +1,131 @@
+#include "doctor/patient.h"
+#include "plan/numbering.h"
+#include "plan/task_work.h"
+#include "store/event.h"
+
+static void renumber(struct ward *ward, struct patient *p, int seq)
+{
+	struct arena *a = ward->ws->arena;
+	const char *old_name = patient_name(p);
+
+	if (!doc_get(&p->task.doc, "id"))
+		patient_give_id(p);
+	task_file_parse(str_format(a, "%03d-%s", seq, p->found.slug), &p->task.file);
+	task_log(&p->task, "renumbered from %s by %s", p->found.name, ward->actor->id);
+	p->changed = true;
+	problem_add(a, ward->fixed, "renumbered", "%s to %s", old_name, patient_name(p));
+}
+
+/* The oldest keeps the number, so every clone that repairs the same merge makes the same choice. */
+static bool renumber_younger(struct ward *ward, bool *any, struct err *e)
+{
+	const struct patient *holder = NULL;
+	int next = 0;
+
+	*any = false;
+	for (size_t i = 0; i < ward->patients.len; i++) {
+		struct patient *p = ward->patients.items[i];
+
+		if (p->dropped)
+			continue;
+		if (holder && !str_equal(holder->found.project, p->found.project)) {
+			holder = NULL;
+			next = 0;
+		}
+		if (!holder || holder->found.seq != p->found.seq) {
+			holder = p;
+			continue;
+		}
+		if (!next && !task_next_seq(ward->ws, p->found.project, &next, e))
+			return false;
+		renumber(ward, p, next++);
+		*any = true;
+	}
+	return true;
+}
+
+static void record_renumbering(const struct ward *ward, const struct patient *p)
+{
+	struct arena *a = ward->ws->arena;
+	struct event event = {
+		.kind = RENUMBER_EVENT,
+		.author = ward->actor->id,
+		.about = p->task.id,
+		.body = str_format(a, "%s is %s\n%s", p->found.name,
+				   patient_is_renumbered(p)
+					   ? str_format(a, "now %s", p->task.file.name)
+					   : "unchanged",
+				   str_join(a, p->events.items, "\n")),
+	};
+
+	event_append(ward->txn, &event);
+}
+
+/* Removals go first, because one task may stay at the path that another leaves. */
+static bool stage_patients(const struct ward *ward, struct err *e)
+{
+	struct arena *a = ward->ws->arena;
+
+	for (size_t i = 0; i < ward->patients.len; i++) {
+		const struct patient *p = ward->patients.items[i];
+
+		if (!p->dropped && !patient_is_renumbered(p))
+			continue;
+		if (task_is_locked(ward->ws, &p->task))
+			return err_set(e, ERR_REFUSED,
+				       "%s is being worked on; try again once that run ends",
+				       p->found.name);
+		txn_remove(ward->txn, task_file_path(a, &p->found));
+	}
+	for (size_t i = 0; i < ward->patients.len; i++) {
+		const struct patient *p = ward->patients.items[i];
+
+		if (p->changed && !p->dropped)
+			txn_put(ward->txn, task_file_path(a, &p->task.file), p->task.doc.text);
+		if (patient_is_renumbered(p) || p->events.len)
+			record_renumbering(ward, p);
+	}
+	return true;
+}
+
+static bool rename_branch(const struct repo *repo, const char *from, const char *to, struct err *e)
+{
+	return git_run(repo, &(struct git_call){ARGV("branch", "-m", "--", from, to)}, NULL, e);
+}
+
+/* Branches move first: after a crash, the next repair gives the same numbers and finds them moved.
+ */
+static bool commit(const struct ward *ward, struct err *e)
+{
+	const struct branch_move *moves = ward->moves.items;
+	size_t wanted = ward->ws->dry_run ? 0 : ward->moves.len;
+	size_t moved = 0;
+	struct err ignored;
+
+	while (moved < wanted && rename_branch(ward->repo, moves[moved].from, moves[moved].to, e))
+		moved++;
+	if (moved == wanted && txn_commit(ward->txn, e))
+		return true;
+	while (moved-- > 0)
+		rename_branch(ward->repo, moves[moved].to, moves[moved].from, &ignored);
+	return false;
+}
+
+bool repair(struct workspace *ws, const struct actor *actor, problem_list *fixed,
+	    problem_list *undecided, struct err *e)
+{
+	auto_txn struct txn txn = {0};
+	struct ward ward = {ws, actor, &txn, .fixed = fixed, .undecided = undecided};
+	bool renumbered = false;
+	struct err no_repo;
+	struct repo repo;
+
+	if (repo_open(ws->arena, ws->root, &repo, &no_repo))
+		ward.repo = &repo;
+	if (!txn_begin(ws, &txn, e) || !patients_admit(&ward, e))
+		return false;
+	copies_resolve(&ward);
+	return renumber_younger(&ward, &renumbered, e) &&
+	       (!renumbered || (references_follow(&ward, e) && branches_plan(&ward, e))) &&
+	       stage_patients(&ward, e) && commit(&ward, e);
+}

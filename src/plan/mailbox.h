@@ -1,0 +1,26 @@
+/* Finding events, and the tasks that they are about. */
+#pragma once
+
+#include "store/event_query.h"
+#include "store/task_finder.h"
+
+/* The one event that passes `filter` and whose id starts with its id_prefix. */
+bool event_pick(const struct workspace *ws, const struct event_filter *filter, const char *noun,
+		const char *listing, struct event *event, struct err *e);
+/* One lookup for each event. Its `file` is NULL if the event is about no task. */
+bool events_locate(struct task_finder *finder, const event_list *events,
+		   struct task_lookup **subjects, struct err *e);
+/* NULL if the event is about no task that can be read. */
+struct task *event_task(struct task_finder *finder, const struct event *event);
+
+/* Each field that is set narrows the search. */
+struct catchup {
+	int since_s;
+	const char *project;
+	const struct task *task;
+	const char *except_author;
+};
+
+/* Findings, claims and blocks, oldest first. */
+bool events_catch_up(const struct workspace *ws, const struct catchup *wanted, event_list *events,
+		     struct err *e);

@@ -1,0 +1,178 @@
+#include "plan/record_branch.h"
+
+#include <sys/stat.h>
+
+#include "base/fs.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "git/objects.h"
+#include "store/lock.h"
+
+/* These belong to one clone, and dacli trusts what it finds in them. */
+static const char *const LOCAL_FOLDERS[] = {"runs", "build", "worktrees", JOURNAL_DIR};
+
+bool record_branch_find(const struct repo *repo, const char *name, struct record_branch *record,
+			struct err *e)
+{
+	struct arena *a = repo->arena;
+	const struct git_call call = {ARGV("for-each-ref", "--sort=-committerdate",
+					   "--format=%(objectname) %(refname:lstrip=2)",
+					   str_format(a, "refs/heads/%s", name),
+					   str_format(a, "refs/remotes/*/%s", name))};
+	const char *output;
+
+	*record = (struct record_branch){0};
+	if (!git_line(repo, &call, &output, e))
+		return false;
+
+	strv lines = strv_split(a, output, '\n');
+	vec_each (line, &lines) {
+		strv words = strv_split(a, *line, ' ');
+
+		if (!record->name && words.len == 2 && str_ends(*line, name))
+			*record = (struct record_branch){words.items[1], words.items[0]};
+	}
+	return true;
+}
+
+/* A tree can be built to hold any name. Case is ignored, as some file systems do. */
+static bool is_restorable(struct arena *a, const char *path)
+{
+	if (!path || !str_equal(path_clean(a, path), path) || path[0] == '/' ||
+	    !text_is_line(str_of(path)))
+		return false;
+
+	struct str rest = str_of(path);
+	for (struct str part; str_next(&rest, '/', &part);) {
+		if (str_is_nocase(part, ".git") || str_is(part, "."))
+			return false;
+		for (size_t i = 0; part.ptr == path && i < COUNT_OF(LOCAL_FOLDERS); i++)
+			if (str_is_nocase(part, LOCAL_FOLDERS[i]))
+				return false;
+	}
+	return true;
+}
+
+static bool check_config(struct arena *a, const struct record_branch *record, struct err *e)
+{
+	vec_each (file, &record->files) {
+		if (!str_equal(file->path, "config.yml"))
+			continue;
+
+		strv lines = strv_split(a, file->content.ptr, '\n');
+		vec_each (line, &lines) {
+			const char *format = str_after(*line, "format:");
+
+			if (format && !str_is(str_trim(str_of(format)), "0"))
+				return err_set(
+					e, ERR_FAILED,
+					"the workspace on %s has format%s and this dacli reads "
+					"format 0; upgrade dacli",
+					record->name, format);
+		}
+		return true;
+	}
+	return err_set(e, ERR_FAILED,
+		       "%s has no " WORKSPACE_DIR
+		       "/config.yml; pass --restore=false to start afresh",
+		       record->name);
+}
+
+bool record_branch_read(const struct workspace *ws, const struct repo *repo,
+			struct record_branch *record, struct err *e)
+{
+	enum {
+		MODE,
+		TYPE,
+		OID,
+		SIZE,
+		WORD_COUNT
+	};
+	const struct git_call list = {
+		ARGV("ls-tree", "-r", "-z", "--long", "--full-tree", record->commit)};
+	struct arena *a = ws->arena;
+	struct blob *blobs;
+	strv skipped = {0};
+	strv oids = {0};
+	strv entries;
+
+	if (!git_fields(repo, &list, &entries, e))
+		return false;
+	vec_each (entry, &entries) {
+		struct str name = str_of(*entry);
+		struct str head = name;
+		int size = 0;
+
+		str_next(&name, '\t', &head);
+		strv words = strv_split(a, str_dup(a, head), ' ');
+		const char *path = str_after(name.ptr, WORKSPACE_DIR "/");
+		if (words.len != WORD_COUNT || !str_after(words.items[MODE], "100") ||
+		    !str_to_int(str_of(words.items[SIZE]), &size) || size > DOC_MAX_BYTES ||
+		    !is_restorable(a, path)) {
+			strv_push(a, &skipped, name.ptr);
+			continue;
+		}
+		strv_push(a, &oids, words.items[OID]);
+		vec_push(a, &record->files,
+			 {path, {NULL, (size_t)size}, str_equal(words.items[MODE], "100755")});
+	}
+	if (!git_read_blobs(repo, &oids, &blobs, e))
+		return false;
+	for (size_t i = 0; i < record->files.len; i++) {
+		record->files.items[i].content.ptr = blobs[i].text;
+		if (!blobs[i].text)
+			return err_set(e, ERR_FAILED, "%s is incomplete; fetch it again",
+				       record->name);
+	}
+	if (skipped.len)
+		report_warning(ws->report, "not restored from %s: %s", record->name,
+			       strv_summary(a, &skipped));
+	return check_config(a, record, e);
+}
+
+/* The checkout may have brought a link that leads out of the workspace. */
+static bool check_place(const struct workspace *ws, const struct recorded_file *file,
+			struct map *checked, struct err *e)
+{
+	const char *path = workspace_path(ws, "%s", file->path);
+	struct str existing;
+
+	for (const char *part = path; path_within(part, ws->dir) && !map_get(checked, part);
+	     part = path_dir(ws->arena, part)) {
+		if (fs_readlink(ws->arena, part))
+			return err_set(e, ERR_REFUSED, "%s is a link; remove it", part);
+		map_put(checked, part, checked);
+	}
+	return fs_read_optional(ws->arena, path, DOC_MAX_BYTES, &existing, e) &&
+	       (!existing.ptr || same_content(existing, file->content) ||
+		err_set(e, ERR_REFUSED, "%s differs from the recorded file; move it away", path));
+}
+
+static bool make_executable(const char *path, struct err *e)
+{
+	struct stat st;
+
+	return (stat(path, &st) == 0 && chmod(path, st.st_mode | (st.st_mode & 0444) >> 2) == 0) ||
+	       err_errno(e, "make %s executable", path);
+}
+
+bool record_branch_restore(struct workspace *ws, const struct record_branch *record, struct err *e)
+{
+	struct map checked = {ws->arena};
+	auto_txn struct txn txn = {0};
+
+	vec_each (file, &record->files)
+		if (!check_place(ws, file, &checked, e))
+			return false;
+	if (!txn_begin(ws, &txn, e))
+		return false;
+	vec_each (file, &record->files)
+		txn_put(&txn, file->path, file->content);
+	if (!txn_commit(&txn, e))
+		return false;
+	vec_each (file, &record->files)
+		if (file->executable && !ws->dry_run &&
+		    !make_executable(workspace_path(ws, "%s", file->path), e))
+			return false;
+	return true;
+}

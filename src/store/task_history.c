@@ -1,0 +1,60 @@
+#include "store/task_history.h"
+
+enum {
+	SHORT_ID_LENGTH = 10
+};
+
+static const char *first_word(struct arena *a, const char *text)
+{
+	return str_dup(a, (struct str){text, strcspn(text, " :")});
+}
+
+/* Only the end of a line counts, since a comment can say anything before it. */
+static const char *applied_event(struct arena *a, const char *line)
+{
+	const char *id = str_after(strrchr(line, '('), "(event ");
+
+	return id && str_ends(id, ")") ? str_dup(a, (struct str){id, strlen(id) - 1}) : NULL;
+}
+
+struct task_history task_history(const struct task *t)
+{
+	static char member;
+	struct arena *a = t->doc.arena;
+	struct task_history history = {{a}, {a}};
+	strv lines = strv_split(a, doc_section(&t->doc, "Log"), '\n');
+	struct map closed = {a};
+
+	for (size_t i = lines.len; i-- > 0;) {
+		const char *event = applied_event(a, lines.items[i]);
+		struct str entry = str_of(lines.items[i]);
+		struct str marker;
+		struct str time;
+
+		if (event)
+			map_put(&history.applied, event, &member);
+		if (!str_next(&entry, ' ', &marker) || !str_next(&entry, ' ', &time))
+			continue;
+
+		const char *asked = str_after(entry.ptr, QUESTION_ASKED);
+		const char *settled = str_after(entry.ptr, "question ");
+		if (settled) {
+			map_put(&closed, first_word(a, settled), &member);
+			map_put(&closed, str_format(a, "%.*s", SHORT_ID_LENGTH, settled), &member);
+		} else if (asked) {
+			asked = first_word(a, asked);
+			map_put(&history.asked, asked, &member);
+			if (!map_get(&closed, asked))
+				strv_push(a, &history.waiting, asked);
+		}
+	}
+	return history;
+}
+
+bool task_history_asked(const struct task_history *history, const char *question)
+{
+	char start[SHORT_ID_LENGTH + 1] = {0};
+
+	memcpy(start, question, strnlen(question, SHORT_ID_LENGTH));
+	return map_get(&history->asked, question) || map_get(&history->asked, start);
+}
