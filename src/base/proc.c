@@ -18,6 +18,7 @@ enum {
 	 */
 	FINAL_READS = 32,
 	COLLECT_MAX_BYTES = 256 * 1024 * 1024,
+	SIGNAL_FLAGS = POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF,
 };
 
 static int spawn(const struct proc_spec *spec, const int child_fds[3], bool own_session, pid_t *pid)
@@ -36,9 +37,8 @@ static int spawn(const struct proc_spec *spec, const int child_fds[3], bool own_
 		posix_spawn_file_actions_addchdir_np(&actions, spec->cwd);
 
 	posix_spawnattr_init(&attributes);
-	posix_spawnattr_setflags(&attributes, (own_session ? POSIX_SPAWN_SETSID : 0) |
-						      POSIX_SPAWN_SETSIGMASK |
-						      POSIX_SPAWN_SETSIGDEF);
+	posix_spawnattr_setflags(&attributes,
+				 own_session ? SIGNAL_FLAGS | POSIX_SPAWN_SETSID : SIGNAL_FLAGS);
 	sigemptyset(&signals);
 	posix_spawnattr_setsigmask(&attributes, &signals);
 	sigfillset(&signals);

@@ -4,6 +4,7 @@
 
 #include "base/digest.h"
 #include "base/path.h"
+#include "plan/mailbox.h"
 #include "store/event_query.h"
 #include "store/index.h"
 
@@ -80,21 +81,6 @@ bool invoke(struct workspace *ws, const struct actor *actor, const struct execut
 				      str_or(request->name, "the command"), done->code);
 }
 
-static bool find_run(const struct workspace *ws, const char *id, struct event *event, struct err *e)
-{
-	event_list found;
-
-	if (!events_find(ws, &(struct event_filter){.id_prefix = id}, &found, e))
-		return false;
-	if (!found.len)
-		return err_set(e, ERR_NOT_FOUND, "there is no event '%s'; see `dacli events tail`",
-			       id);
-	*event = found.items[0];
-	return found.len == 1 ||
-	       err_set(e, ERR_FAILED, "%zu events start with %s; give more of the id", found.len,
-		       id);
-}
-
 static bool ad_hoc_command(const struct event *event, const char **command, struct err *e)
 {
 	struct arena *a = event->doc.arena;
@@ -119,7 +105,9 @@ bool invocation_promote(struct workspace *ws, const struct actor *actor, const c
 	const char *expanded;
 	int runs;
 
-	if (!find_run(ws, event_id, &event, e) || !ad_hoc_command(&event, &s->command, e) ||
+	if (!event_pick(ws, &(struct event_filter){.id_prefix = event_id}, "event", "events tail",
+			&event, e) ||
+	    !ad_hoc_command(&event, &s->command, e) ||
 	    !events_count(ws, &(struct event_filter){.kind = "run", .about = event.about}, &runs,
 			  e))
 		return false;

@@ -52,7 +52,7 @@ static bool heed_receipt(const struct workspace *ws, struct transition *t, struc
 	t->moves = !t->repeated && started_here(a, t, receipt);
 	if (!t->repeated && !t->moves) {
 		json_object_set_new(receipt, "State", json_string("applied"));
-		t->settled = js_dump(a, receipt);
+		t->settled = str_format(a, "%s\n", js_dump(a, receipt));
 	}
 	return true;
 }
@@ -98,8 +98,7 @@ static const char *quoted(struct arena *a, const char *text)
 void transition_record(struct txn *txn, const struct transition *t, const char *position)
 {
 	struct arena *a = txn->ws->arena;
-	struct str receipt =
-		str_trim(str_of(str_or(t->settled, datum_json_indented(a, t->receipt))));
+	struct str receipt = str_of(str_or(t->settled, datum_json_indented(a, t->receipt)));
 	struct buf body = {a};
 
 	buf_printf(&body, "%s transition key=%s outcome=%s %s", t->subject.noun, quoted(a, t->key),

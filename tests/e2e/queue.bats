@@ -18,6 +18,7 @@ receipt() {
 	prints "closing  1/2  Closing the desk" dacli queue list
 	prints '{"Key":"queue:closing:0:success","Actor":"a-root","Outcome":"success","Reason":"","State":"applied","BeforeCursor":0}' \
 		jq -c . "$(receipt transitions queue:closing:0:success)"
+	prints 8 wc -l <"$(receipt transitions queue:closing:0:success)"
 	prints 'queue transition key="queue:closing:0:success" outcome=success cursor=1' \
 		tail -1 .dacli/events/*/*/*/*-run.md
 	prints "queue complete" dacli queue advance closing

@@ -65,7 +65,7 @@ last_run_event() {
 	prints "$REPO/sub" dacli run where
 	prints "$REPO" dacli run --cmd pwd
 	prints piped dacli run --cmd cat <<<piped
-	cd ..
+	cd "$REPO"
 	exits 1 $'oops\ndacli: the command failed with exit 7' dacli run --cmd "echo oops >&2; exit 7"
 	prints $'echo oops >&2; exit 7\nexit 7' last_run_event
 }
@@ -121,7 +121,7 @@ last_run_event() {
 	exits 3 "only once" dacli shortcut promote id --from-event "$event" --effect read
 	exits 3 "does not record" dacli shortcut promote id --effect read --from-event "$(json .event run count)"
 	exits 4 "no event" dacli shortcut promote id --from-event 7Z --effect read
-	exits 1 "give more of the id" dacli shortcut promote id --from-event 0 --effect read
+	exits 1 "starts several ids" dacli shortcut promote id --from-event 0 --effect read
 	dacli run --cmd "echo '{{.Id}}'"
 
 	prints "shortcut id added: echo '{{.Id}}'" dacli shortcut promote id --from-event "$event" --effect read
@@ -165,4 +165,13 @@ last_run_event() {
 
 	assert_equal "$(transcript | xargs)" "exit 1 41"
 	prints 41 cat answer.txt
+}
+
+@test "a command whose caller is killed inside a run is still recorded" {
+	dacli shortcut add drop --command 'kill -9 $PPID' --effect read
+	script_agent caller <<<'dacli run drop; true'
+
+	run -0 spawn_writer
+
+	prints $'kill -9 $PPID\nno exit status' last_run_event
 }
