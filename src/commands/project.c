@@ -1,6 +1,7 @@
 #include "commands/command.h"
 #include "git/branch.h"
 #include "plan/projects.h"
+#include "plan/removal.h"
 
 static void describe(const struct project *p, struct datum *row)
 {
@@ -129,4 +130,35 @@ COMMAND(show) = {
 		"{#landing_configured}landing, configured:\t{mode}{^mode}-{/}{#base} onto "
 		"{base}{/}\n{/}"
 		"{#landing_effective}landing, effective:\t{mode} onto {base}\n{/}",
+};
+
+struct rm_args {
+	const char *slug;
+	bool force;
+};
+
+static bool run_rm(struct ctx *c, void *parsed, struct err *e)
+{
+	const struct rm_args *args = parsed;
+	size_t tasks = 0;
+
+	if (!project_remove(c->ws, args->slug, args->force, &tasks, e))
+		return false;
+	put_text(result_object(c), "slug", args->slug);
+	put_int(c->result, "tasks", (long long)tasks);
+	return true;
+}
+
+COMMAND(rm) = {
+	.path = "project rm",
+	.summary = "Delete a project, with its tasks, notes and risks",
+	.example = "dacli project rm pager --force",
+	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
+	/* No OPT_PROJECT: it would default to the only one, and refuse one that is broken. */
+	OPTIONS(struct rm_args,
+		OPT_LINE(struct rm_args, slug, "slug", NULL, "The project", .positional = true,
+			 .required = true),
+		OPT_FLAG(struct rm_args, force, "force", "Confirm it")),
+	.run = run_rm,
+	.view = "{^dry_run}project {slug} removed\n{/}",
 };

@@ -1,7 +1,9 @@
 #include "commands/task_result.h"
+#include "flow/standing.h"
 #include "land/tick.h"
 #include "plan/task_create.h"
 #include "plan/task_status.h"
+#include "store/task_finder.h"
 
 struct add_args {
 	struct project *project;
@@ -91,6 +93,7 @@ COMMAND(list) = {
 struct task_args {
 	struct task *task;
 	struct tick_request tick;
+	const char *by, *reason;
 	bool all, allow_unverified;
 };
 
@@ -123,6 +126,35 @@ COMMAND(show) = {
 	OPTIONS(struct task_args, TASK_ARG(struct task_args)),
 	.run = run_show,
 	.view = "{file:text}",
+};
+
+static bool run_status(struct ctx *c, void *parsed, struct err *e)
+{
+	const struct task *t = ((struct task_args *)parsed)->task;
+
+	return standing_describe(c->ws, t, describe_task(t, result_object(c)), e);
+}
+
+COMMAND(status) = {
+	.path = "task status",
+	.summary = "Say where a task stands, and what to run next",
+	.example = "dacli task status 1",
+	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS,
+	OPTIONS(struct task_args, TASK_ARG(struct task_args)),
+	.run = run_status,
+	.view = "{project}/" TASK_NAME ": {title}\n"
+		"status:\t{status}{#aggregate}, aggregate{/}{#stage}, {stage}{/}"
+		" [{acceptance_done}/{acceptance_total}]\n"
+		"{#owner}owner:\t{owner}\n{/}"
+		"{#blocked}blocked:\t{blocked}\n{/}"
+		"{#blockers}waits for:\t{task} ({status})\n{/}"
+		"{#run}run:\t{id} ({outcome})\n{/}"
+		"{#branch}branch:\t{branch}{#unlanded} (not landed){/}\n{/}"
+		"{#checks}check:\t{.}\n{/}"
+		"{#verified}verified:\t{verified}\n{/}"
+		"{#proposals}pending:\t{kind} by {author} (event {id})\n{/}"
+		"{#pr}pull request:\t{pr}\n{/}"
+		"{#next}next:\t{next}\n{/}",
 };
 
 static bool run_claim(struct ctx *c, void *parsed, struct err *e)
@@ -189,4 +221,69 @@ COMMAND(done) = {
 			 "Close one that has no criteria")),
 	.run = run_done,
 	.view = CHANGED_OR_PROPOSED(" is done"),
+};
+
+static bool run_block(struct ctx *c, void *parsed, struct err *e)
+{
+	const struct task_args *args = parsed;
+	struct task by;
+	const char *proposal;
+
+	/* Like a dependency, it is looked for in the task's own project first. */
+	if (args->by && !task_find(c->ws, args->by, args->task->file.project, &by, e))
+		return false;
+	return task_block(c->ws, c->actor, args->task, args->by ? &by : NULL, args->reason,
+			  &proposal, e) &&
+	       describe_task_change(c, args->task, proposal);
+}
+
+COMMAND(block) = {
+	.path = "task block",
+	.summary = "Set a task aside, or propose to",
+	.example = "dacli task block 1 --why 'The API key has not arrived'",
+	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS | HAS_DRY_RUN,
+	OPTIONS(struct task_args, TASK_ARG(struct task_args),
+		OPT_LINE(struct task_args, by, "by", "ref", "The task that is in the way"),
+		OPT_TEXT(struct task_args, reason, "why", "text", "Kept in its log")),
+	.run = run_block,
+	.view = CHANGED_OR_PROPOSED(" is blocked"),
+};
+
+static bool run_unblock(struct ctx *c, void *parsed, struct err *e)
+{
+	const struct task_args *args = parsed;
+
+	return task_unblock(c->ws, c->actor, args->task, args->reason, e) &&
+	       describe_task_change(c, args->task, NULL);
+}
+
+COMMAND(unblock) = {
+	.path = "task unblock",
+	.summary = "Move a blocked task back to open, keeping its progress",
+	.example = "dacli task unblock 1 --why 'The key has arrived'",
+	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
+	OPTIONS(struct task_args, TASK_ARG(struct task_args),
+		OPT_TEXT(struct task_args, reason, "why", "text", "Kept in its log")),
+	.run = run_unblock,
+	.view = CHANGED_OR_PROPOSED(" is open"),
+};
+
+static bool run_reopen(struct ctx *c, void *parsed, struct err *e)
+{
+	const struct task_args *args = parsed;
+
+	return task_reopen(c->ws, c->actor, args->task, args->reason, e) &&
+	       describe_task_change(c, args->task, NULL);
+}
+
+COMMAND(reopen) = {
+	.path = "task reopen",
+	.summary = "Start a done or blocked task afresh",
+	.example = "dacli task reopen 1 --reason 'The last page is still missing'",
+	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
+	OPTIONS(struct task_args, TASK_ARG(struct task_args),
+		OPT_LINE(struct task_args, reason, "reason", "text", "Kept in its log",
+			 .required = true)),
+	.run = run_reopen,
+	.view = CHANGED_OR_PROPOSED(" is open again"),
 };

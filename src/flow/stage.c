@@ -10,9 +10,14 @@ enum work_stage stage_of(const struct task *t)
 	return stage < 0 ? STAGE_NONE : (enum work_stage)stage;
 }
 
+const char *stage_name(enum work_stage stage)
+{
+	return stage == STAGE_NONE ? NULL : NAMES[stage];
+}
+
 void stage_set(struct task *t, enum work_stage stage)
 {
-	doc_set(&t->doc, STAGE_KEY, stage == STAGE_NONE ? NULL : NAMES[stage]);
+	doc_set(&t->doc, STAGE_KEY, stage_name(stage));
 }
 
 bool stage_resumes_unasked(enum work_stage stage)

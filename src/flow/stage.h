@@ -15,6 +15,8 @@ enum work_stage {
 };
 
 enum work_stage stage_of(const struct task *t);
+/* NULL for STAGE_NONE. */
+const char *stage_name(enum work_stage stage);
 void stage_set(struct task *t, enum work_stage stage);
 /* Whether a plain `dacli work` should pick it up again. The others wait for a person's word. */
 bool stage_resumes_unasked(enum work_stage stage);

@@ -3,6 +3,7 @@
 #include "flow/stage.h"
 #include "land/detect.h"
 #include "plan/task_create.h"
+#include "plan/task_edit.h"
 #include "store/config.h"
 
 strv stored_checks(const struct task *t, const struct project *project)
@@ -18,43 +19,6 @@ strv stored_checks(const struct task *t, const struct project *project)
 	return checks;
 }
 
-/* The criterion that stood for the old check follows it. */
-static void replace_check(struct task *t, const char *command, const char *why)
-{
-	struct arena *a = t->doc.arena;
-	const char *old = doc_get(&t->doc, "verify");
-	checkbox_list criteria = task_criteria(t);
-
-	vec_each (criterion, &criteria) {
-		const char *text = t->doc.text.ptr;
-
-		if (old && str_equal(criterion->text, criterion_for_check(a, old))) {
-			size_t from =
-				(size_t)(strstr(text + criterion->mark, criterion->text) - text);
-
-			doc_replace(&t->doc, from, from + strlen(criterion->text),
-				    criterion_for_check(a, command));
-			break;
-		}
-	}
-	doc_set(&t->doc, "verify", command);
-	task_log(t, "check %s: %s%s%s", why, markdown_code(a, command), old ? ", in place of " : "",
-		 old ? markdown_code(a, old) : "");
-}
-
-static void add_criteria(struct task *t, const strv *wanted)
-{
-	checkbox_list criteria = task_criteria(t);
-	strv present = {0};
-
-	vec_each (criterion, &criteria)
-		strv_push(t->doc.arena, &present, criterion->text);
-	vec_each (text, wanted)
-		if (!strv_has(&present, *text))
-			doc_append_to(&t->doc, "Acceptance",
-				      str_format(t->doc.arena, "- [ ] %s", *text));
-}
-
 static bool settle_checks(struct job *job, const char *trunk_commit, struct err *e)
 {
 	const char *given = job->options->verify;
@@ -65,12 +29,12 @@ static bool settle_checks(struct job *job, const char *trunk_commit, struct err 
 	if (given && own && !job->options->named)
 		doc_set(&t->doc, EXTRA_CHECK_KEY, str_equal(given, own) ? NULL : given);
 	else if (given && !str_equal(given, own))
-		replace_check(t, given, "given");
+		task_replace_check(t, given, "given");
 	if (!stored_checks(t, &job->project).len &&
 	    !detect_check(&job->runner->repo, trunk_commit, &detected, e))
 		return false;
 	if (detected)
-		replace_check(t, detected, "detected");
+		task_replace_check(t, detected, "detected");
 	job->detected_check = detected;
 	return true;
 }
@@ -87,13 +51,13 @@ bool terms_settle(struct job *job, const char *trunk_commit, struct err *e)
 	if (options->launch.claims.len && options->named)
 		doc_set_list(&t->doc, "claims", standard->rules.claims.items);
 	standard->rules.checks = stored_checks(t, &job->project);
-	add_criteria(t, &options->criteria);
+	task_add_criteria(t, &options->criteria);
 	if (standard->rules.checks.len && !task_criteria(t).len) {
 		strv implied = {0};
 
 		strv_push(t->doc.arena, &implied,
 			  criterion_for_check(t->doc.arena, standard->rules.checks.items[0]));
-		add_criteria(t, &implied);
+		task_add_criteria(t, &implied);
 	}
 
 	standard->rules.protected_globs = doc_list(&job->project.doc, "protected");

@@ -7,6 +7,15 @@ struct edge {
 	const char *type;
 };
 
+const char *depend_ref(struct arena *a, const char *spelling)
+{
+	enum edge_type type;
+	struct err mistyped;
+	const char *ref;
+
+	return edge_parse(a, spelling, &ref, &type, &mistyped) ? ref : spelling;
+}
+
 static bool resolve(struct task_finder *finder, const char *project, const char *spelling,
 		    struct edge *edge, struct err *e)
 {
@@ -19,23 +28,70 @@ static bool resolve(struct task_finder *finder, const char *project, const char 
 	return task_finder_find(finder, ref, project, &edge->on, e) || err_wrap(e, "dependency");
 }
 
+static bool canonical_of(struct task_finder *finder, const char *project, const char *spelling,
+			 const char **canonical, struct err *e)
+{
+	struct edge edge;
+	struct task *on;
+
+	if (!resolve(finder, project, spelling, &edge, e) ||
+	    !task_finder_load(finder, edge.on, &on, e))
+		return false;
+	*canonical = edge.type == edge_type_names[EDGE_FS]
+			     ? on->id
+			     : str_format(finder->ws->arena, "%s:%s", on->id, edge.type);
+	return true;
+}
+
 bool depend_canonical(struct task_finder *finder, const char *project, const strv *spellings,
 		      strv *canonical, struct err *e)
 {
-	struct arena *a = finder->ws->arena;
-
 	*canonical = (strv){0};
 	vec_each (spelling, spellings) {
-		struct edge edge;
-		struct task *on;
+		const char *edge;
 
-		if (!resolve(finder, project, *spelling, &edge, e) ||
-		    !task_finder_load(finder, edge.on, &on, e))
+		if (!canonical_of(finder, project, *spelling, &edge, e))
 			return false;
-		strv_push_unique(a, canonical,
-				 edge.type == edge_type_names[EDGE_FS]
-					 ? on->id
-					 : str_format(a, "%s:%s", on->id, edge.type));
+		strv_push_unique(finder->ws->arena, canonical, edge);
+	}
+	return true;
+}
+
+/* One that leads nowhere keeps its spelling, so that it is not lost and can still be removed. */
+static strv stored_edges(struct task_finder *finder, const struct task *t)
+{
+	strv edges = doc_list(&t->doc, "depends_on");
+	struct err dangling;
+
+	vec_each (edge, &edges)
+		canonical_of(finder, t->file.project, *edge, edge, &dangling);
+	return edges;
+}
+
+bool depend_select(struct task_finder *finder, const struct task *t, const strv *spellings,
+		   strv *selected, struct err *e)
+{
+	struct arena *a = finder->ws->arena;
+	strv edges = stored_edges(finder, t);
+
+	*selected = (strv){0};
+	vec_each (spelling, spellings) {
+		const char *wanted = *spelling;
+		bool resolves = canonical_of(finder, t->file.project, *spelling, &wanted, e);
+		bool any_type = !strchr(*spelling, ':');
+		bool found = false;
+
+		vec_each (edge, &edges) {
+			if (str_equal(any_type ? depend_ref(a, *edge) : *edge, wanted)) {
+				strv_push_unique(a, selected, *edge);
+				found = true;
+			}
+		}
+		if (!found && !resolves)
+			return false;
+		if (!found)
+			report_warning(finder->ws->report, "%s does not depend on %s", t->file.name,
+				       *spelling);
 	}
 	return true;
 }
@@ -78,42 +134,52 @@ bool depend_edit(struct task_finder *finder, struct task *t, const strv *add, co
 {
 	struct arena *a = finder->ws->arena;
 	const char *project = t->file.project;
-	strv stored = doc_list(&t->doc, "depends_on");
-	strv current;
+	strv current = stored_edges(finder, t);
 	strv added;
 	strv removed;
 	strv edited = {0};
 
-	if (!depend_canonical(finder, project, &stored, &current, e) ||
-	    !depend_canonical(finder, project, add, &added, e) ||
-	    !depend_canonical(finder, project, remove, &removed, e))
+	if (!depend_canonical(finder, project, add, &added, e) ||
+	    !depend_select(finder, t, remove, &removed, e))
 		return false;
 	if (reaches(finder, project, &added, t))
-		return err_set(e, ERR_REFUSED, "%s would depend on itself", t->file.name);
+		return err_set(e, ERR_REFUSED,
+			       "%s would depend on itself; remove an edge of the cycle first",
+			       t->file.name);
 	vec_each (edge, &current)
 		if (!strv_has(&removed, *edge))
-			strv_push(a, &edited, *edge);
+			strv_push_unique(a, &edited, *edge);
 	vec_each (edge, &added)
 		strv_push_unique(a, &edited, *edge);
 	doc_set_list(&t->doc, "depends_on", edited.items);
 	return true;
 }
 
-bool depend_is_met(struct task_finder *finder, const struct task *t)
+blocker_list depend_blockers(struct task_finder *finder, const struct task *t)
 {
+	struct arena *a = finder->ws->arena;
 	strv spellings = doc_list(&t->doc, "depends_on");
+	blocker_list blockers = {0};
 
 	vec_each (spelling, &spellings) {
 		struct edge edge;
 		struct err unknown;
 
-		if (!resolve(finder, t->file.project, *spelling, &edge, &unknown)) {
-			report_warning(finder->ws->report, "%s waits: %s", t->file.name,
-				       unknown.text);
-			return false;
-		}
-		if (edge.on->status != TASK_DONE && !str_equal(edge.type, "SS"))
-			return false;
+		if (!resolve(finder, t->file.project, *spelling, &edge, &unknown))
+			vec_push(a, &blockers, {*spelling, NULL, str_dup(a, str_of(unknown.text))});
+		else if (edge.on->status != TASK_DONE && !str_equal(edge.type, "SS"))
+			vec_push(a, &blockers, {*spelling, edge.on});
 	}
-	return true;
+	return blockers;
+}
+
+bool depend_is_met(struct task_finder *finder, const struct task *t)
+{
+	blocker_list blockers = depend_blockers(finder, t);
+
+	vec_each (blocker, &blockers)
+		if (blocker->problem)
+			report_warning(finder->ws->report, "%s waits: %s", t->file.name,
+				       blocker->problem);
+	return !blockers.len;
 }

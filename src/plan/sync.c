@@ -72,7 +72,7 @@ static bool apply_status(const struct application *app)
 
 	/* A task that has a check is closed by passing it, not by anyone's word. */
 	if (status < 0 || (closes && (!criteria.len || criteria_ticked(&criteria) < criteria.len ||
-				      doc_get(&t->doc, "verify"))))
+				      doc_get(&t->doc, "verify") || task_is_milestone(t))))
 		return false;
 	task_log(t, "status %s proposed by %s, applied%s", task_status_names[status],
 		 app->event->author, app->suffix);

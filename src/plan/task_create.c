@@ -8,13 +8,14 @@
 #include "plan/depend.h"
 #include "plan/numbering.h"
 #include "plan/wording.h"
+#include "store/project.h"
 
 const char *criterion_for_check(struct arena *a, const char *command)
 {
 	return str_format(a, "%s exits 0", markdown_code(a, command));
 }
 
-static bool set_estimate(struct doc *d, const char *given, struct err *e)
+bool estimate_store(struct doc *d, const char *given, struct err *e)
 {
 	strv parts = strv_split(d->arena, given, ',');
 	double points[3] = {0};
@@ -37,22 +38,21 @@ static bool set_estimate(struct doc *d, const char *given, struct err *e)
 	return true;
 }
 
-static bool set_relations(struct task_finder *finder, const struct task_draft *draft,
-			  struct task *t, struct err *e)
+/* Replaces the draft's refs by ids. */
+static bool resolve_relations(const struct workspace *ws, const char *project,
+			      struct task_draft *draft, struct err *e)
 {
-	const struct task_file *file = NULL;
+	struct task_finder finder = task_finder_for(ws);
+	const strv spellings = draft->depends_on;
 	struct task parent;
-	strv dependencies;
 
-	if (!depend_canonical(finder, t->file.project, &draft->depends_on, &dependencies, e))
+	if (!depend_canonical(&finder, project, &spellings, &draft->depends_on, e))
 		return false;
-	doc_set_list(&t->doc, "depends_on", dependencies.items);
 	if (!draft->parent)
 		return true;
-	if (!task_finder_find(finder, draft->parent, t->file.project, &file, e) ||
-	    !task_load(finder->ws, file, &parent, e))
+	if (!task_find(ws, draft->parent, project, &parent, e))
 		return err_wrap(e, "parent");
-	doc_set_link(&t->doc, "parent", parent.id);
+	draft->parent = parent.id;
 	return true;
 }
 
@@ -90,33 +90,48 @@ static bool refuse_near_duplicate(const struct workspace *ws, const struct task 
 	return true;
 }
 
-bool task_create(struct workspace *ws, const struct actor *actor, const char *project,
-		 const struct task_draft *draft, struct task *t, struct err *e)
+bool task_compose(struct arena *a, const struct actor *actor, const struct task_draft *draft,
+		  struct task *t, struct err *e)
 {
-	struct arena *a = ws->arena;
-	auto_txn struct txn txn = {0};
-	struct task_finder finder = task_finder_for(ws);
 	strv claims;
 
-	*t = (struct task){.file = {.project = project, .slug = text_slug(a, draft->title)},
-			   .id = str_format(a, "t-%s", id_ulid(a)),
-			   .title = draft->title};
+	t->title = draft->title;
+	t->file.slug = text_slug(a, draft->title);
+	t->file.name = str_format(a, "%03d-%s", t->file.seq, t->file.slug);
 	t->doc = doc_new_object(a, t->id, "task", actor->id);
 	/* A launched agent is gone when its run ends, and would leave the task an orphan. */
 	doc_set(&t->doc, "owner", actor->task_id ? "" : actor->id);
 	doc_set(&t->doc, "priority", draft->priority);
-	if ((draft->estimate && !set_estimate(&t->doc, draft->estimate, e)) ||
+	if ((draft->estimate && !estimate_store(&t->doc, draft->estimate, e)) ||
 	    !claims_normalize(a, &draft->claims, &claims, e))
 		return false;
-
-	if (!txn_begin(ws, &txn, e) || !set_relations(&finder, draft, t, e) ||
-	    (!draft->allow_near_duplicate && !refuse_near_duplicate(ws, t, e)) ||
-	    !task_next_seq(ws, project, &t->file.seq, e))
-		return false;
-	t->file.name = str_format(a, "%03d-%s", t->file.seq, t->file.slug);
+	doc_set_list(&t->doc, "depends_on", draft->depends_on.items);
+	doc_set_link(&t->doc, "parent", draft->parent);
 	doc_set(&t->doc, "verify", draft->verify);
 	doc_set_list(&t->doc, "claims", claims.items);
 	write_body(draft, &t->doc);
+	return true;
+}
+
+bool task_create(struct workspace *ws, const struct actor *actor, const char *project,
+		 const struct task_draft *draft, struct task *t, struct err *e)
+{
+	struct arena *a = ws->arena;
+	struct task_draft resolved = *draft;
+	auto_txn struct txn txn = {0};
+
+	*t = (struct task){.file = {.project = project}, .id = str_format(a, "t-%s", id_ulid(a))};
+	if (!txn_begin(ws, &txn, e))
+		return false;
+	/* A dry run may be about a project that it has only imagined. */
+	if (!ws->dry_run && !txn_exists(&txn, project_path(a, project)))
+		return err_set(e, ERR_NOT_FOUND, "project %s is gone; see `dacli project list`",
+			       project);
+	if (!resolve_relations(ws, project, &resolved, e) ||
+	    !task_next_seq(ws, project, &t->file.seq, e) ||
+	    !task_compose(a, actor, &resolved, t, e) ||
+	    (!draft->allow_near_duplicate && !refuse_near_duplicate(ws, t, e)))
+		return false;
 	task_save(&txn, t);
 	return txn_commit(&txn, e);
 }

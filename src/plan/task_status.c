@@ -1,6 +1,10 @@
 #include "plan/task_status.h"
 
+#include "plan/aggregate.h"
+#include "plan/ownership.h"
 #include "plan/proposal.h"
+#include "plan/task_work.h"
+#include "store/event_query.h"
 
 void task_apply_claim(struct task *t, const char *claimant, const char *suffix)
 {
@@ -92,11 +96,127 @@ bool task_finish(struct workspace *ws, const struct actor *actor, struct task *t
 		*proposal = propose_done(&txn, actor, t);
 		return txn_commit(&txn, e);
 	}
-	if (!require_criteria_met(t, allow_unverified, e))
+	if (!aggregate_settle(ws, t, e) ||
+	    !require_criteria_met(t, allow_unverified || task_is_milestone(t), e))
 		return false;
-	if (!task_criteria(t).len)
+	if (!task_criteria(t).len && !task_is_milestone(t))
 		task_log(t, "closed with NO acceptance criteria");
 	task_apply_completion(t, actor->id, "");
+	task_save(&txn, t);
+	return txn_commit(&txn, e);
+}
+
+static const char *block_reason(struct arena *a, const struct task *by, const char *why)
+{
+	if (!by)
+		return str_or(why, "no reason given");
+	return why ? str_format(a, "%s (waiting for %s)", why, task_ref(by))
+		   : str_format(a, "waiting for %s", task_ref(by));
+}
+
+bool task_block(struct workspace *ws, const struct actor *actor, struct task *t,
+		const struct task *by, const char *why, const char **proposal, struct err *e)
+{
+	const char *reason = block_reason(ws->arena, by, why);
+	auto_txn struct txn txn = {0};
+
+	*proposal = NULL;
+	if (by && str_equal(by->id, t->id))
+		return err_set(e, ERR_USAGE, "%s cannot block itself; give another --by",
+			       t->file.name);
+	if (!task_begin(ws, &txn, t, e))
+		return false;
+	if (t->file.status == TASK_DONE)
+		return err_set(e, ERR_REFUSED, "%s is done; see `dacli task reopen`", t->file.name);
+	if (!actor_may_change(actor, task_owner(t))) {
+		struct event event = {
+			.kind = "block", .author = actor->id, .about = t->id, .body = reason};
+
+		event_append(&txn, &event);
+		*proposal = event.id;
+		return txn_commit(&txn, e);
+	}
+	/* The engine would set the status again when it puts the task down. */
+	if (!task_require_idle(ws, t, e))
+		return false;
+	if (by)
+		doc_set_link(&t->doc, "blocked_by", by->id);
+	task_apply_block(t, str_format(ws->arena, "blocked: %s", reason));
+	task_save(&txn, t);
+	return txn_commit(&txn, e);
+}
+
+bool task_unblock(struct workspace *ws, const struct actor *actor, struct task *t, const char *why,
+		  struct err *e)
+{
+	auto_txn struct txn txn = {0};
+
+	if (!task_begin(ws, &txn, t, e) || !ownership_require(actor, t, e))
+		return false;
+	if (t->file.status != TASK_BLOCKED)
+		return err_set(e, ERR_FAILED, "%s is %s, not blocked; see `dacli task status %s`",
+			       t->file.name, task_status_names[t->file.status], task_ref(t));
+	task_apply_unblock(t, str_format(ws->arena, "unblocked by %s%s%s", actor->id,
+					 why ? ": " : "", str_or(why, "")));
+	task_save(&txn, t);
+	return txn_commit(&txn, e);
+}
+
+bool task_void_attestations(struct txn *txn, const struct actor *actor, const struct task *t,
+			    bool criteria_too, const char *reason, struct err *e)
+{
+	event_list pending;
+
+	if (!events_find(txn->ws, &(struct event_filter){.task = t, .pending = true}, &pending, e))
+		return false;
+	vec_each (event, &pending)
+		if (proposal_status(event) == TASK_DONE ||
+		    (criteria_too && proposal_awaits_acceptance(event)))
+			event_append(txn, &(struct event){.kind = "dismissal",
+							  .author = actor->id,
+							  .about = event->id,
+							  .body = reason});
+	return true;
+}
+
+/* Returns how many boxes it cleared. */
+static size_t start_afresh(struct task *t)
+{
+	static const char *const PROGRESS[] = {STAGE_KEY, HELD_KEY, APPROVED_KEY, VERIFIED_KEY,
+					       "blocked_by"};
+	checkbox_list criteria = task_criteria(t);
+	size_t ticked = criteria_ticked(&criteria);
+	int generation;
+
+	vec_each (criterion, &criteria)
+		criterion->ticked = false;
+	task_tick(t, &criteria);
+	for (size_t i = 0; i < COUNT_OF(PROGRESS); i++)
+		doc_set(&t->doc, PROGRESS[i], NULL);
+	if (!str_to_int(str_of(doc_get(&t->doc, "generation")), &generation))
+		generation = 0;
+	doc_set_int(&t->doc, "generation", generation + 1LL);
+	t->file.status = TASK_OPEN;
+	return ticked;
+}
+
+bool task_reopen(struct workspace *ws, const struct actor *actor, struct task *t,
+		 const char *reason, struct err *e)
+{
+	auto_txn struct txn txn = {0};
+
+	if (!task_begin(ws, &txn, t, e) || !ownership_require(actor, t, e))
+		return false;
+	if (t->file.status != TASK_DONE && t->file.status != TASK_BLOCKED)
+		return err_set(e, ERR_FAILED, "%s is already %s; see `dacli task status %s`",
+			       t->file.name, task_status_names[t->file.status], task_ref(t));
+	if (!task_require_idle(ws, t, e) ||
+	    !task_void_attestations(&txn, actor, t, true, "the task was reopened", e))
+		return false;
+
+	size_t cleared = start_afresh(t);
+	task_log(t, "reopened by %s: %s (cleared %zu box%s)", actor->id, reason, cleared,
+		 cleared == 1 ? "" : "es");
 	task_save(&txn, t);
 	return txn_commit(&txn, e);
 }

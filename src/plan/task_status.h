@@ -1,14 +1,27 @@
-/* Claiming and finishing tasks. A caller who may not change the task gets a proposal instead. */
+/* Moving a task from one status to another. */
 #pragma once
 
 #include "store/agent.h"
 #include "store/task.h"
 
-/* `*proposal` is the id of the pending event, or NULL if the task was changed at once. */
+/* A caller who may not change the task proposes: `*proposal` is that event's id, or else NULL. */
 bool task_claim(struct workspace *ws, const struct actor *actor, struct task *t,
 		const char **proposal, struct err *e);
 bool task_finish(struct workspace *ws, const struct actor *actor, struct task *t,
 		 bool allow_unverified, const char **proposal, struct err *e);
+/* `by` is the task that is in the way. It and `why` may be NULL. */
+bool task_block(struct workspace *ws, const struct actor *actor, struct task *t,
+		const struct task *by, const char *why, const char **proposal, struct err *e);
+
+/* For the owner and root. Unblocking keeps all progress; reopening starts the task afresh. */
+bool task_unblock(struct workspace *ws, const struct actor *actor, struct task *t, const char *why,
+		  struct err *e);
+bool task_reopen(struct workspace *ws, const struct actor *actor, struct task *t,
+		 const char *reason, struct err *e);
+
+/* Dismisses the pending claims that the task is done, and if asked those about single criteria. */
+bool task_void_attestations(struct txn *txn, const struct actor *actor, const struct task *t,
+			    bool criteria_too, const char *reason, struct err *e);
 
 /* Edits of the loaded task, shared with sync. `suffix` ends the log line. */
 void task_apply_claim(struct task *t, const char *claimant, const char *suffix);

@@ -1,9 +1,9 @@
 #include "plan/task_work.h"
 
 #include "base/text.h"
-#include "git/branch.h"
+#include "git/objects.h"
+#include "plan/projects.h"
 #include "store/lock.h"
-#include "store/project.h"
 
 bool task_branch_name(const struct workspace *ws, const struct task *t, const char **name,
 		      struct err *e)
@@ -31,17 +31,64 @@ bool task_branch_name(const struct workspace *ws, const struct task *t, const ch
 	return true;
 }
 
+static bool trunk_has(const struct repo *repo, const struct branch *trunk,
+		      const struct branch *branch, bool *has, struct err *e)
+{
+	const char *base;
+	const char *tree;
+	strv conflicts;
+
+	if (!git_merge_base(repo, trunk->commit, branch->commit, &base, e))
+		return false;
+	*has = str_equal(base, branch->commit);
+	if (*has || !base)
+		return true;
+	/* A branch that was squashed is no ancestor of trunk, but has nothing to add. */
+	if (!git_merge(repo, trunk->commit, branch->commit, &tree, &conflicts, e))
+		return false;
+	*has = !conflicts.len && str_equal(tree, trunk->tree);
+	return true;
+}
+
+bool task_branch_read(const struct workspace *ws, const struct task *t, struct branch *branch,
+		      bool *unlanded, struct err *e)
+{
+	struct project project;
+	struct branch trunk;
+	struct repo repo;
+	bool landed = false;
+
+	*branch = (struct branch){0};
+	*unlanded = false;
+	if (!repo_open(ws->arena, ws->root, &repo, e))
+		return e->kind == ERR_NOT_FOUND;
+	if (!task_branch_name(ws, t, &branch->name, e) ||
+	    !branches_read(&repo, BRANCHES(branch), e))
+		return false;
+	if (!branch->commit)
+		return true;
+	if (!project_load(ws, t->file.project, &project, e) ||
+	    !trunk_find(&repo, project_landing(&project).base, &trunk, e) ||
+	    !trunk_has(&repo, &trunk, branch, &landed, e))
+		return false;
+	*unlanded = !landed;
+	return true;
+}
+
 static const char *lock_name(const struct workspace *ws, const char *id)
 {
 	return str_format(ws->arena, "task %s", id);
 }
 
+static bool refuse_busy(const struct task *t, struct err *e)
+{
+	return err_set(e, ERR_REFUSED, "another dacli is working on %s; see `dacli runs list`",
+		       t->file.name);
+}
+
 bool task_lock(const struct workspace *ws, const struct task *t, int *lock, struct err *e)
 {
-	return lock_try(ws, lock_name(ws, t->id), lock, e) &&
-	       (*lock >= 0 ||
-		err_set(e, ERR_REFUSED, "another dacli is working on %s; see `dacli runs list`",
-			t->file.name));
+	return lock_try(ws, lock_name(ws, t->id), lock, e) && (*lock >= 0 || refuse_busy(t, e));
 }
 
 bool task_id_is_locked(const struct workspace *ws, const char *id)
@@ -52,4 +99,20 @@ bool task_id_is_locked(const struct workspace *ws, const char *id)
 bool task_is_locked(const struct workspace *ws, const struct task *t)
 {
 	return task_id_is_locked(ws, t->id);
+}
+
+const struct lease *task_lease(const lease_list *live, const struct task *t)
+{
+	vec_each (lease, live)
+		if (str_equal(lease->task_id, t->id))
+			return lease;
+	return NULL;
+}
+
+bool task_require_idle(const struct workspace *ws, const struct task *t, struct err *e)
+{
+	lease_list live;
+
+	return leases_live(ws, &live, e) &&
+	       ((!task_lease(&live, t) && !task_is_locked(ws, t)) || refuse_busy(t, e));
 }

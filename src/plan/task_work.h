@@ -1,13 +1,22 @@
 /* The work on a task: where it belongs in git, and who is doing it now. */
 #pragma once
 
+#include "git/branch.h"
+#include "store/lease.h"
 #include "store/task.h"
 
 /* dacli/NNN-slug, or dacli/<project>/NNN-slug when an older task elsewhere has the same name. */
 bool task_branch_name(const struct workspace *ws, const struct task *t, const char **name,
 		      struct err *e);
+/* `*unlanded` is whether the branch holds work that the project's trunk lacks. */
+bool task_branch_read(const struct workspace *ws, const struct task *t, struct branch *branch,
+		      bool *unlanded, struct err *e);
 
 /* One writer at a time works on a task. ERR_REFUSED if another does. */
 bool task_lock(const struct workspace *ws, const struct task *t, int *lock, struct err *e);
 bool task_is_locked(const struct workspace *ws, const struct task *t);
 bool task_id_is_locked(const struct workspace *ws, const char *id);
+/* The lease of a run on the task, or NULL. */
+const struct lease *task_lease(const lease_list *live, const struct task *t);
+/* ERR_REFUSED while the engine or any run, even a reader, is on the task. */
+bool task_require_idle(const struct workspace *ws, const struct task *t, struct err *e);

@@ -7,6 +7,8 @@
 #include "store/doc_scan.h"
 #include "store/value.h"
 
+static const char CONFLICT[] = "a merge left a conflict here; keep one side and delete the markers";
+
 static size_t offset_of(const struct doc *d, struct str s)
 {
 	return (size_t)(s.ptr - d->text.ptr);
@@ -38,6 +40,8 @@ static const char *scan_line(struct doc *d, struct str line, size_t end)
 
 	if (!str_trim(line).len)
 		return NULL;
+	if (is_conflict_marker(line))
+		return CONFLICT;
 	if ((indented || str_starts(line, "- ")) && last && opens_block(last)) {
 		last->block = str_slice(d->text, offset_of(d, last->block), end);
 		last->end = end;
@@ -128,6 +132,18 @@ bool doc_load(struct arena *a, const char *path, struct doc *d, struct err *e)
 	return fs_read(a, path, DOC_MAX_BYTES, &text, e) && doc_parse(a, path, text, d, e);
 }
 
+bool doc_require_merged(const struct doc *d, const char *path, struct err *e)
+{
+	const char *marker = markdown_conflict_marker(str_slice(d->text, d->body, d->text.len));
+	size_t line = 1;
+
+	if (!marker)
+		return true;
+	for (const char *p = d->text.ptr; p < marker; p++)
+		line += *p == '\n';
+	return err_set(e, ERR_FAILED, "%s:%zu: %s", path, line, CONFLICT);
+}
+
 bool doc_load_bare(struct arena *a, const char *path, struct doc *d, struct err *e)
 {
 	struct str text;
@@ -216,7 +232,7 @@ const char *doc_link(const struct doc *d, const char *key)
 	return value_link(d->arena, doc_get(d, key));
 }
 
-static const struct heading *title_heading(const struct doc *d)
+const struct heading *title_heading(const struct doc *d)
 {
 	vec_each (heading, &d->headings)
 		if (heading->level == 1)

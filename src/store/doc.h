@@ -32,6 +32,8 @@ struct doc {
 /* Errors name `path` and the line. `text` must outlive the document. */
 bool doc_parse(struct arena *a, const char *path, struct str text, struct doc *d, struct err *e);
 bool doc_load(struct arena *a, const char *path, struct doc *d, struct err *e);
+/* Fails at a conflict marker in the body. Parsing lets those pass, since a note may quote one. */
+bool doc_require_merged(const struct doc *d, const char *path, struct err *e);
 /* For config.yml and run records. A missing file reads as an empty one. */
 bool doc_load_bare(struct arena *a, const char *path, struct doc *d, struct err *e);
 
@@ -68,6 +70,9 @@ void doc_copy_fields(struct doc *d, const struct doc *from);
 
 /* These take text with LF line endings, and write it with the document's own. */
 void doc_replace(struct doc *d, size_t from, size_t to, const char *text);
+/* Changes the words from `from` to the end of its line, and keeps the blanks around them. */
+void doc_reword(struct doc *d, size_t from, const char *words);
+void doc_set_title(struct doc *d, const char *title);
 /* Adds whole lines at the end of the document. */
 void doc_append(struct doc *d, const char *lines);
 /* Adds whole lines at the end of a section, which is created if need be. */

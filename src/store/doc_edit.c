@@ -116,6 +116,14 @@ void doc_set_int(struct doc *d, const char *key, long long value)
 
 void doc_set_list(struct doc *d, const char *key, const char *const *items)
 {
+	strv old = doc_list(d, key);
+	size_t same = 0;
+
+	/* An unchanged list keeps its spelling, which may be a block. */
+	while (items && same < old.len && str_equal(old.items[same], items[same]))
+		same++;
+	if (same && same == old.len && !items[same])
+		return;
 	doc_set(d, key, items && *items ? value_of_list(d->arena, items) : NULL);
 }
 
@@ -128,6 +136,27 @@ void doc_copy_fields(struct doc *d, const struct doc *from)
 {
 	vec_each (field, &from->fields)
 		insert_lines(d, d->fields_end, doc_excerpt(from, field->start, field->end));
+}
+
+void doc_reword(struct doc *d, size_t from, const char *words)
+{
+	const char *rest = d->text.ptr + from;
+	struct str old = str_trim((struct str){rest, strcspn(rest, "\n")});
+
+	if (old.len)
+		from += (size_t)(old.ptr - rest);
+	doc_replace(d, from, from + old.len, old.len ? words : str_format(d->arena, " %s", words));
+}
+
+void doc_set_title(struct doc *d, const char *title)
+{
+	const struct heading *heading = title_heading(d);
+
+	if (heading)
+		doc_reword(d, heading->start + strcspn(d->text.ptr + heading->start, "#") + 1,
+			   title);
+	else
+		insert_lines(d, d->body, str_format(d->arena, "# %s", title));
 }
 
 void doc_append(struct doc *d, const char *lines)

@@ -9,6 +9,7 @@ enum {
 	MAX_INDENT = 3,
 	MAX_LEVEL = 6,
 	MIN_FENCE = 3,
+	MARKER_LENGTH = 7,
 };
 
 static size_t run_length(struct str s, char c)
@@ -239,24 +240,60 @@ void markdown_checkboxes(struct arena *a, struct str text, const struct heading 
 	md_parse(without_slips(a, content), (MD_SIZE)content.len, &parser, &search);
 }
 
+bool is_conflict_marker(struct str line)
+{
+	return line.len && strchr("<|>", line.ptr[0]) &&
+	       run_length(line, line.ptr[0]) == MARKER_LENGTH &&
+	       (line.len == MARKER_LENGTH || isspace((unsigned char)line.ptr[MARKER_LENGTH]));
+}
+
+/* Unlike a fence, a comment is no way to quote a conflict. */
+static bool next_marker(struct line_reader *r, struct str *line)
+{
+	r->unclosed[BLOCK_COMMENT] = true;
+	while (next_line(r, line))
+		if (is_conflict_marker(*line))
+			return true;
+	return false;
+}
+
+const char *markdown_conflict_marker(struct str text)
+{
+	struct line_reader reader = {text};
+	struct str line;
+
+	return next_marker(&reader, &line) ? line.ptr : NULL;
+}
+
+static bool next_structure(struct line_reader *r, struct str *line)
+{
+	while (next_line(r, line)) {
+		*line = unindent(*line);
+		if (heading_level(*line) || block_opened_by(*line) != BLOCK_NONE)
+			return true;
+	}
+	return false;
+}
+
+static const char *escape_each(struct arena *a, const char *text,
+			       bool (*next)(struct line_reader *, struct str *))
+{
+	struct line_reader reader = {str_of(text)};
+	struct buf escaped = {a};
+
+	for (struct str line; next(&reader, &line); text = line.ptr) {
+		buf_add(&escaped, (struct str){text, (size_t)(line.ptr - text)});
+		buf_putc(&escaped, '\\');
+	}
+	buf_puts(&escaped, text);
+	return buf_text(&escaped);
+}
+
 const char *markdown_as_prose(struct arena *a, const char *text)
 {
-	struct str source = str_of(text_inert(a, str_trim(str_of(text)), TEXT_MANY_LINES));
-	struct line_reader reader = {source};
-	struct buf prose = {a};
-	const char *copied = source.ptr;
+	const char *inert = text_inert(a, str_trim(str_of(text)), TEXT_MANY_LINES);
 
-	for (struct str line; next_line(&reader, &line);) {
-		struct str bare = unindent(line);
-
-		if (!heading_level(bare) && block_opened_by(bare) == BLOCK_NONE)
-			continue;
-		buf_add(&prose, (struct str){copied, (size_t)(bare.ptr - copied)});
-		buf_putc(&prose, '\\');
-		copied = bare.ptr;
-	}
-	buf_puts(&prose, copied);
-	return buf_text(&prose);
+	return escape_each(a, escape_each(a, inert, next_structure), next_marker);
 }
 
 const char *markdown_quote(struct arena *a, const char *text)

@@ -31,7 +31,15 @@ typedef VEC(struct checkbox) checkbox_list;
 void markdown_checkboxes(struct arena *a, struct str text, const struct heading *section,
 			 checkbox_list *boxes);
 
-/* Escapes whatever would start a section or swallow a later one. Trims, and uses LF. */
+/* Whether git wrote this line around a conflict. A line of "=" alone may underline a heading. */
+bool is_conflict_marker(struct str line);
+/* The first such line outside code fences, or NULL. */
+const char *markdown_conflict_marker(struct str text);
+
+/*
+ * Escapes whatever would start a section, swallow a later one or pass for a conflict marker.
+ * Trims, and uses LF.
+ */
 const char *markdown_as_prose(struct arena *a, const char *text);
 /* Puts "> " before every line, and ends with a line break. */
 const char *markdown_quote(struct arena *a, const char *text);

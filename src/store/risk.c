@@ -1,5 +1,10 @@
 #include "store/risk.h"
 
+#include "base/text.h"
+#include "store/txn.h"
+
+const char *const risk_level_names[] = {"high", "medium", "low", NULL};
+
 struct risk risk_of(const char *slug, const struct doc *d)
 {
 	struct str impact = str_of(doc_get(d, "impact"));
@@ -41,4 +46,37 @@ bool risks_load(const struct workspace *ws, const char *project, risk_list *risk
 		vec_push(ws->arena, risks, risk_of(risk->name, &risk->doc));
 	vec_sort(risks, compare_risks);
 	return true;
+}
+
+bool risk_create(struct workspace *ws, const char *author, const char *project,
+		 const struct risk_draft *draft, struct risk *risk, struct err *e)
+{
+	struct arena *a = ws->arena;
+	const char *slug = text_slug(a, draft->title);
+	const char *path = str_format(a, "projects/%s/risks/%s.md", project, slug);
+	struct doc d = doc_new_object(a, str_format(a, "r-%s", slug), "risk", author);
+	auto_txn struct txn txn = {0};
+
+	doc_set(&d, "impact", draft->impact);
+	doc_set(&d, "likelihood", draft->likelihood);
+	doc_set_title(&d, draft->title);
+	doc_append(&d, "## Indicators");
+	vec_each (indicator, &draft->indicators)
+		doc_append(&d, str_format(a, "- %s", *indicator));
+	doc_add_prose(&d, "Action", str_or(draft->action, ""));
+	*risk = risk_of(slug, &d);
+
+	if (!txn_begin(ws, &txn, e))
+		return false;
+	if (txn_exists(&txn, path))
+		return err_set(e, ERR_FAILED,
+			       "the risk %s already exists; edit " WORKSPACE_DIR
+			       "/%s, or choose another title",
+			       slug, path);
+	if (risk->rank < 3 && !risk->action)
+		report_warning(ws->report,
+			       "a rank %d risk needs an action; say what to do with --action",
+			       risk->rank);
+	txn_put(&txn, path, d.text);
+	return txn_commit(&txn, e);
 }

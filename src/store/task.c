@@ -34,10 +34,10 @@ void task_adopt(struct task *t, struct doc d)
 
 static bool load_file(const struct workspace *ws, struct task *t, struct err *e)
 {
+	const char *path = workspace_path(ws, "%s", task_file_path(ws->arena, &t->file));
 	struct doc d;
 
-	if (!doc_load(ws->arena, workspace_path(ws, "%s", task_file_path(ws->arena, &t->file)), &d,
-		      e))
+	if (!doc_load(ws->arena, path, &d, e) || !doc_require_merged(&d, path, e))
 		return false;
 	task_adopt(t, d);
 	return true;
@@ -75,23 +75,46 @@ static bool is_another_task(const struct workspace *ws, const struct task_file *
 	return load_file(ws, &found, &e) ? !str_equal(found.id, t->id) : e.kind != ERR_NOT_FOUND;
 }
 
+static void remove_copies(struct txn *txn, const struct task *t)
+{
+	struct task_file copy = t->file;
+
+	for (copy.status = TASK_OPEN; copy.status < TASK_STATUS_COUNT; copy.status++) {
+		const char *path = task_file_path(txn->ws->arena, &copy);
+
+		if (txn_exists(txn, path) && !is_another_task(txn->ws, &copy, t))
+			txn_remove(txn, path);
+	}
+}
+
 void task_save(struct txn *txn, const struct task *t)
 {
 	struct arena *a = txn->ws->arena;
-	struct task_file other = t->file;
+	const char *path = task_file_path(a, &t->file);
 
-	for (other.status = TASK_OPEN; other.status < TASK_STATUS_COUNT; other.status++) {
-		const char *path = task_file_path(a, &other);
-		bool is_taken = txn_exists(txn, path) && is_another_task(txn->ws, &other, t);
+	remove_copies(txn, t);
+	if (txn_exists(txn, path))
+		txn->conflict = str_format(
+			a, "another task is already at %s; run `dacli doctor --fix`", path);
+	else
+		txn_put(txn, path, t->doc.text);
+}
 
-		if (other.status == t->file.status && is_taken)
-			txn->conflict = str_format(
-				a, "another task is already at %s; run `dacli doctor --fix`", path);
-		else if (other.status == t->file.status)
-			txn_put(txn, path, t->doc.text);
-		else if (!is_taken && txn_exists(txn, path))
-			txn_remove(txn, path);
-	}
+void task_bury(struct txn *txn, const struct task *t)
+{
+	struct arena *a = txn->ws->arena;
+	struct doc d = doc_new(a);
+
+	doc_set(&d, "id", t->id);
+	doc_set(&d, "kind", "task-removed");
+	doc_set(&d, "seq", str_format(a, "%03d", t->file.seq));
+	doc_set(&d, "project", t->file.project);
+	doc_set(&d, "removed", clock_stamp(a));
+	doc_set_title(&d, t->title);
+	txn_put(txn,
+		str_format(a, "projects/%s/tasks/removed/%s.md", t->file.project, t->file.name),
+		d.text);
+	remove_copies(txn, t);
 }
 
 const char *task_ref(const struct task *t)
@@ -103,6 +126,11 @@ const char *task_ref(const struct task *t)
 const char *task_owner(const struct task *t)
 {
 	return doc_get(&t->doc, "owner");
+}
+
+bool task_is_milestone(const struct task *t)
+{
+	return str_equal(doc_get(&t->doc, "task_kind"), "aggregate");
 }
 
 const char *task_priority(const struct task *t)
@@ -196,15 +224,57 @@ void task_tick(struct task *t, const checkbox_list *criteria)
 		size_t mark = criterion->mark;
 		size_t from = old.ptr[mark - 1] == '[' ? mark : mark - 1; /* a no-break space */
 
-		if (!criterion->ticked || strchr("xX", old.ptr[mark]))
+		if (criterion->ticked == (strchr("xX", old.ptr[mark]) != NULL))
 			continue;
 		buf_add(&text, str_slice(old, copied, from));
-		buf_putc(&text, 'x');
+		buf_putc(&text, criterion->ticked ? 'x' : ' ');
 		copied = mark + 1;
 	}
 	buf_add(&text, str_slice(old, copied, old.len));
 	t->doc.text = buf_str(&text);
 	doc_replace(&t->doc, 0, 0, ""); /* points the document's parts at the new text */
+}
+
+void task_add_criterion(struct task *t, const char *text)
+{
+	bool long_form =
+		!doc_heading(&t->doc, "Acceptance") && doc_heading(&t->doc, "Acceptance criteria");
+
+	doc_append_to(&t->doc, long_form ? "Acceptance criteria" : "Acceptance",
+		      str_format(t->doc.arena, "- [ ] %s", text));
+}
+
+void task_reword_criterion(struct task *t, const struct checkbox *criterion, const char *text)
+{
+	struct checkbox cleared = {criterion->mark};
+
+	doc_reword(&t->doc, criterion->mark + strlen("x]"), text);
+	task_tick(t, &(checkbox_list){&cleared, 1});
+}
+
+void task_drop_criterion(struct task *t, const struct checkbox *criterion)
+{
+	const char *text = t->doc.text.ptr;
+	size_t from = criterion->mark;
+	size_t to = from + strcspn(text + from, "\n");
+
+	while (text[from - 1] != '\n')
+		from--;
+	doc_replace(&t->doc, from, to + (text[to] == '\n'), "");
+}
+
+strv task_log_entries(const struct task *t)
+{
+	strv lines = strv_split(t->doc.arena, doc_section(&t->doc, "Log"), '\n');
+
+	vec_each (line, &lines) {
+		struct str rest = str_of(*line);
+		struct str skipped;
+
+		if (str_next(&rest, ' ', &skipped) && str_next(&rest, ' ', &skipped) && rest.len)
+			*line = rest.ptr;
+	}
+	return lines;
 }
 
 void task_log_lines(struct task *t, const strv *entries)

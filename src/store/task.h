@@ -56,10 +56,14 @@ bool task_load(const struct workspace *ws, const struct task_file *file, struct 
 bool task_begin(struct workspace *ws, struct txn *txn, struct task *t, struct err *e);
 /* Stages the task in the folder of t->file.status, and its removal from any other. */
 void task_save(struct txn *txn, const struct task *t);
+/* Stages its removal, and the tombstone that keeps its number taken. */
+void task_bury(struct txn *txn, const struct task *t);
 
 /* <project>/<seq>: the shortest ref that no other project's task can share. */
 const char *task_ref(const struct task *t);
 const char *task_owner(const struct task *t);
+/* A milestone, whose children do the work: see plan/aggregate.h. */
+bool task_is_milestone(const struct task *t);
 /* One of task_priority_names, however it was typed; or any other value as it is; or NULL. */
 const char *task_priority(const struct task *t);
 /* Whether it starts the log or the evidence, which dacli writes. */
@@ -79,8 +83,16 @@ struct estimate {
 bool task_estimate(const struct task *t, struct estimate *estimate);
 double estimate_expected(const struct estimate *estimate);
 
-/* Ticks those of `criteria` that are marked ticked. The list must come from the current text. */
+/* Makes the boxes of `criteria` as they are marked. The list must come from the current text. */
 void task_tick(struct task *t, const checkbox_list *criteria);
+void task_add_criterion(struct task *t, const char *text);
+/* Also clears its box: what was true of the old words may not be of the new. */
+void task_reword_criterion(struct task *t, const struct checkbox *criterion, const char *text);
+/* Removes its own line, and leaves whatever is nested below it. */
+void task_drop_criterion(struct task *t, const struct checkbox *criterion);
+
+/* The lines of the log, oldest first, without their bullets and times. */
+strv task_log_entries(const struct task *t);
 /* Adds one line to the log, whatever the arguments hold. */
 void task_log(struct task *t, const char *format, ...) PRINTF(2, 3);
 /* Adds a line for each entry, in one edit. */

@@ -67,11 +67,13 @@ static void add_task(struct index *ix, const struct index_entry *entry)
 	bool numbered = task_file_parse(entry->name, &t.file);
 	const char *texts[COUNT_OF(TEXTS)];
 	struct buf packed = {a};
+	struct err conflict;
 
 	task_adopt(&t, entry->doc ? *entry->doc : doc_new(a));
 
 	struct task_summary summary = task_summarize(&t);
-	summary.facts.broken = !entry->doc || !numbered;
+	summary.facts.broken =
+		!entry->doc || !numbered || !doc_require_merged(&t.doc, entry->name, &conflict);
 	for (size_t i = 0; i < COUNT_OF(TEXTS); i++)
 		texts[i] = *text_of(&summary, i);
 	buf_add(&packed, (struct str){(const char *)&summary.facts, sizeof(summary.facts)});

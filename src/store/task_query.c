@@ -84,8 +84,9 @@ const char *task_problem(const struct workspace *ws, const struct task_summary *
 	if (!task_file_parse(summary->file.name, &numbered))
 		return str_format(ws->arena, "%s: its name has no number; name it NNN-%s.md", path,
 				  summary->file.name);
-	return doc_load(ws->arena, path, &d, &problem) ? path
-						       : str_dup(ws->arena, str_of(problem.text));
+	return doc_load(ws->arena, path, &d, &problem) && doc_require_merged(&d, path, &problem)
+		       ? path
+		       : str_dup(ws->arena, str_of(problem.text));
 }
 
 bool task_summaries(const struct workspace *ws, const char *project, unsigned statuses,

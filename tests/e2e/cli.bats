@@ -102,7 +102,7 @@ prepare_all_examples() {
 	exits 4 "did you mean 'core'?" dacli task list --project coer
 	exits 4 "did you mean 'fix-the-answer'?" dacli task show fix-the-anser
 	exits 4 "did you mean 'bot'?" dacli runtime rm bto
-	exits 2 "takes one of: add, check" dacli task
+	exits 2 "takes one of: add, aggregate" dacli task
 	exits 2 '`dacli help` lists them' dacli zzzzzz
 }
 

@@ -33,24 +33,24 @@ prepare_sync() {
 	prints "[1,2,3,4,5,6,7,8,9,10]" json 'map(.seq)' task list
 }
 
-@test "parallel notes with one title are all kept" {
+@test "32 parallel notes with one title are all kept" {
 	seq 32 | xargs -P 32 -n 1 dacli note add finding Same --body
 	assert_equal "$(tail -qn 1 .dacli/projects/core/notes/findings/*.md | sort -u | wc -l)" 32
 }
 
-@test "parallel ticks are all kept" {
+@test "20 parallel ticks are all kept" {
 	dacli task add Work --accept={1..20}
 	seq 20 | xargs -P 20 -n 1 dacli task check 1 --n
 	prints 20 task_field 1 acceptance_done
 	prints 20 grep -c "ticked by" "$(task_file 1)"
 }
 
-@test "parallel claims have one winner" {
+@test "16 parallel claims have one winner" {
 	put_task 001-free <<<"# Free"
-	for i in {1..8}; do
+	for i in {1..16}; do
 		new_agent "a-$i" rw
 	done >../tokens
-	prints "0 3 3 3 3 3 3 3" race 'DACLI_AGENT=$1 dacli task claim 1' <../tokens
+	prints "0 3 3 3 3 3 3 3 3 3 3 3 3 3 3 3" race 'DACLI_AGENT=$1 dacli task claim 1' <../tokens
 	prints 1 grep -c "claimed by" "$(task_file 1)"
 }
 

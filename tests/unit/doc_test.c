@@ -36,7 +36,8 @@ TEST(an_error_names_the_line)
 	static const char *const CASES[][2] = {
 		{"# Title\n", "f.md:1: expected the line"},
 		{"---\na: 1\n  b: 2\n---\n", "f.md:3: this line is indented"},
-		{"---\n\n<<<<<<< HEAD\n---\n", "f.md:3: expected `key: value`"},
+		{"---\n\nno colon\n---\n", "f.md:3: expected `key: value`"},
+		{"---\n<<<<<<< HEAD:a\n---\n", "f.md:2: a merge left a conflict"},
 		{"---\na: 1\n", "f.md:3: the frontmatter never ends"},
 	};
 

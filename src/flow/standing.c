@@ -1,0 +1,174 @@
+#include "flow/standing.h"
+
+#include "base/text.h"
+#include "flow/stage.h"
+#include "flow/terms.h"
+#include "plan/depend.h"
+#include "plan/projects.h"
+#include "run/record.h"
+#include "store/event_query.h"
+
+struct standing {
+	const struct task *task;
+	struct project project;
+	blocker_list blockers;
+	struct branch branch;
+	bool unlanded;
+	const struct lease *lease; /* or NULL */
+	bool locked;
+	event_list proposals;
+};
+
+static const char *ref_of(struct arena *a, const struct task_file *file)
+{
+	return task_ref(&(struct task){*file, .doc = {a}});
+}
+
+static const char *next_for_blocker(const struct task *t, const struct blocker *blocker)
+{
+	struct arena *a = t->doc.arena;
+
+	if (blocker->on)
+		return str_format(a, "dacli task status %s", ref_of(a, blocker->on));
+	return str_format(a, "dacli task depend %s --remove %s", task_ref(t),
+			  text_shell_word(a, blocker->spelling));
+}
+
+static const char *next_command(const struct standing *s)
+{
+	const struct task *t = s->task;
+	struct arena *a = t->doc.arena;
+	const char *ref = task_ref(t);
+	checkbox_list criteria = task_criteria(t);
+	enum work_stage stage = stage_of(t);
+	bool by_pull_request = str_equal(project_landing(&s->project).mode, "pr");
+
+	if (s->lease)
+		return str_format(a, "dacli logs %s", s->lease->run);
+	if (s->locked)
+		return "dacli runs list";
+	if (s->unlanded && by_pull_request &&
+	    (stage == STAGE_VERIFIED || t->file.status == TASK_DONE))
+		return str_format(a, "git push origin %s", text_shell_word(a, s->branch.name));
+	if (t->file.status == TASK_DONE)
+		return s->unlanded
+			       ? str_format(a, "git merge %s", text_shell_word(a, s->branch.name))
+			       : NULL;
+	if (s->blockers.len)
+		return next_for_blocker(t, s->blockers.items);
+	if (t->file.status == TASK_BLOCKED)
+		return str_format(a, "dacli task unblock %s", ref);
+	if (stage == STAGE_HELD)
+		return str_format(a, "dacli approve %s", ref);
+	if (task_is_milestone(t) ||
+	    (!s->unlanded && criteria.len && criteria_ticked(&criteria) == criteria.len))
+		return str_format(a, "dacli task done %s", ref);
+	return str_format(a, "dacli work --task %s%s%s", ref, by_pull_request ? " --no-land" : "",
+			  stage == STAGE_UNCHECKED && !stored_checks(t, &s->project).len
+				  ? " --verify '<test command>'"
+				  : "");
+}
+
+static void describe_blockers(const struct standing *s, struct datum *rows)
+{
+	vec_each (blocker, &s->blockers) {
+		struct datum *row = push_object(rows);
+		const struct task_file *on = blocker->on;
+
+		put_text(row, "task",
+			 on ? str_format(s->task->doc.arena, "%s/%s", on->project, on->name)
+			    : blocker->spelling);
+		put_text(row, "status", on ? task_status_names[on->status] : "unresolved");
+	}
+}
+
+static const char *pull_request_in(struct arena *a, const char *entry)
+{
+	const char *url = strstr(entry, "https://");
+
+	url = url ? str_dup(a, (struct str){url, strcspn(url, " )>")}) : "";
+	return strstr(url, "/pull/") ? url : NULL;
+}
+
+/* What only the log knows. The last line of each kind counts, and a reopening forgets them. */
+static void describe_history(const struct task *t, struct datum *described)
+{
+	strv entries = task_log_entries(t);
+	const char *blocked = NULL;
+	const char *verified = NULL;
+	const char *pull_request = NULL;
+
+	vec_each (entry, &entries) {
+		if (str_after(*entry, "reopened by "))
+			verified = pull_request = NULL;
+		if (str_after(*entry, "blocked"))
+			blocked = str_or(str_after(*entry, "blocked: "), *entry);
+		verified = str_or(str_after(*entry, "verified by "), verified);
+		pull_request = str_or(pull_request_in(t->doc.arena, *entry), pull_request);
+	}
+	put_text(described, "blocked", t->file.status == TASK_BLOCKED ? blocked : NULL);
+	put_text(described, "verified", verified);
+	put_text(described, "pr", pull_request);
+}
+
+static bool describe_last_run(const struct workspace *ws, const struct task *t,
+			      struct datum *described, struct err *e)
+{
+	strv runs;
+
+	if (!record_ids(ws, &runs, e))
+		return false;
+	vec_each (run, &runs) {
+		struct datum *summary = datum_object(ws->arena);
+
+		record_summarize(ws, *run, summary);
+
+		const struct datum *task = datum_get(summary, str_of("task"));
+		if (task && str_is((struct str){task->text, task->len}, t->id)) {
+			record_summarize(ws, *run, put_object(described, "run"));
+			break;
+		}
+	}
+	return true;
+}
+
+static void describe_proposals(const struct standing *s, struct datum *rows)
+{
+	vec_each (event, &s->proposals) {
+		struct datum *row = push_object(rows);
+
+		put_text(row, "id", event->id);
+		put_text(row, "kind", event->kind);
+		put_text(row, "author", event->author);
+	}
+}
+
+bool standing_describe(const struct workspace *ws, const struct task *t, struct datum *described,
+		       struct err *e)
+{
+	struct task_finder finder = task_finder_for(ws);
+	struct standing s = {t, .locked = task_is_locked(ws, t)};
+	lease_list live;
+
+	if (!project_load(ws, t->file.project, &s.project, e) || !leases_live(ws, &live, e) ||
+	    !task_branch_read(ws, t, &s.branch, &s.unlanded, e) ||
+	    !events_find(ws, &(struct event_filter){.task = t, .pending = true}, &s.proposals, e) ||
+	    !describe_last_run(ws, t, described, e))
+		return false;
+	s.lease = task_lease(&live, t);
+	if (t->file.status != TASK_DONE)
+		s.blockers = depend_blockers(&finder, t);
+
+	put_text(described, "owner", task_owner(t));
+	put_bool(described, "aggregate", task_is_milestone(t));
+	put_text(described, "stage", stage_name(stage_of(t)));
+	put_bool(described, "busy", s.lease || s.locked);
+	describe_blockers(&s, put_array(described, "blockers"));
+	put_text(described, "branch", s.branch.commit ? s.branch.name : NULL);
+	put_bool(described, "unlanded", s.unlanded);
+	put_list(described, "checks", stored_checks(t, &s.project).items);
+	describe_history(t, described);
+	describe_proposals(&s, put_array(described, "proposals"));
+	put_text(described, "next", next_command(&s));
+	return true;
+}

@@ -1,0 +1,12 @@
+/* Removing tasks and projects. Nothing goes while it is worked on, or while others lean on it. */
+#pragma once
+
+#include "store/agent.h"
+#include "store/task.h"
+
+/* One that has a history needs `force`. */
+bool task_remove(struct workspace *ws, const struct actor *actor, struct task *t, bool force,
+		 struct err *e);
+/* `*tasks` is how many it held. */
+bool project_remove(struct workspace *ws, const char *slug, bool force, size_t *tasks,
+		    struct err *e);

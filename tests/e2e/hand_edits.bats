@@ -1,0 +1,67 @@
+load ../support/common
+load ../support/workspace
+
+setup() {
+	common_setup
+	new_workspace
+}
+
+@test "a block list, --depends-on 3 and 003 are one edge, to the task of the same project" {
+	dacli project add Another
+	put projects/another/tasks/done/003-theirs.md "id: t-theirs" <<<"# Theirs"
+	put_task 003-ours <<<"# Ours"
+	put_task 004-padded "depends_on: [003]" <<<"# Padded"
+	put_task 005-block "depends_on:" "  - 3" <<<"# Block"
+	dacli task add Flag --project core --depends-on 3
+	dacli task add Later --project core
+	dacli task depend core/7 --add 3
+	for n in 4 5 6 7; do
+		prints '[{"task":"core/003-ours","status":"open"}]' json .blockers task status "core/$n"
+	done
+	exits 3 "cycle" dacli task depend core/3 --add 5
+	prints '[]' json .depends_on task depend core/5 --remove 003
+}
+
+@test "conflict markers in a task are refused with the file and line, and hide no other task" {
+	put_task 001-body <<<$'# Body\n## Acceptance\n<<<<<<< HEAD\n- [x] A\n=======\n- [ ] B\n>>>>>>> theirs'
+	put_task 002-keys "<<<<<<< HEAD:file" "priority: must" <<<"# Keys"
+	put_task 003-half <<<$'# Half\n<!--\n>>>>>>> theirs\r\n-->'
+	put_task 004-quoted <<<$'# Quoted\nSetext\n=======\n```\n<<<<<<< HEAD\n```'
+	before=$(tree_digest)
+
+	for call in "task show 1" "task status 1" "task check 1 --all" "task done 1" "task rm 1" \
+		"task edit 1 --title X" "task depend 4 --add 1" "context 1"; do
+		exits 1 "001-body.md:6: a merge left a conflict" eval "dacli $call"
+	done
+	exits 0 "001-body.md:6: a merge left a conflict" dacli task list
+	exits 0 "002-keys.md:3: a merge left a conflict" dacli task list
+	exits 0 "003-half.md:6: a merge left a conflict" dacli task list
+	prints '[4]' json 'map(.seq)' task list
+	assert_equal "$(tree_digest)" "$before"
+
+	sed -i '/^[<=>]\{7\}/d' "$(task_file 1)"
+	prints '[1,4]' json 'map(.seq)' task list
+}
+
+@test "conflict markers given as text stay text" {
+	dacli task add Work --context $'<<<<<<< HEAD\nours\n>>>>>>> theirs'
+	assert_contains "$(dacli task show 1)" $'\\<<<<<<< HEAD\nours\n\\>>>>>>> theirs'
+}
+
+@test "--priority urgent and --depends-on 99 are refused, naming the value" {
+	exits 2 "not 'urgent'" dacli task add Work --priority urgent
+	exits 4 "99" dacli task add Work --depends-on 99
+	prints '[]' json . task list
+}
+
+@test "a finding with a Markdown heading verifies, and becomes a whole note" {
+	dacli task add Work
+	as_agent "$(new_agent a-reader ro)" note add finding Found --about 1 --body $'Seen\n## Cause\nA race'
+	prints '["finding"]' eval "dacli task status 1 --json 2>&1 | jq -c '[.proposals[].kind]'"
+	dacli sync
+	prints $'Seen\n## Cause\nA race' tail -n 3 .dacli/projects/core/notes/findings/found.md
+}
+
+@test "the title Café größe gets a readable slug" {
+	prints '["cafe-grosse","Café größe"]' json '[.slug, .title]' task add Café größe
+}
