@@ -44,7 +44,8 @@ static void check_task(const struct exam *exam, const struct task_summary *t,
 			 exam_task_name(exam, t));
 	if (status != TASK_DONE && is_orphaned(exam, t))
 		complain(exam, "orphaned-task",
-			 "%s belongs to %s, which is not running; see `dacli task takeover --help`",
+			 "%s belongs to %s, which is not running; root can take it with `dacli "
+			 "task takeover`",
 			 exam_task_name(exam, t), t->owner);
 }
 

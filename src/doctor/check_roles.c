@@ -8,7 +8,7 @@ static void check_metadata(const struct exam *exam, const struct role *role, con
 {
 	const char *name = doc_get(d, "name");
 
-	if (!doc_get(d, "summary"))
+	if (!role->summary)
 		complain(exam, "role-metadata", "roles/%s.md has no summary; add one", role->name);
 	if (name && !str_equal(name, role->name))
 		complain(exam, "role-metadata", "roles/%s.md has the name '%s'; make the two agree",
@@ -37,15 +37,13 @@ static void check_runtime(const struct exam *exam, const struct role *role)
 
 /* An identity made for a run counts only while that run is alive. */
 static int agents_at_work(const struct exam *exam, const agent_summary_list *agents,
-			  const char *role)
+			  const struct role *role)
 {
-	int count = 0;
+	int count = role_occupancy(role, &exam->live);
 
 	vec_each (agent, agents)
 		count += !agent->retired && !agent->actor.task_id &&
-			 str_equal(agent->actor.role, role);
-	vec_each (lease, &exam->live)
-		count += str_equal(lease->role, role);
+			 str_equal(agent->actor.role, role->name);
 	return count;
 }
 
@@ -75,7 +73,7 @@ bool check_roles(const struct exam *exam, struct err *e)
 		if (!agents.len && !agent_summaries(exam->ws, &agents, e))
 			return false;
 
-		int count = agents_at_work(exam, &agents, *name);
+		int count = agents_at_work(exam, &agents, &role);
 		if (count > role.wip)
 			complain(exam, "wip-exceeded",
 				 "role %s has %d agents and a limit of %d; retire some, or raise "
