@@ -45,6 +45,19 @@ struct task *event_task(struct task_finder *finder, const struct event *event)
 		       : NULL;
 }
 
+bool events_map_replies(const struct workspace *ws, const char *kind, struct map *replies,
+			struct err *e)
+{
+	event_list events;
+
+	if (!events_find(ws, &(struct event_filter){.kind = kind}, &events, e))
+		return false;
+	vec_each (event, &events)
+		if (event->about)
+			map_put(replies, event->about, event);
+	return true;
+}
+
 static int compare_paths(const void *x, const void *y)
 {
 	return strcmp(((const struct event *)x)->path, ((const struct event *)y)->path);
@@ -56,8 +69,11 @@ bool events_catch_up(const struct workspace *ws, const struct catchup *wanted, e
 	static const char *const KINDS[] = {"finding", "claim", "block"};
 	struct event_filter filter = {.task = wanted->task};
 	struct task_finder finder = task_finder_for(ws);
+	struct map dismissed = {ws->arena};
 
 	*events = (event_list){0};
+	if (!events_map_replies(ws, "dismissal", &dismissed, e))
+		return false;
 	if (wanted->since_s)
 		filter.since = clock_stamp_at(ws->arena, clock_wall_ms() / 1000 - wanted->since_s);
 	for (size_t kind = 0; kind < COUNT_OF(KINDS); kind++) {
@@ -73,7 +89,8 @@ bool events_catch_up(const struct workspace *ws, const struct catchup *wanted, e
 			const char *project = subjects[i].file ? subjects[i].file->project
 							       : doc_get(&event->doc, "project");
 
-			if (!str_equal(event->author, wanted->except_author) &&
+			if (!map_get(&dismissed, event->id) &&
+			    !str_equal(event->author, wanted->except_author) &&
 			    (!wanted->project || str_equal(project, wanted->project)))
 				vec_push(ws->arena, events, *event);
 		}

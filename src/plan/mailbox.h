@@ -12,6 +12,9 @@ bool events_locate(struct task_finder *finder, const event_list *events,
 		   struct task_lookup **subjects, struct err *e);
 /* NULL if the event is about no task that can be read. */
 struct task *event_task(struct task_finder *finder, const struct event *event);
+/* Adds each event of `kind` under the id of the event that it is about. */
+bool events_map_replies(const struct workspace *ws, const char *kind, struct map *replies,
+			struct err *e);
 
 /* Each field that is set narrows the search. */
 struct catchup {
@@ -21,6 +24,6 @@ struct catchup {
 	const char *except_author;
 };
 
-/* Findings, claims and blocks, oldest first. */
+/* Findings, claims and blocks that were not dismissed, oldest first. */
 bool events_catch_up(const struct workspace *ws, const struct catchup *wanted, event_list *events,
 		     struct err *e);

@@ -157,18 +157,11 @@ bool question_answer(struct workspace *ws, const struct actor *actor, const stru
 bool question_threads(const struct workspace *ws, const event_list *questions,
 		      struct thread **threads, struct err *e)
 {
-	static const char *const CLOSERS[] = {"dismissal", "answer"};
 	struct map closers = {ws->arena};
 
-	for (size_t i = 0; i < COUNT_OF(CLOSERS); i++) {
-		event_list events;
-
-		if (!events_find(ws, &(struct event_filter){.kind = CLOSERS[i]}, &events, e))
-			return false;
-		vec_each (event, &events)
-			if (event->about)
-				map_put(&closers, event->about, event);
-	}
+	if (!events_map_replies(ws, "dismissal", &closers, e) ||
+	    !events_map_replies(ws, "answer", &closers, e))
+		return false;
 	*threads = arena_alloc(ws->arena, questions->len, sizeof(**threads));
 	for (size_t i = 0; i < questions->len; i++)
 		(*threads)[i] = (struct thread){&questions->items[i],

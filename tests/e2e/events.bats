@@ -64,6 +64,8 @@ claim() {
 	prints '["block","claim"]' json 'map(.kind)' catchup --about 1
 	prints $'2020-01-01T00:00:00Z block by a-old on core/001-work\n> No parts' \
 		dacli catchup --mine a-reader
+	dacli events dismiss E1 --reason Arrived
+	prints '["claim","finding"]' json 'map(.kind)' catchup
 }
 
 @test "many events about one task apply in order, in one edit" {
