@@ -5,6 +5,7 @@
 #include "plan/proposal.h"
 #include "plan/task_work.h"
 #include "store/event_query.h"
+#include "store/task_finder.h"
 
 void task_apply_claim(struct task *t, const char *claimant, const char *suffix)
 {
@@ -200,6 +201,20 @@ static size_t start_afresh(struct task *t)
 	return ticked;
 }
 
+/* A milestone closed on the strength of this task, and only its owner can take that back. */
+static void warn_of_closed_parent(const struct workspace *ws, const struct task *t)
+{
+	const char *ref = doc_link(&t->doc, "parent");
+	struct task parent;
+	struct err unknown;
+
+	if (ref && task_find(ws, ref, t->file.project, &parent, &unknown) &&
+	    task_is_milestone(&parent) && parent.file.status == TASK_DONE)
+		report_warning(ws->report,
+			       "its aggregate is still done; see `dacli task reopen %s`",
+			       task_ref(&parent));
+}
+
 bool task_reopen(struct workspace *ws, const struct actor *actor, struct task *t,
 		 const char *reason, struct err *e)
 {
@@ -213,6 +228,8 @@ bool task_reopen(struct workspace *ws, const struct actor *actor, struct task *t
 	if (!task_require_idle(ws, t, e) ||
 	    !task_void_attestations(&txn, actor, t, true, "the task was reopened", e))
 		return false;
+
+	warn_of_closed_parent(ws, t);
 
 	size_t cleared = start_afresh(t);
 	task_log(t, "reopened by %s: %s (cleared %zu box%s)", actor->id, reason, cleared,

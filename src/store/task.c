@@ -269,9 +269,10 @@ strv task_log_entries(const struct task *t)
 
 	vec_each (line, &lines) {
 		struct str rest = str_of(*line);
-		struct str skipped;
+		struct str bullet;
+		struct str time;
 
-		if (str_next(&rest, ' ', &skipped) && str_next(&rest, ' ', &skipped) && rest.len)
+		if (str_next(&rest, ' ', &bullet) && str_next(&rest, ' ', &time) && rest.len)
 			*line = rest.ptr;
 	}
 	return lines;

@@ -22,22 +22,16 @@ struct task_history task_history(const struct task *t)
 	static char member;
 	struct arena *a = t->doc.arena;
 	struct task_history history = {{a}, {a}};
-	strv lines = strv_split(a, doc_section(&t->doc, "Log"), '\n');
+	strv lines = task_log_entries(t);
 	struct map closed = {a};
 
 	for (size_t i = lines.len; i-- > 0;) {
 		const char *event = applied_event(a, lines.items[i]);
-		struct str entry = str_of(lines.items[i]);
-		struct str marker;
-		struct str time;
+		const char *asked = str_after(lines.items[i], QUESTION_ASKED);
+		const char *settled = str_after(lines.items[i], "question ");
 
 		if (event)
 			map_put(&history.applied, event, &member);
-		if (!str_next(&entry, ' ', &marker) || !str_next(&entry, ' ', &time))
-			continue;
-
-		const char *asked = str_after(entry.ptr, QUESTION_ASKED);
-		const char *settled = str_after(entry.ptr, "question ");
 		if (settled) {
 			map_put(&closed, first_word(a, settled), &member);
 			map_put(&closed, str_format(a, "%.*s", SHORT_ID_LENGTH, settled), &member);

@@ -46,20 +46,21 @@ apply() {
 	dacli task check 1 --all
 	dacli task depend 1 --remove 2
 	exits 3 "is an aggregate" dacli work --task 1
-	exits 3 "002-fix-the-answer is open" dacli task done 1 --allow-unverified
+	exits 3 "002-fix-the-answer is open" dacli task "done" 1 --allow-unverified
 	exits 3 "needed by core/001-milestone" dacli task rm 2 --force
-	as_agent "$(new_agent a-reader ro)" task done 1
+	as_agent "$(new_agent a-reader ro)" task "done" 1
 	dacli sync
 	prints open task_field 1 status
 
 	dacli work --no-land
 	prints 1 run_count
 	dacli task check 2 --all --verify true
-	dacli task done 2
-	exits 3 "trunk lacks dacli/002-fix-the-answer" dacli task done 1
+	dacli task "done" 2
+	exits 3 "trunk lacks dacli/002-fix-the-answer" dacli task "done" 1
 	git merge -q --squash dacli/002-fix-the-answer
 	commit_all Squash
-	prints "001-milestone is done" dacli task done 1
+	prints "001-milestone is done" dacli task "done" 1
+	exits 0 "aggregate is still done" dacli task reopen 2 --reason Wrong
 }
 
 @test "decompose refuses a small task, one criterion, and a child with nothing to claim" {
@@ -88,9 +89,9 @@ apply() {
 
 	for n in 3 4 5; do
 		dacli task check "$n" --all --verify true
-		dacli task done "$n"
+		dacli task "done" "$n"
 	done
-	prints '["done",3]' json '[.status, .acceptance_done]' task done 2
+	prints '["done",3]' json '[.status, .acceptance_done]' task "done" 2
 }
 
 @test "a child never claims more than its parent may" {

@@ -59,7 +59,7 @@ log_of() {
 @test "a bad edit is refused whole" {
 	put_task 001-work "owner: a-root" <<<$'# Work\n## Acceptance\nAll of:\n1. [ ] One\n2. [ ] Two'
 	dacli task add Closed
-	dacli task done 2 --allow-unverified
+	dacli task "done" 2 --allow-unverified
 	writer=$(new_agent a-writer rw)
 	before=$(tree_digest)
 
@@ -148,7 +148,7 @@ log_of() {
 @test "takeover is root's, needs --force, and keeps pending proposals" {
 	put projects/core/tasks/active/001-work.md "id: t-1" "owner: a-gone" <<<"# Work"
 	writer=$(new_agent a-writer rw)
-	as_agent "$writer" task done 1
+	as_agent "$writer" task "done" 1
 	exits 3 "add --force" dacli task takeover 1 --reason Crashed
 	exits 3 "only a-root" as_agent "$writer" task takeover 1 --force --reason Mine
 	prints "001-work belongs to a-root" dacli task takeover 1 --force --reason Crashed

@@ -12,7 +12,7 @@ static size_t random_below(size_t limit)
 {
 	static unsigned short seed[3] = {4, 5, 6};
 
-	return (size_t)nrand48(seed) % limit;
+	return (size_t)(erand48(seed) * (double)limit);
 }
 
 #define ONE_OF(...) (ARGV(__VA_ARGS__)[random_below(COUNT_OF(ARGV(__VA_ARGS__)) - 1)])
