@@ -70,6 +70,9 @@ prepare_sync() {
 
 @test "a kill during recovery is recovered from too, and a later hand edit is kept" {
 	prepare_sync
+	# An index that is kept in memory makes no calls of its own for the fault to hit.
+	rm -r .dacli/build
+	touch .dacli/build
 	run -137 with_fault /^unlink signal=KILL 2 sync
 	echo "mine" >>.dacli/projects/core/notes/findings/found.md
 	run -137 with_fault /^rename signal=KILL 2 status
