@@ -13,7 +13,8 @@
 
 enum {
 	PEEK_MAX_BYTES = 1024 * 1024,
-	REMOVE_MAX_OPEN_DIRS = 64,
+
+	SYNCED_ONE_BY_ONE = 64,
 };
 
 void fd_close(int *fd)
@@ -181,23 +182,85 @@ static bool sync_parent(const char *path, struct err *e)
 	       err_errno(e, "cannot sync %s", dir);
 }
 
-bool fs_replace(const char *path, struct str content, mode_t mode, struct err *e)
+/* Writes the file's next content beside it. */
+static bool write_aside(struct arena *a, const struct fs_update *update, bool synced,
+			const char **aside, struct err *e)
 {
-	auto_arena struct arena scratch = {0};
-	const char *aside = str_format(&scratch, "%s/.dacli-tmp-%s", path_dir(&scratch, path),
-				       id_random(&scratch, 10));
+	const char *path =
+		str_format(a, "%s/.dacli-tmp-%s", path_dir(a, update->path), id_random(a, 10));
 	auto_close int fd = -1;
 	struct stat old;
 
-	if (!create(aside, mode, &fd, e))
+	if (!create(path, update->mode, &fd, e))
 		return false;
-	if ((stat(path, &old) == 0 && fchmod(fd, old.st_mode & 0777) < 0) ||
-	    !fd_write_all(fd, content) || fsync(fd) < 0 || rename(aside, path) < 0) {
-		err_errno(e, "cannot write %s", path);
+	*aside = path;
+	if ((stat(update->path, &old) == 0 && fchmod(fd, old.st_mode & 0777) < 0) ||
+	    !fd_write_all(fd, update->content) || (synced && fsync(fd) < 0))
+		return err_errno(e, "cannot write %s", update->path);
+	return true;
+}
+
+static bool put_in_place(const char **aside, const char *path, struct err *e)
+{
+	if (rename(*aside, path) < 0)
+		return err_errno(e, "cannot write %s", path);
+	*aside = NULL;
+	return true;
+}
+
+bool fs_replace(const char *path, struct str content, mode_t mode, struct err *e)
+{
+	auto_arena struct arena scratch = {0};
+	const char *aside = NULL;
+	bool ok =
+		write_aside(&scratch, &(struct fs_update){path, content, mode}, true, &aside, e) &&
+		put_in_place(&aside, path, e) && sync_parent(path, e);
+
+	if (aside)
 		unlink(aside);
-		return false;
+	return ok;
+}
+
+static bool sync_volume(const char *dir, struct err *e)
+{
+	auto_close int fd = open(dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+
+	return (fd >= 0 && syncfs(fd) == 0) || err_errno(e, "cannot sync %s", dir);
+}
+
+static bool update_in_bulk(const char *dir, const struct fs_update *updates, size_t count,
+			   struct err *e)
+{
+	auto_arena struct arena scratch = {0};
+	const char **asides = arena_alloc(&scratch, count, sizeof(*asides));
+	bool ok = true;
+
+	for (size_t i = 0; ok && i < count; i++)
+		ok = !updates[i].content.ptr ||
+		     write_aside(&scratch, &updates[i], false, &asides[i], e);
+	ok = ok && sync_volume(dir, e);
+	for (size_t i = 0; i < count; i++) {
+		if (ok && asides[i])
+			ok = put_in_place(&asides[i], updates[i].path, e);
+		else if (ok && unlink(updates[i].path) < 0 && errno != ENOENT)
+			ok = err_errno(e, "cannot remove %s", updates[i].path);
+		if (asides[i])
+			unlink(asides[i]);
 	}
-	return sync_parent(path, e);
+	return ok && sync_volume(dir, e);
+}
+
+bool fs_update_all(const char *dir, const struct fs_update *updates, size_t count, struct err *e)
+{
+	/* Syncing the whole volume also waits for other programs' data, so it only pays for many.
+	 */
+	if (count > SYNCED_ONE_BY_ONE)
+		return update_in_bulk(dir, updates, count, e);
+	for (const struct fs_update *u = updates; count--; u++)
+		if (!(u->content.ptr ? fs_replace(u->path, u->content, u->mode, e)
+				     : fs_unlink(u->path, e)))
+			return false;
+	return true;
 }
 
 bool fs_write(const char *path, struct str content, mode_t mode, struct err *e)
@@ -229,57 +292,4 @@ bool fs_list(struct arena *a, const char *dir, const char *suffix, strv *names, 
 	closedir(stream);
 	strv_sort(names);
 	return true;
-}
-
-static bool remove_entry(int top, int parent, const char *name, int depth);
-
-static bool remove_children(int top, DIR *dir, int depth)
-{
-	for (const struct dirent *entry; (entry = readdir(dir));) {
-		const char *name = entry->d_name;
-
-		if (!str_equal(name, ".") && !str_equal(name, "..") &&
-		    !remove_entry(top, dirfd(dir), name, depth + 1))
-			return false;
-	}
-	return true;
-}
-
-/* A folder that lies too deep to hold open is moved up into `top`, and removed from there. */
-static bool remove_entry(int top, int parent, const char *name, int depth)
-{
-	if (unlinkat(parent, name, 0) == 0 || errno == ENOENT)
-		return true;
-	if (errno != EISDIR)
-		return false;
-	fchmodat(parent, name, S_IRWXU, 0);
-	if (depth == REMOVE_MAX_OPEN_DIRS) {
-		auto_arena struct arena scratch = {0};
-
-		return renameat(parent, name, top, id_random(&scratch, 16)) == 0;
-	}
-
-	int fd = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-	DIR *dir = fd < 0 ? NULL : fdopendir(fd);
-	if (!dir) {
-		fd_close(&fd);
-		return false;
-	}
-
-	bool removed = false;
-	while (remove_children(depth ? top : fd, dir, depth)) {
-		removed = unlinkat(parent, name, AT_REMOVEDIR) == 0;
-		if (removed || errno != ENOTEMPTY)
-			break;
-		rewinddir(dir);
-	}
-	int saved = errno;
-	closedir(dir);
-	errno = saved;
-	return removed;
-}
-
-bool fs_remove_tree(const char *path, struct err *e)
-{
-	return remove_entry(-1, AT_FDCWD, path, 0) || err_errno(e, "cannot remove %s", path);
 }

@@ -39,6 +39,16 @@ const char *fs_peek(struct arena *a, const char *path);
  * permissions, or gives a new one `mode`. Makes missing folders.
  */
 bool fs_replace(const char *path, struct str content, mode_t mode, struct err *e);
+
+/* A NULL content removes the file. */
+struct fs_update {
+	const char *path;
+	struct str content;
+	mode_t mode;
+};
+
+/* fs_replace or fs_unlink for each, in order. All lie on the same volume as `dir`. */
+bool fs_update_all(const char *dir, const struct fs_update *updates, size_t count, struct err *e);
 /* A plain write, for scratch files that nothing reads after a crash. Makes missing folders. */
 bool fs_write(const char *path, struct str content, mode_t mode, struct err *e);
 /* Removes a file durably. A missing one is a success. */

@@ -43,3 +43,14 @@ void map_put(struct map *map, const char *key, void *value)
 	map->len += !entry->key;
 	*entry = (struct map_entry){key, value};
 }
+
+int *map_counter(struct map *map, const char *key)
+{
+	int *counter = map_get(map, key);
+
+	if (!counter) {
+		counter = arena_new(map->arena, int);
+		map_put(map, key, counter);
+	}
+	return counter;
+}

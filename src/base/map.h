@@ -17,6 +17,8 @@ struct map {
 /* NULL for a key that is missing or NULL. */
 void *map_get(const struct map *map, const char *key);
 void map_put(struct map *map, const char *key, void *value);
+/* For a map of counts: the int under `key`, which starts at 0. */
+int *map_counter(struct map *map, const char *key);
 
 /* FNV-1a. Pass HASH_START, or an earlier result to go on from it. */
 #define HASH_START UINT64_C(0xcbf29ce484222325)

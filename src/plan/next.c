@@ -9,12 +9,18 @@ enum {
 	MAX_LESSONS = 3
 };
 
-static bool add_lessons(const struct workspace *ws, struct advice *advice, struct err *e)
+/* A lesson comes from another project, so notes are only looked at if a suggestion lies outside. */
+static bool add_lessons(const struct workspace *ws, const char *project, struct advice *advice,
+			struct err *e)
 {
 	struct arena *a = ws->arena;
-	note_summary_list notes;
+	note_summary_list notes = {0};
+	bool wanted = false;
 
-	if (!notes_find(ws, &(struct note_filter){.scope = "workspace"}, &notes, e))
+	vec_each (suggestion, &advice->suggestions)
+		wanted |= !str_equal(suggestion->task->node->task->file.project, project);
+	if (wanted &&
+	    !notes_find(ws, &(struct note_filter){project, .scope = "workspace"}, &notes, e))
 		return false;
 
 	strv *subjects = arena_alloc(a, notes.len, sizeof(*subjects));
@@ -56,6 +62,8 @@ bool advise_next(const struct workspace *ws, const char *project, size_t limit,
 	vec_each (waiting, &agenda->waiting)
 		advice->outranking += task_urgency(waiting->node->task) < urgency;
 
-	/* A lesson comes from another project, so with only one the notes need not be looked at. */
-	return projects.len < 2 || !advice->suggestions.len || add_lessons(ws, advice, e);
+	vec_each (source, &projects)
+		if (!add_lessons(ws, *source, advice, e))
+			return false;
+	return true;
 }

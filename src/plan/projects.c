@@ -20,12 +20,20 @@ static bool store_landing(struct doc *d, const struct landing_policy *policy, st
 	return true;
 }
 
-static bool compose(const struct workspace *ws, const struct actor *actor,
-		    const struct project_draft *draft, struct project *p, struct err *e)
+bool project_compose(const struct workspace *ws, const struct actor *actor,
+		     const struct project_draft *draft, struct project *p, struct err *e)
 {
 	const char *template = str_or(draft->template, config_text(ws, CONFIG_DEFAULT_TEMPLATE));
 	struct doc *d = &p->doc;
 
+	p->title = draft->title;
+	p->slug = draft->slug ? draft->slug : text_slug(ws->arena, draft->title);
+	if (!path_is_name(p->slug) || p->slug[0] == '_' || p->slug[0] == '-')
+		return err_set(
+			e, ERR_USAGE,
+			"the slug '%s' must be one folder name that starts with a letter or a "
+			"digit, such as %s",
+			p->slug, text_slug(ws->arena, p->slug));
 	*d = doc_new_object(ws->arena, str_format(ws->arena, "p-%s", p->slug), "project",
 			    actor->id);
 	doc_set(d, "status", "active");
@@ -48,15 +56,7 @@ bool project_create(struct workspace *ws, const struct actor *actor,
 {
 	auto_txn struct txn txn = {0};
 
-	p->title = draft->title;
-	p->slug = draft->slug ? draft->slug : text_slug(ws->arena, draft->title);
-	if (!path_is_name(p->slug) || p->slug[0] == '_' || p->slug[0] == '-')
-		return err_set(
-			e, ERR_USAGE,
-			"the slug '%s' must be one folder name that starts with a letter or a "
-			"digit, such as %s",
-			p->slug, text_slug(ws->arena, p->slug));
-	if (!compose(ws, actor, draft, p, e) || !txn_begin(ws, &txn, e))
+	if (!project_compose(ws, actor, draft, p, e) || !txn_begin(ws, &txn, e))
 		return false;
 	if (txn_exists(&txn, project_path(ws->arena, p->slug)))
 		return draft->exists_ok

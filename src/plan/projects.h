@@ -20,6 +20,9 @@ struct project_draft {
 	bool exists_ok;
 };
 
+/* Makes the document only, for a caller that has more to stage with it. */
+bool project_compose(const struct workspace *ws, const struct actor *actor,
+		     const struct project_draft *draft, struct project *p, struct err *e);
 bool project_create(struct workspace *ws, const struct actor *actor,
 		    const struct project_draft *draft, struct project *p, struct err *e);
 

@@ -175,17 +175,6 @@ static bool list_files(struct arena *a, const char *root, strv *paths, struct er
 	return true;
 }
 
-static void count(struct map *counts, const char *name)
-{
-	int *files = map_get(counts, name);
-
-	if (!files) {
-		files = arena_new(counts->arena, int);
-		map_put(counts, name, files);
-	}
-	++*files;
-}
-
 static int compare_tallies(const void *x, const void *y)
 {
 	const struct tallied *first = x;
@@ -238,10 +227,11 @@ bool survey_take(struct arena *a, const char *root, size_t max_markers, struct s
 		const char *language = language_of(a, *path);
 		const char *slash = strchr(*path, '/');
 		if (slash)
-			count(&folders,
-			      str_dup(a, (struct str){*path, (size_t)(slash - *path) + 1}));
+			++*map_counter(
+				&folders,
+				str_dup(a, (struct str){*path, (size_t)(slash - *path) + 1}));
 		if (language) {
-			count(&languages, language);
+			++*map_counter(&languages, language);
 			find_markers(a, root, *path, max_markers, survey);
 		}
 		if (path_matches_any(ARGV("*.md", "*.rst", "*.adoc", "README"), *path))

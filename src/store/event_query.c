@@ -224,12 +224,9 @@ bool events_tally(const struct workspace *ws, const struct event_filter *filter,
 	while (index_attempt(ix)) {
 		*counts = (struct map){ws->arena};
 		for (struct query q = select_events(ix, ws, filter, columns, " GROUP BY 1");
-		     sql_next(&q);) {
-			int *count = arena_new(ws->arena, int);
-
-			*count = (int)sql_int(&q, 1);
-			map_put(counts, str_dup(ws->arena, sql_bytes(&q, 0)), count);
-		}
+		     sql_next(&q);)
+			*map_counter(counts, str_dup(ws->arena, sql_bytes(&q, 0))) =
+				(int)sql_int(&q, 1);
 	}
 	return index_result(ix, e);
 }

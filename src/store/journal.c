@@ -45,24 +45,18 @@ static bool read_part(struct str *journal, struct str *part)
 	return true;
 }
 
-static bool put(const struct workspace *ws, const struct change *change, struct err *e)
-{
-	const char *path = workspace_path(ws, "%s", change->path);
-
-	if (!change->after.ptr)
-		return fs_unlink(path, e);
-	return fs_replace(path, change->after, change->executable ? 0777 : 0666, e);
-}
-
-/* Removals go last, so that a reader who takes no lock never finds a moved file in neither place.
- */
+/* Removals go last, so that a reader who takes no lock always finds a moved file somewhere. */
 static bool put_all(const struct workspace *ws, const change_list *changes, struct err *e)
 {
+	VEC(struct fs_update) updates = {0};
+
 	for (int removing = 0; removing <= 1; removing++)
 		vec_each (change, changes)
-			if ((change->after.ptr == NULL) == removing && !put(ws, change, e))
-				return false;
-	return true;
+			if ((change->after.ptr == NULL) == removing)
+				vec_push(ws->arena, &updates,
+					 {workspace_path(ws, "%s", change->path), change->after,
+					  change->executable ? 0777 : 0666});
+	return fs_update_all(ws->dir, updates.items, updates.len, e);
 }
 
 bool journal_apply(const struct workspace *ws, const change_list *changes, struct err *e)

@@ -13,9 +13,9 @@
 #define NOTE_COLUMNS "note.row,note.project,note.kind,note.fields"
 
 struct index *note_index(const struct workspace *ws);
-/* Checks every note of every project, since all of them weigh in a full-text rank. */
-void note_shelves_refresh(struct index *ix, const struct workspace *ws);
-void note_report_broken(struct index *ix, const struct workspace *ws);
+/* Checks each note of `project`, or of all. A full-text rank needs all, since all weigh in it. */
+void note_shelves_refresh(struct index *ix, const struct workspace *ws, const char *project);
+void note_report_broken(struct index *ix, const struct workspace *ws, const char *project);
 struct note_summary note_summary_of(const struct query *q, struct arena *a);
 /* Each word as an FTS5 string, so that none can be an operator. */
 const char *full_text_query(struct arena *a, const strv *words, const char *operator);

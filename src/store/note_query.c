@@ -1,7 +1,7 @@
 #include "base/path.h"
 #include "store/mentions.h"
 #include "store/note_index.h"
-#include "store/project.h"
+#include "store/project_shelves.h"
 #include "store/task_ref.h"
 
 enum field_name {
@@ -88,20 +88,9 @@ struct index *note_index(const struct workspace *ws)
 	return index_of(ws, &NOTES);
 }
 
-void note_shelves_refresh(struct index *ix, const struct workspace *ws)
+void note_shelves_refresh(struct index *ix, const struct workspace *ws, const char *project)
 {
-	shelf_list shelves = {0};
-	strv projects = {0};
-	struct err e;
-
-	if (!project_slugs(ws, &projects, &e))
-		index_fail(ix, &e);
-	vec_each (project, &projects)
-		for (int kind = 0; note_kind_names[kind]; kind++)
-			vec_push(ws->arena, &shelves,
-				 {note_folder(ws->arena, *project, note_kind_names[kind]), *project,
-				  kind, true});
-	index_refresh(ix, "", &shelves);
+	project_shelves_refresh(ix, ws, project, note_kind_names, note_folder, ~0U);
 }
 
 struct note_summary note_summary_of(const struct query *q, struct arena *a)
@@ -135,7 +124,7 @@ bool note_load(const struct workspace *ws, const struct note_summary *note, stru
 	return doc_load(ws->arena, workspace_path(ws, "%s", note_path(ws->arena, note)), d, e);
 }
 
-void note_report_broken(struct index *ix, const struct workspace *ws)
+void note_report_broken(struct index *ix, const struct workspace *ws, const char *project)
 {
 	for (struct query q = sql_query(ix,
 					"SELECT " NOTE_COLUMNS
@@ -146,7 +135,8 @@ void note_report_broken(struct index *ix, const struct workspace *ws)
 		struct err problem;
 		struct doc d;
 
-		if (index_first_mention(ix, note_path(ws->arena, &note)) &&
+		if ((!project || str_equal(note.project, project)) &&
+		    index_first_mention(ix, note_path(ws->arena, &note)) &&
 		    !note_load(ws, &note, &d, &problem))
 			report_warning(ws->report, "skipped %s", problem.text);
 	}
@@ -172,37 +162,15 @@ bool notes_find(const struct workspace *ws, const struct note_filter *filter,
 	buf_puts(&sql, " ORDER BY +project,+kind,name");
 	while (index_attempt(ix)) {
 		*notes = (note_summary_list){0};
-		note_shelves_refresh(ix, ws);
+		note_shelves_refresh(ix, ws, filter->project);
 		if (!filter->damaged)
-			note_report_broken(ix, ws);
+			note_report_broken(ix, ws, filter->project);
 		for (struct query q = sql_query(
 			     ix, buf_text(&sql), "ttttttit", keys[0], keys[1], keys[2], keys[3],
 			     filter->task ? filter->task->file.project : NULL, filter->project,
 			     str_index(note_kind_names, filter->kind), filter->scope);
 		     sql_next(&q);)
 			vec_push(ws->arena, notes, note_summary_of(&q, ws->arena));
-	}
-	return index_result(ix, e);
-}
-
-bool notes_tally(const struct workspace *ws, struct map *counts, struct err *e)
-{
-	struct index *ix = note_index(ws);
-
-	while (index_attempt(ix)) {
-		*counts = (struct map){ws->arena};
-		note_shelves_refresh(ix, ws);
-		for (struct query q = sql_query(
-			     ix, "SELECT project,kind,count(*) FROM note GROUP BY 1,2", "");
-		     sql_next(&q);) {
-			int *count = arena_new(ws->arena, int);
-
-			*count = (int)sql_int(&q, 2);
-			map_put(counts,
-				str_format(ws->arena, "%.*s/%s", STR_ARG(sql_bytes(&q, 0)),
-					   note_kind_names[sql_int(&q, 1) & 3]),
-				count);
-		}
 	}
 	return index_result(ix, e);
 }

@@ -1,7 +1,6 @@
 /* Finding notes, through the index. */
 #pragma once
 
-#include "base/map.h"
 #include "store/note.h"
 #include "store/task.h"
 
@@ -26,8 +25,6 @@ struct note_filter {
 /* By project, kind and name. Unless the filter asks for them, broken ones are reported instead. */
 bool notes_find(const struct workspace *ws, const struct note_filter *filter,
 		note_summary_list *notes, struct err *e);
-/* Maps each "<project>/<kind>" that has any to an int. */
-bool notes_tally(const struct workspace *ws, struct map *counts, struct err *e);
 /* Relative to .dacli. */
 const char *note_path(struct arena *a, const struct note_summary *note);
 bool note_load(const struct workspace *ws, const struct note_summary *note, struct doc *d,

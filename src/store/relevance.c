@@ -219,8 +219,8 @@ bool notes_choose(const struct workspace *ws, const struct interest *interest,
 	struct index *ix = note_index(ws);
 
 	while (index_attempt(ix)) {
-		note_shelves_refresh(ix, ws);
-		note_report_broken(ix, ws);
+		note_shelves_refresh(ix, ws, NULL);
+		note_report_broken(ix, ws, NULL);
 		hold_contest(
 			&(struct contest){ix, ws->arena, interest->task->file.project, {ws->arena}},
 			interest, choices, count);

@@ -105,8 +105,8 @@ static bool search_notes(const struct workspace *ws, const struct search *search
 
 	while (index_attempt(ix)) {
 		*hits = (search_hit_list){0};
-		note_shelves_refresh(ix, ws);
-		note_report_broken(ix, ws);
+		note_shelves_refresh(ix, ws, NULL);
+		note_report_broken(ix, ws, NULL);
 		for (struct query q =
 			     sql_query(ix,
 				       "SELECT " NOTE_COLUMNS "," SCORE

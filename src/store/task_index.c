@@ -1,6 +1,6 @@
 #include "store/task_index.h"
 
-#include "store/project.h"
+#include "store/project_shelves.h"
 
 #define TEXT(member) offsetof(struct task_summary, member)
 
@@ -117,23 +117,13 @@ struct index *task_index(const struct workspace *ws)
 	return index_of(ws, &TASKS);
 }
 
+static const char *status_folder(struct arena *a, const char *project, const char *status)
+{
+	return str_format(a, "projects/%s/tasks/%s", project, status);
+}
+
 void task_shelves_refresh(struct index *ix, const struct workspace *ws, const char *project,
 			  unsigned edits_in)
 {
-	struct arena *a = ws->arena;
-	shelf_list shelves = {0};
-	strv projects = {0};
-	struct err e;
-
-	if (project)
-		strv_push(a, &projects, project);
-	else if (!project_slugs(ws, &projects, &e))
-		index_fail(ix, &e);
-	vec_each (slug, &projects)
-		for (int status = 0; status < TASK_STATUS_COUNT; status++)
-			vec_push(a, &shelves,
-				 {str_format(a, "projects/%s/tasks/%s", *slug,
-					     task_status_names[status]),
-				  *slug, status, edits_in & TASK_IN(status)});
-	index_refresh(ix, project ? str_format(a, "projects/%s/", project) : "", &shelves);
+	project_shelves_refresh(ix, ws, project, task_status_names, status_folder, edits_in);
 }
