@@ -38,7 +38,7 @@ pending events: 4" dacli status
 }
 
 @test "sync applies its pending finding, and a new task skips the tombstone's number" {
-	prints "1 applied, 3 left" dacli sync
+	prints "1 applied, 3 left; 1 blocked on a question" dacli sync
 	prints 'Tab	and café: 0,10 €.' tail -1 \
 		.dacli/projects/lending/notes/findings/fines-fees-differ-for-staff-cards.md
 	prints 10 json .seq task add "Renew a loan" --project lending
