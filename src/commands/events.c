@@ -62,7 +62,7 @@ static bool run_pending(struct ctx *c, UNUSED void *args, struct err *e)
 		return false;
 	result_array(c);
 	vec_each (event, &events) {
-		const struct task *t = event_task(&finder, event);
+		const struct task *t = task_finder_get(&finder, event->about);
 
 		put_text(describe_event(event, t ? &t->file : NULL, push_object(c->result)),
 			 "authorization", authorization(c->arena, event, t));

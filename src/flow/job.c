@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "flow/job_steps.h"
 #include "store/config.h"
+#include "store/task_history.h"
 
 /* Each lost race means that something else landed, so this only guards against a runaway. */
 enum {
@@ -98,7 +99,7 @@ static bool weigh_run(struct machine *m, const struct run_request *request,
 	if (run->blocker)
 		return end(
 			m, JOB_BLOCKED,
-			str_format(m->arena, "the agent cannot go on: %s",
+			str_format(m->arena, AGENT_STUCK "%s",
 				   text_excerpt(m->arena, str_of(run->blocker), BLOCKER_COLUMNS)));
 	if (kept->broke_fence)
 		return send_back(

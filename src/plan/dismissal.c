@@ -45,7 +45,7 @@ bool event_dismiss(struct workspace *ws, const struct actor *actor, const char *
 			  &earlier, e))
 		return false;
 
-	struct task *t = event_task(&finder, target);
+	struct task *t = task_finder_get(&finder, target->about);
 	if (!target->pending && !earlier)
 		return err_set(e, ERR_REFUSED,
 			       "the %s event %s is already applied; see `dacli events pending`",

@@ -33,18 +33,6 @@ bool events_locate(struct task_finder *finder, const event_list *events,
 	return task_finder_find_all(finder, *subjects, events->len, e);
 }
 
-struct task *event_task(struct task_finder *finder, const struct event *event)
-{
-	struct task_lookup subject = {event->about};
-	struct err unusable;
-	struct task *t = NULL;
-
-	return event->about && task_finder_find_all(finder, &subject, 1, &unusable) &&
-			       subject.file && task_finder_load(finder, subject.file, &t, &unusable)
-		       ? t
-		       : NULL;
-}
-
 bool events_map_replies(const struct workspace *ws, const char *kind, struct map *replies,
 			struct err *e)
 {

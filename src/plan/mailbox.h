@@ -10,8 +10,6 @@ bool event_pick(const struct workspace *ws, const struct event_filter *filter, c
 /* One lookup for each event. Its `file` is NULL if the event is about no task. */
 bool events_locate(struct task_finder *finder, const event_list *events,
 		   struct task_lookup **subjects, struct err *e);
-/* NULL if the event is about no task that can be read. */
-struct task *event_task(struct task_finder *finder, const struct event *event);
 /* Adds each event of `kind` under the id of the event that it is about. */
 bool events_map_replies(const struct workspace *ws, const char *kind, struct map *replies,
 			struct err *e);

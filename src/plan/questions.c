@@ -4,7 +4,6 @@
 #include "plan/notes.h"
 #include "plan/task_status.h"
 #include "store/project.h"
-#include "store/task_history.h"
 
 #define ESCALATION "[escalation to human]"
 
@@ -17,9 +16,12 @@ static bool has_text(const char *text, const char *noun, struct err *e)
 	return text || err_set(e, ERR_USAGE, "the %s must not be empty", noun);
 }
 
-void question_block(struct task *t, const struct event *question)
+void question_block(struct task *t, struct task_history *history, const struct event *question)
 {
-	task_apply_block(t, str_format(t->doc.arena, QUESTION_ASKED "%s", question->id));
+	history->needs_only_answers |= t->file.status != TASK_BLOCKED;
+	task_apply_block(t, NULL,
+			 str_format(t->doc.arena, QUESTION_ASKED "%s%s", question->id,
+				    history->needs_only_answers ? "" : ALREADY_BLOCKED));
 }
 
 static bool is_held_by_another(const struct task *t, const struct event *question)
@@ -29,7 +31,7 @@ static bool is_held_by_another(const struct task *t, const struct event *questio
 	vec_each (id, &history.waiting)
 		if (!str_after(question->id, *id))
 			return true;
-	return doc_get(&t->doc, "blocked_by") != NULL;
+	return !history.needs_only_answers || doc_get(&t->doc, "blocked_by");
 }
 
 void question_release(const struct workspace *ws, struct task *t, const struct thread *thread)
@@ -66,7 +68,9 @@ bool question_ask(struct workspace *ws, const struct actor *actor, struct task *
 	};
 	event_append(&txn, question);
 	if (actor_may_change(actor, task_owner(t)) && t->file.status != TASK_DONE) {
-		question_block(t, question);
+		struct task_history history = task_history(t);
+
+		question_block(t, &history, question);
 		task_save(&txn, t);
 	}
 	return txn_commit(&txn, e);
@@ -142,7 +146,7 @@ bool question_answer(struct workspace *ws, const struct actor *actor, const stru
 			       "add finding`",
 			       result->question.id);
 
-	struct task *t = event_task(&finder, &result->question);
+	struct task *t = task_finder_get(&finder, result->question.about);
 	result->task = t;
 	reply.about = result->question.id;
 	event_append(&txn, &reply);

@@ -4,6 +4,7 @@
 #include "plan/mailbox.h"
 #include "store/agent.h"
 #include "store/note.h"
+#include "store/task_history.h"
 
 /* Blocks the task at once if the caller may change it. `need`, a path, may be NULL. */
 bool question_ask(struct workspace *ws, const struct actor *actor, struct task *t, const char *text,
@@ -37,6 +38,6 @@ bool question_threads(const struct workspace *ws, const event_list *questions,
 		      struct thread **threads, struct err *e);
 
 /* Edits of the loaded task, shared with sync and dismissal. */
-void question_block(struct task *t, const struct event *question);
+void question_block(struct task *t, struct task_history *history, const struct event *question);
 /* Logs how the thread ended, and unblocks the task unless something else still holds it. */
 void question_release(const struct workspace *ws, struct task *t, const struct thread *thread);

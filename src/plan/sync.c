@@ -30,6 +30,7 @@ struct application {
 	struct sync *sync;
 	const struct event *event;
 	struct task *task;
+	struct task_history *history;
 	const char *suffix;
 };
 
@@ -50,8 +51,13 @@ static bool apply_release(const struct application *app)
 
 static bool apply_block(const struct application *app)
 {
-	task_apply_block(app->task, str_format(app->task->doc.arena, "blocked by %s: %s%s",
-					       app->event->author, app->event->body, app->suffix));
+	const struct task *by =
+		task_finder_get(&app->sync->finder, doc_get(&app->event->doc, "blocked_by"));
+
+	app->history->needs_only_answers = false;
+	task_apply_block(app->task, by,
+			 str_format(app->task->doc.arena, "blocked by %s: %s%s", app->event->author,
+				    app->event->body, app->suffix));
 	return true;
 }
 
@@ -78,6 +84,7 @@ static bool apply_status(const struct application *app)
 		 app->event->author, app->suffix);
 	if (closes)
 		task_apply_completion(t, app->event->author, app->suffix);
+	app->history->needs_only_answers = false;
 	t->file.status = (enum task_status)status;
 	return true;
 }
@@ -204,7 +211,7 @@ static void block_once(struct sync *sync, struct account *account, const struct 
 	    task_history_asked(&account->history, question->id))
 		return;
 	sync->counts->blocked += t->file.status != TASK_BLOCKED;
-	question_block(t, question);
+	question_block(t, &account->history, question);
 }
 
 static bool apply(struct sync *sync, const struct event *event, const struct task_file *file)
@@ -222,7 +229,7 @@ static bool apply(struct sync *sync, const struct event *event, const struct tas
 	if (map_get(&account->history.applied, event->id))
 		return true; /* only the mark on the event was missing */
 
-	const struct application app = {sync, event, account->task,
+	const struct application app = {sync, event, account->task, &account->history,
 					str_format(sync->txn->ws->arena, " (event %s)", event->id)};
 	for (size_t i = 0; i < COUNT_OF(APPLIERS); i++)
 		if (str_equal(event->kind, APPLIERS[i].kind))

@@ -21,8 +21,11 @@ void task_apply_completion(struct task *t, const char *finisher, const char *suf
 	task_log(t, "completed by %s%s", finisher, suffix);
 }
 
-void task_apply_block(struct task *t, const char *log_line)
+void task_apply_block(struct task *t, const struct task *by, const char *log_line)
 {
+	/* A task that was moved out of blocked by hand still names what it waited for then. */
+	if (t->file.status != TASK_DONE && (by || t->file.status != TASK_BLOCKED))
+		doc_set_link(&t->doc, "blocked_by", by ? by->id : NULL);
 	if (t->file.status != TASK_DONE)
 		t->file.status = TASK_BLOCKED;
 	task_log(t, "%s", log_line);
@@ -130,8 +133,11 @@ bool task_block(struct workspace *ws, const struct actor *actor, struct task *t,
 	if (t->file.status == TASK_DONE)
 		return err_set(e, ERR_REFUSED, "%s is done; see `dacli task reopen`", t->file.name);
 	if (!actor_may_change(actor, task_owner(t))) {
-		struct event event = {
-			.kind = "block", .author = actor->id, .about = t->id, .body = reason};
+		struct event event = {.kind = "block",
+				      .author = actor->id,
+				      .about = t->id,
+				      .body = reason,
+				      .details = ARGV("blocked_by", by ? by->id : NULL)};
 
 		event_append(&txn, &event);
 		*proposal = event.id;
@@ -140,9 +146,7 @@ bool task_block(struct workspace *ws, const struct actor *actor, struct task *t,
 	/* The engine would set the status again when it puts the task down. */
 	if (!task_require_idle(ws, t, e))
 		return false;
-	if (by)
-		doc_set_link(&t->doc, "blocked_by", by->id);
-	task_apply_block(t, str_format(ws->arena, "blocked: %s", reason));
+	task_apply_block(t, by, str_format(ws->arena, "blocked: %s", reason));
 	task_save(&txn, t);
 	return txn_commit(&txn, e);
 }

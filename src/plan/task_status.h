@@ -27,6 +27,7 @@ bool task_void_attestations(struct txn *txn, const struct actor *actor, const st
 void task_apply_claim(struct task *t, const char *claimant, const char *suffix);
 void task_apply_completion(struct task *t, const char *finisher, const char *suffix);
 /* A task that is done stays so, and only gets the line. */
-void task_apply_block(struct task *t, const char *log_line);
+/* `by`, the task that it waits for, may be NULL. */
+void task_apply_block(struct task *t, const struct task *by, const char *log_line);
 /* A blocked task becomes open, and forgets what blocked it. Any other only gets the line. */
 void task_apply_unblock(struct task *t, const char *log_line);

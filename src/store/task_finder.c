@@ -165,6 +165,18 @@ bool task_finder_load(struct task_finder *finder, const struct task_file *file, 
 	return (*t)->id || task_load(finder->ws, file, *t, e);
 }
 
+struct task *task_finder_get(struct task_finder *finder, const char *ref)
+{
+	struct task_lookup lookup = {ref};
+	struct err unusable;
+	struct task *t = NULL;
+
+	return ref && task_finder_find_all(finder, &lookup, 1, &unusable) && lookup.file &&
+			       task_finder_load(finder, lookup.file, &t, &unusable)
+		       ? t
+		       : NULL;
+}
+
 bool task_find(const struct workspace *ws, const char *ref, const char *home, struct task *t,
 	       struct err *e)
 {

@@ -32,6 +32,8 @@ bool task_finder_find_all(struct task_finder *finder, struct task_lookup *lookup
 /* Loads a file that it found, once. Later calls see the edits made to the task since. */
 bool task_finder_load(struct task_finder *finder, const struct task_file *file, struct task **t,
 		      struct err *e);
+/* NULL unless `ref`, which may be NULL, names one task that can be read. */
+struct task *task_finder_get(struct task_finder *finder, const char *ref);
 
 /* Finds and loads one task. */
 bool task_find(const struct workspace *ws, const char *ref, const char *home, struct task *t,

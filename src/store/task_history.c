@@ -17,6 +17,12 @@ static const char *applied_event(struct arena *a, const char *line)
 	return id && str_ends(id, ")") ? str_dup(a, (struct str){id, strlen(id) - 1}) : NULL;
 }
 
+static bool may_change_block(const char *line)
+{
+	return str_after(line, "blocked") || str_after(line, "unblocked by ") ||
+	       str_after(line, "reopened by ") || str_after(line, "status ");
+}
+
 struct task_history task_history(const struct task *t)
 {
 	static char member;
@@ -24,12 +30,15 @@ struct task_history task_history(const struct task *t)
 	struct task_history history = {{a}, {a}};
 	strv lines = task_log_entries(t);
 	struct map closed = {a};
+	const char *cause = NULL;
 
 	for (size_t i = lines.len; i-- > 0;) {
 		const char *event = applied_event(a, lines.items[i]);
 		const char *asked = str_after(lines.items[i], QUESTION_ASKED);
 		const char *settled = str_after(lines.items[i], "question ");
 
+		if (!cause && may_change_block(lines.items[i]))
+			cause = lines.items[i];
 		if (event)
 			map_put(&history.applied, event, &member);
 		if (settled) {
@@ -42,6 +51,9 @@ struct task_history task_history(const struct task *t)
 				strv_push(a, &history.waiting, asked);
 		}
 	}
+	history.needs_only_answers = str_after(cause, "blocked: " AGENT_STUCK) ||
+				     (str_after(cause, QUESTION_ASKED) &&
+				      !str_ends(cause, ALREADY_BLOCKED) && history.waiting.len);
 	return history;
 }
 

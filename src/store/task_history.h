@@ -5,12 +5,17 @@
 #include "store/task.h"
 
 #define QUESTION_ASKED "blocked on question "
+/* Ends that line if something other than a question was already in the way. */
+#define ALREADY_BLOCKED " (already blocked)"
+/* How the engine explains a block that an agent asked for, with a question or without. */
+#define AGENT_STUCK "the agent cannot go on: "
 
 /* Each map is a set of event ids. */
 struct task_history {
 	struct map applied;
-	struct map asked; /* the questions that have blocked it */
-	strv waiting;	  /* those of them that it has not seen closed */
+	struct map asked;	 /* the questions that have blocked it */
+	strv waiting;		 /* those of them that it has not seen closed */
+	bool needs_only_answers; /* if it is blocked, nothing but questions is the cause */
 };
 
 struct task_history task_history(const struct task *t);

@@ -110,3 +110,43 @@ ask_as_reader() {
 	as_agent "$READER" retro core --bad Slow --scope workspace
 	assert_contains "$(<.dacli/projects/core/notes/refs/retro-core.md)" $'[[p-core]]"\nscope: workspace'
 }
+
+@test "an answer does not lift a block that has another cause, whichever came first" {
+	dacli task block 1 --why Legal
+	prints blocked json .status answer "$(json .id ask After? --about 1)" Yes
+	prints blocked json .status answer "$(json .id escalate Stuck --about 1)" Yes
+	prints blocked json .status answer "$(ask_as_reader Unsynced?)" Yes
+
+	dacli task unblock 1
+	id=$(json .id ask Before? --about 1)
+	dacli task block 1 --why Legal
+	dacli events dismiss "$id" --reason Moot
+	prints blocked task_field 1 status
+
+	dacli task unblock 1
+	as_agent "$READER" task block 1 --why Legal
+	id=$(ask_as_reader Together?)
+	dacli sync
+	prints blocked json .status answer "$id" Yes
+}
+
+@test "a block that was lifted by hand does not outlast later questions" {
+	dacli task add Other
+	dacli task block 1 --by 2
+	mv "$(task_file 1)" .dacli/projects/core/tasks/open/
+	first=$(ask_as_reader First?)
+	second=$(ask_as_reader Second?)
+	dacli sync
+	prints blocked json .status answer "$first" Yes
+	prints active json .status answer "$second" Yes
+}
+
+@test "an answer frees a task that the engine put down for the question, before or after sync" {
+	script_agent asker <<<'dacli ask "Tabs or spaces?"'
+	for between in status sync; do
+		run -3 dacli work --task 1 --runtime asker
+		dacli "$between"
+		prints blocked task_field 1 status
+		prints open json .status answer "$(json '.[] | select(.state == "open").id' threads)" Tabs
+	done
+}

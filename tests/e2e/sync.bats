@@ -92,3 +92,11 @@ put_event() {
 	prints 0 json .pending_events status
 	[[ ! -e .dacli/projects/core/notes ]]
 }
+
+@test "a proposed block keeps the task that it waits for" {
+	other=$(json .id task add Other)
+	as_agent "$READER" task block 1 --by 2
+	prints "1 applied, 0 left" dacli sync
+	prints "blocked_by: \"[[$other]]\"" grep blocked_by "$(task_file 1)"
+	exits 3 "needed by core/001-work" dacli task rm 2
+}
