@@ -47,7 +47,7 @@ static void describe_waiting(struct arena *a, const struct node *node, bool qual
 		put_array(describe_listed_task(node->task, qualify, row), "waits_on");
 
 	vec_each (dependency, &node->dependencies)
-		if (dependency_hinders(dependency))
+		if (edge_hinders(dependency->type, dependency->file))
 			put_text(causes, NULL,
 				 dependency->file ? task_full_name(a, dependency->file)
 						  : dependency->spelling);

@@ -4,7 +4,7 @@
 
 struct edge {
 	const struct task_file *on;
-	const char *type;
+	enum edge_type type;
 };
 
 const char *depend_ref(struct arena *a, const char *spelling)
@@ -19,12 +19,10 @@ const char *depend_ref(struct arena *a, const char *spelling)
 static bool resolve(struct task_finder *finder, const char *project, const char *spelling,
 		    struct edge *edge, struct err *e)
 {
-	enum edge_type type;
 	const char *ref;
 
-	if (!edge_parse(finder->ws->arena, spelling, &ref, &type, e))
+	if (!edge_parse(finder->ws->arena, spelling, &ref, &edge->type, e))
 		return false;
-	edge->type = edge_type_names[type];
 	return task_finder_find(finder, ref, project, &edge->on, e) || err_wrap(e, "dependency");
 }
 
@@ -37,9 +35,9 @@ static bool canonical_of(struct task_finder *finder, const char *project, const 
 	if (!resolve(finder, project, spelling, &edge, e) ||
 	    !task_finder_load(finder, edge.on, &on, e))
 		return false;
-	*canonical = edge.type == edge_type_names[EDGE_FS]
-			     ? on->id
-			     : str_format(finder->ws->arena, "%s:%s", on->id, edge.type);
+	*canonical = edge.type == EDGE_FS ? on->id
+					  : str_format(finder->ws->arena, "%s:%s", on->id,
+						       edge_type_names[edge.type]);
 	return true;
 }
 
@@ -167,7 +165,7 @@ blocker_list depend_blockers(struct task_finder *finder, const struct task *t)
 
 		if (!resolve(finder, t->file.project, *spelling, &edge, &unknown))
 			vec_push(a, &blockers, {*spelling, NULL, str_dup(a, str_of(unknown.text))});
-		else if (edge.on->status != TASK_DONE && !str_equal(edge.type, "SS"))
+		else if (edge_hinders(edge.type, edge.on))
 			vec_push(a, &blockers, {*spelling, edge.on});
 	}
 	return blockers;

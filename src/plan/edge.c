@@ -18,3 +18,8 @@ bool edge_parse(struct arena *a, const char *spelling, const char **ref, enum ed
 	return err_set(e, ERR_USAGE, "the dependency '%s' must end in :FS, :SS, :FF or :SF",
 		       spelling);
 }
+
+bool edge_hinders(enum edge_type type, const struct task_file *on)
+{
+	return !on || (type != EDGE_SS && on->status != TASK_DONE);
+}

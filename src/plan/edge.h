@@ -1,8 +1,7 @@
 /* The spelling of a dependency: ref[:FS|SS|FF|SF]. */
 #pragma once
 
-#include "base/err.h"
-#include "base/str.h"
+#include "store/task.h"
 
 /* Which end of the earlier task, then which end of the later one: finish or start. */
 enum edge_type {
@@ -16,3 +15,5 @@ extern const char *const edge_type_names[];
 
 bool edge_parse(struct arena *a, const char *spelling, const char **ref, enum edge_type *type,
 		struct err *e);
+/* Whether it keeps the later task from starting. `on` is NULL if it names no one task. */
+bool edge_hinders(enum edge_type type, const struct task_file *on);

@@ -3,16 +3,10 @@
 #include "plan/task_work.h"
 #include "store/lease.h"
 
-bool dependency_hinders(const struct dependency *dependency)
-{
-	return !dependency->file ||
-	       (dependency->type != EDGE_SS && dependency->file->status != TASK_DONE);
-}
-
 static bool is_hindered(const struct node *node)
 {
 	vec_each (dependency, &node->dependencies)
-		if (dependency_hinders(dependency))
+		if (edge_hinders(dependency->type, dependency->file))
 			return true;
 	return false;
 }
