@@ -21,8 +21,12 @@ static bool is_fence(struct str line)
 
 static bool is_block_style(struct str value)
 {
-	return str_is(value, "|") || str_is(value, "|-") || str_is(value, ">") ||
-	       str_is(value, ">-");
+	static const char *const STYLES[] = {"|", "|-", "|+", ">", ">-", ">+"};
+
+	for (size_t i = 0; i < COUNT_OF(STYLES); i++)
+		if (str_is(value, STYLES[i]))
+			return true;
+	return false;
 }
 
 static bool opens_block(const struct field *field)
@@ -42,12 +46,15 @@ static const char *scan_line(struct doc *d, struct str line, size_t end)
 		return NULL;
 	if (is_conflict_marker(line))
 		return CONFLICT;
-	if ((indented || str_starts(line, "- ")) && last && opens_block(last)) {
+
+	bool comment = str_starts(str_trim(line), "#");
+	if ((indented || str_starts(line, "- ")) && last &&
+	    (opens_block(last) || (d->wraps && indented && !comment))) {
 		last->block = str_slice(d->text, offset_of(d, last->block), end);
 		last->end = end;
 		return NULL;
 	}
-	if (str_starts(str_trim(line), "#"))
+	if (comment)
 		return NULL;
 	if (indented && !d->bare)
 		return "this line is indented, but no key above it starts a block; unindent it";
@@ -73,7 +80,7 @@ const char *doc_scan(struct doc *d, size_t *line_number)
 	struct str line;
 	bool opened = d->bare;
 
-	*d = (struct doc){.arena = d->arena, .text = d->text, .bare = d->bare};
+	*d = (struct doc){.arena = d->arena, .text = d->text, .bare = d->bare, .wraps = d->wraps};
 	const char *first_break = memchr(rest.ptr, '\n', rest.len);
 	d->newline =
 		first_break && first_break > rest.ptr && first_break[-1] == '\r' ? "\r\n" : "\n";
@@ -132,6 +139,12 @@ bool doc_load(struct arena *a, const char *path, struct doc *d, struct err *e)
 	return fs_read(a, path, DOC_MAX_BYTES, &text, e) && doc_parse(a, path, text, d, e);
 }
 
+bool doc_load_wrapped(struct arena *a, const char *path, struct doc *d, struct err *e)
+{
+	*d = (struct doc){.arena = a, .wraps = true};
+	return fs_read(a, path, DOC_MAX_BYTES, &d->text, e) && parse(path, d, e);
+}
+
 bool doc_require_merged(const struct doc *d, const char *path, struct err *e)
 {
 	const char *marker = markdown_conflict_marker(str_slice(d->text, d->body, d->text.len));
@@ -162,8 +175,23 @@ const struct field *doc_field(const struct doc *d, const char *key)
 	return NULL;
 }
 
+static const char *unwrapped(const struct doc *d, const struct field *field)
+{
+	struct str rest = field->block;
+	struct buf joined = {d->arena};
+
+	buf_add(&joined, str_trim(field->raw));
+	for (struct str line; str_next(&rest, '\n', &line);)
+		if (str_trim(line).len)
+			buf_printf(&joined, " %.*s", STR_ARG(str_trim(line)));
+	return value_decode(d->arena, buf_str(&joined));
+}
+
 static const char *block_text(const struct doc *d, const struct field *field)
 {
+	if (!opens_block(field))
+		return unwrapped(d, field);
+
 	bool folded = str_starts(value_without_comment(field->raw), ">");
 	struct str rest = field->block;
 	size_t indent = strspn(rest.ptr, " \t");

@@ -23,15 +23,20 @@ struct doc {
 	struct str text;
 	const char *newline; /* the line ending that edits use */
 	bool bare;	     /* key lines only: no fences, no quoting and no body */
+	bool wraps;	     /* any value may go on over indented lines, as in YAML */
 	VEC(struct field) fields;
 	size_t fields_end; /* where a new key goes */
 	size_t body;
 	heading_list headings;
 };
 
+typedef bool doc_loader(struct arena *a, const char *path, struct doc *d, struct err *e);
+
 /* Errors name `path` and the line. `text` must outlive the document. */
 bool doc_parse(struct arena *a, const char *path, struct str text, struct doc *d, struct err *e);
 bool doc_load(struct arena *a, const char *path, struct doc *d, struct err *e);
+/* For a file that was written for a YAML reader: see `wraps`. */
+bool doc_load_wrapped(struct arena *a, const char *path, struct doc *d, struct err *e);
 /* Fails at a conflict marker in the body. Parsing lets those pass, since a note may quote one. */
 bool doc_require_merged(const struct doc *d, const char *path, struct err *e);
 /* For config.yml and run records. A missing file reads as an empty one. */

@@ -31,12 +31,13 @@ const char *version_after(struct arena *a, const char *version)
 	return str_format(a, "%.*s%lld", (int)stem, version, number + 1LL);
 }
 
-bool definition_bump(struct workspace *ws, const char *path, const char **version, struct err *e)
+bool definition_bump(struct workspace *ws, const char *path, doc_loader *load, const char **version,
+		     struct err *e)
 {
 	auto_txn struct txn txn = {0};
 	struct doc d;
 
-	if (!txn_begin(ws, &txn, e) || !doc_load(ws->arena, workspace_path(ws, "%s", path), &d, e))
+	if (!txn_begin(ws, &txn, e) || !load(ws->arena, workspace_path(ws, "%s", path), &d, e))
 		return false;
 	*version = version_after(ws->arena, definition_version(&d));
 	if (!*version)

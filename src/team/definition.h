@@ -14,4 +14,5 @@ const char *definition_version(const struct doc *d);
 /* `version` with its last number raised, as in v9 to v10 or 1.2 to 1.3. NULL if it ends in none. */
 const char *version_after(struct arena *a, const char *version);
 /* Raises the version of the document at `path`, which is relative to .dacli. */
-bool definition_bump(struct workspace *ws, const char *path, const char **version, struct err *e);
+bool definition_bump(struct workspace *ws, const char *path, doc_loader *load, const char **version,
+		     struct err *e);

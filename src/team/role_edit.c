@@ -87,7 +87,7 @@ bool role_add(struct workspace *ws, const struct actor *actor, const struct role
 bool role_bump(struct workspace *ws, const char *name, const char **version, struct err *e)
 {
 	return role_exists(ws, name, e) &&
-	       definition_bump(ws, role_path(ws->arena, name), version, e);
+	       definition_bump(ws, role_path(ws->arena, name), doc_load, version, e);
 }
 
 strv role_history(const struct workspace *ws, const char *name)

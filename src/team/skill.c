@@ -40,7 +40,7 @@ bool skill_read(struct arena *a, const char *dir, const char *name, struct skill
 	const char *path = path_join(a, dir, manifest);
 	struct doc d;
 
-	if (!doc_load(a, path, &d, e))
+	if (!doc_load_wrapped(a, path, &d, e))
 		return false;
 
 	int least = str_index(delivery_names, str_or(doc_get(&d, "min_delivery"), "inline"));
@@ -106,12 +106,33 @@ bool skill_load_all(const struct workspace *ws, bool strict, skill_list *skills,
 	return true;
 }
 
+static bool holds_only_folders(struct arena *a, const char *top)
+{
+	struct err unreadable;
+	strv pending = {0};
+
+	strv_push(a, &pending, top);
+	while (pending.len) {
+		const char *dir = pending.items[--pending.len];
+		strv names;
+
+		if (fs_readlink(a, dir) || !fs_is_dir(dir) ||
+		    !fs_list(a, dir, "", &names, &unreadable))
+			return false;
+		vec_each (name, &names)
+			strv_push(a, &pending, path_join(a, dir, *name));
+	}
+	return true;
+}
+
 bool skill_name_is_free(const struct txn *txn, const char *name, struct err *e)
 {
 	const char *folder = str_format(txn->ws->arena, "skills/%s", name);
+	const char *dir = workspace_path(txn->ws, "%s", folder);
 
+	/* An import that was rolled back leaves its folders, which are no skill. */
 	return definition_check_name("skill", name, e) &&
-	       (!txn_exists(txn, folder) ||
+	       (!txn_exists(txn, folder) || holds_only_folders(txn->ws->arena, dir) ||
 		err_set(e, ERR_FAILED,
 			"skill %s already exists; edit or delete " WORKSPACE_DIR "/%s", name,
 			folder));
@@ -145,7 +166,7 @@ bool skill_bump(struct workspace *ws, const char *name, const char **version, st
 
 	return skill_load(ws, name, &skill, e) &&
 	       definition_bump(ws, str_format(ws->arena, "skills/%s/%s", name, skill.manifest),
-			       version, e);
+			       doc_load_wrapped, version, e);
 }
 
 static bool find_lesson(const struct workspace *ws, const char *ref, struct note_summary *lesson,

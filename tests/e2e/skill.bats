@@ -241,3 +241,16 @@ skilled_role() {
 
 	prints $'Count from 1.\nRun it.' transcript
 }
+
+@test "a skill's values may be wrapped as YAML wraps them" {
+	for start in 'Use it' '"Use it' $'>+\n  Use it'; do
+		rm -rf .dacli/skills
+		mkdir -p ~/wrapped
+		printf -- '---\ndescription: %s\n  for PDF: forms%s\nlicense: MIT,\n\tmostly\n  # why\n---\nText\n' \
+			"$start" "${start//[^\"]/}" >~/wrapped/SKILL.md
+		dacli skill import ~/wrapped
+		dacli skill bump wrapped
+		prints '["Use it for PDF: forms","v2"]' json '[.description, .version]' skill show wrapped
+		grep -v ^version .dacli/skills/wrapped/SKILL.md | cmp - ~/wrapped/SKILL.md
+	done
+}

@@ -94,3 +94,38 @@ prepare_sync() {
 	exits 1 "is damaged" dacli status
 	prints 41 cat answer.txt
 }
+
+@test "a transaction of more than 64 files is whole or absent too, and can be tried again" {
+	mkdir -p ../big/parts
+	printf -- '---\ndescription: Big\n---\n' >../big/SKILL.md
+	for i in {1..70}; do
+		echo "$i" >"../big/parts/$i.md"
+	done
+	chmod +x ../big/parts/7.md
+	before=$(records)
+
+	for fault in /^rename:40 syncfs:1 syncfs:2; do
+		exits 1 "No space left" with_fault "${fault%:*}" error=ENOSPC "${fault#*:}" skill import ../big
+		assert_equal "$(records)" "$before"
+		prints "" find .dacli -name '.dacli-tmp-*' -o -name pending
+	done
+	run -137 with_fault /^rename signal=KILL 70 skill import ../big
+	prints "[]" json . skill list
+	assert_equal "$(records)" "$before"
+
+	dacli skill import ../big
+	diff -r -x '.dacli-tmp-*' ../big .dacli/skills/big
+	[[ -x .dacli/skills/big/parts/7.md && ! -x .dacli/skills/big/parts/8.md ]]
+}
+
+@test "a kill among the removals of a large transaction brings every file back" {
+	for i in {1..70}; do
+		put_task "$i-task" <<<"# Task $i"
+	done
+	before=$(records)
+	rm -rf .dacli/build
+	touch .dacli/build
+	run -137 with_fault /^unlink signal=KILL 40 project rm core --force
+	prints 70 json length task list
+	assert_equal "$(records)" "$before"
+}
