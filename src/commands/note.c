@@ -6,8 +6,6 @@ struct add_args {
 	struct note_draft draft;
 };
 
-static const char *const SCOPES[] = {"project", "workspace", NULL};
-
 static bool run_add(struct ctx *c, void *parsed, struct err *e)
 {
 	struct add_args *args = parsed;
@@ -45,7 +43,7 @@ COMMAND(add) = {
 		OPT_TEXT(struct add_args, draft.because, "because", "text", "Why"),
 		OPT_CHOICE(struct add_args, draft.severity, "severity", note_severity_names,
 			   "How much a finding matters"),
-		OPT_CHOICE(struct add_args, draft.scope, "scope", SCOPES,
+		OPT_CHOICE(struct add_args, draft.scope, "scope", note_scope_names,
 			   "Whose briefs it reaches"),
 		OPT_LINE(struct add_args, draft.origin, "origin", "o",
 			 "Where it came from, such as file:src/a.c"),
@@ -77,7 +75,8 @@ COMMAND(retro_command) = {
 		OPT_LINES(struct retro, well, "well", "text", "Something that went well"),
 		OPT_LINES(struct retro, bad, "bad", "text", "Something that did not"),
 		OPT_LINES(struct retro, improve, "improve", "text", "What to change next time"),
-		OPT_CHOICE(struct retro, scope, "scope", SCOPES, "Whose briefs it reaches")),
+		OPT_CHOICE(struct retro, scope, "scope", note_scope_names,
+			   "Whose briefs it reaches")),
 	.run = run_retro,
 	.view = "{^dry_run}note {id} created\n{/}",
 };

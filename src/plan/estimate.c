@@ -47,6 +47,7 @@ bool task_forecast(const struct workspace *ws, const struct task *t, struct fore
 			       t->file.name, task_ref(t));
 	if (!project_load(ws, t->file.project, &project, e))
 		return false;
-	*forecast = forecast_of(&summary.facts.estimate, doc_get(&project.doc, "stage"));
+	*forecast = forecast_of(&summary.facts.estimate,
+				doc_choice(&project.doc, "stage", project_stage_names));
 	return true;
 }

@@ -70,7 +70,7 @@ bool project_create(struct workspace *ws, const struct actor *actor,
 
 struct landing_policy project_landing(const struct project *p)
 {
-	return (struct landing_policy){doc_get(&p->doc, "landing.mode"),
+	return (struct landing_policy){doc_choice(&p->doc, "landing.mode", landing_mode_names),
 				       doc_get(&p->doc, "landing.base")};
 }
 

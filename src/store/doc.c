@@ -224,6 +224,16 @@ bool doc_is_true(const struct doc *d, const char *key)
 	return str_is_nocase(str_of(doc_get(d, key)), "true");
 }
 
+const char *doc_choice(const struct doc *d, const char *key, const char *const *names)
+{
+	const char *typed = doc_get(d, key);
+
+	for (; *names; names++)
+		if (str_is_nocase(str_of(typed), *names))
+			return *names;
+	return typed;
+}
+
 strv doc_list(const struct doc *d, const char *key)
 {
 	const struct field *field = doc_field(d, key);

@@ -10,6 +10,7 @@ enum {
 
 const char *const note_kind_names[] = {"decision", "finding", "metric", "ref", NULL};
 const char *const note_severity_names[] = {"major", "moderate", "minor", NULL};
+const char *const note_scope_names[] = {"project", "workspace", NULL};
 
 const char *const note_trust_names[] = {"confirmed", "unverified", "refuted", NULL};
 
@@ -61,18 +62,17 @@ const char *note_create(struct txn *txn, const struct note_draft *draft)
 
 enum trust note_trust(const struct doc *d)
 {
-	int trust = str_index(note_trust_names, doc_get(d, "trust"));
+	int trust = str_index(note_trust_names, doc_choice(d, "trust", note_trust_names));
 
 	return trust < 0 ? TRUST_UNVERIFIED : (enum trust)trust;
 }
 
 int note_rank(const struct doc *d)
 {
-	const char *severity = doc_get(d, "severity");
+	const char *severity = doc_choice(d, "severity", note_severity_names);
 	int rank = 0;
 
-	while (note_severity_names[rank] &&
-	       !str_is_nocase(str_of(severity), note_severity_names[rank]))
+	while (note_severity_names[rank] && !str_equal(severity, note_severity_names[rank]))
 		rank++;
 	return rank * TRUST_LEVELS + (int)note_trust(d);
 }

@@ -6,6 +6,7 @@
 extern const char *const note_kind_names[];
 /* The worst first. */
 extern const char *const note_severity_names[];
+extern const char *const note_scope_names[];
 
 /* All but the first four are optional. */
 struct note_draft {

@@ -47,7 +47,7 @@ static void add_note(struct index *ix, const struct index_entry *entry)
 		[ABOUT] = doc_link(&d, "about"),
 		[AUTHOR] = doc_get(&d, "created_by"),
 		[CREATED] = doc_get(&d, "created"),
-		[SCOPE] = doc_get(&d, "scope"),
+		[SCOPE] = doc_choice(&d, "scope", note_scope_names),
 		[BROKEN] = entry->doc ? NULL : "true",
 	};
 	struct task_key subject = task_key_of(a, fields[ABOUT]);

@@ -135,12 +135,7 @@ bool task_is_milestone(const struct task *t)
 
 const char *task_priority(const struct task *t)
 {
-	const char *typed = doc_get(&t->doc, "priority");
-
-	for (const char *const *name = task_priority_names; *name; name++)
-		if (str_is_nocase(str_of(typed), *name))
-			return *name;
-	return typed;
+	return doc_choice(&t->doc, "priority", task_priority_names);
 }
 
 bool heading_is_record(const struct heading *heading)

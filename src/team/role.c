@@ -40,7 +40,7 @@ static bool read_role(const struct workspace *ws, const char *name, struct role 
 		.grant = doc_get(&d, "grant"),
 		.runtime = doc_get(&d, "runtime"),
 		.model = str_or(doc_get(&d, "model_id"), doc_get(&d, "model")),
-		.kind = doc_get(&d, "role_kind"),
+		.kind = doc_choice(&d, "role_kind", role_kind_names),
 		.prompt = str_equal(doc_prose(&d), doc_get(&d, "summary")) ? NULL : doc_prose(&d),
 		.max_points = strtod(str_or(points, "0"), NULL),
 		.version = definition_version(&d),

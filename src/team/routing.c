@@ -181,7 +181,7 @@ static void choose_kind(const struct task *t, const struct project *project, con
 	strv allowed = doc_list(&project->doc, "phase_allows");
 	const char *const sources[][2] = {
 		{"flag", given},
-		{"task", doc_get(&t->doc, "role_kind")},
+		{"task", doc_choice(&t->doc, "role_kind", role_kind_names)},
 		{"title", kind_of_title(t->doc.arena, t->title)},
 		{"phase", allowed.len ? allowed.items[0] : NULL},
 		{"default", "implementer"},

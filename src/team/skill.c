@@ -43,7 +43,8 @@ bool skill_read(struct arena *a, const char *dir, const char *name, struct skill
 	if (!doc_load_wrapped(a, path, &d, e))
 		return false;
 
-	int least = str_index(delivery_names, str_or(doc_get(&d, "min_delivery"), "inline"));
+	int least = str_index(delivery_names,
+			      str_or(doc_choice(&d, "min_delivery", delivery_names), "inline"));
 	if (least < 0)
 		return err_set(e, ERR_FAILED, "%s: min_delivery must be one of %s", path,
 			       str_join(a, delivery_names, ", "));

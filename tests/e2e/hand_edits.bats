@@ -65,3 +65,18 @@ setup() {
 @test "the title Café größe gets a readable slug" {
 	prints '["cafe-grosse","Café größe"]' json '[.slug, .title]' task add Café größe
 }
+
+@test "a stage, landing mode, scope, trust or kind of role is read in any letter case" {
+	put projects/core/project.md "stage: Design" "landing.mode: PR" <<<"# Core"
+	put projects/core/notes/findings/wrong.md "trust: Refuted" <<<"# Wrong"
+	put projects/other/project.md <<<"# Other"
+	put projects/other/notes/refs/lesson.md "scope: Workspace" <<<"# Lesson"
+	put roles/critic.md "role_kind: Reviewer" <<<"# Critic"
+	put_task 001-work "role_kind: REVIEWER" "estimate: {optimistic: 1, probable: 1, pessimistic: 1}" <<<"# Work"
+
+	assert_contains "$(dacli estimate 1)" "cone (design)"
+	prints pr json .landing_effective.mode project show core
+	assert_contains "$(dacli context 1)" "trust-floor: refuted"
+	assert_contains "$(dacli context 1)" "## Lessons from other projects"
+	assert_contains "$(dacli team assign 1)" "critic (reviewer"
+}
