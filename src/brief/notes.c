@@ -3,8 +3,8 @@
 
 #include "base/text.h"
 #include "brief/draft.h"
+#include "plan/mailbox.h"
 #include "plan/wording.h"
-#include "store/event_query.h"
 #include "store/mentions.h"
 #include "store/relevance.h"
 #include "store/task_finder.h"
@@ -145,6 +145,7 @@ static bool pending_findings(const struct brief_draft *draft, brief_item_list *o
 		if (!project && event->about &&
 		    task_finder_find(&finder, event->about, NULL, &file, &no_task))
 			project = file->project;
+		project = str_or(project, event_project(draft->ws, event, NULL));
 		if (!project || str_equal(project, draft->project.slug))
 			vec_push(draft->ws->arena,
 				 task_answers_to(draft->task, event->about) ? own : others,

@@ -1,6 +1,7 @@
 #include "plan/mailbox.h"
 
 #include "base/clock.h"
+#include "store/project.h"
 
 bool event_pick(const struct workspace *ws, const struct event_filter *filter, const char *noun,
 		const char *listing, struct event *event, struct err *e)
@@ -31,6 +32,19 @@ bool events_locate(struct task_finder *finder, const event_list *events,
 	for (size_t i = 0; i < events->len; i++)
 		(*subjects)[i].ref = str_or(events->items[i].about, "/");
 	return task_finder_find_all(finder, *subjects, events->len, e);
+}
+
+const char *event_project(const struct workspace *ws, const struct event *event,
+			  const struct task_file *file)
+{
+	const char *slug = file ? file->project : doc_get(&event->doc, "project");
+
+	if (slug || !event->about)
+		return slug;
+	if (project_exists(ws, event->about))
+		return event->about;
+	slug = str_after(event->about, "p-");
+	return slug && project_exists(ws, slug) ? slug : NULL;
 }
 
 bool events_map_replies(const struct workspace *ws, const char *kind, struct map *replies,
@@ -74,8 +88,7 @@ bool events_catch_up(const struct workspace *ws, const struct catchup *wanted, e
 			return false;
 		for (size_t i = 0; i < found.len; i++) {
 			const struct event *event = &found.items[i];
-			const char *project = subjects[i].file ? subjects[i].file->project
-							       : doc_get(&event->doc, "project");
+			const char *project = event_project(ws, event, subjects[i].file);
 
 			if (!map_get(&dismissed, event->id) &&
 			    !str_equal(event->author, wanted->except_author) &&

@@ -10,6 +10,9 @@ bool event_pick(const struct workspace *ws, const struct event_filter *filter, c
 /* One lookup for each event. Its `file` is NULL if the event is about no task. */
 bool events_locate(struct task_finder *finder, const event_list *events,
 		   struct task_lookup **subjects, struct err *e);
+/* The project of `file`, its task, or else the one that the event names. Either may be NULL. */
+const char *event_project(const struct workspace *ws, const struct event *event,
+			  const struct task_file *file);
 /* Adds each event of `kind` under the id of the event that it is about. */
 bool events_map_replies(const struct workspace *ws, const char *kind, struct map *replies,
 			struct err *e);

@@ -98,13 +98,15 @@ bool question_is_escalation(const struct event *question)
 	return str_after(question->body, ESCALATION) != NULL;
 }
 
-/* An answer about no task concerns every project, so it is filed where all briefs look. */
+/* An answer about no task or project concerns them all, so it is filed where all briefs look. */
 static bool file_answer(struct txn *txn, const struct note_draft *given, struct answered *result,
 			struct err *e)
 {
 	struct arena *a = txn->ws->arena;
 	const struct event *question = &result->question;
 	const char *gist = str_or(event_gist(question), question->id);
+	const char *project =
+		event_project(txn->ws, question, result->task ? &result->task->file : NULL);
 	struct note_draft draft = *given;
 	strv projects;
 
@@ -113,8 +115,8 @@ static bool file_answer(struct txn *txn, const struct note_draft *given, struct 
 	if (!projects.len)
 		return true;
 	gist = str_or(str_after(gist, ESCALATION " "), gist);
-	draft.project = result->task ? result->task->file.project : projects.items[0];
-	draft.scope = !result->task && projects.len > 1 ? "workspace" : NULL;
+	draft.project = str_or(project, projects.items[0]);
+	draft.scope = !project && projects.len > 1 ? "workspace" : NULL;
 	draft.about = question->about;
 	draft.title = str_format(a, "Answer: %s", text_excerpt(a, str_of(gist), TITLE_COLUMNS));
 	draft.body =

@@ -165,7 +165,8 @@ static bool apply_without_task(struct sync *sync, const struct event *event)
 	struct err no_project;
 
 	if (!str_equal(event->kind, "finding") ||
-	    !project_choose(sync->txn->ws, doc_get(&event->doc, "project"), &project, &no_project))
+	    !project_choose(sync->txn->ws, event_project(sync->txn->ws, event, NULL), &project,
+			    &no_project))
 		return false;
 	file_finding(sync->txn, event, project.slug);
 	return true;

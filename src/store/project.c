@@ -26,11 +26,16 @@ bool project_slugs(const struct workspace *ws, strv *slugs, struct err *e)
 	return true;
 }
 
+bool project_exists(const struct workspace *ws, const char *slug)
+{
+	return path_is_name(slug) && fs_exists(file_of(ws, slug));
+}
+
 bool project_load(const struct workspace *ws, const char *slug, struct project *p, struct err *e)
 {
 	strv known;
 
-	if (!path_is_name(slug) || !fs_exists(file_of(ws, slug))) {
+	if (!project_exists(ws, slug)) {
 		if (project_slugs(ws, &known, e))
 			err_unknown(e, "project", slug, &known, "see `dacli project list`");
 		return false;

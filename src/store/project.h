@@ -12,6 +12,7 @@ struct project {
 typedef VEC(struct project) project_list;
 
 bool project_slugs(const struct workspace *ws, strv *slugs, struct err *e);
+bool project_exists(const struct workspace *ws, const char *slug);
 bool project_load(const struct workspace *ws, const char *slug, struct project *p, struct err *e);
 /* One that is broken is reported and left out. */
 bool project_load_all(const struct workspace *ws, project_list *projects, struct err *e);

@@ -100,3 +100,15 @@ put_event() {
 	prints "blocked_by: \"[[$other]]\"" grep blocked_by "$(task_file 1)"
 	exits 3 "needed by core/001-work" dacli task rm 2
 }
+
+@test "an old event about a project belongs to that project, in every command" {
+	dacli project add Other
+	put_event 1 finding other <<<"By slug"
+	put_event 2 finding p-other <<<"By id"
+	put_event 3 help other <<<"Why"
+	assert_lacks "$(dacli context 1)" "siblings"
+	prints 2 json length catchup --project other
+	prints "2 applied, 1 left" dacli sync
+	dacli answer E3 Because
+	prints $'answer-why.md\nby-id.md\nby-slug.md' ls .dacli/projects/other/notes/findings
+}
