@@ -161,7 +161,12 @@ static void scan_files(struct scan *scan, uint64_t stamp)
 	const uint64_t *stamps = stamps_of(scan->arena, fd, &names, scan->began);
 	if (same_names && are_unchanged(&before, stamps))
 		return;
-	if (reconcile(scan, &before, &names, stamps, &after) || stamp != scan->known.stamp)
+
+	bool changed = reconcile(scan, &before, &names, stamps, &after);
+	/* A dangling link's target can come back without changing this folder. */
+	if (after.len < names.len)
+		stamp = STAMP_UNTRUSTED;
+	if (changed || stamp != scan->known.stamp)
 		write_listing(scan, stamp, &after);
 }
 

@@ -163,3 +163,11 @@ edit_in_place() {
 
 	prints 21 json .seq task add Fourth
 }
+
+@test "a linked task comes back with its target" {
+	ln -s "$PWD/../target.md" .dacli/projects/core/tasks/open/003-linked.md
+	wait_until is_settled
+	prints 2 json length task list
+	printf -- '---\n---\n# Linked\n' >../target.md
+	prints 3 json length task list
+}
