@@ -102,6 +102,24 @@ static void check_document(const struct exam *exam, const char *path)
 		complain(exam, "corrupt-object", "%s", broken.text);
 }
 
+/* Commands skip such a file, and say so only when they happen to list it. */
+static bool check_folder(const struct exam *exam, const char *folder, struct err *e)
+{
+	strv names;
+
+	if (!workspace_names(exam->ws, folder, &names, e))
+		return false;
+	vec_each (name, &names) {
+		struct err broken;
+		struct doc d;
+
+		if (!doc_load(exam->ws->arena, workspace_path(exam->ws, "%s/%s.md", folder, *name),
+			      &d, &broken))
+			complain(exam, "corrupt-object", "%s", broken.text);
+	}
+	return true;
+}
+
 bool check_files(const struct exam *exam, struct err *e)
 {
 	struct arena *a = exam->ws->arena;
@@ -116,5 +134,6 @@ bool check_files(const struct exam *exam, struct err *e)
 		check_document(exam, project_path(a, *project));
 	vec_each (note, &damaged)
 		check_document(exam, note_path(a, note));
-	return true;
+	return check_folder(exam, "shortcuts", e) && check_folder(exam, "queues", e) &&
+	       check_folder(exam, "templates", e) && check_folder(exam, "runtimes", e);
 }

@@ -104,3 +104,11 @@ finds() {
 	prints '["1","t-001-young:SS","young"]' json .depends_on task show 3
 	assert_contains "$(dacli task show 4)" "depends_on '1' in core/003-late could mean"
 }
+
+@test "doctor names a shortcut, queue, template or runtime that cannot be read" {
+	for folder in shortcuts queues templates runtimes; do
+		put "$folder/torn.md" "no colon" </dev/null
+	done
+	finds corrupt-object corrupt-object corrupt-object corrupt-object
+	assert_contains "$(dacli doctor)" "shortcuts/torn.md:2"
+}
