@@ -112,7 +112,7 @@ bool task_finder_find_all(struct task_finder *finder, struct task_lookup *lookup
 	return !count || index_result(ix, e);
 }
 
-/* Only those that start alike, which bounds the cost of a miss. */
+/* Only those that start alike, which bounds the cost of a miss. A number is never a slug. */
 static strv similar_slugs(struct index *ix, struct arena *a, const char *ref)
 {
 	const char *start = str_format(a, "%.2s", ref);
@@ -120,8 +120,8 @@ static strv similar_slugs(struct index *ix, struct arena *a, const char *ref)
 
 	for (struct query q = sql_query(ix,
 					"SELECT slug FROM task WHERE slug>=?1 AND slug<?1||'~' "
-					"ORDER BY slug LIMIT 500",
-					"t", start);
+					"AND slug<>?2 ORDER BY slug LIMIT 500",
+					"tt", start, ref);
 	     sql_next(&q);)
 		strv_push(a, &slugs, str_dup(a, sql_bytes(&q, 0)));
 	return slugs;

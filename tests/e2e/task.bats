@@ -217,3 +217,8 @@ completed by a-root"
 	dacli task check 1 --all
 	prints .dacli/projects/core/tasks/blocked/001-work.md task_file 1
 }
+
+@test "a number is never taken for a slug, nor offered as one" {
+	dacli task add 4242
+	exits 4 "there is no task '4242'; see" dacli task show 4242
+}
