@@ -139,6 +139,7 @@ static bool pending_findings(const struct brief_draft *draft, brief_item_list *o
 	for (size_t i = events.len; i-- > 0;) {
 		const struct event *event = &events.items[i];
 		const char *project = doc_get(&event->doc, "project");
+		brief_item_list *list = task_answers_to(draft->task, event->about) ? own : others;
 		const struct task_file *file = NULL;
 		struct err no_task;
 
@@ -147,8 +148,7 @@ static bool pending_findings(const struct brief_draft *draft, brief_item_list *o
 			project = file->project;
 		project = str_or(project, event_project(draft->ws, event, NULL));
 		if (!project || str_equal(project, draft->project.slug))
-			vec_push(draft->ws->arena,
-				 task_answers_to(draft->task, event->about) ? own : others,
+			vec_push(draft->ws->arena, list,
 				 {event->id, finding_text(&event->doc, event->body),
 				  AFTER_ALL_NOTES * TRUST_LEVELS + TRUST_UNVERIFIED,
 				  event->created});
