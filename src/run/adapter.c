@@ -7,8 +7,8 @@
 #include "store/config.h"
 
 const char *const invoke_mode_names[] = {"stdin", "arg", NULL};
-const char *const usage_format_names[] = {"stream-json", "codex-jsonl", "gemini-stream-json",
-					  "copilot-json", NULL};
+const char *const usage_format_names[] = {"stream-json",  "codex-jsonl",   "gemini-stream-json",
+					  "copilot-json", "opencode-json", NULL};
 
 /* What each usage format adds to the command line. */
 static const char *const USAGE_FLAGS[][4] = {
@@ -16,6 +16,7 @@ static const char *const USAGE_FLAGS[][4] = {
 	{NULL},
 	{"--output-format", "stream-json"},
 	{"--output-format", "json"},
+	{"--format", "json"},
 };
 
 bool adapter_parse(struct arena *a, const char *name, const struct doc *d, struct adapter *adapter,
