@@ -8,7 +8,7 @@
 // NOLINTBEGIN(bugprone-macro-parentheses): `at` is a member's name
 #define OPT_COOPERATIVE(args, at)                                                                  \
 	OPT_FLAG(args, at.cooperative, "cooperative",                                              \
-		 "Go on without a sandbox if this machine has none")
+		 "Go on without a sandbox if this machine has none", .privileged = true)
 
 #define LAUNCH_OPTS(args, at)                                                                      \
 	OPT_LIST(args, at.claims, "claim", "paths", "The only paths that the agent may change"),   \
@@ -17,6 +17,9 @@
 		OPT_LINE(args, at.role, "role", "r",                                               \
 			 "A role, for its prompt, runtime, model and limits"),                     \
 		OPT_LINE(args, at.model, "model", "m", "The model to ask the runtime for"),        \
+		OPT_FLAG(args, at.allow_user_config, "allow-user-config",                          \
+			 "Show the agent your own instructions, skills and settings",              \
+			 .privileged = true),                                                      \
 		OPT_COOPERATIVE(args, at)
 // NOLINTEND(bugprone-macro-parentheses)
 

@@ -14,6 +14,10 @@ struct launch_options {
 	int budget, max_tokens; /* in output tokens */
 	bool allow_advisory_tokens;
 	bool cooperative;
+	bool allow_user_config;
+	const char *fingerprint; /* of the launch contract that preflight printed */
+	bool review, structured_review, pr;
+	int pr_number;
 };
 
 struct launch {

@@ -32,6 +32,7 @@ struct worker worker_new(const struct launch *launch, const struct task *t)
 static struct lease lease_for(const struct run_request *request, const char *run)
 {
 	bool writes = request->launch->grant == GRANT_RW;
+	const struct lease *parent = request->runner->parent;
 
 	return (struct lease){
 		.run = run,
@@ -46,6 +47,9 @@ static struct lease lease_for(const struct run_request *request, const char *run
 		.tip = request->branch.commit,
 		.base = request->base,
 		.claims = writes ? request->claims : (strv){0},
+		.parent_run = parent ? parent->run : NULL,
+		.depth = parent ? parent->depth + 1 : 0,
+		.budget = request->launch->options.budget,
 	};
 }
 

@@ -54,6 +54,10 @@ static struct doc invocation_of(const struct run_request *request, const char *r
 	doc_set(&d, "binary", launch->program);
 	doc_set(&d, "env_names", joined(d.arena, &variables));
 	doc_set_int(&d, "budget", launch->options.budget);
+	if (request->runner->parent) {
+		doc_set(&d, "parent_run", request->runner->parent->run);
+		doc_set_int(&d, "depth", request->runner->parent->depth + 1);
+	}
 	if (launch->options.max_tokens) {
 		doc_set_int(&d, "max_tokens", launch->options.max_tokens);
 		doc_set(&d, "max_tokens_mode", launch->token_limit ? "enforced" : "advisory-only");

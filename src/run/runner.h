@@ -4,6 +4,7 @@
 #include "plan/task_work.h"
 #include "run/broker.h"
 #include "run/slot.h"
+#include "store/lease.h"
 #include "store/project.h"
 #include "store/task.h"
 
@@ -11,6 +12,7 @@ struct runner {
 	struct workspace *ws;
 	const struct actor *caller;
 	broker_handler *serve;
+	const struct lease *parent; /* of the run that the caller is in, or NULL */
 	struct repo repo;
 	bool unconfined;
 	struct slot slot; /* held from runner_take_slot on */

@@ -16,7 +16,7 @@ static const struct {
 	size_t offset;
 } TEXTS[] = {
 	TEXT(run),     TEXT(task),  TEXT(task_id), TEXT(title), TEXT(agent), TEXT(role),
-	TEXT(runtime), TEXT(model), TEXT(branch),  TEXT(tip),	TEXT(base),
+	TEXT(runtime), TEXT(model), TEXT(branch),  TEXT(tip),	TEXT(base),  TEXT(parent_run),
 };
 
 static const char **member_at(const struct lease *lease, size_t offset)
@@ -37,6 +37,8 @@ bool lease_write(struct arena *a, const char *checkout_dir, const struct lease *
 	for (size_t i = 0; i < COUNT_OF(TEXTS); i++)
 		doc_set(&d, TEXTS[i].key, *member_at(lease, TEXTS[i].offset));
 	doc_set_list(&d, "claims", lease->claims.items);
+	doc_set_int(&d, "depth", lease->depth);
+	doc_set_int(&d, "budget", lease->budget);
 	return fs_replace(path_in(a, checkout_dir), d.text, 0666, e);
 }
 
@@ -50,6 +52,8 @@ bool lease_read(struct arena *a, const char *checkout_dir, struct lease *lease, 
 	for (size_t i = 0; i < COUNT_OF(TEXTS); i++)
 		*member_at(lease, TEXTS[i].offset) = doc_get(&d, TEXTS[i].key);
 	lease->claims = doc_list(&d, "claims");
+	str_to_int(str_of(doc_get(&d, "depth")), &lease->depth);
+	str_to_int(str_of(doc_get(&d, "budget")), &lease->budget);
 	return true;
 }
 

@@ -15,6 +15,9 @@ struct lease {
 	const char *tip;    /* where the branch was, or NULL if it did not exist */
 	const char *base;   /* the commit that the checkout began at */
 	strv claims;
+	const char *parent_run; /* the run whose agent spawned this one, or NULL */
+	int depth;		/* how many runs are above it */
+	int budget;		/* in output tokens, for it and its descendants; 0 for none */
 };
 
 bool lease_write(struct arena *a, const char *checkout_dir, const struct lease *lease,
