@@ -18,6 +18,7 @@ struct launch_options {
 	const char *fingerprint; /* of the launch contract that preflight printed */
 	bool review, structured_review, pr;
 	int pr_number;
+	bool force; /* past the taint gate */
 };
 
 struct launch {
