@@ -12,7 +12,7 @@
 
 enum {
 	PROC_EXTRA_FD = 3,
-	PROC_MAX_WATCHES = 4,
+	PROC_MAX_WATCHES = 16,
 };
 
 enum proc_stream {

@@ -40,11 +40,20 @@ enum run_outcome {
 
 extern const char *const run_outcome_names[];
 
+/* Why the supervisor chose to end a run, as opposed to a timer or a signal. */
+enum stop_cause {
+	STOP_NONE,
+	STOP_BUDGET,
+	STOP_PROVIDER, /* the vendor's own retries would not help */
+	STOP_KILLED,   /* someone asked for it */
+};
+
 struct run_result {
 	const char *id;
 	enum run_outcome outcome;
 	const char *reason; /* NULL when it is RUN_OK */
 	struct sandbox_result exit;
+	enum stop_cause stop; /* with ENDED_BY_REQUEST */
 	struct stream stream;
 	struct kept_work kept;
 	size_t events;

@@ -1,5 +1,6 @@
 #include "run/supervisor.h"
 
+#include <assert.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -75,8 +76,26 @@ struct supervisor {
 	struct transcript transcript;
 	struct login login;
 	struct activity activity;
+	struct sandbox_job *job;
 	int token_limit;
+	enum stop_cause stop;
+	const char *stop_reason;
 };
+
+void supervisor_watch(struct supervisor *s, int fd, void (*on_readable)(void *context),
+		      void *context)
+{
+	assert(s->job->watch_count < SANDBOX_MAX_WATCHES);
+	s->job->watches[s->job->watch_count++] = (struct sandbox_watch){fd, on_readable, context};
+}
+
+void supervisor_stop(struct supervisor *s, enum stop_cause cause, const char *reason)
+{
+	if (s->stop)
+		return;
+	s->stop = cause;
+	s->stop_reason = reason;
+}
 
 static void on_output(void *context, enum proc_stream stream, struct str bytes)
 {
@@ -87,12 +106,16 @@ static void on_output(void *context, enum proc_stream stream, struct str bytes)
 	s->activity.tool = s->transcript.stream.tool[0] ? s->transcript.stream.tool : NULL;
 }
 
-static bool is_over_budget(void *context)
+static int64_t stop_at(void *context)
 {
-	const struct supervisor *s = context;
+	struct supervisor *s = context;
 	const struct stream *stream = &s->transcript.stream;
 
-	return s->token_limit && !stream->finished && stream->output_tokens >= s->token_limit;
+	if (s->token_limit && !stream->finished && stream->output_tokens >= s->token_limit)
+		supervisor_stop(s, STOP_BUDGET,
+				str_format(s->job->plan->arena, "used up its %d output tokens",
+					   s->token_limit));
+	return s->stop ? 0 : INT64_MAX;
 }
 
 static void on_login_change(void *context)
@@ -115,7 +138,7 @@ static const char *reason_for(struct arena *a, const struct sandbox_job *job,
 		return str_format(a, "printed nothing for %s",
 				  duration_format(a, job->idle_s * 1000LL));
 	case ENDED_BY_REQUEST:
-		return str_format(a, "used up its %d output tokens", s->token_limit);
+		return s->stop_reason;
 	case ENDED_BY_INTERRUPT:
 		return "was interrupted";
 	default:
@@ -145,12 +168,12 @@ bool supervisor_run(const struct run_request *request, const struct launch_plan 
 		.idle_s = config_number(ws, CONFIG_IDLE_TIMEOUT),
 		.context = &s,
 		.sink = on_output,
-		.should_stop = is_over_budget,
-		.on_readable = on_login_change,
+		.stop_at = stop_at,
 		.report = ws->report,
 		.activity = &s.activity,
 	};
 
+	s.job = &job;
 	if (!transcript_open(ws->arena, record_path(ws, result->id, "transcript.log"),
 			     adapter->usage_format != NULL, &s.transcript, e))
 		return false;
@@ -160,13 +183,14 @@ bool supervisor_run(const struct run_request *request, const struct launch_plan 
 		  broker_start(ws, &request->worker->actor, runner->slot.checkout.tree,
 			       broker_socket_in(ws->arena, runner->slot.gate), runner->serve,
 			       &broker, e);
-	job.watch_fd = s.login.watch;
+	supervisor_watch(&s, s.login.watch, on_login_change, &s);
 	ok = ok && sandbox_run(&job, &result->exit, e);
 	broker_stop(&broker);
 	login_close(&s.login);
 	transcript_close(&s.transcript);
 
 	result->stream = s.transcript.stream;
+	result->stop = result->exit.ending == ENDED_BY_REQUEST ? s.stop : STOP_NONE;
 	result->reason = reason_for(ws->arena, &job, &s, &result->exit);
 	return ok;
 }

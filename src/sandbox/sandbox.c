@@ -53,17 +53,24 @@ static int64_t idle_deadline(const struct supervision *s)
 	return limited ? s->last_output + (int64_t)s->job->idle_s * 1000 : INT64_MAX;
 }
 
+static int64_t requested_stop(const struct supervision *s)
+{
+	bool may_ask = s->job->stop_at && s->stage == RUNNING;
+
+	return may_ask ? s->job->stop_at(s->job->context) : INT64_MAX;
+}
+
 static enum sandbox_ending reason_to_stop(const struct supervision *s, bool interrupted,
 					  int64_t now)
 {
 	if (interrupted)
 		return ENDED_BY_INTERRUPT;
+	if (now >= requested_stop(s))
+		return ENDED_BY_REQUEST;
 	if (now >= s->deadline)
 		return ENDED_BY_TIMEOUT;
 	if (now >= idle_deadline(s))
 		return ENDED_BY_SILENCE;
-	if (s->job->should_stop && s->job->should_stop(s->job->context))
-		return ENDED_BY_REQUEST;
 	return ENDED_BY_ITSELF;
 }
 
@@ -110,20 +117,23 @@ static void supervise(struct supervision *s)
 	const struct sandbox_job *job = s->job;
 
 	while (s->proc.pid) {
-		struct pollfd watches[] = {
-			{s->stage == RUNNING ? interrupt_fd() : -1, POLLIN},
-			{job->on_readable ? job->watch_fd : -1, POLLIN},
-		};
+		struct pollfd fds[PROC_MAX_WATCHES];
+		size_t count = job->watch_count;
 		int64_t now = clock_steady_ms();
 		int64_t next_redraw = redraw(s, now);
-		int64_t wake = MIN(MIN(s->deadline, idle_deadline(s)), next_redraw);
+		int64_t next_stop = requested_stop(s);
+		int64_t wake = MIN(MIN(s->deadline, idle_deadline(s)), MIN(next_stop, next_redraw));
 
-		proc_pump(&s->proc, on_output, s, watches, COUNT_OF(watches),
+		for (size_t i = 0; i < count; i++)
+			fds[i] = (struct pollfd){job->watches[i].fd, POLLIN};
+		fds[count] = (struct pollfd){s->stage == RUNNING ? interrupt_fd() : -1, POLLIN};
+		proc_pump(&s->proc, on_output, s, fds, count + 1,
 			  (int)MAX(0, MIN(wake - now, INT_MAX)));
-		if (job->on_readable && watches[1].revents)
-			job->on_readable(job->context);
+		for (size_t i = 0; i < count; i++)
+			if (fds[i].revents)
+				job->watches[i].on_readable(job->watches[i].context);
 		if (s->proc.pid)
-			enforce_limits(s, watches[0].revents);
+			enforce_limits(s, fds[count].revents);
 	}
 	if (is_displayed(job))
 		job->report->activity(job->report, NULL);

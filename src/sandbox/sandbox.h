@@ -5,6 +5,17 @@
 #include "base/report.h"
 #include "sandbox/plan.h"
 
+enum {
+	SANDBOX_MAX_WATCHES = PROC_MAX_WATCHES - 1
+};
+
+/* A descriptor to serve while the command runs. A negative one is passed over. */
+struct sandbox_watch {
+	int fd;
+	void (*on_readable)(void *context);
+	void *context;
+};
+
 struct sandbox_job {
 	const struct launch_plan *plan;
 	struct str input;
@@ -14,9 +25,12 @@ struct sandbox_job {
 
 	void *context; /* for the callbacks */
 	proc_sink *sink;
-	bool (*should_stop)(void *context); /* optional; asked after every event */
-	void (*on_readable)(void *context); /* optional; serves `watch_fd` */
-	int watch_fd;
+	/* Optional; asked after every event. When to stop, by clock_steady_ms; INT64_MAX for never.
+	 */
+	int64_t (*stop_at)(void *context);
+
+	struct sandbox_watch watches[SANDBOX_MAX_WATCHES];
+	size_t watch_count;
 
 	struct reporter *report; /* with `activity`, optional: the live display */
 	struct activity *activity;
