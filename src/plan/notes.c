@@ -16,7 +16,7 @@ static const char *subject_of(const struct workspace *ws, const struct actor *ac
 	return task_find(ws, draft->about, draft->project, &t, &no_task) ? t.id : draft->about;
 }
 
-static const char *report_finding(struct txn *txn, const struct note_draft *draft)
+const char *finding_report(struct txn *txn, const struct note_draft *draft)
 {
 	struct event event = {
 		.kind = "finding",
@@ -54,7 +54,7 @@ bool note_add(struct workspace *ws, const struct actor *actor, const struct note
 	if (!txn_begin(ws, &txn, e))
 		return false;
 	added->pending = actor->grant == GRANT_RO && str_equal(draft.kind, "finding");
-	added->id = added->pending ? report_finding(&txn, &draft) : note_create(&txn, &draft);
+	added->id = added->pending ? finding_report(&txn, &draft) : note_create(&txn, &draft);
 	return txn_commit(&txn, e);
 }
 

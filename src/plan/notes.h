@@ -12,6 +12,8 @@ struct added_note {
 /* A read-only caller's finding becomes a pending event, which sync turns into the note. */
 bool note_add(struct workspace *ws, const struct actor *actor, const struct note_draft *given,
 	      struct added_note *added, struct err *e);
+/* Stages that event, and returns its id. */
+const char *finding_report(struct txn *txn, const struct note_draft *draft);
 /* Refuses a decision that does not say what it turned down. */
 bool note_draft_is_whole(const struct note_draft *draft, struct err *e);
 

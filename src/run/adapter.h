@@ -13,6 +13,7 @@ struct adapter {
 	bool prompt_in_argument;
 	struct doc doc;
 	struct doc harness; /* built-in facts about its vendor, for keys that `doc` lacks */
+	strv resume_args;   /* only in a launch that resumes: see run/session.h */
 };
 
 /* The runtime of that name, or else the preset. For rw, a preset gives way to its -rw twin. */

@@ -6,6 +6,13 @@
 #include "run/adapter.h"
 #include "team/role.h"
 
+/* One place on a verification panel. */
+struct seat {
+	int number, of;
+	const char *statement; /* to refute */
+	const char *brief;     /* from before any seat began, so that it holds no other's verdict */
+};
+
 /* As given on a command line: NULL or 0 where it is silent. */
 struct launch_options {
 	const char *runtime, *role, *model, *grant;
@@ -18,7 +25,8 @@ struct launch_options {
 	const char *fingerprint; /* of the launch contract that preflight printed */
 	bool review, structured_review, pr;
 	int pr_number;
-	bool force; /* past the taint gate */
+	const struct seat *seat; /* or NULL */
+	bool force;		 /* past the taint gate */
 };
 
 struct launch {

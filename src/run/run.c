@@ -10,7 +10,9 @@
 #include "plan/claims.h"
 #include "run/attribution.h"
 #include "run/record.h"
+#include "run/review.h"
 #include "run/run_record.h"
+#include "run/session.h"
 #include "run/supervisor.h"
 #include "store/event_query.h"
 #include "store/lock.h"
@@ -22,6 +24,8 @@ struct worker worker_new(const struct launch *launch, const struct task *t)
 {
 	const char *role = launch->role ? launch->role->name : NULL;
 
+	if (launch->options.seat)
+		role = "verifier";
 	return (struct worker){
 		.actor = {agent_new_id(t->doc.arena, role), launch->grant, role, t->id,
 			  t->file.project, t->file.name},
@@ -176,13 +180,14 @@ static bool conclude(const struct run_request *request, const struct lease *leas
 	const struct workspace *ws = request->runner->ws;
 	const struct slot *slot = &request->runner->slot;
 
+	session_keep(request, result);
 	if (!keep_blocked_file(request, result, e) || !slot_clear_home(slot, e) ||
 	    (lease->branch && !keep_work(ws, &slot->checkout, lease, &result->kept, e)))
 		return err_wrap(e, "the agent's work is still in %s", slot->checkout.tree);
 	if (!count_events(request, started, result, e))
 		return false;
 	classify(request, started, result);
-	return run_record_finish(request, result, e) &&
+	return review_collect(request, result, e) && run_record_finish(request, result, e) &&
 	       lease_remove(ws->arena, slot->checkout.dir, e);
 }
 
@@ -199,8 +204,9 @@ bool run_execute(const struct run_request *request, struct run_result *result, s
 	struct str prompt;
 	struct err failure;
 
-	*result = (struct run_result){.id = lease.run};
+	*result = (struct run_result){.id = lease.run, .resumed = session_resumes(request)};
 	if (!run_prepare(request, &prompt, e) || !slot_reset(&request->runner->slot, &state, e) ||
+	    !session_restore(request, e) ||
 	    !supervisor_plan(request, lease.run, prompt, &plan, e) ||
 	    !lock_wait(ws, run_lock_name(ws->arena, lease.run), &alive, e) ||
 	    !admit(request, &lease, e))

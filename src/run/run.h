@@ -25,9 +25,10 @@ struct run_request {
 	const char *base; /* the commit to start from; NULL for an empty checkout */
 	strv claims, checks;
 	int timeout_s;
-	int turn, max_turns;	/* 0 outside the engine */
-	const char *phase;	/* what progress calls this run */
-	const char *correction; /* why the work so far was not accepted, or NULL */
+	int turn, max_turns;	 /* 0 outside the engine */
+	const char *phase;	 /* what progress calls this run */
+	const char *correction;	 /* why the work so far was not accepted, or NULL */
+	struct session *session; /* to resume, and to leave for the next turn; or NULL */
 };
 
 enum run_outcome {
@@ -58,6 +59,8 @@ struct run_result {
 	struct kept_work kept;
 	size_t events;
 	const char *blocker; /* what the agent says stops it, or NULL */
+	const char *review;  /* the verdict of a structured review, or NULL */
+	bool resumed;
 };
 
 /* Applies the gates that need no lock, and builds the exact prompt. Writes nothing. */

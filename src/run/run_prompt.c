@@ -1,7 +1,8 @@
 /* What an agent is told: the brief, then the rules of this run. */
 #include "brief/brief.h"
 #include "brief/prompt.h"
-#include "run/run.h"
+#include "run/review.h"
+#include "run/session.h"
 #include "run/skills.h"
 
 static const char *bullets(struct arena *a, const strv *commands)
@@ -11,6 +12,20 @@ static const char *bullets(struct arena *a, const strv *commands)
 	vec_each (command, commands)
 		strv_push(a, &lines, str_format(a, "- %s", markdown_code(a, *command)));
 	return lines.len ? str_join(a, lines.items, "\n") : "- (none is set)";
+}
+
+static const char *review_subject(const struct run_request *request)
+{
+	struct arena *a = request->runner->ws->arena;
+	int pr_number = request->launch->options.pr_number;
+	const char *what =
+		pr_number ? str_format(a, "pull request #%d", pr_number) : "this task's work";
+
+	return str_format(a,
+			  request->branch.commit
+				  ? "%s, on the branch %s"
+				  : "%s as trunk has it, since there is no branch %s",
+			  what, request->branch.name);
 }
 
 static strv fields_of(const struct run_request *request)
@@ -32,6 +47,8 @@ static strv fields_of(const struct run_request *request)
 		 fenced ? str_join(a, request->claims.items, ", ") : "any file in the repository"},
 		{"Checks", bullets(a, &request->checks)},
 		{"Turn", str_format(a, "%d of %d", request->turn, request->max_turns)},
+		{"Trunk", str_or(request->trunk.name, "HEAD")},
+		{"Subject", review_subject(request)},
 		{"Unmet", str_or(request->correction, "")},
 	};
 	strv fields = {0};
@@ -41,6 +58,50 @@ static strv fields_of(const struct run_request *request)
 	return fields;
 }
 
+/* What this run is for, where that is more than doing the task. */
+static bool add_assignment(const struct run_request *request, strv *fields, struct buf *text,
+			   struct err *e)
+{
+	const struct launch_options *options = &request->launch->options;
+	const struct workspace *ws = request->runner->ws;
+	const char *form = "";
+	strv tested = {0};
+
+	if (options->structured_review && !review_form(request, &form, e))
+		return false;
+	strv_extend(ws->arena, fields, ARGV("Form", form));
+	if (options->seat) {
+		/* Ahead of the others, so that here Claim is the statement and not the paths. */
+		strv_extend(ws->arena, &tested,
+			    ARGV("Claim", markdown_quote(ws->arena, options->seat->statement)));
+		strv_extend(ws->arena, &tested, fields->items);
+	}
+	return (!options->pr || prompt_add(ws, "pull_request", fields, text, e)) &&
+	       (!options->review || prompt_add(ws, "review_workflow", fields, text, e)) &&
+	       (!options->structured_review || prompt_add(ws, "review_result", fields, text, e)) &&
+	       (!options->seat || prompt_add(ws, "verify_refute", &tested, text, e));
+}
+
+static bool add_briefing(const struct run_request *request, strv *fields, struct buf *text,
+			 struct err *e)
+{
+	const struct workspace *ws = request->runner->ws;
+	const struct launch *launch = request->launch;
+	struct brief brief = {.markdown =
+				      launch->options.seat ? launch->options.seat->brief : NULL};
+
+	if (!brief.markdown &&
+	    !brief_build(ws, request->task, launch->role, launch->options.budget, &brief, e))
+		return false;
+	buf_puts(text, brief.markdown);
+	buf_puts(text, skills_prompt(ws, launch));
+	return prompt_add(ws, "autonomous_delivery", fields, text, e) &&
+	       prompt_add(ws, "protocol_preamble", fields, text, e) &&
+	       prompt_add(ws, launch->grant == GRANT_RW ? "git_workflow" : "read_only", fields,
+			  text, e) &&
+	       add_assignment(request, fields, text, e);
+}
+
 bool run_prepare(const struct run_request *request, struct str *prompt, struct err *e)
 {
 	const struct workspace *ws = request->runner->ws;
@@ -48,19 +109,12 @@ bool run_prepare(const struct run_request *request, struct str *prompt, struct e
 	strv fields = fields_of(request);
 	struct buf text = {ws->arena};
 	struct project project;
-	struct brief brief;
 
 	if (launch->role && (!project_load(ws, request->task->file.project, &project, e) ||
 			     !role_may_take(launch->role, &project, request->task, e)))
 		return false;
-	if (!brief_build(ws, request->task, launch->role, launch->options.budget, &brief, e))
-		return false;
-	buf_puts(&text, brief.markdown);
-	buf_puts(&text, skills_prompt(ws, launch));
-	if (!prompt_add(ws, "autonomous_delivery", &fields, &text, e) ||
-	    !prompt_add(ws, "protocol_preamble", &fields, &text, e) ||
-	    !prompt_add(ws, launch->grant == GRANT_RW ? "git_workflow" : "read_only", &fields,
-			&text, e) ||
+	if (!review_vet(request, e) ||
+	    (!session_resumes(request) && !add_briefing(request, &fields, &text, e)) ||
 	    (request->correction && !prompt_add(ws, "supervise_correction", &fields, &text, e)))
 		return false;
 	*prompt = buf_str(&text);

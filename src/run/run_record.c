@@ -9,6 +9,7 @@
 #include "base/path.h"
 #include "plan/proposal.h"
 #include "run/record.h"
+#include "run/session.h"
 
 static const char *joined(struct arena *a, const strv *items)
 {
@@ -68,6 +69,14 @@ static struct doc invocation_of(const struct run_request *request, const char *r
 	doc_set(&d, "base", request->base);
 	doc_set(&d, "repository_instructions", instruction_files(request));
 	doc_set(&d, "prompt_hash", digest_of(d.arena, prompt));
+	doc_set(&d, "resumed_run", session_resumes(request) ? request->session->run : NULL);
+	if (launch->options.seat) {
+		const struct seat *seat = launch->options.seat;
+
+		doc_set(&d, "verify_panel_seat",
+			str_format(d.arena, "%d/%d", seat->number, seat->of));
+		doc_set(&d, "claim", seat->statement);
+	}
 	if (request->turn)
 		doc_set(&d, "supervise_turn",
 			str_format(d.arena, "%d/%d", request->turn, request->max_turns));
@@ -143,6 +152,7 @@ bool run_record_finish(const struct run_request *request, const struct run_resul
 		return false;
 	doc_set_int(&outcome, "events_by_child", (long long)result->events);
 	doc_set(&outcome, "reason", result->reason);
+	doc_set(&outcome, "review", result->review);
 	if (request->launch->grant == GRANT_RW)
 		kept_work_describe(&result->kept, &outcome);
 	return write_vendor_report(ws, result, e) &&

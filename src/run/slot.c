@@ -19,8 +19,12 @@ static bool try_slot(const struct workspace *ws, struct repo *repo, const char *
 {
 	const char *dir = slot_dir(ws, name);
 
-	*slot = (struct slot){NULL, -1, checkout_at(repo, dir), path_join(ws->arena, dir, "home"),
-			      path_join(ws->arena, dir, "gate")};
+	*slot = (struct slot){NULL,
+			      -1,
+			      checkout_at(repo, dir),
+			      path_join(ws->arena, dir, "home"),
+			      path_join(ws->arena, dir, "gate"),
+			      path_join(ws->arena, dir, "session")};
 	if (!lock_try(ws, str_format(ws->arena, "slot %s", name), &slot->lock, e))
 		return false;
 	slot->ws = slot->lock >= 0 ? ws : NULL;
@@ -53,7 +57,7 @@ static bool salvage(struct workspace *ws, const struct slot *slot, struct err *e
 		report_step(ws->report, "saved the work of the interrupted run %s at %s", lease.run,
 			    kept.ref);
 	return agent_retire_now(ws, lease.agent, e) && slot_clear_home(slot, e) &&
-	       lease_remove(ws->arena, slot->checkout.dir, e);
+	       fs_remove_tree(slot->session, e) && lease_remove(ws->arena, slot->checkout.dir, e);
 }
 
 static bool is_leased(const struct workspace *ws, const char *name)

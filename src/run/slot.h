@@ -13,6 +13,7 @@ struct slot {
 	int lock;
 	struct checkout checkout;
 	const char *home, *gate;
+	const char *session; /* see run/session.h */
 };
 
 /* Keeps the work of every run whose supervisor died. */

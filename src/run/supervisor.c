@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "run/login.h"
 #include "run/record.h"
+#include "run/session.h"
 #include "run/skills.h"
 #include "run/transcript.h"
 #include "sandbox/system.h"
@@ -61,7 +62,7 @@ bool supervisor_plan(const struct run_request *request, const char *run, struct 
 
 	*plan = slot_plan(slot, launch->grant == GRANT_RW, request->runner->unconfined);
 	plan_add(plan, ACCESS_READ, slot->gate);
-	plan->argv = launch_argv(launch, plan->unconfined);
+	plan->argv = launch_argv(session_launch(request), plan->unconfined);
 	/* Arguments too, as in `--binary python3 --arg /opt/agent.py`. */
 	vec_each (word, &plan->argv)
 		if (**word == '/' && !str_equal(*word, launch->model) && fs_is_file(*word))

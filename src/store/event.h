@@ -8,6 +8,8 @@
  * longer the task's alone. Its body has their ids, one to a line, after a line for people.
  */
 #define RENUMBER_EVENT "renumber"
+/* A validated review result: a line with its verdict and commit, then the result as JSON. */
+#define REVIEW_EVENT "review"
 
 struct event {
 	const char *id;
