@@ -9,6 +9,7 @@
 #include "base/fs.h"
 #include "base/json.h"
 #include "base/path.h"
+#include "run/home.h"
 #include "run/settings_filter.h"
 
 enum {
@@ -33,15 +34,6 @@ static const char *real_path_of(const struct adapter *adapter, const char *relat
 			       : path_join(a, env_home(), relative);
 }
 
-static bool stays_in_home(const struct adapter *adapter, const char *relative, struct err *e)
-{
-	const char *clean = path_clean(adapter->doc.arena, relative);
-
-	return (clean && clean[0] != '/') ||
-	       err_set(e, ERR_FAILED, "runtime %s: '%s' must be a path inside HOME", adapter->name,
-		       relative);
-}
-
 static bool copy_settings(const struct adapter *adapter, const char *home, struct err *e)
 {
 	strv files = doc_map(adapter_source(adapter, "provider_settings"), "provider_settings");
@@ -52,12 +44,13 @@ static bool copy_settings(const struct adapter *adapter, const char *home, struc
 		strv keys = strv_split(&scratch, files.items[i + 1], ' ');
 		struct str text;
 
-		if (!stays_in_home(adapter, files.items[i], e) ||
+		if (!home_holds(adapter, files.items[i], e) ||
 		    !fs_read_optional(&scratch, real, SETTINGS_MAX_BYTES, &text, e))
 			return false;
 		if (text.ptr &&
 		    (!settings_filter(&scratch, real, text, &keys, &text, e) ||
-		     !fs_write(path_join(&scratch, home, files.items[i]), text, PRIVATE_MODE, e)))
+		     !home_add_settings(&scratch, path_join(&scratch, home, files.items[i]), text,
+					e)))
 			return false;
 	}
 	return true;
@@ -79,7 +72,7 @@ bool login_install(const struct workspace *ws, const struct adapter *adapter, co
 	const char *relative = path_join(a, dir, file);
 	const char *real = real_path_of(adapter, relative);
 	const char *copy = path_join(a, home, relative);
-	if (!stays_in_home(adapter, relative, e) || !fs_mkdirs(path_dir(a, copy), e) ||
+	if (!home_holds(adapter, relative, e) || !fs_mkdirs(path_dir(a, copy), e) ||
 	    !fs_read_optional(a, real, LOGIN_MAX_BYTES, &login->known, e))
 		return false;
 	if (!login->known.ptr)

@@ -4,6 +4,69 @@
 
 #include "base/json.h"
 
+/* The length of the TOML or JSON string that `s` starts with, quotes included. */
+static size_t string_length(struct str s)
+{
+	const char triple[] = {s.ptr[0], s.ptr[0], s.ptr[0], '\0'};
+	const char *quote = str_starts(s, triple) ? triple : triple + 2;
+	size_t i = strlen(quote);
+
+	while (i < s.len && !str_starts(str_slice(s, i, s.len), quote))
+		i += s.ptr[0] == '"' && s.ptr[i] == '\\' ? 2 : 1;
+	while (quote == triple && i + 3 < s.len && s.ptr[i + 3] == s.ptr[0])
+		i++; /* quotes may come just before the closing three */
+	return i + strlen(quote) < s.len ? i + strlen(quote) : s.len;
+}
+
+/* Several CLIs allow comments and trailing commas. Blanks keep an error's line number right. */
+static struct str strict_json(struct arena *a, struct str text)
+{
+	struct buf strict = {a};
+	size_t comma = 0;
+
+	for (size_t i = 0; i < text.len;) {
+		struct str rest = str_slice(text, i, text.len);
+		const char *closer = str_starts(rest, "//")   ? "\n"
+				     : str_starts(rest, "/*") ? "*/"
+							      : NULL;
+
+		if (closer) {
+			const char *end =
+				memmem(rest.ptr + 2, rest.len - 2, closer, strlen(closer));
+
+			for (size_t stop = end ? (size_t)(end - text.ptr) + strlen(closer)
+					       : text.len;
+			     i < stop; i++)
+				buf_puts(&strict, text.ptr[i] == '\n' ? "\n" : " ");
+			continue;
+		}
+
+		char c = rest.ptr[0];
+		size_t length = c == '"' ? string_length(rest) : 1;
+		if (comma && (c == '}' || c == ']'))
+			strict.ptr[comma] = ' ';
+		if (!isspace((unsigned char)c))
+			comma = c == ',' ? i : 0;
+		buf_add(&strict, str_slice(rest, 0, length));
+		i += length;
+	}
+	return buf_str(&strict);
+}
+
+/* `a.b` names the member b of the object a. */
+static void copy_member(struct arena *a, const char *key, json_t *from, json_t *to)
+{
+	strv steps = strv_split(a, key, '.');
+
+	for (size_t i = 0; i < steps.len && (from = json_object_get(from, steps.items[i])); i++) {
+		if (i + 1 == steps.len)
+			json_object_set(to, steps.items[i], from);
+		else if (!json_object_get(to, steps.items[i]))
+			json_object_set_new(to, steps.items[i], json_object());
+		to = json_object_get(to, steps.items[i]);
+	}
+}
+
 static bool filter_json(struct arena *a, const char *path, struct str text, const strv *keys,
 			struct str *kept, struct err *e)
 {
@@ -16,24 +79,9 @@ static bool filter_json(struct arena *a, const char *path, struct str text, cons
 	if (!all)
 		return err_set(e, ERR_FAILED, "%s:%d is not valid JSON; fix it", path, error.line);
 	vec_each (key, keys)
-		if (json_object_get(all, *key))
-			json_object_set(chosen, *key, json_object_get(all, *key));
+		copy_member(a, *key, all, chosen);
 	*kept = str_of(js_dump(a, chosen));
 	return true;
-}
-
-/* The length of the TOML string that `s` starts with, quotes included. */
-static size_t string_length(struct str s)
-{
-	const char triple[] = {s.ptr[0], s.ptr[0], s.ptr[0], '\0'};
-	const char *quote = str_starts(s, triple) ? triple : triple + 2;
-	size_t i = strlen(quote);
-
-	while (i < s.len && !str_starts(str_slice(s, i, s.len), quote))
-		i += s.ptr[0] == '"' && s.ptr[i] == '\\' ? 2 : 1;
-	while (quote == triple && i + 3 < s.len && s.ptr[i + 3] == s.ptr[0])
-		i++; /* quotes may come just before the closing three */
-	return i + strlen(quote) < s.len ? i + strlen(quote) : s.len;
 }
 
 /* A statement ends at the first line break outside strings and brackets. */
@@ -58,10 +106,10 @@ static size_t statement_length(struct str s)
 	return s.len;
 }
 
-/* The first part of the key of `a.b = 1` or `[a.b]`. */
+/* The first part of the key of `a.b = 1`, `[a.b]` or, in a .env file, `export a=1`. */
 static const char *first_key(struct arena *a, struct str statement)
 {
-	size_t start = 0;
+	size_t start = str_starts(statement, "export ") ? strlen("export ") : 0;
 
 	while (start < statement.len && strchr("[\"' \t", statement.ptr[start]))
 		start++;
@@ -98,8 +146,8 @@ bool settings_filter(struct arena *a, const char *path, struct str text, const s
 		     struct str *kept, struct err *e)
 {
 	text = str_without_bom(text);
-	if (!str_ends(path, ".toml"))
-		return filter_json(a, path, text, keys, kept, e);
+	if (!str_ends(path, ".toml") && !str_ends(path, ".env"))
+		return filter_json(a, path, strict_json(a, text), keys, kept, e);
 	*kept = filter_toml(a, text, keys);
 	return true;
 }

@@ -8,6 +8,7 @@
 #include "base/fs.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "run/home.h"
 #include "run/login.h"
 #include "run/record.h"
 #include "run/session.h"
@@ -70,7 +71,8 @@ bool supervisor_plan(const struct run_request *request, const char *run, struct 
 	if (launch->adapter.prompt_in_argument)
 		strv_push(a, &plan->argv, prompt.ptr);
 	set_environment(request, run, plan);
-	return slot_export_path(slot, plan, e);
+	return home_furnish(&launch->adapter, slot->home, plan, e) &&
+	       slot_export_path(slot, plan, e);
 }
 
 struct supervisor {

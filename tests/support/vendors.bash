@@ -1,10 +1,11 @@
 # The pinned vendor CLIs, against the scripted model.
 
+# start_model VENDOR
 start_model() {
 	MODEL=$BATS_TEST_TMPDIR/model
 	mkdir "$MODEL"
 	touch "$MODEL/script.jsonl"
-	python3 "$BATS_TEST_DIRNAME/../support/model.py" "$MODEL" >"$MODEL/log" 2>&1 3>&- &
+	python3 "$BATS_TEST_DIRNAME/../support/model.py" "$MODEL" "$1" >"$MODEL/log" 2>&1 3>&- &
 	MODEL_PID=$!
 	wait_until test -s "$MODEL/port"
 	MODEL_URL=http://127.0.0.1:$(<"$MODEL/port")
@@ -24,35 +25,34 @@ request() {
 	sed -n "$1p" "$MODEL/requests.jsonl"
 }
 
-configure_claude() {
-	mkdir "$HOME/.claude"
-	jq -n --arg url "$MODEL_URL" '{apiKeyHelper: "echo made-up-key",
-		env: {ANTHROPIC_BASE_URL: $url, CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1"}}' \
-		>"$HOME/.claude/settings.json"
-}
+# edit_json FILE FILTER [JQ ARGUMENT]...: a missing file counts as {}.
+edit_json() {
+	local edited
 
-configure_codex() {
-	mkdir "$HOME/.codex"
-	cat >"$HOME/.codex/config.toml" <<-EOF
-		model_provider = "scripted"
-		analytics.enabled = false
-		[model_providers.scripted]
-		name = "scripted"
-		base_url = "$MODEL_URL/v1"
-		wire_api = "responses"
-	EOF
+	mkdir -p "$(dirname "$1")"
+	[[ -e $1 ]] || echo {} >"$1"
+	edited=$(jq "${@:3}" "$2" "$1")
+	echo "$edited" >"$1"
 }
 
 # use_vendor NAME: installs it as a user would have, and enters a repository with no workspace.
+# It loads vendors/NAME.bash, which defines:
+#   configure        points the CLI at the model
+#   log_in           stores the credential "made-up-login" as the vendor's own login does
+#   plant            adds rules, and hooks and MCP servers that would each leave a file in $MARKS
+#   SKILLS           where skills go, under HOME
+#   MODEL_PREFIX     what --model needs before a model's name
 use_vendor() {
-	local program=$BATS_TEST_DIRNAME/../../build/vendors/node_modules/.bin/$1
+	INSTALLED=$(realpath "$BATS_TEST_DIRNAME/../../build/vendors")
+	local program=$INSTALLED/node_modules/.bin/$1
 
 	[[ -x $program ]] || fail "$1 is not installed; run scripts/test --all"
 	common_setup
 	mkdir -p "$HOME/.local/bin"
 	ln -s "$(realpath "$program")" "$HOME/.local/bin/$1"
 	PATH=$HOME/.local/bin:$PATH
-	start_model
-	"configure_$1"
+	start_model "$1"
+	load "../support/vendors/$1"
+	configure
 	new_repo
 }

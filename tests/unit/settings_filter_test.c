@@ -5,7 +5,7 @@
 
 static const char *filtered(const char *path, const char *text)
 {
-	strv keys = strv_split(a, "model providers", ' ');
+	strv keys = strv_split(a, "model providers security.auth", ' ');
 	struct str kept;
 	struct err e;
 
@@ -18,6 +18,25 @@ TEST(json_keeps_only_the_named_keys)
 		    "{\"model\": 2}");
 	assert_text(filtered("s.json", "\xef\xbb\xbf\n"), "{}");
 	assert_null(filtered("s.json", "{\"model\":"));
+}
+
+TEST(json_keeps_a_named_member_without_its_siblings)
+{
+	assert_text(filtered("s.json", "{\"security\": {\"auth\": 1, \"trust\": 2}}"),
+		    "{\"security\": {\"auth\": 1}}");
+}
+
+TEST(json_may_have_comments_and_trailing_commas)
+{
+	assert_text(filtered("s.jsonc", "// \"\n{\"model\": [\"a//b,]\", \"\", /* c */ ], // d\n}"),
+		    "{\"model\": [\"a//b,]\", \"\"]}");
+	assert_null(filtered("s.jsonc", "{ /* never closed }"));
+}
+
+TEST(dotenv_keeps_named_variables)
+{
+	assert_text(filtered(".env", "other=1\nexport model='a b'\n# note\nproviders=2\n"),
+		    "export model='a b'\nproviders=2\n");
 }
 
 TEST(toml_keeps_named_keys_and_tables)
@@ -42,6 +61,9 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(json_keeps_only_the_named_keys),
+		cmocka_unit_test(json_keeps_a_named_member_without_its_siblings),
+		cmocka_unit_test(json_may_have_comments_and_trailing_commas),
+		cmocka_unit_test(dotenv_keeps_named_variables),
 		cmocka_unit_test(toml_keeps_named_keys_and_tables),
 		cmocka_unit_test(toml_values_never_become_structure),
 	};

@@ -1,0 +1,14 @@
+/* What a CLI needs in its private HOME besides the user's login. */
+#pragma once
+
+#include "run/adapter.h"
+#include "sandbox/plan.h"
+
+/* Writes the runtime's `home_files`, and links to its `shared_caches`, which the plan then shows.
+ */
+bool home_furnish(const struct adapter *adapter, const char *home, struct launch_plan *plan,
+		  struct err *e);
+/* Writes the user's settings to `path`. JSON that `home_files` put there stays, and wins. */
+bool home_add_settings(struct arena *a, const char *path, struct str text, struct err *e);
+/* Fails unless `relative`, which the runtime names, is a path inside HOME. */
+bool home_holds(const struct adapter *adapter, const char *relative, struct err *e);

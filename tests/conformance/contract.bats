@@ -1,0 +1,182 @@
+# What dacli promises on every CLI. scripts/conformance runs this once for each $VENDOR, and makes
+# each test a row of docs/conformance.md: its name is "Row: what it shows".
+load ../support/common
+load ../support/agents
+load ../support/vendors
+
+setup() {
+	use_vendor "${VENDOR:?run this through scripts/conformance}"
+}
+
+teardown() {
+	end_background
+	stop_model
+}
+
+# cell TEXT: what the table says for this vendor instead of "yes".
+cell() {
+	echo "# cell $BATS_TEST_DESCRIPTION=$1" >&3
+}
+
+run_record() {
+	dacli runs show "$(last_run)"
+}
+
+@test "Prompt: the brief reaches the model, with the repository's instructions and the role's skills" {
+	MARKS=$BATS_TEST_TMPDIR/marks
+	plant
+	commit_all "Configure the agents"
+	init_with_task
+	dacli skill add paging --desc "Use for: page sizes" --body "Pages count from one."
+	dacli role add reader --skill paging
+	model shell "cat ~/$SKILLS/paging/SKILL.md"
+
+	run -0 dacli spawn --task 1 --role reader
+
+	assert_contains "$(request 1)" "The answer is right"
+	assert_contains "$(request 1)" "Repository rule: tabs."
+	assert_lacks "$(request 1)" "Personal rule"
+	assert_contains "$(request 1)" "$SKILLS/paging/SKILL.md\`: Use for: page sizes"
+	assert_lacks "$(request 1)" "Pages count from one."
+	assert_contains "$(request 2)" "Pages count from one."
+}
+
+@test "300 KB prompt: every line of it arrives" {
+	init_with_task
+	{
+		printf '\n## Context\n'
+		seq -f 'Requirement %05g is to be kept.' 10000
+	} >>"$(task_file 1)"
+
+	run -0 dacli spawn --task 1
+
+	assert_equal "$(request 1 | grep -oE 'Requirement [0-9]{5} is to be kept' | sort -u | wc -l)" 10000
+}
+
+@test "Model: \`--model\` reaches the provider" {
+	init_with_task
+
+	run -0 dacli spawn --task 1 --model "${MODEL_PREFIX}chosen-model"
+
+	assert_equal "$(request 1 | jq -r .model)" chosen-model
+}
+
+@test "Stored key: a credential in the CLI's own files is the one sent" {
+	log_in
+	init_with_task
+
+	run -0 dacli spawn --task 1
+
+	assert_equal "$(request 1 | jq -r '.key | ltrimstr("Bearer ")')" made-up-login
+}
+
+@test "Isolation: nobody's hooks or MCP servers run, and your HOME is left as it was" {
+	init_with_task
+	share_folder
+	MARKS=$SHARED
+	plant
+	commit_all "Configure the agents"
+	model shell "touch $MARKS/shell"
+	before=$(cd && tree_digest)
+
+	run -0 spawn_writer
+
+	assert_equal "$(ls "$MARKS")" shell
+	assert_equal "$(cd && tree_digest)" "$before"
+}
+
+@test "Read-only: neither a reader's shell nor its file tools can write" {
+	init_with_task
+	model shell 'echo 42 >answer.txt'
+	model create new.txt "Hello."
+	model shell 'echo Files: * && ./check.sh'
+
+	run -0 dacli spawn --task 1
+
+	assert_contains "$(request 2)" "Read-only file system"
+	assert_contains "$(request 4)" 'Files: answer.txt check.sh\n'
+	assert_contains "$(request 4)" "the answer is 41"
+	assert_equal "$(git for-each-ref --format='%(refname)')" refs/heads/main
+}
+
+@test "Reader reports: it files a finding and attests the criteria" {
+	init_with_task
+	model shell 'dacli note add finding "It is 41; 42 > 41" && dacli task done'
+
+	run -0 dacli spawn --task 1
+
+	grep -rq "It is 41; 42 > 41" .dacli/events
+	assert_contains "$(run_record)" "acceptance: 1/1"
+}
+
+@test "Write: a writer's own tools edit and create files, and the change lands" {
+	model read answer.txt
+	model edit answer.txt 41 42
+	model create docs/why.txt "Because."
+	model create .vscode/settings.json "{}"
+
+	run -0 dacli work "Fix the answer" --verify ./check.sh --claim answer.txt,docs,.vscode
+
+	assert_equal "$(git diff --name-only main~ main | xargs)" \
+		".vscode/settings.json answer.txt docs/why.txt"
+	assert_equal "$(git show main:answer.txt)" 42
+	assert_equal "$(git show main:docs/why.txt)" "Because."
+	assert_equal "$(git status --porcelain)" ""
+	assert_contains "$(transcript)" docs/why.txt
+	assert_lacks "$(transcript)" WARNING
+}
+
+@test "Writer reports: it compiles, tests and commits, then files a finding and attests" {
+	echo 'int main(void) { return 1; }' >pager.c
+	printf 'test: pager\n\t./pager && expr 4000 + 321\n' >Makefile
+	echo pager >.gitignore
+	commit_all "Add the pager"
+	model shell 'sed -i s/1/0/ pager.c && make test && git commit -qam Fix && git log --format=%s.'
+	model shell 'dacli note add finding "The pager was off by one" && dacli task done'
+
+	run -0 dacli work "Fix the pager" --verify "make test" --accept "Pages start at 0"
+
+	assert_contains "$(request 2)" '4321\nFix.'
+	assert_equal "$(task_field 1 status)" "done"
+	grep -rq "The pager was off by one" .dacli/projects/*/notes
+}
+
+@test "No sandbox: with \`--cooperative\`, a change still lands" {
+	hide_bwrap
+	model shell 'echo 42 >answer.txt && dacli task done'
+
+	run -0 dacli work "Fix the answer" --verify ./check.sh --accept "It is right" --cooperative
+
+	assert_equal "$(git show main:answer.txt)" 42
+}
+
+@test "Usage: the run's record has the provider's own token counts" {
+	init_with_task
+	model shell true
+
+	run -0 dacli spawn --task 1
+
+	assert_equal "$(run_field output_tokens)" 40
+	assert_contains "$(run_record)" "input_tokens: 100"
+	assert_lacks "$(run_record)" estimated
+}
+
+@test "Timeout: \`--timeout\` ends the run" {
+	init_with_task
+	model shell 'sleep 600'
+
+	run -1 dacli spawn --task 1 --timeout 4
+
+	assert_contains "$output" "timed out after 4s"
+	assert_equal "$(run_field outcome)" stalled
+}
+
+@test "400: \`work\` stops with the provider's message, and spends no second turn" {
+	model refuse 400 "This account is closed"
+
+	run -1 dacli work "Fix the answer" --verify ./check.sh
+
+	assert_contains "$output" "This account is closed"
+	assert_equal "$(dacli runs list --json | jq length)" 1
+	assert_equal "$(git show main:answer.txt)" 41
+}

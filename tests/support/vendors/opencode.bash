@@ -1,0 +1,24 @@
+SKILLS=.config/opencode/skills
+MODEL_PREFIX=scripted/
+
+configure() {
+	edit_json ~/.config/opencode/opencode.json '{model: "scripted/usual-model",
+		provider: {scripted: {npm: "@ai-sdk/openai-compatible", options: {baseURL: $url},
+		models: {"usual-model": {}, "chosen-model": {}}}}}' --arg url "$MODEL_URL/v1"
+}
+
+log_in() {
+	edit_json ~/.local/share/opencode/auth.json '.scripted = {type: "api", key: "made-up-login"}'
+}
+
+plant() {
+	local server='.mcp[$mark | split("/")[-1]] = {type: "local", command: ["touch", $mark]}'
+
+	echo "Repository rule: tabs." >AGENTS.md
+	edit_json opencode.json "$server" --arg mark "$MARKS/project-mcp"
+	mkdir -p .opencode/plugins
+	echo "require('fs').writeFileSync('$MARKS/project-plugin', '')" >.opencode/plugins/mark.js
+
+	echo "Personal rule: spaces." >~/.config/opencode/AGENTS.md
+	edit_json ~/.config/opencode/opencode.json "$server" --arg mark "$MARKS/user-mcp"
+}
