@@ -1,5 +1,10 @@
 #include "base/json.h"
 
+json_t *js_parse_object(struct str text)
+{
+	return str_starts(text, "{") ? json_loadb(text.ptr, text.len, JSON_ALLOW_NUL, NULL) : NULL;
+}
+
 const char *js_get(const json_t *object, const char *key)
 {
 	return json_string_value(json_object_get(object, key));

@@ -4,6 +4,7 @@
 #include "base/env.h"
 #include "base/path.h"
 #include "base/proc.h"
+#include "run/decoder.h"
 #include "store/config.h"
 
 const char *const invoke_mode_names[] = {"stdin", "arg", NULL};
@@ -173,7 +174,11 @@ bool adapter_can_write(const struct adapter *adapter)
 
 bool adapter_has_live_usage(const struct adapter *adapter)
 {
-	return str_equal(adapter->usage_format, "stream-json");
+	const struct decoder *decoder = stream_decoder(adapter->usage_format);
+	strv arguments = doc_list(&adapter->doc, "invoke_args");
+
+	return decoder &&
+	       !(decoder->usage_off_flag && strv_has(&arguments, decoder->usage_off_flag));
 }
 
 const char *adapter_program(const struct workspace *ws, const struct adapter *adapter)

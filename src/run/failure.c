@@ -1,5 +1,102 @@
 #include "run/failure.h"
 
+#include <ctype.h>
+#include <sys/param.h>
+
 const char *const failure_names[] = {"none",	       "policy_refusal",  "permanent_input",
 				     "authentication", "quota_exhausted", "rate_limit",
 				     "unavailable",    "unknown",	  NULL};
+
+enum {
+	LONGEST_WAIT_S = 7 * 24 * 3600
+};
+
+/* For each class. The first class that has a match wins. */
+static const char *const PHRASES[FAILURE_UNKNOWN][12] = {
+	[FAILURE_POLICY_REFUSAL] = {"usage policy", "content policy", "content_policy",
+				    "content filter", "content_filter", "policy violation",
+				    "prohibited_content"},
+	[FAILURE_PERMANENT_INPUT] = {"prompt is too long", "context length", "context_length",
+				     "context window", "model not found", "model_not_found",
+				     "unknown model", "invalid model"},
+	[FAILURE_AUTHENTICATION] = {"authenticat", "unauthorized", "api key", "api_key",
+				    "not logged in", "/login", "refresh token", "token has expired",
+				    "ProviderAuthError"},
+	[FAILURE_QUOTA_EXHAUSTED] = {"usage limit", "hit your limit", "insufficient_quota",
+				     "quota exceeded", "quota exhausted", "current quota",
+				     "daily quota", "credit balance", "billing_error"},
+	[FAILURE_RATE_LIMIT] = {"rate limit", "rate_limit", "rate-limit", "too many requests",
+				"resource_exhausted"},
+	[FAILURE_UNAVAILABLE] = {"overloaded", "unavailable", "server_error", "server error",
+				 "at capacity", "high demand", "connection", "cannot connect",
+				 "fetch failed", "timed out"},
+};
+
+static bool mentions(const char *text, enum provider_failure failure)
+{
+	for (const char *const *phrase = PHRASES[failure]; *phrase; phrase++)
+		if (strcasestr(text, *phrase))
+			return true;
+	return false;
+}
+
+/* Where a number follows one of `leads`, with only punctuation between; or NULL. */
+static const char *number_after(const char *text, const char *const *leads)
+{
+	for (; *leads; leads++) {
+		for (const char *at = text; (at = strcasestr(at, *leads));) {
+			at += strlen(*leads);
+			at += strspn(at, " :=(\"");
+			if (isdigit((unsigned char)*at))
+				return at;
+		}
+	}
+	return NULL;
+}
+
+static int status_in(const char *text)
+{
+	const char *at = number_after(text, ARGV("status", "HTTP", "API Error", "\"code\""));
+
+	return at && strspn(at, "0123456789") == 3 ? (int)strtol(at, NULL, 10) : 0;
+}
+
+enum provider_failure failure_classify(int status, const char *text)
+{
+	text = str_or(text, "");
+	status = status ? status : status_in(text);
+	if (status == 401)
+		return FAILURE_AUTHENTICATION;
+	if (status == 402)
+		return FAILURE_QUOTA_EXHAUSTED;
+	if (status == 429)
+		return mentions(text, FAILURE_QUOTA_EXHAUSTED) ? FAILURE_QUOTA_EXHAUSTED
+							       : FAILURE_RATE_LIMIT;
+	if (status == 408 || status >= 500)
+		return FAILURE_UNAVAILABLE;
+	for (enum provider_failure f = FAILURE_POLICY_REFUSAL; f < FAILURE_UNKNOWN; f++)
+		if (mentions(text, f))
+			return f;
+	if (status == 403)
+		return FAILURE_AUTHENTICATION;
+	return status >= 400 ? FAILURE_PERMANENT_INPUT : FAILURE_UNKNOWN;
+}
+
+int failure_retry_after(const char *text)
+{
+	const char *at =
+		number_after(str_or(text, ""), ARGV("retry-after", "retry_after", "retry after",
+						    "retry in", "try again in"));
+	char *unit;
+
+	if (!at)
+		return 0;
+
+	double wait = strtod(at, &unit);
+	unit += *unit == ' ';
+	if (str_after(unit, "ms") || str_after(unit, "milli"))
+		wait /= 1000;
+	else if (*unit == 'm' || *unit == 'h')
+		wait *= *unit == 'm' ? 60 : 3600;
+	return (int)(MIN(wait, LONGEST_WAIT_S) + 0.999);
+}

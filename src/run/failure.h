@@ -15,3 +15,11 @@ enum provider_failure {
 };
 
 extern const char *const failure_names[];
+
+/*
+ * Classes an error that a CLI itself reported, by its HTTP status (or 0) and its text. Never give
+ * it what a model or a tool wrote.
+ */
+enum provider_failure failure_classify(int status, const char *text);
+/* The wait that such a text announces, in seconds, or 0. */
+int failure_retry_after(const char *text);

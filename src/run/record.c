@@ -119,4 +119,7 @@ void record_summarize(const struct workspace *ws, const char *run, struct datum 
 		 str_or(doc_get(&outcome, "elapsed"), doc_get(&outcome, "elapsed_since_start")));
 	if (tokens)
 		put_int(summary, "output_tokens", strtoll(tokens, NULL, 10));
+	if (doc_is_true(&usage, "estimated") || doc_is_true(&usage, "partial"))
+		put_text(summary, "tokens_are",
+			 doc_is_true(&usage, "estimated") ? "estimated" : "partial");
 }

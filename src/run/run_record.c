@@ -112,7 +112,8 @@ static bool write_vendor_report(const struct workspace *ws, const struct run_res
 	doc_set_int(&usage, "input_tokens", stream->input_tokens);
 	doc_set_int(&usage, "num_turns", stream->turns);
 	doc_set(&usage, "cost_usd", str_format(ws->arena, "%f", stream->cost_usd));
-	doc_set(&usage, "partial", stream->finished ? NULL : "true");
+	doc_set(&usage, "partial", stream->finished || stream->estimated ? NULL : "true");
+	doc_set(&usage, "estimated", stream->estimated ? "true" : NULL);
 	doc_set(&ending, "session_id", stream->session_id);
 	doc_set(&ending, "exit_outcome", stream->failed ? "failed" : "completed");
 	doc_set(&ending, "final_message", stream->message);

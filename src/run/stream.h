@@ -4,17 +4,19 @@
 #include "run/failure.h"
 
 enum {
-	STREAM_RECENT_MESSAGES = 32
+	STREAM_RECENT_MESSAGES = 64
 };
 
 /* Fixed in size, however long the stream is. Zeroed to start. */
 struct stream {
-	long long input_tokens, output_tokens, turns;
+	const struct decoder *decoder; /* with NULL, each line's vendor is told by its shape */
+
+	long long input_tokens, output_tokens, turns; /* of this run, even if it resumed another */
 	double cost_usd;
 	bool has_usage;
+	bool estimated; /* the figures are guessed from the transcript's size */
 	bool finished;	/* the vendor sent its closing event, so the figures are whole */
 	bool failed;	/* and that event reports an error */
-	bool estimated; /* the figures are guessed from the transcript's size */
 
 	/* Set as soon as a retry shows it, and cleared by later progress. */
 	enum provider_failure failure;
@@ -25,16 +27,23 @@ struct stream {
 	char tool[160]; /* the one in use, with a hint of what it does */
 	char message[2048];
 
-	/* Claude repeats a message's usage with every block of it. */
-	struct message_usage {
+	/* The rest is the decoders' own. Vendors repeat a count as it grows, under one id. */
+	struct counted {
 		char id[64];
 		long long input, output;
 	} recent[STREAM_RECENT_MESSAGES];
-	size_t next_recent, streaming;
+	size_t next_recent;
+	char streaming[64]; /* the id of the message that is arriving */
+	long long settled_input, settled_output, settled_turns;
+	size_t written; /* bytes that the model is known to have written */
 };
 
+/* NULL for no format, which is plain text. */
+const struct decoder *stream_decoder(const char *usage_format);
 /*
  * Takes in one line, and appends what a person would want of it to `readable`, which may be NULL.
- * False if the line is no event of a known vendor.
+ * False if the line is no event.
  */
 bool stream_decode(struct stream *s, struct str line, struct buf *readable);
+/* At the end: if nothing was counted, guesses from how much was written. */
+void stream_estimate(struct stream *s);

@@ -14,6 +14,7 @@
 #include "run/session.h"
 #include "run/skills.h"
 #include "run/transcript.h"
+#include "run/usage_watch.h"
 #include "sandbox/system.h"
 #include "store/config.h"
 
@@ -77,6 +78,7 @@ bool supervisor_plan(const struct run_request *request, const char *run, struct 
 
 struct supervisor {
 	struct transcript transcript;
+	struct usage_watch usage;
 	struct login login;
 	struct activity activity;
 	struct sandbox_job *job;
@@ -119,6 +121,14 @@ static int64_t stop_at(void *context)
 				str_format(s->job->plan->arena, "used up its %d output tokens",
 					   s->token_limit));
 	return s->stop ? 0 : INT64_MAX;
+}
+
+static void on_usage_change(void *context)
+{
+	struct supervisor *s = context;
+
+	usage_watch_serve(&s->usage);
+	s->activity.tokens = s->transcript.stream.output_tokens;
 }
 
 static void on_login_change(void *context)
@@ -178,7 +188,7 @@ bool supervisor_run(const struct run_request *request, const struct launch_plan 
 
 	s.job = &job;
 	if (!transcript_open(ws->arena, record_path(ws, result->id, "transcript.log"),
-			     adapter->usage_format != NULL, &s.transcript, e))
+			     adapter->usage_format, &s.transcript, e))
 		return false;
 
 	bool ok = skills_install(ws, request->launch, runner->slot.home, e) &&
@@ -187,9 +197,16 @@ bool supervisor_run(const struct run_request *request, const struct launch_plan 
 			       broker_socket_in(ws->arena, runner->slot.gate), runner->serve,
 			       &broker, e);
 	supervisor_watch(&s, s.login.watch, on_login_change, &s);
+	if (!usage_watch_start(&s.usage, runner->slot.home, &s.transcript.stream))
+		report_warning(ws->report,
+			       "cannot watch %s's session files, so some tokens are counted only "
+			       "at the end; raise fs.inotify.max_user_instances",
+			       adapter->name);
+	supervisor_watch(&s, s.usage.fd, on_usage_change, &s);
 	ok = ok && sandbox_run(&job, &result->exit, e);
 	broker_stop(&broker);
 	login_close(&s.login);
+	usage_watch_stop(&s.usage);
 	transcript_close(&s.transcript);
 
 	result->stream = s.transcript.stream;

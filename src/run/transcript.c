@@ -5,6 +5,12 @@
 #include <stdio.h>
 
 #include "base/fs.h"
+#include "run/decoder.h"
+#include "run/transcript_reader.h"
+
+enum {
+	HELD_MAX_BYTES = 512 * 1024 /* of a line, before it is logged unfinished */
+};
 
 bool capped_log_open(struct capped_log *log, const char *path, struct err *e)
 {
@@ -24,33 +30,48 @@ void capped_log_add(struct capped_log *log, struct str bytes)
 		log->written = SIZE_MAX; /* a full disk costs the log, not the run */
 }
 
-bool transcript_open(struct arena *a, const char *path, bool decode, struct transcript *t,
-		     struct err *e)
+static void keep_last_line(struct transcript *t, struct str line)
 {
-	*t = (struct transcript){.decode = decode, .partial = {{a}, {a}}};
-	return capped_log_open(&t->log, path, e);
+	line = str_trim(line);
+	if (line.len)
+		snprintf(t->last_line, sizeof(t->last_line), "%.*s", STR_ARG(line));
 }
 
-static void take_lines(struct transcript *t, enum proc_stream stream, struct str lines)
+static void on_stdout_line(void *context, struct str line)
 {
-	struct str plain = {0};
+	struct transcript *t = context;
 
-	capped_log_add(&t->log, lines);
-	for (struct str line; str_next(&lines, '\n', &line);) {
-		bool is_event =
-			t->decode && stream == PROC_STDOUT && stream_decode(&t->stream, line, NULL);
+	if (t->stream.decoder && stream_decode(&t->stream, line, NULL))
+		return;
+	t->stream.written += line.len;
+	keep_last_line(t, line);
+}
 
-		if (!is_event && str_trim(line).len)
-			plain = line;
-	}
-	if (plain.ptr)
-		snprintf(t->last_line, sizeof(t->last_line), "%.*s", STR_ARG(plain));
+static void on_stderr_line(void *context, struct str line)
+{
+	struct transcript *t = context;
+	const struct decoder *decoder = t->stream.decoder;
+
+	keep_last_line(t, line);
+	if (decoder && decoder->diagnostic && str_trim(line).len)
+		decoder->diagnostic(&t->stream, t->last_line);
+}
+
+bool transcript_open(struct arena *a, const char *path, const char *usage_format,
+		     struct transcript *t, struct err *e)
+{
+	*t = (struct transcript){
+		.stream.decoder = stream_decoder(usage_format),
+		.partial = {{a}, {a}},
+		.lines = {[PROC_STDOUT] = {{a}, on_stdout_line, t},
+			  [PROC_STDERR] = {{a}, on_stderr_line, t}},
+	};
+	return capped_log_open(&t->log, path, e);
 }
 
 static void flush(struct transcript *t, enum proc_stream stream)
 {
-	if (t->partial[stream].len)
-		take_lines(t, stream, buf_str(&t->partial[stream]));
+	capped_log_add(&t->log, buf_str(&t->partial[stream]));
 	buf_clear(&t->partial[stream]);
 }
 
@@ -59,12 +80,13 @@ void transcript_add(struct transcript *t, enum proc_stream stream, struct str by
 	const char *last_break = memrchr(bytes.ptr, '\n', bytes.len);
 	size_t whole = last_break ? (size_t)(last_break - bytes.ptr) + 1 : 0;
 
+	lines_add(&t->lines[stream], bytes);
 	if (whole) {
 		buf_add(&t->partial[stream], str_slice(bytes, 0, whole));
 		flush(t, stream);
 	}
 	buf_add(&t->partial[stream], str_slice(bytes, whole, bytes.len));
-	if (t->partial[stream].len > TRANSCRIPT_LINE_MAX_BYTES)
+	if (t->partial[stream].len > HELD_MAX_BYTES)
 		flush(t, stream);
 }
 
@@ -74,37 +96,22 @@ void transcript_close(struct transcript *t)
 		if (t->partial[stream].len)
 			buf_putc(&t->partial[stream], '\n');
 		flush(t, stream);
+		lines_end(&t->lines[stream]);
 	}
+	stream_estimate(&t->stream);
 	fd_close(&t->log.fd);
-}
-
-static struct str last_lines(struct str text, int count)
-{
-	size_t start = text.len;
-
-	for (; count > 0 && start > 0; count--) {
-		const char *previous = memrchr(text.ptr, '\n', start - 1);
-
-		start = previous ? (size_t)(previous - text.ptr) + 1 : 0;
-	}
-	return str_slice(text, start, text.len);
 }
 
 bool transcript_read(struct arena *a, const char *path, int tail, struct str *text, struct err *e)
 {
-	auto_arena struct arena scratch = {0};
-	struct stream stream = {0};
-	struct buf readable = {a};
-	struct str raw;
+	struct transcript_page page;
 
-	if (!fs_read_optional(&scratch, path, PTRDIFF_MAX, &raw, e))
+	if (!transcript_tail(a, path, tail, true, &page, e))
 		return false;
-	for (struct str line; str_next(&raw, '\n', &line);) {
-		if (stream_decode(&stream, line, &readable))
-			continue;
-		buf_add(&readable, line);
-		buf_putc(&readable, '\n');
-	}
-	*text = tail ? last_lines(buf_str(&readable), tail) : buf_str(&readable);
+	*text = page.text;
+	if (page.cut)
+		*text = str_of(str_format(a,
+					  "[dacli: only the end is shown; the rest is in %s]\n%s",
+					  path, page.text.ptr));
 	return true;
 }

@@ -1,0 +1,75 @@
+/* Copilot CLI's --output-format json. */
+#include "run/decoder.h"
+
+static void on_turn_start(struct stream *s, UNUSED const json_t *event, UNUSED struct buf *readable)
+{
+	s->turns++;
+}
+
+static void on_message(struct stream *s, const json_t *event, struct buf *readable)
+{
+	decode_text(s, js_get(json_object_get(event, "data"), "content"), readable);
+}
+
+static void on_tool_start(struct stream *s, const json_t *event, struct buf *readable)
+{
+	const json_t *data = json_object_get(event, "data");
+
+	decode_tool(s, js_get(data, "toolName"),
+		    decode_tool_detail(json_object_get(data, "arguments")), readable);
+}
+
+static void on_call_failure(struct stream *s, const json_t *event, struct buf *readable)
+{
+	const json_t *data = json_object_get(event, "data");
+
+	decode_retry(s, js_get_int(data, "statusCode"), js_get(data, "errorMessage"), readable);
+}
+
+/* The result, which alone has the session's id, is still to come. */
+static void on_error(struct stream *s, const json_t *event, struct buf *readable)
+{
+	const json_t *data = json_object_get(event, "data");
+
+	decode_failure(s, js_get_int(data, "statusCode"), js_get(data, "message"), readable);
+	s->finished = false;
+}
+
+static void on_result(struct stream *s, const json_t *event, struct buf *readable)
+{
+	KEEP(s->session_id, js_get(event, "sessionId"));
+	if (s->failed)
+		s->finished = true;
+	else if (js_get_int(event, "exitCode"))
+		decode_failure(s, 0, NULL, readable);
+	else
+		decode_success(s);
+}
+
+/* Its output has no token counts at all. */
+static void on_session_record(struct stream *s, const json_t *record)
+{
+	const json_t *usage = json_object_get(json_object_get(record, "data"), "usage");
+
+	if (str_equal(js_get(record, "type"), "session.usage_record"))
+		decode_usage(s, js_get(record, "id"), decode_count(usage, "inputTokens"),
+			     decode_count(usage, "outputTokens"));
+}
+
+const struct decoder COPILOT_DECODER = {
+	.format = "copilot-json",
+	.handlers =
+		(const struct handler[]){
+			{"assistant.turn_start", on_turn_start},
+			{"assistant.message", on_message},
+			{"tool.execution_start", on_tool_start},
+			{"tool.execution_complete", decode_tool_ended},
+			{"model.call_failure", on_call_failure},
+			{"session.error", on_error},
+			{"result", on_result},
+			{0},
+		},
+	.marks = ARGV("parentId", "ephemeral", "exitCode"),
+	.usage_files = ".copilot/session-state/*/events.jsonl",
+	.usage_record = on_session_record,
+};

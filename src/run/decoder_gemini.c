@@ -1,0 +1,85 @@
+/* Gemini CLI's --output-format stream-json. */
+#include "run/decoder.h"
+
+static void on_init(struct stream *s, const json_t *event, UNUSED struct buf *readable)
+{
+	KEEP(s->session_id, js_get(event, "session_id"));
+}
+
+/* A reply comes in fragments, which a tool call or the result ends. */
+static void on_message(struct stream *s, const json_t *event, struct buf *readable)
+{
+	const char *fragment = str_or(js_get(event, "content"), "");
+	size_t kept = strlen(s->message);
+
+	if (!str_equal(js_get(event, "role"), "assistant"))
+		return;
+	decode_progress(s);
+	s->written += strlen(fragment);
+	snprintf(s->message + kept, sizeof(s->message) - kept, "%s", fragment);
+	if (readable)
+		buf_puts(readable, fragment);
+}
+
+static void on_tool_use(struct stream *s, const json_t *event, struct buf *readable)
+{
+	s->message[0] = '\0';
+	decode_tool(s, js_get(event, "tool_name"),
+		    decode_tool_detail(json_object_get(event, "parameters")), readable);
+}
+
+static void on_error(UNUSED struct stream *s, const json_t *event, struct buf *readable)
+{
+	decode_show(readable, "[warning] ", js_get(event, "message"));
+}
+
+static void on_result(struct stream *s, const json_t *event, struct buf *readable)
+{
+	const json_t *stats = json_object_get(event, "stats");
+
+	if (stats)
+		decode_settle(s, decode_count(stats, "input_tokens"),
+			      decode_count(stats, "output_tokens"));
+	if (str_equal(js_get(event, "status"), "error"))
+		decode_failure(s, 0, js_get(json_object_get(event, "error"), "message"), readable);
+	else
+		decode_success(s);
+}
+
+/* Its retries are announced nowhere else. What its tools print never reaches stderr. */
+static void on_diagnostic(struct stream *s, const char *line)
+{
+	if (!s->finished && str_after(line, "Attempt ") && strstr(line, " failed"))
+		decode_retry(s, 0, line, NULL);
+}
+
+static void on_chat_record(struct stream *s, const json_t *record)
+{
+	const json_t *tokens = json_object_get(record, "tokens");
+
+	if (!json_is_object(tokens))
+		return;
+	/* After the result, the record only shows that there was a turn. */
+	s->turns += decode_usage(s, js_get(record, "id"),
+				 s->finished ? 0 : decode_count(tokens, "input"),
+				 s->finished ? 0 : decode_count(tokens, "output"));
+}
+
+const struct decoder GEMINI_DECODER = {
+	.format = "gemini-stream-json",
+	.handlers =
+		(const struct handler[]){
+			{"init", on_init},
+			{"message", on_message},
+			{"tool_use", on_tool_use},
+			{"tool_result", decode_tool_ended},
+			{"error", on_error},
+			{"result", on_result},
+			{0},
+		},
+	.marks = ARGV("model", "role", "tool_id", "severity", "stats"),
+	.marks_are_shared = true,
+	.diagnostic = on_diagnostic,
+	.usage_files = ".gemini/tmp/*/chats/*.jsonl",
+	.usage_record = on_chat_record,
+};
