@@ -7,7 +7,7 @@ static void describe(const struct workspace *ws, const struct adapter *adapter, 
 	put_text(row, "binary", adapter->binary);
 	put_bool(row, "installed", adapter_program(ws, adapter) != NULL);
 	put_text(row, "max_grant", grant_names[adapter_can_write(adapter) ? GRANT_RW : GRANT_RO]);
-	put_text(row, "invoke_mode", invoke_mode_names[adapter->prompt_in_argument]);
+	put_text(row, "invoke_mode", invoke_mode_names[adapter->mode]);
 	put_text(row, "usage_format", adapter->usage_format);
 }
 
@@ -21,8 +21,6 @@ static bool run_add(struct ctx *c, void *draft, struct err *e)
 	return true;
 }
 
-static const char *const PREFLIGHTS[] = {"codex-exec-json-v1", "codex-exec-json-v2", NULL};
-
 COMMAND(add) = {
 	.path = "runtime add",
 	.summary = "Define how to launch an agent CLI or a script",
@@ -32,7 +30,7 @@ COMMAND(add) = {
 		OPT_LINE(struct runtime_draft, name, "name", NULL, "What --runtime will call it",
 			 .positional = true, .required = true),
 		OPT_LINE(struct runtime_draft, preset, "preset", "p",
-			 "Start from claude-code, claude-code-rw, codex, codex-rw or generic-exec"),
+			 "The built-in runtime to start from, such as claude-code-rw"),
 		OPT_LINE(struct runtime_draft, binary, "binary", "b",
 			 "The program: a name on PATH, or a path"),
 		OPT_LINE(struct runtime_draft, harness, "harness", "h",
@@ -40,7 +38,7 @@ COMMAND(add) = {
 		OPT_CHOICE(struct runtime_draft, mode, "mode", invoke_mode_names,
 			   "How it takes the prompt"),
 		OPT_LINE(struct runtime_draft, flag, "flag", "f",
-			 "The flag before the prompt, in arg mode", .verbatim = true),
+			 "The flag before the prompt, in arg or file mode", .verbatim = true),
 		OPT_LINES(struct runtime_draft, args, "arg", "a",
 			  "An argument; these replace the preset's", .verbatim = true),
 		OPT_LINES(struct runtime_draft, sandbox_ro_args, "sandbox-ro-arg", "a",
@@ -51,12 +49,16 @@ COMMAND(add) = {
 			 "The flag that selects a model", .verbatim = true),
 		OPT_CHOICE(struct runtime_draft, usage_format, "usage-format", usage_format_names,
 			   "The events that it prints"),
+		OPT_LINE(struct runtime_draft, token_limit_flag, "token-limit-flag", "f",
+			 "The flag with which it limits its own tokens", .verbatim = true),
+		OPT_LIST(struct runtime_draft, capabilities, "execution-capability", "c",
+			 "What its own sandbox allows: local-coordination-socket"),
 		OPT_LINE(struct runtime_draft, skills_native_dir, "skills-native-dir", "d",
 			 "Where it looks for skills"),
 		OPT_LINE(struct runtime_draft, skills_context_file, "skills-context-file", "f",
 			 "The file that it loads as context"),
 		OPT_CHOICE(struct runtime_draft, behavioral_preflight, "behavioral-preflight",
-			   PREFLIGHTS, "The probe that proves it can start")),
+			   behavioral_preflight_names, "The probe that proves it can start")),
 	.run = run_add,
 	.view = "{^dry_run}runtime {name} added\n{/}",
 };

@@ -4,12 +4,16 @@
 #include "base/env.h"
 #include "base/path.h"
 #include "base/proc.h"
+#include "run/adapter_check.h"
+#include "run/adapter_nested.h"
 #include "run/decoder.h"
 #include "store/config.h"
+#include "store/value.h"
 
-const char *const invoke_mode_names[] = {"stdin", "arg", NULL};
+const char *const invoke_mode_names[] = {"stdin", "arg", "file", NULL};
 const char *const usage_format_names[] = {"stream-json",  "codex-jsonl",   "gemini-stream-json",
 					  "copilot-json", "opencode-json", NULL};
+const char *const behavioral_preflight_names[] = {"codex-exec-json-v1", "codex-exec-json-v2", NULL};
 
 /* What each usage format adds to the command line. */
 static const char *const USAGE_FLAGS[][4] = {
@@ -23,30 +27,18 @@ static const char *const USAGE_FLAGS[][4] = {
 bool adapter_parse(struct arena *a, const char *name, const struct doc *d, struct adapter *adapter,
 		   struct err *e)
 {
-	const char *mode = str_or(doc_get(d, "invoke_mode"), "stdin");
-	strv passed = doc_list(d, "env_passthrough");
-
-	*adapter = (struct adapter){name,
-				    doc_get(d, "binary"),
-				    doc_get(d, "usage_format"),
-				    str_equal(mode, "arg"),
-				    *d,
-				    doc_new(a)};
+	*adapter = (struct adapter){name, doc_get(d, "binary"), .doc = *d, .harness = doc_new(a)};
 	if (!adapter->binary)
 		return err_set(e, ERR_USAGE, "runtime %s names no program; define it with --binary",
 			       name);
-	if (str_index(invoke_mode_names, mode) < 0)
-		return err_set(e, ERR_FAILED, "runtime %s: invoke_mode must be stdin or arg", name);
-	if (adapter->usage_format && str_index(usage_format_names, adapter->usage_format) < 0)
-		return err_set(e, ERR_FAILED, "runtime %s: usage_format must be one of %s", name,
-			       str_join(a, usage_format_names, ", "));
-	vec_each (variable, &passed)
-		if (!env_may_pass(*variable, e))
-			return err_wrap(e, "runtime %s", name);
+	adapter_flatten(&adapter->doc);
+	adapter->usage_format = doc_get(&adapter->doc, "usage_format");
 
-	const char *harness = str_or(doc_get(d, "harness"), path_base(adapter->binary));
-	const char *facts = asset_get("harnesses", harness);
-	return !facts || doc_parse(a, harness, str_of(facts), &adapter->harness, e);
+	int mode = str_index(invoke_mode_names, doc_get(&adapter->doc, "invoke_mode"));
+	const char *facts = asset_get("harnesses", adapter_family(adapter));
+	adapter->mode = mode < 0 ? INVOKE_STDIN : (enum invoke_mode)mode;
+	return (!facts || doc_parse(a, name, str_of(facts), &adapter->harness, e)) &&
+	       (adapter_check(adapter, e) || err_wrap(e, "runtime %s", name));
 }
 
 static bool load_preset(struct arena *a, const char *name, enum grant grant,
@@ -160,6 +152,56 @@ const struct doc *adapter_source(const struct adapter *adapter, const char *key)
 	return doc_get(&adapter->doc, key) ? &adapter->doc : &adapter->harness;
 }
 
+const char *adapter_family(const struct adapter *adapter)
+{
+	return str_or(doc_get(&adapter->doc, "harness"), path_base(adapter->binary));
+}
+
+const char *adapter_get(const struct adapter *adapter, const char *key)
+{
+	return doc_get(adapter_source(adapter, key), key);
+}
+
+strv adapter_items(const struct adapter *adapter, const char *key)
+{
+	return doc_list(adapter_source(adapter, key), key);
+}
+
+strv adapter_map(const struct adapter *adapter, const char *key)
+{
+	return doc_map(adapter_source(adapter, key), key);
+}
+
+const char *adapter_login_path(const struct adapter *adapter)
+{
+	const char *dir = str_or(adapter_get(adapter, "config_dir"), ".");
+	const char *file = adapter_get(adapter, "login_file");
+
+	return file ? path_join(adapter->doc.arena, dir, file) : NULL;
+}
+
+const char *adapter_user_path(const struct adapter *adapter, const char *relative)
+{
+	struct arena *a = adapter->doc.arena;
+	const char *variable = adapter_get(adapter, "config_dir_env");
+	const char *moved = variable ? getenv(variable) : NULL;
+	const char *dir = str_or(adapter_get(adapter, "config_dir"), ".");
+	const char *inside = str_after(str_after(relative, dir), "/");
+
+	/* A file directly in HOME moves too, as ~/.claude.json does. */
+	if (moved && *moved && (inside || !strchr(relative, '/')))
+		return path_join(a, moved, str_or(inside, relative));
+	return path_join(a, env_home(), relative);
+}
+
+const char *adapter_exit_meaning(const struct adapter *adapter, int code)
+{
+	strv meanings = adapter_map(adapter, "exit_codes");
+	const char *listed = value_map_get(&meanings, str_format(adapter->doc.arena, "%d", code));
+
+	return str_or(listed, code ? str_or(value_map_get(&meanings, "default"), "failed") : "ok");
+}
+
 /* Runtimes without max_grant say that they only read by allowing no tool that writes. */
 bool adapter_can_write(const struct adapter *adapter)
 {
@@ -211,7 +253,7 @@ strv adapter_arguments(const struct adapter *adapter, enum grant grant, const ch
 		strv_extend(a, &arguments, USAGE_FLAGS[format]);
 	if (unconfined)
 		strv_extend(a, &arguments, doc_list(d, "unconfined_args").items);
-	if (adapter->prompt_in_argument)
+	if (adapter->mode != INVOKE_STDIN)
 		strv_extend(a, &arguments, ARGV(doc_get(d, "invoke_flag")));
 	return arguments;
 }

@@ -3,14 +3,24 @@
 
 #include "store/agent.h"
 
+/* The one execution capability there is: Gradle needs it. */
+#define LOCAL_SOCKET_CAPABILITY "local-coordination-socket"
+
+enum invoke_mode {
+	INVOKE_STDIN,
+	INVOKE_ARG,
+	INVOKE_FILE,
+};
+
 extern const char *const invoke_mode_names[];
 extern const char *const usage_format_names[];
+extern const char *const behavioral_preflight_names[];
 
 struct adapter {
 	const char *name;
 	const char *binary;
 	const char *usage_format; /* NULL for plain text */
-	bool prompt_in_argument;
+	enum invoke_mode mode;
 	struct doc doc;
 	struct doc harness; /* built-in facts about its vendor, for keys that `doc` lacks */
 	strv resume_args;   /* only in a launch that resumes: see run/session.h */
@@ -28,8 +38,19 @@ bool adapter_load_all(const struct workspace *ws, adapter_list *adapters, struct
 bool adapter_parse(struct arena *a, const char *name, const struct doc *d, struct adapter *adapter,
 		   struct err *e);
 
+/* Its `harness`, or else the name of its binary. */
+const char *adapter_family(const struct adapter *adapter);
 /* The document that decides `key`. */
 const struct doc *adapter_source(const struct adapter *adapter, const char *key);
+const char *adapter_get(const struct adapter *adapter, const char *key);
+strv adapter_items(const struct adapter *adapter, const char *key);
+strv adapter_map(const struct adapter *adapter, const char *key);
+/* Where the login is, counted from HOME; or NULL. */
+const char *adapter_login_path(const struct adapter *adapter);
+/* Where the user keeps what a run finds at `relative` in its HOME. */
+const char *adapter_user_path(const struct adapter *adapter, const char *relative);
+/* What `exit_codes` makes of a code: "ok", "failed", or the name of a provider failure. */
+const char *adapter_exit_meaning(const struct adapter *adapter, int code);
 bool adapter_can_write(const struct adapter *adapter);
 /* Whether its output counts tokens while it runs, and not only at its end. */
 bool adapter_has_live_usage(const struct adapter *adapter);

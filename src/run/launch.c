@@ -115,7 +115,7 @@ void launch_describe(const struct launch *launch, struct datum *described)
 
 bool launch_accepts_prompt(const struct launch *launch, struct str prompt, struct err *e)
 {
-	return !launch->adapter.prompt_in_argument || prompt.len < ARGUMENT_MAX_BYTES ||
+	return launch->adapter.mode != INVOKE_ARG || prompt.len < ARGUMENT_MAX_BYTES ||
 	       err_set(e, ERR_REFUSED,
 		       "runtime %s takes its prompt as an argument, which holds %d KiB, and "
 		       "this one has %zu KiB; set its invoke_mode to stdin, or shorten the task",

@@ -2,12 +2,17 @@
 
 #include <fcntl.h>
 #include <limits.h>
+#include <poll.h>
+#include <stdio.h>
+#include <sys/file.h>
 #include <sys/inotify.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/env.h"
+#include "base/clock.h"
 #include "base/fs.h"
-#include "base/json.h"
+#include "base/id.h"
+#include "base/interrupt.h"
 #include "base/path.h"
 #include "run/home.h"
 #include "run/settings_filter.h"
@@ -16,31 +21,18 @@ enum {
 	LOGIN_MAX_BYTES = 1024 * 1024,
 	SETTINGS_MAX_BYTES = 256 * 1024 * 1024,
 	PRIVATE_MODE = 0600,
+	WRITES = IN_CLOSE_WRITE | IN_MOVED_TO,
+	REFRESH_MARGIN_S = 5 * 60, /* the CLIs refresh this long before a token expires */
+	TURN_WAIT_MS = 20 * 1000,
 };
-
-static const char *setting(const struct adapter *adapter, const char *key)
-{
-	return doc_get(adapter_source(adapter, key), key);
-}
-
-/* Where the user keeps the file that is at `relative` in a plain HOME. */
-static const char *real_path_of(const struct adapter *adapter, const char *relative)
-{
-	struct arena *a = adapter->doc.arena;
-	const char *variable = setting(adapter, "config_dir_env");
-	const char *moved = variable ? getenv(variable) : NULL;
-
-	return moved && *moved ? path_join(a, moved, path_base(relative))
-			       : path_join(a, env_home(), relative);
-}
 
 static bool copy_settings(const struct adapter *adapter, const char *home, struct err *e)
 {
-	strv files = doc_map(adapter_source(adapter, "provider_settings"), "provider_settings");
+	strv files = adapter_map(adapter, "provider_settings");
 
 	for (size_t i = 0; i + 1 < files.len; i += 2) {
 		auto_arena struct arena scratch = {0};
-		const char *real = real_path_of(adapter, files.items[i]);
+		const char *real = adapter_user_path(adapter, files.items[i]);
 		strv keys = strv_split(&scratch, files.items[i + 1], ' ');
 		struct str text;
 
@@ -56,95 +48,161 @@ static bool copy_settings(const struct adapter *adapter, const char *home, struc
 	return true;
 }
 
+/* Bounded, because a run can cause events faster than they are read. */
+static void drain(int watch)
+{
+	char events[sizeof(struct inotify_event) + NAME_MAX + 1];
+
+	for (int reads = 0; reads < 1000 && read(watch, events, sizeof(events)) > 0;)
+		reads++;
+}
+
+static bool is_due(const struct login *login, struct str text)
+{
+	int64_t expiry = login_expiry(&login->shape, text);
+
+	return expiry && expiry < clock_wall_ms() / 1000 + REFRESH_MARGIN_S;
+}
+
+/*
+ * Runs that start together on an expired login would all spend the same refresh token. So one goes
+ * first, and holds a lock on the login's folder. Closing that folder wakes the others.
+ */
+static void await_turn(struct login *login, const char *dir)
+{
+	int64_t deadline = clock_steady_ms() + TURN_WAIT_MS;
+
+	login->turn = open(dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	inotify_add_watch(login->watch, dir, WRITES | IN_CLOSE_NOWRITE);
+	for (int waits = 0; flock(login->turn, LOCK_EX | LOCK_NB) < 0; waits++) {
+		struct pollfd watches[] = {{login->watch, POLLIN}, {interrupt_fd(), POLLIN}};
+		int64_t left = deadline - clock_steady_ms();
+
+		if (!waits)
+			report_step(login->ws->report,
+				    "waiting for another run to refresh the login");
+		if (left <= 0 || poll(watches, COUNT_OF(watches), (int)left) <= 0 ||
+		    watches[1].revents)
+			break;
+		drain(login->watch);
+	}
+}
+
+void login_end_turn(struct login *login)
+{
+	if (!login->ws || login->turn < 0)
+		return;
+	/* Closing is not enough: the broker's process shares the descriptor. */
+	flock(login->turn, LOCK_UN);
+	fd_close(&login->turn);
+	/* For the same reason, it takes another descriptor's closing to wake the others. */
+	auto_close int bell =
+		open(path_dir(&login->memory, login->real_path), O_RDONLY | O_CLOEXEC);
+}
+
+static void agree_on(struct login *login, struct str text)
+{
+	arena_free(&login->memory);
+	login->agreed = (struct str){str_dup(&login->memory, text), text.len};
+	if (!is_due(login, text))
+		login_end_turn(login);
+}
+
 bool login_install(const struct workspace *ws, const struct adapter *adapter, const char *home,
 		   struct login *login, struct err *e)
 {
 	struct arena *a = ws->arena;
-	const char *dir = str_or(setting(adapter, "config_dir"), ".");
-	const char *file = setting(adapter, "login_file");
+	const char *relative = adapter_login_path(adapter);
+	struct str text;
 
-	*login = (struct login){.ws = ws, .private_dir = -1, .watch = -1};
+	*login = (struct login){ws, .private_dir = -1, .watch = -1, .turn = -1};
+	login->shape.keys = adapter_items(adapter, "login_keys");
+	login->shape.expiry = strv_split(a, adapter_get(adapter, "login_expiry"), '.');
 	if (!copy_settings(adapter, home, e))
 		return false;
-	if (!file)
+	if (!relative)
 		return true;
 
-	const char *relative = path_join(a, dir, file);
-	const char *real = real_path_of(adapter, relative);
+	const char *real = fs_realpath(a, adapter_user_path(adapter, relative));
 	const char *copy = path_join(a, home, relative);
-	if (!home_holds(adapter, relative, e) || !fs_mkdirs(path_dir(a, copy), e) ||
-	    !fs_read_optional(a, real, LOGIN_MAX_BYTES, &login->known, e))
+	if (!home_holds(adapter, relative, e) || !fs_mkdirs(path_dir(a, copy), e))
 		return false;
-	if (!login->known.ptr)
+	if (!real)
 		return true;
-	if (!fs_write(copy, login->known, PRIVATE_MODE, e))
+
+	/* Without a watch, a refresh is still saved when the run ends. */
+	login->watch = inotify_init1(IN_CLOEXEC | IN_NONBLOCK);
+	login->real_path = real;
+	login->name = path_base(copy);
+	if (!fs_read(a, real, LOGIN_MAX_BYTES, &text, e))
 		return false;
+	if (is_due(login, text))
+		await_turn(login, path_dir(a, real));
+	/* Read again once it is watched, so that no change falls between the two. */
+	inotify_add_watch(login->watch, path_dir(a, real), WRITES);
+	if (!fs_read(a, real, LOGIN_MAX_BYTES, &text, e) || !fs_write(copy, text, PRIVATE_MODE, e))
+		return false;
+	agree_on(login, text);
 
 	/* Held open, so that the run cannot put a link in the folder's place. */
 	login->private_dir = open(path_dir(a, copy), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-	login->real_path = real;
-	/* Without a watch, a refresh is still saved when the run ends. */
-	login->watch = inotify_init1(IN_CLOEXEC | IN_NONBLOCK);
-	inotify_add_watch(login->watch, path_dir(a, copy), IN_CLOSE_WRITE | IN_MOVED_TO);
+	inotify_add_watch(login->watch, path_dir(a, copy), WRITES);
 	return true;
 }
 
-/* Descriptive fields may come and go with a refresh; a token that does has been revoked. */
-static bool lost_token(json_t *old, const json_t *new)
+/* Whoever had the lock before may have replaced the file, and then it guards nothing. */
+static int open_locked(const char *path)
 {
-	const char *key;
-	json_t *value;
+	for (;;) {
+		int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+		struct stat held;
 
-	json_object_foreach (old, key, value)
-		if (strcasestr(key, "token") && json_string_length(value) &&
-		    !json_string_length(json_object_get(new, key)))
-			return true;
-	return false;
+		if (fd < 0 || flock(fd, LOCK_EX) < 0 || fstat(fd, &held) < 0 || held.st_nlink)
+			return fd;
+		close(fd);
+	}
 }
 
-/* Rules out a half-written file and a logout: every part that held something still does. */
-static bool is_refresh_of(struct str before, struct str after)
+/* The folder is the run's, so no name in it is followed. */
+static bool replace_copy(struct arena *a, const struct login *login, struct str text)
 {
-	json_auto_t *old = json_loadb(before.ptr, before.len, 0, NULL);
-	json_auto_t *new = json_loadb(after.ptr, after.len, 0, NULL);
-	const char *key;
-	json_t *part;
+	const char *aside = str_format(a, ".%s", id_ulid(a));
+	int dir = login->private_dir;
+	auto_close int fd =
+		openat(dir, aside, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, PRIVATE_MODE);
 
-	json_object_foreach (old, key, part) {
-		const json_t *now = json_object_get(new, key);
-
-		if ((json_object_size(part) && !json_object_size(now)) ||
-		    (json_string_length(part) && !json_string_length(now)) || lost_token(part, now))
-			return false;
-	}
-	return json_object_size(old) && json_object_size(new);
+	if (fd >= 0 && fd_write_all(fd, text) && renameat(dir, aside, dir, login->name) == 0)
+		return true;
+	unlinkat(dir, aside, 0);
+	return false;
 }
 
 void login_keep(struct login *login)
 {
-	char events[sizeof(struct inotify_event) + NAME_MAX + 1];
 	auto_arena struct arena scratch = {0};
-	struct str private;
-	struct str real;
+	struct login_versions versions = {login->agreed};
+	struct str next;
 	struct err e;
 
-	if (!login->real_path)
+	if (!login->agreed.ptr)
 		return;
-	for (int reads = 0; reads < 1000 && read(login->watch, events, sizeof(events)) > 0;)
-		reads++;
+	drain(login->watch);
 
-	const char *name = path_base(login->real_path);
-	auto_close int fd =
-		openat(login->private_dir, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-	if (!fd_read_file(&scratch, fd, name, LOGIN_MAX_BYTES, &private, &e) ||
-	    same_content(private, login->known) || !is_refresh_of(login->known, private) ||
-	    !fs_read(&scratch, login->real_path, LOGIN_MAX_BYTES, &real, &e) ||
-	    !same_content(real, login->known))
+	auto_close int user = open_locked(login->real_path);
+	auto_close int run = openat(login->private_dir, login->name,
+				    O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+	if (!fd_read_file(&scratch, user, login->real_path, LOGIN_MAX_BYTES, &versions.user, &e))
 		return;
-	if (fs_replace(str_or(fs_realpath(&scratch, login->real_path), login->real_path), private,
-		       PRIVATE_MODE, &e))
-		login->known = (struct str){str_dup(login->ws->arena, private), private.len};
-	else
+	if (!fd_read_file(&scratch, run, login->name, LOGIN_MAX_BYTES, &versions.run, &e))
+		versions.run = (struct str){0};
+
+	enum login_move move = login_reconcile(&scratch, &login->shape, &versions, &next);
+	if (move == LOGIN_STAY)
+		return;
+	if (move == LOGIN_TO_USER ? fs_replace(login->real_path, next, PRIVATE_MODE, &e)
+				  : replace_copy(&scratch, login, next))
+		agree_on(login, next);
+	else if (move == LOGIN_TO_USER)
 		report_warning(login->ws->report, "a refreshed login was not saved: %s", e.text);
 }
 
@@ -153,7 +211,9 @@ void login_close(struct login *login)
 	if (!login->ws)
 		return;
 	login_keep(login);
+	login_end_turn(login);
 	fd_close(&login->watch);
 	fd_close(&login->private_dir);
+	arena_free(&login->memory);
 	*login = (struct login){0};
 }

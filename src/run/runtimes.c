@@ -20,6 +20,11 @@ static const char *absolute_binary(struct arena *a, const char *binary)
 	return path_clean(a, path_join(a, str_or(fs_realpath(a, "."), "/"), binary));
 }
 
+static const char *list_or_null(struct arena *a, const strv *items)
+{
+	return items->len ? value_of_list(a, items->items) : NULL;
+}
+
 static void apply_overrides(const struct runtime_draft *draft, struct doc *d)
 {
 	struct arena *a = d->arena;
@@ -30,11 +35,11 @@ static void apply_overrides(const struct runtime_draft *draft, struct doc *d)
 		{"harness", draft->harness},
 		{"invoke_mode", draft->mode},
 		{"invoke_flag", draft->flag},
-		{"invoke_args", draft->args.len ? value_of_list(a, draft->args.items) : NULL},
-		{"sandbox_ro_args", draft->sandbox_ro_args.len
-					    ? value_of_list(a, draft->sandbox_ro_args.items)
-					    : NULL},
-		{"env_passthrough", draft->env.len ? value_of_list(a, draft->env.items) : NULL},
+		{"invoke_args", list_or_null(a, &draft->args)},
+		{"sandbox_ro_args", list_or_null(a, &draft->sandbox_ro_args)},
+		{"env_passthrough", list_or_null(a, &draft->env)},
+		{"execution_capabilities", list_or_null(a, &draft->capabilities)},
+		{"token_limit_flag", draft->token_limit_flag},
 		{"model_flag", draft->model_flag},
 		{"usage_format", draft->usage_format},
 		{"skills_native_dir", draft->skills_native_dir},

@@ -8,7 +8,8 @@ struct runtime_draft {
 	const char *name, *preset;
 	const char *binary, *harness, *mode, *flag, *model_flag, *usage_format;
 	const char *skills_native_dir, *skills_context_file, *behavioral_preflight;
-	strv args, sandbox_ro_args, env;
+	const char *token_limit_flag;
+	strv args, sandbox_ro_args, env, capabilities;
 };
 
 bool runtime_add(struct workspace *ws, const struct actor *actor, const struct runtime_draft *draft,

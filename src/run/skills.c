@@ -5,15 +5,10 @@
 #include "base/text.h"
 #include "store/lock.h"
 
-static const char *setting(const struct adapter *adapter, const char *key)
-{
-	return doc_get(adapter_source(adapter, key), key);
-}
-
 /* A run has only its private HOME, so a folder anywhere else is as good as none. */
 static const char *native_dir_of(struct arena *a, const struct adapter *adapter)
 {
-	const char *written = setting(adapter, "skills_native_dir");
+	const char *written = adapter_get(adapter, "skills_native_dir");
 	const char *dir = written ? path_clean(a, str_or(str_after(written, "~/"), written)) : NULL;
 
 	return dir && *dir != '/' ? dir : NULL;
@@ -92,7 +87,7 @@ static struct skill_bundle compile(const struct workspace *ws, const struct adap
 				   const strv *names)
 {
 	struct arena *a = ws->arena;
-	const char *context_file = setting(adapter, "skills_context_file");
+	const char *context_file = adapter_get(adapter, "skills_context_file");
 	struct skill_bundle bundle = {DELIVERY_INLINE, native_dir_of(a, adapter), .text = ""};
 	struct buf text = {a};
 	strv distinct = {0};

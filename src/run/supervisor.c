@@ -8,6 +8,7 @@
 #include "base/fs.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "run/adapter_plan.h"
 #include "run/home.h"
 #include "run/login.h"
 #include "run/record.h"
@@ -22,25 +23,12 @@ enum {
 	REASON_COLUMNS = 240
 };
 
-/* These describe the sandbox, so the operator's own values would be wrong inside it. */
-static const char *const NEVER_PASSED[] = {"HOME", "PATH", "TMPDIR", NULL};
-
 static void set_environment(const struct run_request *request, const char *run,
 			    struct launch_plan *plan)
 {
-	const struct adapter *adapter = &request->launch->adapter;
 	const char *gate = request->runner->slot.gate;
-	const char *moved_config =
-		doc_get(adapter_source(adapter, "config_dir_env"), "config_dir_env");
-	strv fixed = doc_map(adapter_source(adapter, "env"), "env");
-	strv passed = doc_list(&adapter->doc, "env_passthrough");
 	struct arena *a = plan->arena;
 
-	for (size_t i = 0; i + 1 < fixed.len; i += 2)
-		env_set(a, &plan->env, fixed.items[i], fixed.items[i + 1]);
-	vec_each (name, &passed)
-		if (str_index(NEVER_PASSED, *name) < 0 && !str_equal(*name, moved_config))
-			env_inherit(a, &plan->env, ARGV(*name));
 	/* PATH has no way to name a folder with a colon in it. */
 	const char *bin = strchr(gate, ':') ? path_dir(a, own_executable(a)) : gate;
 	env_set(a, &plan->env, "PATH", str_format(a, "%s:%s", bin, env_get(&plan->env, "PATH")));
@@ -65,14 +53,10 @@ bool supervisor_plan(const struct run_request *request, const char *run, struct 
 	*plan = slot_plan(slot, launch->grant == GRANT_RW, request->runner->unconfined);
 	plan_add(plan, ACCESS_READ, slot->gate);
 	plan->argv = launch_argv(session_launch(request), plan->unconfined);
-	/* Arguments too, as in `--binary python3 --arg /opt/agent.py`. */
-	vec_each (word, &plan->argv)
-		if (**word == '/' && !str_equal(*word, launch->model) && fs_is_file(*word))
-			plan_add_program(plan, *word);
-	if (launch->adapter.prompt_in_argument)
-		strv_push(a, &plan->argv, prompt.ptr);
+	adapter_extend_plan(&launch->adapter, launch->model, plan);
 	set_environment(request, run, plan);
 	return home_furnish(&launch->adapter, slot->home, plan, e) &&
+	       adapter_pass_prompt(&launch->adapter, prompt, slot->gate, plan, e) &&
 	       slot_export_path(slot, plan, e);
 }
 
@@ -107,6 +91,8 @@ static void on_output(void *context, enum proc_stream stream, struct str bytes)
 	struct supervisor *s = context;
 
 	transcript_add(&s->transcript, stream, bytes);
+	if (s->transcript.stream.output_tokens || s->transcript.stream.tool[0])
+		login_end_turn(&s->login);
 	s->activity.tokens = s->transcript.stream.output_tokens;
 	s->activity.tool = s->transcript.stream.tool[0] ? s->transcript.stream.tool : NULL;
 }
@@ -175,7 +161,7 @@ bool supervisor_run(const struct run_request *request, const struct launch_plan 
 	struct broker broker = {0};
 	struct sandbox_job job = {
 		.plan = plan,
-		.input = adapter->prompt_in_argument ? str_of("") : prompt,
+		.input = adapter_input(adapter, prompt),
 		.merge_output = !adapter->usage_format,
 		.timeout_s = request->timeout_s,
 		.idle_s = config_number(ws, CONFIG_IDLE_TIMEOUT),

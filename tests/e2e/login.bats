@@ -1,8 +1,8 @@
 load ../support/common
 load ../support/agents
 
-OLD='{"oauth":{"accessToken":"old","refreshToken":"old","plan":"large"}}'
-NEW='{"oauth":{"accessToken":"new","refreshToken":"new"}}'
+OLD='{"claudeAiOauth":{"accessToken":"old","refreshToken":"old","plan":"large"}}'
+NEW='{"claudeAiOauth": {"accessToken": "new", "refreshToken": "new"}}'
 
 setup() {
 	agents_setup
@@ -70,8 +70,8 @@ refresh_and_wait() {
 @test "a logout, garbage, a link or a FIFO does not replace the login" {
 	echo "$NEW" >~/other.json
 	count=0
-	for damage in 'rm $login' ': >$login' 'echo {} >$login' 'echo "{\"oauth\":" >$login' \
-		'echo "{\"oauth\":null}" >$login' 'sed -i s/old//g $login' \
+	for damage in 'rm $login' ': >$login' 'echo {} >$login' 'echo "{\"claudeAiOauth\":" >$login' \
+		'echo "{\"claudeAiOauth\":null}" >$login' 'sed -i s/old//g $login' \
 		"ln -sf $HOME/other.json \$login" 'rm $login; mkfifo $login' \
 		"mv ~/.claude ~/moved; ln -s $HOME ~/.claude"; do
 		vendor_agent "damager$((++count))" <<<"$damage"
@@ -92,7 +92,7 @@ refresh_and_wait() {
 
 @test "a login that the operator changed meanwhile wins" {
 	refresh_and_wait
-	echo '{"oauth":{"accessToken":"operator"}}' >"$LOGIN"
+	echo '{"claudeAiOauth":{"accessToken":"operator"}}' >"$LOGIN"
 
 	echo >"$SHARED/refresh"
 	echo >"$SHARED/finish"

@@ -5,7 +5,8 @@ start_model() {
 	MODEL=$BATS_TEST_TMPDIR/model
 	mkdir "$MODEL"
 	touch "$MODEL/script.jsonl"
-	python3 "$BATS_TEST_DIRNAME/../support/model.py" "$MODEL" "$1" >"$MODEL/log" 2>&1 3>&- &
+	python3 "${MODEL_SERVER:-$BATS_TEST_DIRNAME/../support/model.py}" "$MODEL" "$1" \
+		>"$MODEL/log" 2>&1 3>&- &
 	MODEL_PID=$!
 	wait_until test -s "$MODEL/port"
 	MODEL_URL=http://127.0.0.1:$(<"$MODEL/port")

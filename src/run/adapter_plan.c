@@ -1,0 +1,49 @@
+#include "run/adapter_plan.h"
+
+#include "base/env.h"
+#include "base/fs.h"
+#include "base/path.h"
+#include "sandbox/system.h"
+
+/* These describe the sandbox, so the operator's own values would be wrong inside it. */
+static const char *const NEVER_PASSED[] = {"HOME", "PATH", "TMPDIR", NULL};
+
+static void set_fixed(const struct doc *d, struct launch_plan *plan)
+{
+	strv fixed = doc_map(d, "env");
+
+	for (size_t i = 0; i + 1 < fixed.len; i += 2)
+		env_set(plan->arena, &plan->env, fixed.items[i], fixed.items[i + 1]);
+}
+
+void adapter_extend_plan(const struct adapter *adapter, const char *model, struct launch_plan *plan)
+{
+	const char *moved_config = adapter_get(adapter, "config_dir_env");
+	strv passed = doc_list(&adapter->doc, "env_passthrough");
+
+	/* Arguments too, as in `--binary python3 --arg /opt/agent.py`. */
+	vec_each (word, &plan->argv)
+		if (**word == '/' && !str_equal(*word, model) && fs_is_file(*word))
+			plan_add_program(plan, *word);
+	set_fixed(&adapter->harness, plan);
+	set_fixed(&adapter->doc, plan);
+	vec_each (name, &passed)
+		if (str_index(NEVER_PASSED, *name) < 0 && !str_equal(*name, moved_config))
+			env_inherit(plan->arena, &plan->env, ARGV(*name));
+}
+
+bool adapter_pass_prompt(const struct adapter *adapter, struct str prompt, const char *dir,
+			 struct launch_plan *plan, struct err *e)
+{
+	const char *file = path_join(plan->arena, dir, "prompt.md");
+
+	if (adapter->mode != INVOKE_STDIN)
+		strv_push(plan->arena, &plan->argv,
+			  adapter->mode == INVOKE_ARG ? prompt.ptr : file);
+	return adapter->mode != INVOKE_FILE || fs_write(file, prompt, 0666, e);
+}
+
+struct str adapter_input(const struct adapter *adapter, struct str prompt)
+{
+	return adapter->mode == INVOKE_STDIN ? prompt : str_of("");
+}

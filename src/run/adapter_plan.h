@@ -1,0 +1,14 @@
+/* What a runtime adds to a launch plan, for runs and probes alike. */
+#pragma once
+
+#include "run/adapter.h"
+#include "sandbox/plan.h"
+
+/* Shows the program and the files that plan->argv names, and sets the runtime's variables. */
+void adapter_extend_plan(const struct adapter *adapter, const char *model,
+			 struct launch_plan *plan);
+/* Ends plan->argv with the prompt or, in file mode, the path of a copy that it makes in `dir`. */
+bool adapter_pass_prompt(const struct adapter *adapter, struct str prompt, const char *dir,
+			 struct launch_plan *plan, struct err *e);
+/* What of the prompt goes on stdin. */
+struct str adapter_input(const struct adapter *adapter, struct str prompt);

@@ -1,0 +1,121 @@
+#include "run/login_file.h"
+
+#include "base/json.h"
+
+/* A time this large counts milliseconds: in seconds it would lie in the year 5138. */
+#define MILLISECONDS_FROM 100000000000LL
+
+static json_t *parse(struct str text)
+{
+	return text.ptr ? json_loadb(text.ptr, text.len, 0, NULL) : NULL;
+}
+
+static long long jwt_expiry(struct arena *a, const char *token)
+{
+	static const char DIGITS[] =
+		"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
+	const char *dot = strchr(token, '.');
+	const char *payload = dot ? dot + 1 : "";
+	size_t len = strspn(payload, DIGITS);
+	struct buf decoded = {a};
+	unsigned bits = 0;
+	unsigned held = 0;
+
+	for (size_t i = 0; i < len; i++) {
+		bits = bits << 6 | (unsigned)(strchr(DIGITS, payload[i]) - DIGITS);
+		held += 6;
+		if (held >= 8) {
+			held -= 8;
+			buf_putc(&decoded, (char)(bits >> held & 0xff));
+		}
+	}
+
+	json_auto_t *claims = parse(buf_str(&decoded));
+	return js_get_int(claims, "exp");
+}
+
+int64_t login_expiry(const struct login_shape *shape, struct str login)
+{
+	auto_arena struct arena scratch = {0};
+	json_auto_t *root = parse(login);
+	const json_t *value = root;
+
+	vec_each (key, &shape->expiry)
+		value = json_object_get(value, *key);
+
+	long long time = json_is_string(value) ? jwt_expiry(&scratch, json_string_value(value))
+					       : json_integer_value(value);
+	return time >= MILLISECONDS_FROM ? time / 1000 : time;
+}
+
+/* The keys that a refresh writes; with none named, all that `agreed` has. */
+static json_t *tokens_of(const struct login_shape *shape, json_t *login, const json_t *agreed)
+{
+	json_t *tokens = json_object();
+	const char *key;
+	json_t *value;
+
+	json_object_foreach (login, key, value)
+		if (shape->keys.len ? strv_has(&shape->keys, key)
+				    : json_object_get(agreed, key) != NULL)
+			json_object_set(tokens, key, value);
+	return tokens;
+}
+
+/* Descriptive fields may come and go with a refresh; a token that does has been revoked. */
+static bool lost_token(json_t *old, const json_t *new)
+{
+	const char *key;
+	json_t *value;
+
+	json_object_foreach (old, key, value)
+		if (strcasestr(key, "token") && json_string_length(value) &&
+		    !json_string_length(json_object_get(new, key)))
+			return true;
+	return false;
+}
+
+/* Rules out a half-written file and a logout: every part that held something still does. */
+static bool is_refresh_of(json_t *old, const json_t *new)
+{
+	const char *key;
+	json_t *part;
+
+	json_object_foreach (old, key, part) {
+		const json_t *now = json_object_get(new, key);
+
+		if ((json_object_size(part) && !json_object_size(now)) ||
+		    (json_string_length(part) && !json_string_length(now)) || lost_token(part, now))
+			return false;
+	}
+	return json_object_size(old) && json_object_size(new);
+}
+
+enum login_move login_reconcile(struct arena *a, const struct login_shape *shape,
+				const struct login_versions *versions, struct str *next)
+{
+	json_auto_t *agreed_file = parse(versions->agreed);
+	json_auto_t *user_file = parse(versions->user);
+	json_auto_t *run_file = parse(versions->run);
+	json_auto_t *agreed = tokens_of(shape, agreed_file, agreed_file);
+	json_auto_t *user = tokens_of(shape, user_file, agreed_file);
+	json_auto_t *run = tokens_of(shape, run_file, agreed_file);
+
+	/* The user's CLI is writing it, or has logged out; a run must not undo that. */
+	if (!json_object_size(user))
+		return LOGIN_STAY;
+
+	bool user_changed = !json_equal(user, agreed);
+	bool run_refreshed = !json_equal(run, agreed) && is_refresh_of(agreed, run);
+	int64_t run_expiry = login_expiry(shape, versions->run);
+	int64_t user_expiry = login_expiry(shape, versions->user);
+
+	if (run_refreshed && (user_changed ? run_expiry > user_expiry && is_refresh_of(user, run)
+					   : run_expiry >= user_expiry)) {
+		json_object_update(user_file, run);
+		*next = str_of(js_dump(a, user_file));
+		return LOGIN_TO_USER;
+	}
+	*next = versions->user;
+	return user_changed ? LOGIN_TO_RUN : LOGIN_STAY;
+}
