@@ -36,6 +36,26 @@ const char *clock_stamp_at(struct arena *a, int64_t epoch_s)
 	return str_dup(a, str_of(text));
 }
 
+const char *clock_stamp_ms(struct arena *a, int64_t epoch_ms)
+{
+	const char *whole = clock_stamp_at(a, epoch_ms / 1000);
+
+	return str_format(a, "%.*s.%03dZ", (int)strlen(whole) - 1, whole, (int)(epoch_ms % 1000));
+}
+
+bool clock_parse_ms(const char *stamp, int64_t *epoch_ms)
+{
+	struct tm parts = {0};
+	struct tm zone = {0};
+	char *rest = strptime(stamp, "%Y-%m-%dT%H:%M:%S", &parts);
+	double fraction = rest && *rest == '.' ? strtod(rest, &rest) : 0;
+
+	if (!rest || fraction >= 1 || !str_equal(strptime(rest, "%z", &zone), ""))
+		return false;
+	*epoch_ms = (timegm(&parts) - zone.tm_gmtoff) * (int64_t)1000 + (int)(fraction * 1000);
+	return true;
+}
+
 bool duration_parse(const char *text, int *seconds)
 {
 	static const char units[] = "hms";

@@ -37,3 +37,11 @@ bool interrupt_requested(void)
 
 	return poll(&watch, 1, 0) > 0;
 }
+
+bool interrupt_sleep(int64_t ms)
+{
+	struct pollfd watch = {.fd = signal_fd, .events = POLLIN};
+	const struct timespec limit = {ms / 1000, ms % 1000 * 1000000};
+
+	return ppoll(&watch, 1, &limit, NULL) <= 0;
+}

@@ -1,6 +1,8 @@
 /* Ctrl-C, SIGTERM and SIGHUP as an event, so that work stops only where it can be kept. */
 #pragma once
 
+#include <stdint.h>
+
 #include "base/err.h"
 
 /* From here on those signals no longer end the process. */
@@ -8,3 +10,5 @@ bool interrupt_defer(struct err *e);
 /* Readable from the first such signal on; -1 before interrupt_defer. */
 int interrupt_fd(void);
 bool interrupt_requested(void);
+/* False if it was cut short. */
+bool interrupt_sleep(int64_t ms);

@@ -33,6 +33,12 @@ static void describe(const struct role *role, struct datum *row)
 	put_list(row, "shortcuts", role->shortcuts.items);
 	put_list(row, "escalate_to", role->escalate_to.items);
 	put_list(row, "capability_tags", role->capability_tags.items);
+	if (role->runtimes.len > 1)
+		put_list(row, "runtimes", role->runtimes.items);
+	put_list(row, "fallback", role->fallback.items);
+	put_list(row, "fallback_to", role->fallback_to.items);
+	put_if_set(row, "max_turns", role->max_turns);
+	put_if_set(row, "budget", role->budget);
 }
 
 struct add_args {
@@ -77,7 +83,15 @@ COMMAND(add) = {
 		OPT_CHOICE(struct add_args, role.grant, "grant", grant_names,
 			   "Its agents' grant, and the most that they may have"),
 		OPT_LINE(struct add_args, role.runtime, "runtime", "rt",
-			 "The runtime that launches it"),
+			 "The runtime that launches it, or several in order of preference"),
+		OPT_LIST(struct add_args, role.fallback, "fallback", "rt",
+			 "A runtime to use when its own is paused or missing"),
+		OPT_LIST(struct add_args, role.fallback_to, "fallback-to", "role",
+			 "A role to use when all its runtimes are"),
+		OPT_NUMBER(struct add_args, role.max_turns, "max-turns", "N",
+			   "The agent turns that it gets for a task"),
+		OPT_NUMBER(struct add_args, role.budget, "budget", "N",
+			   "The --budget of each of its runs"),
 		OPT_LINE(struct add_args, role.model, "model", "m", "The model to ask for"),
 		OPT_LINE(struct add_args, role.model, "model-id", "m", "The same as --model"),
 		OPT_NUMBER(struct add_args, role.cost_tier, "cost-tier", "N",
@@ -156,7 +170,8 @@ COMMAND(show) = {
 	/* clang-format off */
 	.view = "{name} {version}{#summary}: {summary}{/}\n"
 		FIELD("kind") FIELD("grant") FIELD("runtime") FIELD("model") FIELD("cost_tier")
-		FIELD("max_points") FIELD("context_limit") FIELD("wip")
+		FIELD("max_points") FIELD("context_limit") FIELD("wip") FIELD("max_turns")
+		FIELD("budget") LIST("runtimes") LIST("fallback") LIST("fallback_to")
 		LIST("skills") LIST("scope") LIST("out_of_scope") LIST("shortcuts")
 		LIST("escalate_to") LIST("capability_tags")
 		"{#prompt}\n{prompt:text}{/}"

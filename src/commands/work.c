@@ -1,7 +1,6 @@
 #include "flow/work.h"
 
 #include "commands/launch_options.h"
-#include "store/config.h"
 
 #define PLAN_VIEW                                                                                  \
 	"{#plan}" LAUNCH_VIEW "{#checks}  check:\t{.}\n{/}{^checks}  check:\tnone\n{/}"            \
@@ -42,9 +41,10 @@ static bool run_work(struct ctx *c, void *parsed, struct err *e)
 		return err_set(e, ERR_USAGE, "--accept needs a title or --task");
 	if (args->width > 1)
 		report_warning(c->report, "tasks run one at a time, whatever --width says");
+	options->launch.patient = true;
 	options->launch.grant = grant_names[GRANT_RW];
 	if (!options->max_turns)
-		options->max_turns = config_number(c->ws, CONFIG_MAX_TURNS);
+		options->max_turns = launch_default_turns(c->ws, &options->launch);
 
 	struct datum *jobs = put_array(result_object(c), "tasks");
 	if (!show_jobs(c, jobs, work(&runner, request, jobs, e)))

@@ -3,6 +3,8 @@
 #include "base/interrupt.h"
 #include "base/text.h"
 #include "flow/job_steps.h"
+#include "run/attempts.h"
+#include "run/cooldown.h"
 #include "store/config.h"
 #include "store/task_history.h"
 
@@ -31,8 +33,9 @@ struct machine {
 	struct candidate candidate;
 	struct verdict verdict;
 	struct check_result before;
-	const char *complaint;	/* why the work so far is not accepted, in one line */
-	const char *correction; /* the same, for the agent */
+	const char *complaint;	      /* why the work so far is not accepted, in one line */
+	const char *correction;	      /* the same, for the agent */
+	const char *provider_trouble; /* the last run's, which no correction can mend */
 };
 
 static bool end(struct machine *m, enum job_ending ending, const char *reason)
@@ -111,7 +114,9 @@ static bool weigh_run(struct machine *m, const struct run_request *request,
 			NULL);
 	if (kept->refusal)
 		return end(m, JOB_FAILED, kept->refusal);
-	if (!kept->files && run->stream.failed)
+	if (run->failure == FAILURE_AUTHENTICATION || failure_pauses(run->failure))
+		m->provider_trouble = said;
+	if (!kept->files && (run->stream.failed || m->provider_trouble))
 		return end(m, JOB_PROVIDER_FAILED, said);
 	if (!kept->files && run->outcome == RUN_STALLED)
 		return end(m, JOB_FAILED, str_format(m->arena, "%s, and nothing changed", said));
@@ -144,8 +149,10 @@ static bool run_agent(struct machine *m, struct err *e)
 {
 	struct job *job = m->job;
 	const struct job_options *options = job->options;
-	struct run_result run;
+	struct attempts attempts;
 
+	if (m->provider_trouble)
+		return end(m, JOB_PROVIDER_FAILED, m->provider_trouble);
 	if (m->turn == options->max_turns)
 		return end(m, JOB_FAILED,
 			   m->turn ? str_format(m->arena, "after %d turn%s, %s", m->turn,
@@ -176,12 +183,12 @@ static bool run_agent(struct machine *m, struct err *e)
 		.correction = correction_for(m),
 	};
 	if (!candidate_resume_point(job->runner, &m->candidate, &request.base, e) ||
-	    !run_execute(&request, &run, e))
+	    !attempts_run(&request, &job->launch, &attempts, e))
 		return false;
-	strv_push(m->arena, &job->runs, run.id);
-	job->output_tokens += run.stream.output_tokens;
-	report_run(m, request.phase, &run);
-	return weigh_run(m, &request, &run, e);
+	strv_extend(m->arena, &job->runs, attempts.runs.items);
+	job->output_tokens += attempts.output_tokens;
+	report_run(m, request.phase, &attempts.last);
+	return weigh_run(m, &request, &attempts.last, e);
 }
 
 static bool judge(struct machine *m, struct err *e)

@@ -2,6 +2,7 @@
 
 #include "base/fs.h"
 #include "flow/terms.h"
+#include "run/attempts.h"
 #include "run/record.h"
 
 enum {
@@ -23,8 +24,8 @@ static bool find_base(const struct project *project, struct run_request *request
 	return true;
 }
 
-static bool hold_run(struct run_request *request, const struct project *project,
-		     struct run_result *run, struct err *e)
+static bool hold_run(struct run_request *request, struct launch *launch,
+		     const struct project *project, struct run_result *run, struct err *e)
 {
 	struct runner *runner = request->runner;
 	auto_close int lock = -1;
@@ -36,7 +37,9 @@ static bool hold_run(struct run_request *request, const struct project *project,
 	    !runner_take_slot(runner, e) || !find_base(project, request, e))
 		return false;
 
-	bool held = run_execute(request, run, e);
+	struct attempts attempts;
+	bool held = attempts_run(request, launch, &attempts, e);
+	*run = attempts.last;
 	return (!request->worker->registered ||
 		agent_retire_now(runner->ws, request->worker->actor.id, held ? e : &unretired)) &&
 	       held;
@@ -91,7 +94,7 @@ bool spawn(struct runner *runner, struct task *t, const struct launch_options *o
 	worker = worker_new(&launch, t);
 	request.checks = stored_checks(t, &project);
 	if (!runner->ws->dry_run)
-		return hold_run(&request, &project, &run, e) &&
+		return hold_run(&request, &launch, &project, &run, e) &&
 		       report(&request, &run, described, e);
 
 	if (!find_base(&project, &request, e) || !run_prepare(&request, &prompt, e))

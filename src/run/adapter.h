@@ -23,6 +23,7 @@ struct adapter {
 	enum invoke_mode mode;
 	struct doc doc;
 	struct doc harness; /* built-in facts about its vendor, for keys that `doc` lacks */
+	strv limit_args;    /* only in a launch whose runtime holds --max-tokens */
 	strv resume_args;   /* only in a launch that resumes: see run/session.h */
 };
 

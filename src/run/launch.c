@@ -1,6 +1,7 @@
 #include "run/launch.h"
 
 #include "plan/claims.h"
+#include "run/cooldown.h"
 #include "sandbox/sandbox.h"
 #include "store/config.h"
 
@@ -9,10 +10,12 @@ enum {
 	ARGUMENT_MAX_BYTES = 128 * 1024
 };
 
+const char *const token_mode_names[] = {NULL, "enforced", "runtime-enforced", "advisory-only"};
+
 static bool resolve_runtime(const struct workspace *ws, struct launch *launch, struct err *e)
 {
-	const char *name =
-		str_or(launch->options.runtime, launch->role ? launch->role->runtime : NULL);
+	const struct route *route = &launch->routes.items[launch->route];
+	const char *name = route->runtime;
 	struct adapter *adapter = &launch->adapter;
 
 	if (!(name ? adapter_load(ws, name, launch->grant, adapter, e)
@@ -30,7 +33,7 @@ static bool resolve_runtime(const struct workspace *ws, struct launch *launch, s
 			       "runtime %s grants no write tool; use one made from a -rw preset",
 			       adapter->name);
 
-	launch->model = str_or(launch->options.model, launch->role ? launch->role->model : NULL);
+	launch->model = route->model;
 	if (launch->model && !doc_get(&adapter->doc, "model_flag")) {
 		report_warning(ws->report,
 			       "runtime %s has no model flag, so it uses its default, not %s",
@@ -40,37 +43,100 @@ static bool resolve_runtime(const struct workspace *ws, struct launch *launch, s
 	return true;
 }
 
-static bool resolve_token_limit(const struct workspace *ws, struct launch *launch, struct err *e)
+static const char *token_limit_flag(const struct adapter *adapter)
+{
+	return doc_get(adapter_source(adapter, "token_limit_flag"), "token_limit_flag");
+}
+
+static bool resolve_token_limit(struct launch *launch, struct err *e)
 {
 	const struct launch_options *options = &launch->options;
-	int limit = options->max_tokens;
 
-	if (options->budget && (!limit || options->budget < limit))
-		limit = options->budget;
-	if (adapter_has_live_usage(&launch->adapter))
-		launch->token_limit = limit;
-	else if (options->max_tokens && !options->allow_advisory_tokens)
-		return err_set(
-			e, ERR_REFUSED,
-			"runtime %s does not count tokens as it runs, so --max-tokens cannot hold; "
-			"add --allow-advisory-tokens to launch anyway",
-			launch->adapter.name);
-	else if (limit)
-		report_warning(ws->report,
-			       "ADVISORY ONLY: runtime %s does not count tokens as it runs",
-			       launch->adapter.name);
-	return true;
+	launch->token_limit = adapter_has_live_usage(&launch->adapter) ? options->max_tokens : 0;
+	if (!options->max_tokens)
+		launch->token_mode = TOKENS_UNLIMITED;
+	else if (token_limit_flag(&launch->adapter))
+		launch->token_mode = TOKENS_BY_RUNTIME;
+	else
+		launch->token_mode = launch->token_limit ? TOKENS_BY_SUPERVISOR : TOKENS_ADVISORY;
+	return launch->token_mode != TOKENS_ADVISORY || options->allow_advisory_tokens ||
+	       err_set(e, ERR_REFUSED,
+		       "runtime %s does not count tokens as it runs and has no token_limit_flag, "
+		       "so "
+		       "--max-tokens cannot hold; add --allow-advisory-tokens to launch anyway",
+		       launch->adapter.name);
+}
+
+static bool take_route(const struct workspace *ws, struct launch *launch, struct err *e)
+{
+	int64_t patience_ms =
+		launch->options.patient ? config_number(ws, CONFIG_PROVIDER_PATIENCE) * 1000LL : 0;
+	int64_t left_ms;
+
+	launch->role = launch->routes.items[launch->route].role;
+	return resolve_runtime(ws, launch, e) &&
+	       cooldown_check(ws, launch->adapter.name, patience_ms, &left_ms, e) &&
+	       resolve_token_limit(launch, e);
+}
+
+bool launch_fall_back(const struct workspace *ws, struct launch *launch, const char *why)
+{
+	struct launch next = *launch;
+	struct err unusable;
+
+	while (++next.route < next.routes.len) {
+		if (!take_route(ws, &next, &unusable)) {
+			report_warning(ws->report, "cannot fall back: %s", unusable.text);
+			continue;
+		}
+		report_warning(ws->report, "falling back to runtime %s, as role %s: %s",
+			       next.adapter.name, next.role->name, why);
+		*launch = next;
+		return true;
+	}
+	return false;
 }
 
 bool launch_resolve(const struct workspace *ws, const struct actor *caller,
 		    const struct launch_options *options, struct launch *launch, struct err *e)
 {
 	struct role *role = options->role ? arena_new(ws->arena, struct role) : NULL;
+	struct route first = {role, options->runtime, options->model};
 
-	*launch = (struct launch){.role = role, .options = *options};
-	return (!role || role_load(ws, options->role, role, e)) &&
-	       role_resolve_grant(role, options->grant, caller, &launch->grant, e) &&
-	       resolve_runtime(ws, launch, e) && resolve_token_limit(ws, launch, e);
+	*launch = (struct launch){.options = *options};
+	if ((role && !role_load(ws, options->role, role, e)) ||
+	    !role_resolve_grant(role, options->grant, caller, &launch->grant, e))
+		return false;
+	if (role) {
+		first.runtime = str_or(first.runtime, role->runtime);
+		first.model = str_or(first.model, role->model);
+		launch->options.budget = options->budget ? options->budget : role->budget;
+	}
+	/* Whoever names a runtime or a contract gets that one or nothing. */
+	if (options->runtime || options->fingerprint)
+		vec_push(ws->arena, &launch->routes, first);
+	else
+		launch->routes = routes_from(ws, first, launch->grant);
+	return take_route(ws, launch, e) || launch_fall_back(ws, launch, e->text);
+}
+
+int launch_token_ceiling(const struct launch *launch)
+{
+	int budget = launch->options.budget;
+	int max_tokens = launch->options.max_tokens;
+
+	return budget && (!max_tokens || budget < max_tokens) ? budget : max_tokens;
+}
+
+int launch_default_turns(const struct workspace *ws, const struct launch_options *options)
+{
+	struct err reported_at_launch;
+	struct role role;
+
+	if (options->role && role_load(ws, options->role, &role, &reported_at_launch) &&
+	    role.max_turns)
+		return role.max_turns;
+	return config_number(ws, CONFIG_MAX_TURNS);
 }
 
 bool launch_find_confinement(const struct workspace *ws, bool cooperative, bool *unconfined,
@@ -96,13 +162,17 @@ bool launch_claims(const struct launch_options *options, const struct task *t, s
 
 strv launch_argv(const struct launch *launch, bool unconfined)
 {
-	struct arena *a = launch->adapter.doc.arena;
+	struct adapter adapter = launch->adapter;
+	struct arena *a = adapter.doc.arena;
 	strv argv = {0};
 
+	if (launch->token_mode == TOKENS_BY_RUNTIME)
+		strv_extend(a, &adapter.limit_args,
+			    ARGV(token_limit_flag(&adapter),
+				 str_format(a, "%d", launch->options.max_tokens)));
 	strv_push(a, &argv, launch->program);
 	strv_extend(a, &argv,
-		    adapter_arguments(&launch->adapter, launch->grant, launch->model, unconfined)
-			    .items);
+		    adapter_arguments(&adapter, launch->grant, launch->model, unconfined).items);
 	return argv;
 }
 

@@ -4,7 +4,7 @@
 
 #include "base/datum.h"
 #include "run/adapter.h"
-#include "team/role.h"
+#include "run/routes.h"
 
 /* One place on a verification panel. */
 struct seat {
@@ -21,6 +21,7 @@ struct launch_options {
 	int budget, max_tokens; /* in output tokens */
 	bool allow_advisory_tokens;
 	bool cooperative;
+	bool patient; /* sit through a runtime's short pause, and do not refuse it */
 	bool allow_user_config;
 	const char *fingerprint; /* of the launch contract that preflight printed */
 	bool review, structured_review, pr;
@@ -29,18 +30,38 @@ struct launch_options {
 	bool force;		 /* past the taint gate */
 };
 
+/* How --max-tokens holds. */
+enum token_mode {
+	TOKENS_UNLIMITED,
+	TOKENS_BY_SUPERVISOR,
+	TOKENS_BY_RUNTIME,
+	TOKENS_ADVISORY,
+};
+
+extern const char *const token_mode_names[];
+
 struct launch {
 	struct adapter adapter;
 	const char *program;
 	const struct role *role; /* or NULL */
 	const char *model;	 /* or NULL */
 	enum grant grant;
-	int token_limit; /* 0 unless one can be enforced */
+	enum token_mode token_mode;
+	int token_limit; /* --max-tokens where the supervisor can count them; otherwise 0 */
+	route_list routes;
+	size_t route; /* the one in use */
 	struct launch_options options;
 };
 
+/* Takes the first of the role's routes that is installed and not paused. */
 bool launch_resolve(const struct workspace *ws, const struct actor *caller,
 		    const struct launch_options *options, struct launch *launch, struct err *e);
+/* Moves to the next route that can be used, and says `why`. False, and no change, if none can. */
+bool launch_fall_back(const struct workspace *ws, struct launch *launch, const char *why);
+/* The lower of --max-tokens and --budget; 0 for neither. */
+int launch_token_ceiling(const struct launch *launch);
+/* The turns that a task gets when no flag says: the role's, or else the workspace's. */
+int launch_default_turns(const struct workspace *ws, const struct launch_options *options);
 /* Sets *unconfined only when there is no sandbox and `cooperative` accepts that. */
 bool launch_find_confinement(const struct workspace *ws, bool cooperative, bool *unconfined,
 			     struct err *e);

@@ -14,6 +14,7 @@
 #include "run/run_record.h"
 #include "run/session.h"
 #include "run/supervisor.h"
+#include "run/tree.h"
 #include "store/event_query.h"
 #include "store/lock.h"
 #include "store/note_query.h"
@@ -52,6 +53,7 @@ static struct lease lease_for(const struct run_request *request, const char *run
 		.base = request->base,
 		.claims = writes ? request->claims : (strv){0},
 		.parent_run = parent ? parent->run : NULL,
+		.ancestors = tree_ancestors(request->runner->ws->arena, parent),
 		.depth = parent ? parent->depth + 1 : 0,
 		.budget = request->launch->options.budget,
 	};
@@ -73,7 +75,8 @@ static bool fits_beside_live_runs(const struct run_request *request, const struc
 				"the claim %s overlaps that of run %s on %s; wait for it to end",
 				contested, other->run, other->task);
 	}
-	return role_has_room(request->launch->role, &others, e);
+	return role_has_room(request->launch->role, &others, e) &&
+	       tree_has_room(request->runner->ws, lease, &others, e);
 }
 
 /* Under the workspace's lock, so that of two runs that conflict exactly one gets in. */
@@ -159,7 +162,7 @@ static void classify(const struct run_request *request, const char *started,
 
 	if (ending == ENDED_BY_INTERRUPT)
 		result->outcome = RUN_INTERRUPTED;
-	else if (ending != ENDED_BY_ITSELF)
+	else if (ending != ENDED_BY_ITSELF && result->stop != STOP_PROVIDER)
 		result->outcome = RUN_STALLED;
 	else if (result->kept.refusal)
 		result->outcome = RUN_FAILED;
@@ -215,7 +218,7 @@ bool run_execute(const struct run_request *request, struct run_result *result, s
 	report_step(ws->report, "%s: %s started as %s (run %s)", request->phase, lease.runtime,
 		    agent->id, lease.run);
 	if (run_record_start(request, lease.run, prompt, &plan, &failure) &&
-	    supervisor_run(request, &plan, prompt, result, &failure))
+	    supervisor_run(request, &lease, &plan, prompt, result, &failure))
 		return conclude(request, &lease, started, result, e);
 
 	result->reason = str_format(ws->arena, "could not be launched: %s", failure.text);

@@ -25,6 +25,7 @@ struct run_request {
 	const char *base; /* the commit to start from; NULL for an empty checkout */
 	strv claims, checks;
 	int timeout_s;
+	long long spent;	 /* output tokens that earlier attempts took from its limits */
 	int turn, max_turns;	 /* 0 outside the engine */
 	const char *phase;	 /* what progress calls this run */
 	const char *correction;	 /* why the work so far was not accepted, or NULL */
@@ -54,7 +55,8 @@ struct run_result {
 	enum run_outcome outcome;
 	const char *reason; /* NULL when it is RUN_OK */
 	struct sandbox_result exit;
-	enum stop_cause stop; /* with ENDED_BY_REQUEST */
+	enum stop_cause stop;	       /* with ENDED_BY_REQUEST */
+	enum provider_failure failure; /* if that is what ended it */
 	struct stream stream;
 	struct kept_work kept;
 	size_t events;

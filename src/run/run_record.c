@@ -61,7 +61,7 @@ static struct doc invocation_of(const struct run_request *request, const char *r
 	}
 	if (launch->options.max_tokens) {
 		doc_set_int(&d, "max_tokens", launch->options.max_tokens);
-		doc_set(&d, "max_tokens_mode", launch->token_limit ? "enforced" : "advisory-only");
+		doc_set(&d, "max_tokens_mode", token_mode_names[launch->token_mode]);
 	}
 	doc_set(&d, "declared_role_skills",
 		str_or(launch->role ? joined(d.arena, &launch->role->skills) : NULL, "-"));

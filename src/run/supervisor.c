@@ -11,13 +11,14 @@
 #include "run/adapter_plan.h"
 #include "run/home.h"
 #include "run/login.h"
+#include "run/notices.h"
 #include "run/record.h"
 #include "run/session.h"
 #include "run/skills.h"
 #include "run/transcript.h"
 #include "run/usage_watch.h"
+#include "run/watchdog.h"
 #include "sandbox/system.h"
-#include "store/config.h"
 
 enum {
 	REASON_COLUMNS = 240
@@ -66,7 +67,7 @@ struct supervisor {
 	struct login login;
 	struct activity activity;
 	struct sandbox_job *job;
-	int token_limit;
+	struct watchdog watchdog;
 	enum stop_cause stop;
 	const char *stop_reason;
 };
@@ -100,13 +101,9 @@ static void on_output(void *context, enum proc_stream stream, struct str bytes)
 static int64_t stop_at(void *context)
 {
 	struct supervisor *s = context;
-	const struct stream *stream = &s->transcript.stream;
+	int64_t deadline = watchdog_check(&s->watchdog);
 
-	if (s->token_limit && !stream->finished && stream->output_tokens >= s->token_limit)
-		supervisor_stop(s, STOP_BUDGET,
-				str_format(s->job->plan->arena, "used up its %d output tokens",
-					   s->token_limit));
-	return s->stop ? 0 : INT64_MAX;
+	return s->stop ? 0 : deadline;
 }
 
 static void on_usage_change(void *context)
@@ -122,13 +119,40 @@ static void on_login_change(void *context)
 	login_keep(&((struct supervisor *)context)->login);
 }
 
-static const char *reason_for(struct arena *a, const struct sandbox_job *job,
-			      const struct supervisor *s, const struct sandbox_result *exit)
+static const char *provider_reason(struct arena *a, const struct adapter *adapter,
+				   enum provider_failure failure, const char *said)
 {
-	const struct stream *stream = &s->transcript.stream;
+	static const char *const TROUBLES[FAILURE_UNKNOWN + 1] = {
+		[FAILURE_POLICY_REFUSAL] = "was refused under its provider's policy",
+		[FAILURE_PERMANENT_INPUT] = "sent a request that its provider rejects",
+		[FAILURE_AUTHENTICATION] = "is not logged in",
+		[FAILURE_QUOTA_EXHAUSTED] = "is out of quota",
+		[FAILURE_RATE_LIMIT] = "is rate limited",
+		[FAILURE_UNAVAILABLE] = "cannot get an answer from its provider",
+		[FAILURE_UNKNOWN] = "reported an error",
+	};
+	const char *login = doc_get(adapter_source(adapter, "login_command"), "login_command");
+	struct buf reason = {a};
+
+	buf_printf(&reason, "%s%s%s", TROUBLES[failure], *said ? ": " : "", said);
+	if (failure == FAILURE_AUTHENTICATION)
+		buf_printf(&reason, "; log in with `%s`, then try again",
+			   str_or(login, adapter->binary));
+	return buf_text(&reason);
+}
+
+static const char *reason_for(struct arena *a, const struct supervisor *s,
+			      const struct run_result *result)
+{
+	const struct sandbox_job *job = s->job;
+	const struct sandbox_result *exit = &result->exit;
+	const struct stream *stream = &result->stream;
 	const char *said = stream->failed ? stream->message : s->transcript.last_line;
 
 	said = text_excerpt(a, str_of(said), REASON_COLUMNS);
+	if (result->failure && (result->failure != FAILURE_UNKNOWN || stream->failed))
+		return provider_reason(a, &s->watchdog.request->launch->adapter, result->failure,
+				       said);
 	switch (exit->ending) {
 	case ENDED_BY_TIMEOUT:
 		return str_format(a, "timed out after %s",
@@ -150,21 +174,44 @@ static const char *reason_for(struct arena *a, const struct sandbox_job *job,
 			  : NULL;
 }
 
-bool supervisor_run(const struct run_request *request, const struct launch_plan *plan,
-		    struct str prompt, struct run_result *result, struct err *e)
+/* An agent that has given its result is judged by that, whichever timer then ended it. */
+static void settle(struct arena *a, const struct supervisor *s, struct run_result *result)
+{
+	struct sandbox_result *exit = &result->exit;
+	const struct stream *stream = &result->stream;
+
+	result->stream = s->transcript.stream;
+	result->stop = exit->ending == ENDED_BY_REQUEST ? s->stop : STOP_NONE;
+	if (stream->finished && !result->stop && exit->ending != ENDED_BY_ITSELF &&
+	    exit->ending != ENDED_BY_INTERRUPT) {
+		report_step(s->job->report,
+			    "%s: the agent lingered after its result, and was ended",
+			    s->activity.phase);
+		exit->ending = ENDED_BY_ITSELF;
+		exit->code = 0;
+	}
+	if (exit->ending == ENDED_BY_ITSELF && (exit->code || stream->failed))
+		result->failure = stream->failure;
+	if (result->stop == STOP_PROVIDER)
+		result->failure = s->watchdog.failure;
+	result->reason = reason_for(a, s, result);
+}
+
+bool supervisor_run(const struct run_request *request, const struct lease *lease,
+		    const struct launch_plan *plan, struct str prompt, struct run_result *result,
+		    struct err *e)
 {
 	const struct runner *runner = request->runner;
 	const struct adapter *adapter = &request->launch->adapter;
 	struct workspace *ws = runner->ws;
-	struct supervisor s = {.activity.phase = request->phase,
-			       .token_limit = request->launch->token_limit};
+	struct supervisor s = {.activity.phase = request->phase};
 	struct broker broker = {0};
 	struct sandbox_job job = {
 		.plan = plan,
 		.input = adapter_input(adapter, prompt),
 		.merge_output = !adapter->usage_format,
 		.timeout_s = request->timeout_s,
-		.idle_s = config_number(ws, CONFIG_IDLE_TIMEOUT),
+		.idle_s = watchdog_idle_s(ws, adapter),
 		.context = &s,
 		.sink = on_output,
 		.stop_at = stop_at,
@@ -173,11 +220,13 @@ bool supervisor_run(const struct run_request *request, const struct launch_plan 
 	};
 
 	s.job = &job;
+	s.watchdog = (struct watchdog){request, &s, &s.transcript.stream};
 	if (!transcript_open(ws->arena, record_path(ws, result->id, "transcript.log"),
 			     adapter->usage_format, &s.transcript, e))
 		return false;
 
-	bool ok = skills_install(ws, request->launch, runner->slot.home, e) &&
+	bool ok = watchdog_open(&s.watchdog, lease, e) &&
+		  skills_install(ws, request->launch, runner->slot.home, e) &&
 		  login_install(ws, adapter, runner->slot.home, &s.login, e) &&
 		  broker_start(ws, &request->worker->actor, runner->slot.checkout.tree,
 			       broker_socket_in(ws->arena, runner->slot.gate), runner->serve,
@@ -189,14 +238,13 @@ bool supervisor_run(const struct run_request *request, const struct launch_plan 
 			       "at the end; raise fs.inotify.max_user_instances",
 			       adapter->name);
 	supervisor_watch(&s, s.usage.fd, on_usage_change, &s);
+	notices_announce(request, s.watchdog.ledger.accounts.len > 0);
 	ok = ok && sandbox_run(&job, &result->exit, e);
 	broker_stop(&broker);
 	login_close(&s.login);
 	usage_watch_stop(&s.usage);
 	transcript_close(&s.transcript);
-
-	result->stream = s.transcript.stream;
-	result->stop = result->exit.ending == ENDED_BY_REQUEST ? s.stop : STOP_NONE;
-	result->reason = reason_for(ws->arena, &job, &s, &result->exit);
+	watchdog_close(&s.watchdog);
+	settle(ws->arena, &s, result);
 	return ok;
 }

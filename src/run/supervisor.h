@@ -6,9 +6,10 @@
 /* Makes the slot's gate, and the plan that launches the agent in the slot. */
 bool supervisor_plan(const struct run_request *request, const char *run, struct str prompt,
 		     struct launch_plan *plan, struct err *e);
-/* Fills in result->exit, ->stream and ->reason. When it returns, no process of the run is left. */
-bool supervisor_run(const struct run_request *request, const struct launch_plan *plan,
-		    struct str prompt, struct run_result *result, struct err *e);
+/* Fills in how it ended, and its stream. When it returns, no process of the run is left. */
+bool supervisor_run(const struct run_request *request, const struct lease *lease,
+		    const struct launch_plan *plan, struct str prompt, struct run_result *result,
+		    struct err *e);
 
 /* For the parts that supervisor_run starts. */
 struct supervisor;

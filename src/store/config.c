@@ -17,8 +17,20 @@ const struct setting config_settings[CONFIG_KEY_COUNT] = {
 				 "Time limit for each agent turn of work"},
 	[CONFIG_CHECK_TIMEOUT] = {"check_timeout", CONFIG_DURATION, "30m",
 				  "Time limit for each check"},
-	[CONFIG_IDLE_TIMEOUT] = {"idle_timeout", CONFIG_DURATION, NULL,
-				 "End an agent that prints nothing for this long"},
+	[CONFIG_IDLE_TIMEOUT] =
+		{"idle_timeout", CONFIG_DURATION, "15m",
+		 "End an agent that is silent this long; plain-text runtimes only if set"},
+	[CONFIG_RESULT_GRACE] = {"result_grace", CONFIG_DURATION, "5s",
+				 "How long an agent may linger after its result"},
+	[CONFIG_PROVIDER_PATIENCE] =
+		{"provider_patience", CONFIG_DURATION, "30s",
+		 "The longest wait for a provider that is rate limiting or down"},
+	[CONFIG_PROVIDER_ATTEMPTS] = {"provider_attempts", CONFIG_COUNT, "3",
+				      "Runs to try on such a provider before falling back"},
+	[CONFIG_MAX_DEPTH] = {"max_depth", CONFIG_COUNT, "3",
+			      "Levels of agents that spawn agents, the first included"},
+	[CONFIG_MAX_FAN_OUT] = {"max_fan_out", CONFIG_COUNT, "16",
+				"Agents that may run at once below one that you launched"},
 	[CONFIG_SANDBOX_READ] = {"sandbox_read", CONFIG_PATHS, NULL,
 				 "More paths that agents and checks may read"},
 	[CONFIG_SANDBOX_WRITE] = {"sandbox_write", CONFIG_PATHS, NULL,
@@ -118,6 +130,11 @@ bool config_validate(const struct workspace *ws, struct err *e)
 		}
 	}
 	return true;
+}
+
+bool config_is_set(const struct workspace *ws, enum config_key key)
+{
+	return stored(ws, key) != NULL;
 }
 
 const char *config_text(const struct workspace *ws, enum config_key key)

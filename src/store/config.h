@@ -10,6 +10,11 @@ enum config_key {
 	CONFIG_TURN_TIMEOUT,
 	CONFIG_CHECK_TIMEOUT,
 	CONFIG_IDLE_TIMEOUT,
+	CONFIG_RESULT_GRACE,
+	CONFIG_PROVIDER_PATIENCE,
+	CONFIG_PROVIDER_ATTEMPTS,
+	CONFIG_MAX_DEPTH,
+	CONFIG_MAX_FAN_OUT,
 	CONFIG_SANDBOX_READ,
 	CONFIG_SANDBOX_WRITE,
 	CONFIG_SANDBOX_ENV,
@@ -43,6 +48,7 @@ bool config_find(struct arena *a, const char *name, enum config_key *key, struct
 /* Fails, naming the key, on a value that was edited into something unusable. */
 bool config_validate(const struct workspace *ws, struct err *e);
 
+bool config_is_set(const struct workspace *ws, enum config_key key);
 /* Each gives the default when the key is not set. */
 const char *config_text(const struct workspace *ws, enum config_key key);
 /* A count, or a duration in seconds. */

@@ -37,6 +37,7 @@ bool lease_write(struct arena *a, const char *checkout_dir, const struct lease *
 	for (size_t i = 0; i < COUNT_OF(TEXTS); i++)
 		doc_set(&d, TEXTS[i].key, *member_at(lease, TEXTS[i].offset));
 	doc_set_list(&d, "claims", lease->claims.items);
+	doc_set_list(&d, "ancestors", lease->ancestors.items);
 	doc_set_int(&d, "depth", lease->depth);
 	doc_set_int(&d, "budget", lease->budget);
 	return fs_replace(path_in(a, checkout_dir), d.text, 0666, e);
@@ -52,6 +53,7 @@ bool lease_read(struct arena *a, const char *checkout_dir, struct lease *lease, 
 	for (size_t i = 0; i < COUNT_OF(TEXTS); i++)
 		*member_at(lease, TEXTS[i].offset) = doc_get(&d, TEXTS[i].key);
 	lease->claims = doc_list(&d, "claims");
+	lease->ancestors = doc_list(&d, "ancestors");
 	str_to_int(str_of(doc_get(&d, "depth")), &lease->depth);
 	str_to_int(str_of(doc_get(&d, "budget")), &lease->budget);
 	return true;

@@ -16,6 +16,7 @@ struct lease {
 	const char *base;   /* the commit that the checkout began at */
 	strv claims;
 	const char *parent_run; /* the run whose agent spawned this one, or NULL */
+	strv ancestors;		/* the runs above it, the topmost first */
 	int depth;		/* how many runs are above it */
 	int budget;		/* in output tokens, for it and its descendants; 0 for none */
 };

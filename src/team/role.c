@@ -35,10 +35,11 @@ static bool read_role(const struct workspace *ws, const char *name, struct role 
 		return false;
 
 	const char *points = str_or(doc_get(&d, "max_task_points"), doc_get(&d, "max_points"));
+	strv runtimes = doc_list(&d, "runtime");
 	*role = (struct role){
 		.name = name,
 		.grant = doc_get(&d, "grant"),
-		.runtime = doc_get(&d, "runtime"),
+		.runtime = runtimes.len ? runtimes.items[0] : NULL,
 		.model = str_or(doc_get(&d, "model_id"), doc_get(&d, "model")),
 		.kind = doc_choice(&d, "role_kind", role_kind_names),
 		.prompt = str_equal(doc_prose(&d), doc_get(&d, "summary")) ? NULL : doc_prose(&d),
@@ -51,8 +52,13 @@ static bool read_role(const struct workspace *ws, const char *name, struct role 
 		.shortcuts = doc_list(&d, "shortcuts"),
 		.escalate_to = doc_list(&d, "escalate_to"),
 		.capability_tags = doc_list(&d, "capability_tags"),
+		.runtimes = runtimes,
+		.fallback = doc_list(&d, "fallback"),
+		.fallback_to = doc_list(&d, "fallback_to"),
 	};
 	return (read_count(&d, "wip", &role->wip, e) &&
+		read_count(&d, "max_turns", &role->max_turns, e) &&
+		read_count(&d, "budget", &role->budget, e) &&
 		read_count(&d, "cost_tier", &role->cost_tier, e) &&
 		read_count(&d, "context_limit", &role->context_limit, e)) ||
 	       err_wrap(e, "role %s", name);
@@ -147,11 +153,15 @@ bool roles_avoid_runtime(const struct workspace *ws, const char *runtime, struct
 
 	if (!workspace_docs(ws, "roles", &roles, e))
 		return false;
-	vec_each (role, &roles)
-		if (str_equal(doc_get(&role->doc, "runtime"), runtime))
+	vec_each (role, &roles) {
+		strv preferred = doc_list(&role->doc, "runtime");
+		strv fallback = doc_list(&role->doc, "fallback");
+
+		if (strv_has(&preferred, runtime) || strv_has(&fallback, runtime))
 			return err_set(e, ERR_REFUSED,
 				       "role %s uses runtime %s; change .dacli/roles/%s.md first",
 				       role->name, runtime, role->name);
+	}
 	return true;
 }
 

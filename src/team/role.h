@@ -25,6 +25,10 @@ struct role {
 	const char *version, *summary;
 	int cost_tier, context_limit; /* 0 unless stated */
 	strv skills, scope, out_of_scope, shortcuts, escalate_to, capability_tags;
+	strv runtimes;	       /* in order of preference; `runtime` is the first */
+	strv fallback;	       /* runtimes for when those are paused or missing */
+	strv fallback_to;      /* roles for the same, after `fallback` */
+	int max_turns, budget; /* 0 unless stated */
 };
 
 typedef VEC(struct role) role_list;

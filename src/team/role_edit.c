@@ -31,6 +31,7 @@ static bool set_rules(struct doc *d, const struct role *role)
 	doc_set_list(d, "out_of_scope", role->out_of_scope.items);
 	doc_set_list(d, "shortcuts", role->shortcuts.items);
 	doc_set_list(d, "escalate_to", role->escalate_to.items);
+	doc_set_list(d, "fallback_to", role->fallback_to.items);
 	doc_set(d, "grant", role->grant);
 	doc_set(d, "role_kind", role->kind);
 	set_number(d, "wip", role->wip);
@@ -40,6 +41,9 @@ static bool set_rules(struct doc *d, const struct role *role)
 	set_number(d, "max_task_points", role->max_points);
 	set_number(d, "context_limit", role->context_limit);
 	doc_set_list(d, "capability_tags", role->capability_tags.items);
+	doc_set_list(d, "fallback", role->fallback.items);
+	set_number(d, "max_turns", role->max_turns);
+	set_number(d, "budget", role->budget);
 	return d->fields.len > before;
 }
 
@@ -50,6 +54,9 @@ static void warn_of_loose_ends(const struct workspace *ws, const struct role *ro
 
 	vec_each (name, &role->skills)
 		if (!skill_load(ws, *name, &skill, &missing))
+			report_warning(ws->report, "%s", missing.text);
+	vec_each (name, &role->fallback_to)
+		if (!role_exists(ws, *name, &missing))
 			report_warning(ws->report, "%s", missing.text);
 	vec_each (name, &role->escalate_to)
 		if (!str_equal(*name, ROLE_HUMAN) && !role_exists(ws, *name, &missing))

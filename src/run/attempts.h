@@ -1,0 +1,17 @@
+/* Getting one run's work done past a failing provider: back off, try again, fall back. */
+#pragma once
+
+#include "run/run.h"
+
+struct attempts {
+	struct run_result last; /* its `kept` is the newest work that any attempt left */
+	strv runs;
+	long long output_tokens; /* of all of them */
+};
+
+/*
+ * run_execute, repeated while that can help. `launch` is the request's own: a fallback replaces it,
+ * and the worker too if the role changes. Fails only if not even one run could be held.
+ */
+bool attempts_run(struct run_request *request, struct launch *launch, struct attempts *attempts,
+		  struct err *e);

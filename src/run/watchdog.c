@@ -1,0 +1,126 @@
+#include "run/watchdog.h"
+
+#include "base/clock.h"
+#include "run/cooldown.h"
+#include "store/config.h"
+
+/* One is allowed, because a CLI answers a first 401 by refreshing its login. */
+enum {
+	HOPELESS_RETRIES = 2
+};
+
+static void stop_for_tokens(const struct watchdog *w, long long limit, const char *owner)
+{
+	struct arena *a = w->request->runner->ws->arena;
+
+	supervisor_stop(
+		w->supervisor, STOP_BUDGET,
+		str_equal(owner, w->run)
+			? str_format(a, "used up its %lld output tokens", limit)
+			: str_format(a, "used up the %lld output tokens that it shares with run %s",
+				     limit, owner));
+}
+
+static void on_empty_account(void *context)
+{
+	struct watchdog *w = context;
+
+	w->empty = ledger_take_empty(&w->ledger);
+}
+
+bool watchdog_open(struct watchdog *w, const struct lease *lease, struct err *e)
+{
+	const struct workspace *ws = w->request->runner->ws;
+
+	w->run = lease->run;
+	w->grace_ms = config_number(ws, CONFIG_RESULT_GRACE) * 1000LL;
+	w->patience_ms = config_number(ws, CONFIG_PROVIDER_PATIENCE) * 1000LL;
+	if (!ledger_open(ws, lease, w->request->spent, &w->ledger, e))
+		return false;
+	supervisor_watch(w->supervisor, w->ledger.watch, on_empty_account, w);
+	return true;
+}
+
+static void charge(struct watchdog *w)
+{
+	long long tokens = w->stream->output_tokens;
+
+	if (tokens <= w->charged)
+		return;
+	ledger_charge(&w->ledger, tokens - w->charged);
+	w->charged = tokens;
+}
+
+static void count_tokens(struct watchdog *w)
+{
+	const struct stream *stream = w->stream;
+	int limit = w->request->launch->token_limit;
+
+	if (!stream->estimated)
+		charge(w);
+	if (stream->finished)
+		return;
+	if (limit && w->request->spent + w->charged >= limit)
+		stop_for_tokens(w, limit, w->run);
+	else if (w->empty.run)
+		stop_for_tokens(w, w->empty.limit, w->empty.run);
+}
+
+/* The vendor's own retries keep the conversation, so they get a chance where waiting can help. */
+static int64_t provider_deadline(const struct watchdog *w)
+{
+	const struct stream *stream = w->stream;
+
+	if (failure_pauses(stream->failure) && stream->retry_after_s * 1000LL > w->patience_ms)
+		return 0;
+	switch (stream->failure) {
+	case FAILURE_NONE:
+	case FAILURE_UNKNOWN:
+		return INT64_MAX;
+	case FAILURE_RATE_LIMIT:
+	case FAILURE_UNAVAILABLE:
+		return w->failing_since + w->patience_ms;
+	default:
+		return stream->retries >= HOPELESS_RETRIES ? 0 : w->failing_since + w->grace_ms;
+	}
+}
+
+static void track(int64_t *since, bool holds, int64_t now)
+{
+	if (!holds)
+		*since = 0;
+	else if (!*since)
+		*since = now;
+}
+
+int64_t watchdog_check(struct watchdog *w)
+{
+	int64_t now = clock_steady_ms();
+
+	count_tokens(w);
+	track(&w->finished_at, w->stream->finished, now);
+	track(&w->failing_since, w->stream->failure, now);
+	if (w->finished_at)
+		return w->finished_at + w->grace_ms;
+
+	int64_t deadline = provider_deadline(w);
+	if (now >= deadline) {
+		w->failure = w->stream->failure;
+		supervisor_stop(w->supervisor, STOP_PROVIDER, NULL);
+	}
+	return deadline;
+}
+
+void watchdog_close(struct watchdog *w)
+{
+	charge(w);
+	ledger_close(&w->ledger);
+}
+
+/* A runtime that prints plain text may print nothing until it ends. */
+int watchdog_idle_s(const struct workspace *ws, const struct adapter *adapter)
+{
+	return adapter->usage_format || config_is_set(ws, CONFIG_IDLE_TIMEOUT)
+		       ? config_number(ws, CONFIG_IDLE_TIMEOUT)
+		       : 0;
+}

@@ -1,0 +1,30 @@
+/* When a run's events call for its end: tokens used up, a hopeless provider, a result that is in.
+ */
+#pragma once
+
+#include "run/ledger.h"
+#include "run/supervisor.h"
+
+struct watchdog {
+	const struct run_request *request;
+	struct supervisor *supervisor;
+	const struct stream *stream;
+	const char *run;
+	struct ledger ledger;
+	struct balance empty; /* the account that ran out, if one has */
+	long long charged;
+	enum provider_failure
+		failure; /* that the run was stopped for; a dying CLI may report another */
+	int64_t grace_ms, patience_ms;
+	int64_t finished_at, failing_since; /* by clock_steady_ms; 0 while it is not so */
+};
+
+/* The caller sets the first three members. watchdog_close follows, even after a failure. */
+bool watchdog_open(struct watchdog *w, const struct lease *lease, struct err *e);
+/* Call after every event. Returns when the run must end, unless a later event changes that. */
+int64_t watchdog_check(struct watchdog *w);
+/* Charges what only the closing event or an estimate revealed. */
+void watchdog_close(struct watchdog *w);
+
+/* The longest silence allowed, in seconds; 0 for any. */
+int watchdog_idle_s(const struct workspace *ws, const struct adapter *adapter);
