@@ -5,6 +5,8 @@
 #include <stddef.h>
 #include <sys/signalfd.h>
 
+#include "base/fs.h"
+
 /* Never read: the signal stays pending, so every later wait sees it too. */
 static int signal_fd = -1;
 
@@ -44,4 +46,9 @@ bool interrupt_sleep(int64_t ms)
 	const struct timespec limit = {ms / 1000, ms % 1000 * 1000000};
 
 	return ppoll(&watch, 1, &limit, NULL) <= 0;
+}
+
+void interrupt_forget(void)
+{
+	fd_close(&signal_fd);
 }

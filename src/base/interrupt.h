@@ -12,3 +12,5 @@ int interrupt_fd(void);
 bool interrupt_requested(void);
 /* False if it was cut short. */
 bool interrupt_sleep(int64_t ms);
+/* For a forked process that is about to close its descriptors. It may defer again. */
+void interrupt_forget(void);

@@ -72,6 +72,7 @@ static int serve_run(const struct broker_request *request)
 	const struct ctx c = {.cwd = request->root,
 			      .root = request->root,
 			      .actor = request->actor,
+			      .request = request,
 			      .executor = request->executor};
 
 	return run(c, request->args, request->out, request->err);

@@ -169,6 +169,8 @@ static bool assign_positionals(struct parser *p, struct err *e)
 		const char **words = p->positionals.items + used;
 		vec_push(p->arena, &call->given,
 			 {opt, opt->joins_rest ? str_join(p->arena, words, " ") : *words});
+		for (; opt->type == TYPE_LINES && used + 1 < p->positionals.len; used++)
+			vec_push(p->arena, &call->given, {opt, *++words});
 		used = opt->joins_rest ? p->positionals.len : used + 1;
 	}
 	return used == p->positionals.len ||

@@ -87,6 +87,7 @@ struct ctx {
 	const char *root;
 	const struct actor *actor;
 	const char *token;
+	const struct broker_request *request; /* NULL outside a run */
 
 	struct workspace *ws;
 	struct datum *result; /* shown even when the handler fails */

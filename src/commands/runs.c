@@ -1,5 +1,5 @@
 #include "base/fs.h"
-#include "commands/command.h"
+#include "commands/run_options.h"
 #include "run/record.h"
 #include "run/transcript.h"
 
@@ -8,9 +8,7 @@ struct run_args {
 	int tail;
 };
 
-#define RUN_ARG                                                                                    \
-	OPT_LINE(struct run_args, ref, "run", NULL, "The start of a run's id, or an agent's id",   \
-		 .positional = true, .required = true)
+#define RUN_ARG OPT_RUN(struct run_args, ref, .required = true)
 
 static bool run_list(struct ctx *c, UNUSED void *args, struct err *e)
 {

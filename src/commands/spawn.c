@@ -5,7 +5,7 @@
 struct spawn_args {
 	struct task *task;
 	struct launch_options launch;
-	bool worktree;
+	bool worktree, detach;
 };
 
 static bool run_spawn(struct ctx *c, void *parsed, struct err *e)
@@ -13,7 +13,8 @@ static bool run_spawn(struct ctx *c, void *parsed, struct err *e)
 	const struct spawn_args *args = parsed;
 	auto_runner struct runner runner = runner_for(c);
 	struct datum *described = datum_object(c->arena);
-	bool ok = spawn(&runner, args->task, &args->launch, described, e);
+	bool ok = runner_find_parent(&runner, c->request, e) &&
+		  spawn(&runner, args->task, &args->launch, args->detach, described, e);
 
 	if (described->len)
 		c->result = described;
@@ -24,7 +25,7 @@ COMMAND(spawn_command) = {
 	.path = "spawn",
 	.summary = "Run one confined agent on a task, without checking or landing its work",
 	.example = "dacli spawn --task 1 --grant rw --claim src",
-	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
+	.traits = NEEDS_WORKSPACE | NEEDS_RW | OPEN_TO_RUNS | HAS_DRY_RUN,
 	OPTIONS(struct spawn_args,
 		OPT_TASK(struct spawn_args, task, "task", "ref", "The task", .required = true),
 		OPT_CHOICE(struct spawn_args, launch.grant, "grant", grant_names,
@@ -39,7 +40,8 @@ COMMAND(spawn_command) = {
 			   "End it at N output tokens"),
 		OPT_FLAG(struct spawn_args, launch.allow_advisory_tokens, "allow-advisory-tokens",
 			 "Launch even if --max-tokens cannot be enforced"),
-		OPT_FLAG(struct spawn_args, launch.pr, "pr", "Prepare its work for a pull request"),
+		OPT_FLAG(struct spawn_args, launch.pr, "pr", "Prepare its work for a pull request",
+			 .privileged = true),
 		OPT_FLAG(struct spawn_args, launch.review, "review",
 			 "Have it review the task's branch"),
 		OPT_NUMBER(struct spawn_args, launch.pr_number, "pr-number", "N",
@@ -48,15 +50,18 @@ COMMAND(spawn_command) = {
 			 "Require the review as a result that dacli validates"),
 		OPT_LINE(struct spawn_args, launch.fingerprint, "preflight-fingerprint", "sha256",
 			 "Refuse unless the launch is the one that preflight described"),
-		OPT_FLAG(struct spawn_args, launch.force, "force",
-			 "Launch even on a tainted brief"),
+		OPT_FLAG(struct spawn_args, launch.force, "force", "Launch even on a tainted brief",
+			 .privileged = true),
+		OPT_FLAG(struct spawn_args, detach, "detach",
+			 "Return as soon as it has started; see `dacli wait`"),
 		OPT_FLAG(struct spawn_args, worktree, "worktree",
 			 "Work in a private checkout, as every agent does")),
 	.run = run_spawn,
 	.view = "{#plan}would launch:\n" LAUNCH_VIEW "{/}"
-		"{#id}run {id}: {outcome} after {elapsed}, {events} event(s){#change}, "
+		"{#detached}run {id} started as {child}\n  next:\tdacli wait {id}\n{/}"
+		"{^detached}{#id}run {id}: {outcome} after {elapsed}, {events} event(s){#change}, "
 		"{change}{/}\n"
 		"{#reason}  the agent {reason}\n{/}{#blocker}  the agent cannot go on: "
 		"{blocker}\n{/}{#saved}  saved:\t{saved}\n{/}"
-		"{#branch}  branch:\t{branch}\n  next:\t{next}\n{/}{/}",
+		"{#branch}  branch:\t{branch}\n  next:\t{next}\n{/}{/}{/}",
 };

@@ -99,6 +99,8 @@ static bool weigh_run(struct machine *m, const struct run_request *request,
 	job->output = NULL;
 	if (run->outcome == RUN_INTERRUPTED)
 		return end(m, JOB_INTERRUPTED, "interrupted");
+	if (run->outcome == RUN_KILLED)
+		return end(m, JOB_FAILED, said);
 	if (run->blocker)
 		return end(
 			m, JOB_BLOCKED,

@@ -33,11 +33,8 @@ static bool may_take(const struct job *job, struct err *e)
 	const char *owner = task_owner(t);
 	struct task_finder finder = task_finder_for(job->runner->ws);
 
-	if (task_is_milestone(t))
-		return err_set(e, ERR_REFUSED,
-			       "%s is an aggregate, so its children do the work; see `dacli task "
-			       "status %s`",
-			       t->file.name, task_ref(t));
+	if (!task_require_workable(t, e))
+		return false;
 	if (!actor_may_change(caller, owner) &&
 	    (t->file.status == TASK_ACTIVE || !actor_is_root(caller)))
 		return err_set(e, ERR_REFUSED, "%s belongs to %s; change its owner first",

@@ -1,8 +1,12 @@
 #include "flow/spawn.h"
 
 #include "base/fs.h"
+#include "base/interrupt.h"
+#include "flow/lifecycle.h"
 #include "flow/terms.h"
+#include "plan/claims.h"
 #include "run/attempts.h"
+#include "run/detach.h"
 #include "run/record.h"
 
 enum {
@@ -24,82 +28,169 @@ static bool find_base(const struct project *project, struct run_request *request
 	return true;
 }
 
-static bool hold_run(struct run_request *request, struct launch *launch,
-		     const struct project *project, struct run_result *run, struct err *e)
-{
-	struct runner *runner = request->runner;
-	auto_close int lock = -1;
-	struct err unretired;
-
-	/* The base is read last: taking a slot can salvage work onto this very branch. */
-	if ((request->launch->grant == GRANT_RW &&
-	     !task_lock(runner->ws, request->task, &lock, e)) ||
-	    !runner_take_slot(runner, e) || !find_base(project, request, e))
-		return false;
-
-	struct attempts attempts;
-	bool held = attempts_run(request, launch, &attempts, e);
-	*run = attempts.last;
-	return (!request->worker->registered ||
-		agent_retire_now(runner->ws, request->worker->actor.id, held ? e : &unretired)) &&
-	       held;
-}
-
-static bool report(const struct run_request *request, const struct run_result *run,
-		   struct datum *described, struct err *e)
-{
-	const struct workspace *ws = request->runner->ws;
-
-	record_summarize(ws, run->id, described);
-	put_text(described, "blocker", run->blocker);
-	put_int(described, "events", (long long)run->events);
-	if (run->kept.files && !run->kept.refusal) {
-		put_text(described, "branch", request->branch.name);
-		put_text(described, "next",
-			 str_format(ws->arena, "dacli work --task %s", task_ref(request->task)));
-	}
-	if (run->outcome == RUN_OK || run->outcome == RUN_PARTIAL)
-		return true;
-	return err_set(e, run->outcome == RUN_INTERRUPTED ? ERR_INTERRUPTED : ERR_FAILED,
-		       "the agent %s; see `dacli logs %s`", run->reason, run->id);
-}
-
-bool spawn(struct runner *runner, struct task *t, const struct launch_options *options,
-	   struct datum *described, struct err *e)
-{
+struct spawning {
+	struct run_request request;
 	struct project project;
 	struct launch launch;
 	struct worker worker;
-	struct run_result run;
-	struct str prompt;
-	struct run_request request = {
-		runner,
-		&launch,
-		&worker,
-		t,
-		.timeout_s = options->timeout_s ? options->timeout_s : DEFAULT_TIMEOUT_S,
-		.phase = t->file.name,
-	};
+	struct run_hold hold;
+};
 
-	if (!project_load(runner->ws, t->file.project, &project, e) ||
-	    !launch_resolve(runner->ws, runner->caller, options, &launch, e) ||
-	    !launch_claims(options, t, &request.claims, e))
+/* These come first, so that a role at its limit is not hidden behind a runtime's trouble. */
+static bool role_gates(const struct spawning *s, const char *name, struct err *e)
+{
+	const struct workspace *ws = s->request.runner->ws;
+	struct role role;
+	lease_list live;
+
+	return !name || (role_load(ws, name, &role, e) && leases_live(ws, &live, e) &&
+			 role_has_room(&role, &live, e) &&
+			 role_may_take(&role, &s->project, s->request.task, e));
+}
+
+static bool claim_gate(struct spawning *s, struct err *e)
+{
+	const struct lease *parent = s->request.runner->parent;
+	strv *claims = &s->request.claims;
+
+	if (!launch_claims(&s->launch.options, s->request.task, claims, e))
 		return false;
-	if (launch.grant == GRANT_RW && !request.claims.len)
+	if (s->launch.grant != GRANT_RW)
+		return true;
+	if (!claims->len)
 		return err_set(
 			e, ERR_REFUSED,
 			"a writer needs a claim; add --claim <paths>, or --claim . for everything");
-	if (!runner_open(runner, options->cooperative, e))
-		return false;
-	worker = worker_new(&launch, t);
-	request.checks = stored_checks(t, &project);
-	if (!runner->ws->dry_run)
-		return hold_run(&request, &launch, &project, &run, e) &&
-		       report(&request, &run, described, e);
 
-	if (!find_base(&project, &request, e) || !run_prepare(&request, &prompt, e))
+	const char *excess = parent ? claims_excess(claims, &parent->claims) : NULL;
+	return !excess ||
+	       err_set(e, ERR_REFUSED, "the claim %s is wider than your own; stay within %s",
+		       excess, strv_summary(s->request.runner->ws->arena, &parent->claims));
+}
+
+/* None of these writes. The overlap of claims is judged last, as the run is admitted. */
+static bool pass_gates(struct spawning *s, const struct launch_options *options, struct err *e)
+{
+	struct runner *runner = s->request.runner;
+	const struct task *t = s->request.task;
+
+	return task_require_workable(t, e) &&
+	       project_load(runner->ws, t->file.project, &s->project, e) &&
+	       role_gates(s, options->role, e) &&
+	       launch_resolve(runner->ws, runner->caller, options, &s->launch, e) &&
+	       runner_open(runner, options->cooperative, e) && claim_gate(s, e);
+}
+
+static bool hold_run(struct spawning *s, struct err *e)
+{
+	struct run_request *request = &s->request;
+	struct runner *runner = request->runner;
+	auto_close int lock = -1;
+	struct err unfinalised;
+	struct attempts attempts;
+
+	/* The base is read last: taking a slot can salvage work onto this very branch. */
+	if ((s->launch.grant == GRANT_RW && !task_lock(runner->ws, request->task, &lock, e)) ||
+	    !runner_take_slot(runner, e) || !find_base(&s->project, request, e))
 		return false;
-	put_text(described, "task_name", t->file.name);
-	launch_describe(&launch, put_object(described, "plan"));
+
+	bool held = attempts_run(request, &s->launch, &attempts, e);
+	return (!s->worker.registered ||
+		record_finalise(runner->ws, s->hold.run, s->worker.actor.id,
+				held ? e : &unfinalised)) &&
+	       held;
+}
+
+/* The run's lock goes last, so that whoever waits for it finds the task and the slot free. */
+static bool supervise(void *context, struct err *e)
+{
+	struct spawning *s = context;
+	bool held = hold_run(s, e);
+
+	runner_close(s->request.runner);
+	fd_close(&s->hold.lock);
+	return held;
+}
+
+static bool report_ending(const struct spawning *s, struct datum *described, struct err *e)
+{
+	const struct workspace *ws = s->request.runner->ws;
+	const char *run = record_last_attempt(ws, s->hold.run);
+	struct doc record = record_read(ws, run, "outcome.md");
+	int outcome = str_index(run_outcome_names, str_or(doc_get(&record, "outcome"), ""));
+	const char *branch;
+	int events = 0;
+
+	str_to_int(str_of(doc_get(&record, "events_by_child")), &events);
+	record_summarize(ws, run, described);
+	put_int(described, "events", events);
+	if (doc_get(&record, "saved") && !doc_get(&record, "refusal")) {
+		if (!task_branch_name(ws, s->request.task, &branch, e))
+			return false;
+		put_text(described, "branch", branch);
+		put_text(described, "next",
+			 str_format(ws->arena, "dacli work --task %s", task_ref(s->request.task)));
+	}
+	if (outcome == RUN_OK || outcome == RUN_PARTIAL)
+		return true;
+	return err_set(e,
+		       outcome == RUN_INTERRUPTED || interrupt_requested() ? ERR_INTERRUPTED
+									   : ERR_FAILED,
+		       "the agent %s; see `dacli logs %s`",
+		       str_or(doc_get(&record, "reason"), "left no outcome"), run);
+}
+
+static bool preview(struct spawning *s, struct datum *described, struct err *e)
+{
+	struct str prompt;
+
+	if (!find_base(&s->project, &s->request, e) || !run_prepare(&s->request, &prompt, e) ||
+	    !run_fits(&s->request, e))
+		return false;
+	put_text(described, "task_name", s->request.task->file.name);
+	launch_describe(&s->launch, put_object(described, "plan"));
+	return true;
+}
+
+static bool await_run(const struct spawning *s, struct err *e)
+{
+	const struct runner *runner = s->request.runner;
+	strv runs = {0};
+
+	strv_push(runner->ws->arena, &runs, s->hold.run);
+	return runs_wait(runner->ws, runner->caller, &runs, 0, datum_array(runner->ws->arena), e);
+}
+
+bool spawn(struct runner *runner, struct task *t, const struct launch_options *options,
+	   bool detached, struct datum *described, struct err *e)
+{
+	struct spawning s = {
+		{
+			runner,
+			&s.launch,
+			&s.worker,
+			t,
+			.timeout_s = options->timeout_s ? options->timeout_s : DEFAULT_TIMEOUT_S,
+			.phase = t->file.name,
+			.hold = &s.hold,
+		},
+		.hold.lock = -1};
+
+	if (!pass_gates(&s, options, e))
+		return false;
+	s.worker = worker_new(&s.launch, t);
+	s.request.checks = stored_checks(t, &s.project);
+	if (runner->ws->dry_run)
+		return preview(&s, described, e);
+	if (!detached && !runner->parent)
+		return supervise(&s, e) && report_ending(&s, described, e);
+
+	/* An agent's child always has its own supervisor, which can outlast the parent's death. */
+	if (!detach(runner, supervise, &s, &s.hold.run, e))
+		return false;
+	if (!detached)
+		return await_run(&s, e) && report_ending(&s, described, e);
+	record_summarize(runner->ws, s.hold.run, described);
+	put_bool(described, "detached", true);
 	return true;
 }

@@ -1,9 +1,11 @@
-/* `spawn`: one run in the foreground, with no check and no landing. */
+/* `spawn`: one run, with no check and no landing. */
 #pragma once
 
 #include "run/run.h"
 
-/* The caller fills in the runner's workspace, caller and handler. Fails unless the run went well.
+/*
+ * The caller fills in the runner's workspace, caller and handler. Fails unless the run went well
+ * or, if it is `detached`, has started.
  */
 bool spawn(struct runner *runner, struct task *t, const struct launch_options *options,
-	   struct datum *described, struct err *e);
+	   bool detached, struct datum *described, struct err *e);

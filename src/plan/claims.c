@@ -77,3 +77,19 @@ const char *claims_overlap(const strv *ours, const strv *theirs)
 	}
 	return NULL;
 }
+
+const char *claims_excess(const strv *inner, const strv *outer)
+{
+	auto_arena struct arena scratch = {0};
+
+	if (!outer->len || strv_has(outer, "."))
+		return NULL;
+	vec_each (claim, inner) {
+		const char *fixed = literal_part(&scratch, *claim);
+
+		if (!strv_has(outer, *claim) &&
+		    (str_equal(fixed, ".") || !claims_cover(outer, fixed)))
+			return *claim;
+	}
+	return NULL;
+}

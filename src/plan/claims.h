@@ -13,3 +13,5 @@ bool claims_cover(const strv *claims, const char *path);
 bool claims_name(const strv *claims, const char *path);
 /* A claim in `ours` that could cover the same file as one in `theirs`, or NULL. */
 const char *claims_overlap(const strv *ours, const strv *theirs);
+/* A claim in `inner` that could cover a file which `outer` does not, or NULL. */
+const char *claims_excess(const strv *inner, const strv *outer);

@@ -116,3 +116,11 @@ bool task_require_idle(const struct workspace *ws, const struct task *t, struct 
 	return leases_live(ws, &live, e) &&
 	       ((!task_lease(&live, t) && !task_is_locked(ws, t)) || refuse_busy(t, e));
 }
+
+bool task_require_workable(const struct task *t, struct err *e)
+{
+	return !task_is_milestone(t) || err_set(e, ERR_REFUSED,
+						"%s is an aggregate, so its children do the work; "
+						"see `dacli task status %s`",
+						t->file.name, task_ref(t));
+}

@@ -20,3 +20,5 @@ bool task_id_is_locked(const struct workspace *ws, const char *id);
 const struct lease *task_lease(const lease_list *live, const struct task *t);
 /* ERR_REFUSED while the engine or any run, even a reader, is on the task. */
 bool task_require_idle(const struct workspace *ws, const struct task *t, struct err *e);
+/* ERR_REFUSED for an aggregate, on which no agent works. */
+bool task_require_workable(const struct task *t, struct err *e);

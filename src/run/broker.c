@@ -1,24 +1,25 @@
 #include "run/broker.h"
 
-#include <arpa/inet.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <sys/auxv.h>
 #include <sys/param.h>
-#include <sys/prctl.h>
 #include <sys/socket.h>
-#include <sys/un.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/fork.h"
+#include "base/frame.h"
 #include "base/fs.h"
 #include "base/path.h"
+#include "base/socket.h"
+#include "run/inbox.h"
 #include "store/index.h"
+#include "store/lock.h"
 
 enum {
-	FRAME_MAX_BYTES = 8 * 1024 * 1024,
-	MAX_REQUESTS_AT_ONCE = 16,
+	MAX_REQUESTS_AT_ONCE = 64, /* each `wait` of the agent's holds one */
 	CLIENT_TIMEOUT_S = 60,
 };
 
@@ -31,34 +32,9 @@ enum frame_type {
 		'r', /* "1" to spare stdout or else "0", a folder and a command, as arguments */
 	FRAME_EXECUTED = 's',	  /* the client's reply: the exit status, in one byte */
 	FRAME_NOT_EXECUTED = 'n', /* or why there is none */
+	FRAME_MESSAGES = 'm',	  /* from `dacli tell` */
+	FRAME_SHOWN = 'k',	  /* the client's reply: "1" if the agent was given them */
 };
-
-struct frame_header {
-	char type;
-	uint32_t length;
-} __attribute__((packed));
-
-static bool send_frame(int fd, enum frame_type type, struct str bytes)
-{
-	const struct frame_header header = {(char)type, htonl((uint32_t)bytes.len)};
-
-	return fd_write_all(fd, (struct str){(const char *)&header, sizeof(header)}) &&
-	       fd_write_all(fd, bytes);
-}
-
-static bool receive_frame(struct arena *a, int fd, enum frame_type *type, struct str *bytes)
-{
-	struct frame_header header;
-
-	if (!fd_read_exact(fd, &header, sizeof(header)) || ntohl(header.length) > FRAME_MAX_BYTES)
-		return false;
-
-	size_t len = ntohl(header.length);
-	char *content = arena_alloc(a, len + 1, 1);
-	*type = (enum frame_type)header.type;
-	*bytes = (struct str){content, len};
-	return fd_read_exact(fd, content, len);
-}
 
 static bool send_words(struct arena *a, int fd, enum frame_type type, const char *const *words)
 {
@@ -66,7 +42,7 @@ static bool send_words(struct arena *a, int fd, enum frame_type type, const char
 
 	for (; *words; words++)
 		buf_add(&packed, (struct str){*words, strlen(*words) + 1});
-	return send_frame(fd, type, buf_str(&packed));
+	return frame_send(fd, type, buf_str(&packed));
 }
 
 static strv unpack_words(struct arena *a, struct str packed)
@@ -83,23 +59,6 @@ const char *broker_socket_in(struct arena *a, const char *gate)
 	return path_join(a, gate, "broker.sock");
 }
 
-/* Goes through the open folder, because a socket's address holds only about 100 bytes. */
-static int open_socket(struct arena *a, const char *path, bool listening)
-{
-	auto_close int dir = open(path_dir(a, path), O_PATH | O_DIRECTORY | O_CLOEXEC);
-	struct sockaddr_un address = {.sun_family = AF_UNIX};
-	const struct sockaddr *generic = (const struct sockaddr *)&address;
-	int fd = dir < 0 ? -1 : socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
-
-	snprintf(address.sun_path, sizeof(address.sun_path), "/proc/self/fd/%d/%s", dir,
-		 path_base(path));
-	if (fd >= 0 &&
-	    (listening ? bind(fd, generic, sizeof(address)) < 0 || listen(fd, SOMAXCONN) < 0
-		       : connect(fd, generic, sizeof(address)) < 0))
-		fd_close(&fd);
-	return fd;
-}
-
 struct channel {
 	int fd;
 	enum frame_type type;
@@ -110,7 +69,7 @@ static ssize_t write_channel(void *cookie, const char *bytes, size_t len)
 	const struct channel *channel = cookie;
 
 	for (size_t sent = 0; sent < len; sent += FRAME_MAX_BYTES)
-		if (!send_frame(channel->fd, channel->type,
+		if (!frame_send(channel->fd, channel->type,
 				(struct str){bytes + sent, MIN(len - sent, FRAME_MAX_BYTES)}))
 			return 0;
 	return (ssize_t)len;
@@ -127,13 +86,13 @@ static bool execute_in_client(const struct executor *self, const char *dir, cons
 	const struct timeval none = {0}; /* the run's deadline ends the client, and so this wait */
 	int fd = ((const struct client_executor *)self)->fd;
 	auto_arena struct arena a = {0};
-	enum frame_type type;
+	int type;
 	struct str reply;
 
 	setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &none, sizeof(none));
 	if (!send_words(&a, fd, FRAME_EXECUTE,
 			ARGV(self->spare_stdout ? "1" : "0", dir, command)) ||
-	    !receive_frame(&a, fd, &type, &reply))
+	    !frame_receive(&a, fd, &type, &reply))
 		return err_set(e, ERR_FAILED, "its caller was ended first");
 	if (type != FRAME_EXECUTED)
 		return err_set(e, ERR_FAILED, "%s", reply.ptr);
@@ -141,21 +100,43 @@ static bool execute_in_client(const struct executor *self, const char *dir, cons
 	return true;
 }
 
-static void answer(int client, const char *checkout, struct broker_request request,
-		   broker_handler *handler)
+/* Under a lock, so that of two commands at once only one shows a message. */
+static void deliver_messages(const struct workspace *ws, const char *run, int client)
+{
+	message_list queued = {0};
+	auto_close int lock = -1;
+	struct err unlocked;
+	struct str reply;
+	int type;
+
+	if (!lock_try(ws, str_format(ws->arena, "inbox %s", run), &lock, &unlocked) || lock < 0)
+		return;
+	inbox_read(ws, run, true, &queued);
+	if (queued.len &&
+	    frame_send(client, FRAME_MESSAGES, str_of(inbox_text(ws->arena, &queued))) &&
+	    frame_receive(ws->arena, client, &type, &reply) && type == FRAME_SHOWN &&
+	    str_is(reply, "1"))
+		inbox_mark_delivered(ws, &queued);
+}
+
+static void answer(int client, const struct broker_site *site, int lifeline)
 {
 	const struct timeval timeout = {.tv_sec = CLIENT_TIMEOUT_S};
 	const cookie_io_functions_t functions = {.write = write_channel};
-	struct client_executor executor = {{execute_in_client, checkout}, client};
+	struct client_executor executor = {{execute_in_client, site->checkout}, client};
+	struct broker_request request = {.root = site->ws->root,
+					 .actor = site->actor,
+					 .run = site->run,
+					 .lifeline = lifeline};
 	struct channel out = {client, FRAME_STDOUT};
 	struct channel err = {client, FRAME_STDERR};
 	auto_arena struct arena a = {0};
-	enum frame_type type;
+	int type;
 	struct str packed;
 
 	setsockopt(client, SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof(timeout));
 	setsockopt(client, SOL_SOCKET, SO_SNDTIMEO, &timeout, sizeof(timeout));
-	if (!receive_frame(&a, client, &type, &packed) || type != FRAME_ARGUMENTS)
+	if (!frame_receive(&a, client, &type, &packed) || type != FRAME_ARGUMENTS)
 		return;
 
 	strv args = unpack_words(&a, packed);
@@ -166,15 +147,15 @@ static void answer(int client, const char *checkout, struct broker_request reque
 	if (!request.out || !request.err)
 		return;
 
-	char code = (char)handler(&request);
+	char code = (char)site->handler(&request);
 	fclose(request.out);
 	fclose(request.err);
-	send_frame(client, FRAME_EXIT, (struct str){&code, 1});
+	deliver_messages(site->ws, site->run, client);
+	frame_send(client, FRAME_EXIT, (struct str){&code, 1});
 }
 
 /* A process per request: a slow or crashing one harms no other, and its memory goes with it. */
-static _Noreturn void serve(int listener, const char *checkout,
-			    const struct broker_request *request, broker_handler *handler)
+static _Noreturn void serve(int listener, const struct broker_site *site, int lifeline)
 {
 	int under_way = 0;
 
@@ -186,9 +167,9 @@ static _Noreturn void serve(int listener, const char *checkout,
 		while (waitpid(-1, NULL, under_way < MAX_REQUESTS_AT_ONCE ? WNOHANG : 0) > 0)
 			under_way--;
 
-		pid_t pid = client < 0 ? -1 : fork();
+		pid_t pid = client < 0 ? -1 : fork_bound();
 		if (pid == 0) {
-			answer(client, checkout, *request, handler);
+			answer(client, site, lifeline);
 			_exit(EXIT_SUCCESS);
 		}
 		under_way += pid > 0;
@@ -198,27 +179,29 @@ static _Noreturn void serve(int listener, const char *checkout,
 	_exit(EXIT_SUCCESS);
 }
 
-bool broker_start(const struct workspace *ws, const struct actor *actor, const char *checkout,
-		  const char *socket_path, broker_handler *handler, struct broker *broker,
+bool broker_start(const struct broker_site *site, const char *socket_path, struct broker *broker,
 		  struct err *e)
 {
-	indexes_close(ws); /* a connection must not cross a fork */
+	int lifeline[2];
 
-	pid_t supervisor = getpid();
-	int listener = open_socket(ws->arena, socket_path, true);
-	pid_t pid = listener < 0 ? -1 : fork();
+	indexes_close(site->ws); /* a connection must not cross a fork */
+	if (pipe2(lifeline, O_CLOEXEC) < 0)
+		return err_errno(e, "cannot make a pipe");
+
+	auto_close int watched = lifeline[0];
+	int listener = socket_serve(site->ws->arena, socket_path, SOCK_STREAM);
+	pid_t pid = listener < 0 ? -1 : fork_bound();
 
 	if (pid == 0) {
-		if (prctl(PR_SET_PDEATHSIG, SIGKILL) < 0 || getppid() != supervisor)
-			_exit(EXIT_FAILURE);
-		serve(listener, checkout,
-		      &(struct broker_request){.root = ws->root, .actor = actor}, handler);
+		close(lifeline[1]);
+		serve(listener, site, watched);
 	}
 	if (pid < 0) {
 		fd_close(&listener);
+		fd_close(&lifeline[1]);
 		return err_errno(e, "cannot serve %s", socket_path);
 	}
-	*broker = (struct broker){pid, listener};
+	*broker = (struct broker){pid, listener, lifeline[1]};
 	return true;
 }
 
@@ -226,6 +209,7 @@ void broker_stop(struct broker *broker)
 {
 	if (!broker->pid)
 		return;
+	fd_close(&broker->lifeline); /* first, since a request may be waiting for a child run */
 	shutdown(broker->listener, SHUT_RDWR); /* makes its accept() fail */
 	TEMP_FAILURE_RETRY(waitpid(broker->pid, NULL, 0));
 	fd_close(&broker->listener);
@@ -257,26 +241,40 @@ static bool execute_for_broker(struct arena *a, int fd, struct str packed)
 
 	const struct executor here = {.spare_stdout = str_equal(words.items[0], "1")};
 	if (!execute_here(&here, words.items[1], words.items[2], &code, &e))
-		return send_frame(fd, FRAME_NOT_EXECUTED, str_of(e.text));
-	return send_frame(fd, FRAME_EXECUTED, (struct str){&(char){(char)code}, 1});
+		return frame_send(fd, FRAME_NOT_EXECUTED, str_of(e.text));
+	return frame_send(fd, FRAME_EXECUTED, (struct str){&(char){(char)code}, 1});
+}
+
+/* They stay queued if stderr is thrown away, as by 2>/dev/null. */
+static bool show_messages(int fd, struct str text)
+{
+	struct stat st;
+	bool shown = fstat(STDERR_FILENO, &st) == 0 &&
+		     (!S_ISCHR(st.st_mode) || isatty(STDERR_FILENO)) &&
+		     fd_write_all(STDERR_FILENO, text);
+
+	return frame_send(fd, FRAME_SHOWN, str_of(shown ? "1" : "0"));
 }
 
 bool broker_call(struct arena *a, const char *socket_path, const char *const *args, int *code,
 		 struct err *e)
 {
-	auto_close int fd = open_socket(a, socket_path, false);
-	enum frame_type type;
+	auto_close int fd = socket_connect(a, socket_path, SOCK_STREAM);
+	int type;
 
 	if (fd < 0 || !send_words(a, fd, FRAME_ARGUMENTS, args))
 		return err_errno(e, "this run has ended, or its broker at %s cannot be reached",
 				 socket_path);
-	for (struct str bytes; receive_frame(a, fd, &type, &bytes);) {
+	for (struct str bytes; frame_receive(a, fd, &type, &bytes);) {
 		if (type == FRAME_EXIT) {
 			*code = (unsigned char)bytes.ptr[0];
 			return true;
 		}
 		if (type == FRAME_EXECUTE) {
 			if (!execute_for_broker(a, fd, bytes))
+				break;
+		} else if (type == FRAME_MESSAGES) {
+			if (!show_messages(fd, bytes))
 				break;
 		} else if (!fd_write_all(type == FRAME_STDOUT ? STDOUT_FILENO : STDERR_FILENO,
 					 bytes) &&

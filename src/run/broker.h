@@ -2,8 +2,6 @@
  * The only way from a run into the workspace. Inside the run, dacli sends its arguments over a
  * socket; outside, they are carried out as the run's identity, whatever the sender claims to be.
  * The broker executes nothing for a run: it sends the command back, and is told how it ended.
- *
- * Both directions carry frames: a type byte, a 32-bit big-endian length, and that many bytes.
  */
 #pragma once
 
@@ -19,6 +17,8 @@ struct broker_request {
 	const char *const *args; /* without the program's name */
 	FILE *out, *err;
 	struct executor *executor;
+	const char *run;
+	int lifeline; /* a pipe that is closed when the run ends, or its supervisor dies */
 };
 
 /* Returns the exit code. The front end supplies it, since commands lie above this layer. */
@@ -26,17 +26,24 @@ typedef int broker_handler(const struct broker_request *request);
 
 struct broker {
 	pid_t pid; /* 0 unless it is running */
-	int listener;
+	int listener, lifeline;
+};
+
+/* The run that a broker serves. */
+struct broker_site {
+	const struct workspace *ws;
+	const struct actor *actor;
+	const char *run, *checkout;
+	broker_handler *handler;
 };
 
 /* The socket in a run's gate: the folder that also holds the `dacli` on its PATH. */
 const char *broker_socket_in(struct arena *a, const char *gate);
 
 /* Serves from a process of its own, so that no request can delay the run's deadline. */
-bool broker_start(const struct workspace *ws, const struct actor *actor, const char *checkout,
-		  const char *socket_path, broker_handler *handler, struct broker *broker,
+bool broker_start(const struct broker_site *site, const char *socket_path, struct broker *broker,
 		  struct err *e);
-/* Waits for the requests that are under way. */
+/* Tells the runs that it spawned to stop, and waits for the requests that are under way. */
 void broker_stop(struct broker *broker);
 
 /* The socket of the run that this process is in, or NULL outside any. */

@@ -67,4 +67,6 @@ void kept_work_describe(const struct kept_work *kept, struct doc *outcome)
 		size = str_format(a, "%s, refused: %s", size, kept->refusal);
 	doc_set(outcome, "change", kept->files ? size : "nothing changed");
 	doc_set(outcome, "saved", kept->ref);
+	doc_set(outcome, "saved_commit", kept->commit);
+	doc_set(outcome, "refusal", kept->refusal);
 }

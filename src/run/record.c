@@ -4,6 +4,8 @@
 
 #include "base/fs.h"
 #include "base/id.h"
+#include "store/agent.h"
+#include "store/event.h"
 #include "store/lease.h"
 
 const char *record_path(const struct workspace *ws, const char *run, const char *file)
@@ -17,8 +19,7 @@ bool record_write(const struct workspace *ws, const char *run, const char *file,
 	return fs_write(record_path(ws, run, file), content, 0666, e);
 }
 
-/* A record is a log: one that is damaged reads as empty, and never stops a command. */
-static struct doc read_file(const struct workspace *ws, const char *run, const char *file)
+struct doc record_read(const struct workspace *ws, const char *run, const char *file)
 {
 	struct err damaged;
 	struct doc d = {0};
@@ -31,12 +32,59 @@ static struct doc read_file(const struct workspace *ws, const char *run, const c
 bool record_end(const struct workspace *ws, const char *run, const struct doc *outcome,
 		struct err *e)
 {
-	struct doc proc = read_file(ws, run, "proc.txt");
+	struct doc proc = record_read(ws, run, "proc.txt");
 
 	doc_set(&proc, "claims", NULL);
 	doc_set(&proc, "outcome", doc_get(outcome, "outcome"));
 	return fs_replace(record_path(ws, run, "outcome.md"), outcome->text, 0666, e) &&
 	       record_write(ws, run, "proc.txt", proc.text, e);
+}
+
+bool record_retry(const struct workspace *ws, const char *run, const char *next, struct err *e)
+{
+	return record_write(ws, run, "retried-as.txt", str_of(str_format(ws->arena, "%s\n", next)),
+			    e);
+}
+
+const char *record_last_attempt(const struct workspace *ws, const char *run)
+{
+	const char *next = fs_peek(ws->arena, record_path(ws, run, "retried-as.txt"));
+
+	return next && strcmp(next, run) > 0 ? record_last_attempt(ws, next) : run;
+}
+
+bool record_has_ended(const struct workspace *ws, const char *run)
+{
+	return fs_exists(record_path(ws, run, "outcome.md"));
+}
+
+static void log_exit(struct txn *txn, const char *run, const struct doc *invocation)
+{
+	struct doc outcome = record_read(txn->ws, run, "outcome.md");
+	const char *elapsed = doc_get(&outcome, "elapsed");
+	struct event exit = {
+		.kind = "exit",
+		.author = doc_get(invocation, "child"),
+		.about = doc_get(invocation, "task"),
+		.origin = "run",
+		.body = str_format(txn->ws->arena, "run %s ended: %s%s%s", run,
+				   str_or(doc_get(&outcome, "outcome"), "unknown"),
+				   elapsed ? " after " : "", str_or(elapsed, "")),
+	};
+
+	event_append(txn, &exit);
+}
+
+bool record_finalise(struct workspace *ws, const char *run, const char *agent, struct err *e)
+{
+	struct doc invocation = record_read(ws, run, "invocation.txt");
+	auto_txn struct txn txn = {0};
+
+	if (!txn_begin(ws, &txn, e) || !agent_retire(&txn, agent, e))
+		return false;
+	if (doc_is_true(&invocation, "detached"))
+		log_exit(&txn, run, &invocation);
+	return txn_commit(&txn, e);
 }
 
 bool record_brief(const struct workspace *ws, const struct task *t, const char *brief,
@@ -77,7 +125,7 @@ bool record_find(const struct workspace *ws, const char *ref, const char **run, 
 		if (strncasecmp(*id, ref, strlen(ref)) == 0)
 			strv_push(ws->arena, &matches, *id);
 		if (!matches.len && str_after(ref, "a-")) {
-			struct doc invocation = read_file(ws, *id, "invocation.txt");
+			struct doc invocation = record_read(ws, *id, "invocation.txt");
 
 			if (str_equal(doc_get(&invocation, "child"), ref))
 				strv_push(ws->arena, &matches, *id);
@@ -102,19 +150,21 @@ static void copy_keys(const struct doc *d, const char *const *keys, struct datum
 
 void record_summarize(const struct workspace *ws, const char *run, struct datum *summary)
 {
-	struct doc invocation = read_file(ws, run, "invocation.txt");
-	struct doc outcome = read_file(ws, run, "outcome.md");
-	struct doc usage = read_file(ws, run, "usage.txt");
+	struct doc invocation = record_read(ws, run, "invocation.txt");
+	struct doc outcome = record_read(ws, run, "outcome.md");
+	struct doc usage = record_read(ws, run, "usage.txt");
 	const char *tokens = doc_get(&usage, "output_tokens");
 
 	put_text(summary, "id", run);
 	copy_keys(&invocation,
-		  ARGV("task", "task_name", "child", "role", "grant", "runtime", "model"), summary);
+		  ARGV("task", "task_name", "child", "role", "grant", "runtime", "model",
+		       "parent_run"),
+		  summary);
 	if (!outcome.fields.len && run_is_live(ws, run))
 		put_text(summary, "outcome", "running");
 	else
 		put_text(summary, "outcome", str_or(doc_get(&outcome, "outcome"), "unknown"));
-	copy_keys(&outcome, ARGV("reason", "review", "change", "saved"), summary);
+	copy_keys(&outcome, ARGV("reason", "review", "change", "saved", "blocker"), summary);
 	put_text(summary, "elapsed",
 		 str_or(doc_get(&outcome, "elapsed"), doc_get(&outcome, "elapsed_since_start")));
 	if (tokens)

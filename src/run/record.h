@@ -7,9 +7,17 @@
 const char *record_path(const struct workspace *ws, const char *run, const char *file);
 bool record_write(const struct workspace *ws, const char *run, const char *file, struct str content,
 		  struct err *e);
+/* A record is a log: a file that is damaged reads as empty, and never stops a command. */
+struct doc record_read(const struct workspace *ws, const char *run, const char *file);
 /* Writes outcome.md, which starts with the key `outcome`, and marks proc.txt as ended. */
 bool record_end(const struct workspace *ws, const char *run, const struct doc *outcome,
 		struct err *e);
+/* A run that failed at its provider may be tried again, as another. */
+bool record_retry(const struct workspace *ws, const char *run, const char *next, struct err *e);
+const char *record_last_attempt(const struct workspace *ws, const char *run);
+bool record_has_ended(const struct workspace *ws, const char *run);
+/* Retires the agent of a run that has ended. If it was detached, also logs its exit. */
+bool record_finalise(struct workspace *ws, const char *run, const char *agent, struct err *e);
 
 /* Keeps a brief that no agent was launched on, as a run of its own. */
 bool record_brief(const struct workspace *ws, const struct task *t, const char *brief,

@@ -9,6 +9,9 @@
 #include "base/text.h"
 #include "plan/claims.h"
 #include "run/attribution.h"
+#include "run/control.h"
+#include "run/ending.h"
+#include "run/inbox.h"
 #include "run/record.h"
 #include "run/review.h"
 #include "run/run_record.h"
@@ -19,7 +22,8 @@
 #include "store/lock.h"
 #include "store/note_query.h"
 
-const char *const run_outcome_names[] = {"ok", "partial", "failed", "stalled", "interrupted"};
+const char *const run_outcome_names[] = {"ok",		"partial", "failed", "stalled",
+					 "interrupted", "killed",  NULL};
 
 struct worker worker_new(const struct launch *launch, const struct task *t)
 {
@@ -69,7 +73,8 @@ static bool fits_beside_live_runs(const struct run_request *request, const struc
 	vec_each (other, &others) {
 		const char *contested = claims_overlap(&lease->claims, &other->claims);
 
-		if (contested)
+		/* A child's claim is carved out of those above it. */
+		if (contested && !strv_has(&lease->ancestors, other->run))
 			return err_set(
 				e, ERR_REFUSED,
 				"the claim %s overlaps that of run %s on %s; wait for it to end",
@@ -77,6 +82,13 @@ static bool fits_beside_live_runs(const struct run_request *request, const struc
 	}
 	return role_has_room(request->launch->role, &others, e) &&
 	       tree_has_room(request->runner->ws, lease, &others, e);
+}
+
+bool run_fits(const struct run_request *request, struct err *e)
+{
+	const struct lease lease = lease_for(request, NULL);
+
+	return fits_beside_live_runs(request, &lease, e);
 }
 
 /* Under the workspace's lock, so that of two runs that conflict exactly one gets in. */
@@ -162,6 +174,8 @@ static void classify(const struct run_request *request, const char *started,
 
 	if (ending == ENDED_BY_INTERRUPT)
 		result->outcome = RUN_INTERRUPTED;
+	else if (result->stop == STOP_KILLED)
+		result->outcome = RUN_KILLED;
 	else if (ending != ENDED_BY_ITSELF && result->stop != STOP_PROVIDER)
 		result->outcome = RUN_STALLED;
 	else if (result->kept.refusal)
@@ -187,11 +201,52 @@ static bool conclude(const struct run_request *request, const struct lease *leas
 	if (!keep_blocked_file(request, result, e) || !slot_clear_home(slot, e) ||
 	    (lease->branch && !keep_work(ws, &slot->checkout, lease, &result->kept, e)))
 		return err_wrap(e, "the agent's work is still in %s", slot->checkout.tree);
-	if (!count_events(request, started, result, e))
+	if (!ending_await_children(ws, lease->run, e) || !count_events(request, started, result, e))
 		return false;
 	classify(request, started, result);
 	return review_collect(request, result, e) && run_record_finish(request, result, e) &&
 	       lease_remove(ws->arena, slot->checkout.dir, e);
+}
+
+/* Adds what the agent was told in earlier turns, and was not given then. */
+static bool add_messages(const struct run_request *request, message_list *told, struct str *prompt,
+			 struct err *e)
+{
+	const struct workspace *ws = request->runner->ws;
+
+	vec_each (run, &request->worker->runs)
+		inbox_read(ws, *run, true, told);
+	if (!told->len)
+		return true;
+	*prompt = str_of(
+		str_format(ws->arena, "%.*s\n%s", STR_ARG(*prompt), inbox_text(ws->arena, told)));
+	return launch_accepts_prompt(request->launch, *prompt, e);
+}
+
+static bool hand_over_lock(const struct run_request *request, const char *run, int *alive,
+			   struct err *e)
+{
+	struct run_hold *hold = request->hold;
+	const struct run_hold earlier = *hold;
+	auto_close int earlier_lock = earlier.lock;
+
+	*hold = (struct run_hold){run, *alive};
+	*alive = -1;
+	return earlier_lock < 0 || record_retry(request->runner->ws, earlier.run, run, e);
+}
+
+static bool start_and_supervise(const struct run_request *request, const struct lease *lease,
+				const struct launch_plan *plan, struct str prompt,
+				struct run_result *result, struct err *e)
+{
+	const struct runner *runner = request->runner;
+
+	strv_push(runner->ws->arena, &request->worker->runs, result->id);
+	if (!run_record_start(request, result->id, prompt, plan, e))
+		return false;
+	if (runner->on_started)
+		runner->on_started(runner, result->id);
+	return supervisor_run(request, lease, plan, prompt, result, e);
 }
 
 bool run_execute(const struct run_request *request, struct run_result *result, struct err *e)
@@ -203,23 +258,29 @@ bool run_execute(const struct run_request *request, struct run_result *result, s
 	const char *started = clock_stamp(ws->arena);
 	struct lease lease = lease_for(request, id_ulid(ws->arena));
 	auto_close int alive = -1;
+	auto_control struct control control = {0};
+	message_list told = {0};
 	struct launch_plan plan;
 	struct str prompt;
 	struct err failure;
 
 	*result = (struct run_result){.id = lease.run, .resumed = session_resumes(request)};
-	if (!run_prepare(request, &prompt, e) || !slot_reset(&request->runner->slot, &state, e) ||
-	    !session_restore(request, e) ||
+	request->runner->control = &control;
+	if (!run_prepare(request, &prompt, e) || !add_messages(request, &told, &prompt, e) ||
+	    !slot_reset(&request->runner->slot, &state, e) || !session_restore(request, e) ||
 	    !supervisor_plan(request, lease.run, prompt, &plan, e) ||
 	    !lock_wait(ws, run_lock_name(ws->arena, lease.run), &alive, e) ||
-	    !admit(request, &lease, e))
+	    !control_open(request->runner, lease.run, &control, e) || !admit(request, &lease, e))
 		return false;
 
 	report_step(ws->report, "%s: %s started as %s (run %s)", request->phase, lease.runtime,
 		    agent->id, lease.run);
-	if (run_record_start(request, lease.run, prompt, &plan, &failure) &&
-	    supervisor_run(request, &lease, &plan, prompt, result, &failure))
+	if ((!request->hold || hand_over_lock(request, lease.run, &alive, &failure)) &&
+	    start_and_supervise(request, &lease, &plan, prompt, result, &failure)) {
+		if (!result->failure)
+			inbox_mark_delivered(ws, &told);
 		return conclude(request, &lease, started, result, e);
+	}
 
 	result->reason = str_format(ws->arena, "could not be launched: %s", failure.text);
 	conclude(request, &lease, started, result, e);

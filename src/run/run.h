@@ -12,9 +12,16 @@ struct worker {
 	struct actor actor;
 	const char *token;
 	bool registered;
+	strv runs; /* so far; each may hold messages that it has not been given */
 };
 
 struct worker worker_new(const struct launch *launch, const struct task *t);
+
+/* Keeps a run alive after run_execute: until the caller closes `lock`, or a retry has started. */
+struct run_hold {
+	const char *run; /* NULL until one has started */
+	int lock;
+};
 
 struct run_request {
 	struct runner *runner;
@@ -30,6 +37,7 @@ struct run_request {
 	const char *phase;	 /* what progress calls this run */
 	const char *correction;	 /* why the work so far was not accepted, or NULL */
 	struct session *session; /* to resume, and to leave for the next turn; or NULL */
+	struct run_hold *hold;	 /* optional */
 };
 
 enum run_outcome {
@@ -38,6 +46,7 @@ enum run_outcome {
 	RUN_FAILED,
 	RUN_STALLED, /* a limit ended it */
 	RUN_INTERRUPTED,
+	RUN_KILLED,
 };
 
 extern const char *const run_outcome_names[];
@@ -67,5 +76,7 @@ struct run_result {
 
 /* Applies the gates that need no lock, and builds the exact prompt. Writes nothing. */
 bool run_prepare(const struct run_request *request, struct str *prompt, struct err *e);
+/* Applies the gates that depend on the live runs. run_execute does so again, under a lock. */
+bool run_fits(const struct run_request *request, struct err *e);
 /* Fails only if the run could not be held; what the agent made of it is in `result`. */
 bool run_execute(const struct run_request *request, struct run_result *result, struct err *e);

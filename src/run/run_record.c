@@ -7,9 +7,14 @@
 #include "base/env.h"
 #include "base/fs.h"
 #include "base/path.h"
+#include "base/text.h"
 #include "plan/proposal.h"
 #include "run/record.h"
 #include "run/session.h"
+
+enum {
+	BLOCKER_COLUMNS = 500
+};
 
 static const char *joined(struct arena *a, const strv *items)
 {
@@ -55,6 +60,8 @@ static struct doc invocation_of(const struct run_request *request, const char *r
 	doc_set(&d, "binary", launch->program);
 	doc_set(&d, "env_names", joined(d.arena, &variables));
 	doc_set_int(&d, "budget", launch->options.budget);
+	doc_set(&d, "detached", request->runner->detached ? "true" : NULL);
+	doc_set(&d, "claims", joined(d.arena, &request->claims));
 	if (request->runner->parent) {
 		doc_set(&d, "parent_run", request->runner->parent->run);
 		doc_set_int(&d, "depth", request->runner->parent->depth + 1);
@@ -153,6 +160,13 @@ bool run_record_finish(const struct run_request *request, const struct run_resul
 		return false;
 	doc_set_int(&outcome, "events_by_child", (long long)result->events);
 	doc_set(&outcome, "reason", result->reason);
+	if (result->blocker)
+		doc_set(&outcome, "blocker",
+			text_excerpt(a, str_of(result->blocker), BLOCKER_COLUMNS));
+	if (result->outcome == RUN_KILLED &&
+	    !record_write(ws, result->id, "killed.txt",
+			  str_of(str_format(a, "%s %s\n", clock_stamp(a), result->reason)), e))
+		return false;
 	doc_set(&outcome, "review", result->review);
 	if (request->launch->grant == GRANT_RW)
 		kept_work_describe(&result->kept, &outcome);

@@ -4,6 +4,25 @@
 #include "plan/projects.h"
 #include "run/launch.h"
 
+bool runner_find_parent(struct runner *runner, const struct broker_request *request, struct err *e)
+{
+	lease_list live = {0};
+
+	if (!runner->caller->task_id)
+		return true;
+	if (request && !leases_live(runner->ws, &live, e))
+		return false;
+	vec_each (lease, &live) {
+		if (str_equal(lease->run, request->run)) {
+			runner->parent = lease;
+			runner->parent_lifeline = request->lifeline;
+			return true;
+		}
+	}
+	return err_set(e, ERR_REFUSED, "%s can spawn agents only from inside its run",
+		       runner->caller->id);
+}
+
 bool runner_open(struct runner *runner, bool cooperative, struct err *e)
 {
 	return repo_open(runner->ws->arena, runner->ws->root, &runner->repo, e) &&

@@ -13,11 +13,18 @@ struct runner {
 	const struct actor *caller;
 	broker_handler *serve;
 	const struct lease *parent; /* of the run that the caller is in, or NULL */
+	int parent_lifeline;	    /* with `parent`: see struct broker_request */
+	bool detached;
+	/* Optional; called when a run has been admitted and has a record. */
+	void (*on_started)(const struct runner *runner, const char *run);
+	struct control *control; /* of the run under way */
 	struct repo repo;
 	bool unconfined;
 	struct slot slot; /* held from runner_take_slot on */
 };
 
+/* For a caller inside a run, makes that run the parent. `request` is NULL outside the broker. */
+bool runner_find_parent(struct runner *runner, const struct broker_request *request, struct err *e);
 /* Opens the repository, and finds out how to confine. Writes nothing. */
 bool runner_open(struct runner *runner, bool cooperative, struct err *e);
 /* From here on Ctrl-C is deferred, so that work can be kept. */

@@ -42,7 +42,7 @@ static bool salvage(struct workspace *ws, const struct slot *slot, struct err *e
 		return false;
 	if (!lease.run)
 		return true;
-	if (!fs_exists(record_path(ws, lease.run, "outcome.md"))) {
+	if (!record_has_ended(ws, lease.run)) {
 		doc_set(&outcome, "outcome", "interrupted");
 		doc_set(&outcome, "reason", "its supervisor died");
 		if (lease.branch && fs_is_dir(slot->checkout.tree)) {
@@ -56,7 +56,7 @@ static bool salvage(struct workspace *ws, const struct slot *slot, struct err *e
 	if (kept.ref)
 		report_step(ws->report, "saved the work of the interrupted run %s at %s", lease.run,
 			    kept.ref);
-	return agent_retire_now(ws, lease.agent, e) && slot_clear_home(slot, e) &&
+	return record_finalise(ws, lease.run, lease.agent, e) && slot_clear_home(slot, e) &&
 	       fs_remove_tree(slot->session, e) && lease_remove(ws->arena, slot->checkout.dir, e);
 }
 

@@ -9,6 +9,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "run/adapter_plan.h"
+#include "run/control.h"
 #include "run/home.h"
 #include "run/login.h"
 #include "run/notices.h"
@@ -228,9 +229,10 @@ bool supervisor_run(const struct run_request *request, const struct lease *lease
 	bool ok = watchdog_open(&s.watchdog, lease, e) &&
 		  skills_install(ws, request->launch, runner->slot.home, e) &&
 		  login_install(ws, adapter, runner->slot.home, &s.login, e) &&
-		  broker_start(ws, &request->worker->actor, runner->slot.checkout.tree,
-			       broker_socket_in(ws->arena, runner->slot.gate), runner->serve,
-			       &broker, e);
+		  broker_start(&(struct broker_site){ws, &request->worker->actor, result->id,
+						     runner->slot.checkout.tree, runner->serve},
+			       broker_socket_in(ws->arena, runner->slot.gate), &broker, e);
+	control_serve(runner->control, &s, &job.grace_ms);
 	supervisor_watch(&s, s.login.watch, on_login_change, &s);
 	if (!usage_watch_start(&s.usage, runner->slot.home, &s.transcript.stream))
 		report_warning(ws->report,

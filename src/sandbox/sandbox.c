@@ -91,7 +91,8 @@ static void enforce_limits(struct supervision *s, bool interrupted)
 		proc_abandon(&s->proc);
 	}
 	s->stage = s->stage == RUNNING ? ASKED_TO_STOP : KILLED;
-	s->deadline = now + GRACE_MS;
+	s->deadline =
+		now + (s->stage == ASKED_TO_STOP && s->job->grace_ms ? s->job->grace_ms : GRACE_MS);
 }
 
 static bool is_displayed(const struct sandbox_job *job)

@@ -21,7 +21,8 @@ struct sandbox_job {
 	struct str input;
 	bool merge_output;
 	int timeout_s;
-	int idle_s; /* the longest silence allowed; 0 for any */
+	int idle_s;   /* the longest silence allowed; 0 for any */
+	int grace_ms; /* from SIGTERM to SIGKILL; 0 for the usual */
 
 	void *context; /* for the callbacks */
 	proc_sink *sink;

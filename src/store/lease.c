@@ -52,6 +52,7 @@ bool lease_read(struct arena *a, const char *checkout_dir, struct lease *lease, 
 		return e->kind == ERR_NOT_FOUND;
 	for (size_t i = 0; i < COUNT_OF(TEXTS); i++)
 		*member_at(lease, TEXTS[i].offset) = doc_get(&d, TEXTS[i].key);
+	lease->slot = checkout_dir;
 	lease->claims = doc_list(&d, "claims");
 	lease->ancestors = doc_list(&d, "ancestors");
 	str_to_int(str_of(doc_get(&d, "depth")), &lease->depth);
@@ -92,7 +93,7 @@ bool run_is_live(const struct workspace *ws, const char *run)
 	return lock_is_held(ws, run_lock_name(ws->arena, run));
 }
 
-bool leases_live(const struct workspace *ws, lease_list *leases, struct err *e)
+static bool read_all(const struct workspace *ws, bool live_only, lease_list *leases, struct err *e)
 {
 	strv names;
 
@@ -104,8 +105,18 @@ bool leases_live(const struct workspace *ws, lease_list *leases, struct err *e)
 
 		if (!lease_read(ws->arena, slot_dir(ws, *name), &lease, e))
 			return false;
-		if (lease.run && run_is_live(ws, lease.run))
+		if (lease.run && (!live_only || run_is_live(ws, lease.run)))
 			vec_push(ws->arena, leases, lease);
 	}
 	return true;
+}
+
+bool leases_live(const struct workspace *ws, lease_list *leases, struct err *e)
+{
+	return read_all(ws, true, leases, e);
+}
+
+bool leases_all(const struct workspace *ws, lease_list *leases, struct err *e)
+{
+	return read_all(ws, false, leases, e);
 }

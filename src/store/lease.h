@@ -15,6 +15,7 @@ struct lease {
 	const char *tip;    /* where the branch was, or NULL if it did not exist */
 	const char *base;   /* the commit that the checkout began at */
 	strv claims;
+	const char *slot;	/* the folder that it was read from */
 	const char *parent_run; /* the run whose agent spawned this one, or NULL */
 	strv ancestors;		/* the runs above it, the topmost first */
 	int depth;		/* how many runs are above it */
@@ -39,3 +40,5 @@ typedef VEC(struct lease) lease_list;
 
 /* Those of the runs that are alive. */
 bool leases_live(const struct workspace *ws, lease_list *leases, struct err *e);
+/* With those of runs whose supervisor died. */
+bool leases_all(const struct workspace *ws, lease_list *leases, struct err *e);

@@ -7,7 +7,7 @@
 #include "base/digest.h"
 #include "base/fs.h"
 
-static struct flock range_of(const char *name)
+static struct flock range_of(const char *name, short type)
 {
 	enum {
 		OFFSET_HEX_DIGITS = 15
@@ -16,15 +16,14 @@ static struct flock range_of(const char *name)
 	const char *digest = digest_of(&scratch, str_of(name));
 	off_t offset = strtoll(digest + strlen(digest) - OFFSET_HEX_DIGITS, NULL, 16);
 
-	return (struct flock){
-		.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = offset, .l_len = 1};
+	return (struct flock){.l_type = type, .l_whence = SEEK_SET, .l_start = offset, .l_len = 1};
 }
 
 static bool acquire(const struct workspace *ws, const char *name, int command, int *fd,
 		    struct err *e)
 {
 	const char *path = workspace_path(ws, JOURNAL_DIR "/lock");
-	struct flock range = range_of(name);
+	struct flock range = range_of(name, F_WRLCK);
 
 	*fd = open(path, O_RDWR | O_CLOEXEC);
 	if (*fd < 0 && errno == ENOENT) {
@@ -51,10 +50,23 @@ bool lock_try(const struct workspace *ws, const char *name, int *fd, struct err 
 	return acquire(ws, name, F_OFD_SETLK, fd, e);
 }
 
-bool lock_is_held(const struct workspace *ws, const char *name)
+/* As a reader, whom only a holder keeps out: those who merely look never see each other. */
+static bool ask(const struct workspace *ws, const char *name, int command, struct flock *range)
 {
 	auto_close int fd = open(workspace_path(ws, JOURNAL_DIR "/lock"), O_RDONLY | O_CLOEXEC);
-	struct flock range = range_of(name);
 
-	return fd >= 0 && fcntl(fd, F_OFD_GETLK, &range) == 0 && range.l_type != F_UNLCK;
+	*range = range_of(name, F_RDLCK);
+	return fd >= 0 && TEMP_FAILURE_RETRY(fcntl(fd, command, range)) == 0;
+}
+
+bool lock_is_held(const struct workspace *ws, const char *name)
+{
+	struct flock range;
+
+	return ask(ws, name, F_OFD_GETLK, &range) && range.l_type != F_UNLCK;
+}
+
+void lock_await_release(const struct workspace *ws, const char *name)
+{
+	ask(ws, name, F_OFD_SETLKW, &(struct flock){0});
 }

@@ -14,3 +14,5 @@ bool lock_wait(const struct workspace *ws, const char *name, int *fd, struct err
 bool lock_try(const struct workspace *ws, const char *name, int *fd, struct err *e);
 /* Writes nothing, so it also serves readers and dry runs. */
 bool lock_is_held(const struct workspace *ws, const char *name);
+/* Blocks while it is held, and never makes it look held. */
+void lock_await_release(const struct workspace *ws, const char *name);

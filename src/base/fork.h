@@ -1,0 +1,11 @@
+/* Copies of this process. The caller closes its indexes first. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "base/compiler.h"
+
+/* fork(), for a child that is killed when this process ends. */
+pid_t fork_bound(void);
+/* Closes every descriptor above stderr but these two, either of which may be -1. */
+void fd_keep_only(int x, int y);

@@ -1,0 +1,108 @@
+#include "flow/lifecycle.h"
+
+#include "commands/run_options.h"
+#include "run/family.h"
+
+enum {
+	WAIT_TIMEOUT_S = 3600
+};
+
+struct wait_args {
+	strv refs;
+	int timeout_s, interval_s;
+};
+
+static bool run_wait(struct ctx *c, void *parsed, struct err *e)
+{
+	const struct wait_args *args = parsed;
+	struct datum *ended = datum_array(c->arena);
+	bool ok = runs_wait(c->ws, c->actor, &args->refs,
+			    args->timeout_s ? args->timeout_s : WAIT_TIMEOUT_S, ended, e);
+
+	if (ok || ended->len)
+		c->result = ended;
+	return ok;
+}
+
+COMMAND(wait_command) = {
+	.path = "wait",
+	.summary = "Wait for runs to end, and show how they did",
+	.example = "dacli wait --timeout 10m",
+	.traits = NEEDS_WORKSPACE | NEEDS_RW | OPEN_TO_RUNS,
+	OPTIONS(struct wait_args,
+		OPT_LINES(struct wait_args, refs, "run", NULL,
+			  "The runs; by default, all that have not been finalised",
+			  .positional = true),
+		OPT_DURATION(struct wait_args, timeout_s, "timeout", "s",
+			     "Fail if they take longer; an hour by default"),
+		OPT_DURATION(struct wait_args, interval_s, "interval", "s",
+			     "Has no effect, since nothing is polled")),
+	.run = run_wait,
+	.view = ENDED_RUNS_VIEW "{^.}no agent is running\n{/}",
+};
+
+struct kill_args {
+	const char *ref;
+	bool all;
+	int grace_s;
+};
+
+static bool run_kill(struct ctx *c, void *parsed, struct err *e)
+{
+	const struct kill_args *args = parsed;
+	lease_list runs = {0};
+
+	if (!args->ref == !args->all)
+		return err_set(e, ERR_USAGE, "name one run, or give --all");
+	vec_push(c->arena, &runs, (struct lease){0});
+	return (args->all ? family_live(c->ws, c->actor, &runs, e)
+			  : family_find_live(c->ws, c->actor, args->ref, runs.items, e)) &&
+	       runs_kill(c->ws, c->actor, &runs, args->grace_s ? args->grace_s : KILL_GRACE_S, NULL,
+			 result_array(c), e);
+}
+
+COMMAND(kill_command) = {
+	.path = "kill",
+	.summary = "End a run and everything that it started, keeping its work",
+	.example = "dacli kill --all --grace 10",
+	.traits = NEEDS_WORKSPACE | NEEDS_RW | OPEN_TO_RUNS | HAS_DRY_RUN,
+	OPTIONS(struct kill_args, OPT_RUN(struct kill_args, ref, .required = false),
+		OPT_LINE(struct kill_args, ref, "run", "id", "The run, as a flag"),
+		OPT_LINE(struct kill_args, ref, "child", "id", "The run of this agent"),
+		OPT_FLAG(struct kill_args, all, "all", "Every live run"),
+		OPT_DURATION(struct kill_args, grace_s, "grace", "s",
+			     "The time between SIGTERM and SIGKILL; 3 seconds by default")),
+	.run = run_kill,
+	.view = ENDED_RUNS_VIEW "{^.}no agent is running\n{/}",
+};
+
+struct tell_args {
+	const char *ref, *text;
+	int wait_s;
+};
+
+static bool run_tell_command(struct ctx *c, void *parsed, struct err *e)
+{
+	const struct tell_args *args = parsed;
+	struct datum *messages = datum_array(c->arena);
+
+	if (!run_tell(c->ws, c->actor, args->ref, args->text, args->wait_s, messages, e))
+		return false;
+	c->result = messages;
+	return true;
+}
+
+COMMAND(tell) = {
+	.path = "tell",
+	.summary = "Send a running agent a message, or see which ones it has been given",
+	.example = "dacli tell 01MBBKKFGT \"Leave the parser as it is\" --wait 30",
+	.traits = NEEDS_WORKSPACE | NEEDS_RW | OPEN_TO_RUNS | HAS_DRY_RUN,
+	OPTIONS(struct tell_args, OPT_RUN(struct tell_args, ref, .required = true),
+		OPT_TEXT(struct tell_args, text, "text", NULL,
+			 "The message; without one, the run's messages are listed",
+			 .positional = true, .joins_rest = true),
+		OPT_DURATION(struct tell_args, wait_s, "wait", "s",
+			     "Wait this long for it to be delivered")),
+	.run = run_tell_command,
+	.view = "{#.}{state}: {text}\n{/}{^.}no messages\n{/}",
+};

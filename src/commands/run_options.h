@@ -1,0 +1,13 @@
+/* What the commands that act on runs share. */
+#pragma once
+
+#include "commands/command.h"
+
+#define OPT_RUN(args, member, ...)                                                                 \
+	OPT_LINE(args, member, "run", NULL, "The start of a run's id, or an agent's id",           \
+		 .positional = true, __VA_ARGS__)
+
+#define ENDED_RUNS_VIEW                                                                            \
+	"{#.}run {id}: {outcome}{#elapsed} after {elapsed}{/}{#change}, {change}{/}\n"             \
+	"{#reason}  the agent {reason}\n{/}{#blocker}  the agent cannot go on: {blocker}\n{/}"     \
+	"{#saved}  saved: {saved}\n{/}{/}"
