@@ -10,6 +10,10 @@
 	OPT_FLAG(args, at.cooperative, "cooperative",                                              \
 		 "Go on without a sandbox if this machine has none", .privileged = true)
 
+#define OPT_USER_CONFIG(args, at)                                                                  \
+	OPT_FLAG(args, at.allow_user_config, "allow-user-config",                                  \
+		 "Show the agent your own instructions, skills and settings", .privileged = true)
+
 #define LAUNCH_OPTS(args, at)                                                                      \
 	OPT_LIST(args, at.claims, "claim", "paths", "The only paths that the agent may change"),   \
 		OPT_LINE(args, at.runtime, "runtime", "rt",                                        \
@@ -17,10 +21,31 @@
 		OPT_LINE(args, at.role, "role", "r",                                               \
 			 "A role, for its prompt, runtime, model and limits"),                     \
 		OPT_LINE(args, at.model, "model", "m", "The model to ask the runtime for"),        \
-		OPT_FLAG(args, at.allow_user_config, "allow-user-config",                          \
-			 "Show the agent your own instructions, skills and settings",              \
+		OPT_USER_CONFIG(args, at), OPT_COOPERATIVE(args, at)
+
+/* Those of spawn that supervise has too, the timeout aside. */
+#define SPAWN_OPTS(args, at)                                                                       \
+	OPT_CHOICE(args, at.grant, "grant", grant_names,                                           \
+		   "Whether it may write; the role's, or ro"),                                     \
+		LAUNCH_OPTS(args, at),                                                             \
+		OPT_NUMBER(args, at.budget, "budget", "N",                                         \
+			   "Limit its brief, and its output where that is counted, to N tokens",   \
+			   .allows_zero = true),                                                   \
+		OPT_NUMBER(args, at.max_tokens, "max-tokens", "N", "End it at N output tokens"),   \
+		OPT_FLAG(args, at.allow_advisory_tokens, "allow-advisory-tokens",                  \
+			 "Launch even if --max-tokens cannot be enforced"),                        \
+		OPT_FLAG(args, at.pr, "pr",                                                        \
+			 "Have it describe its work for a pull request, in a note",                \
 			 .privileged = true),                                                      \
-		OPT_COOPERATIVE(args, at)
+		OPT_FLAG(args, at.review, "review", "Have it review the task's branch"),           \
+		OPT_NUMBER(args, at.pr_number, "pr-number", "N",                                   \
+			   "The pull request that it reviews"),                                    \
+		OPT_FLAG(args, at.structured_review, "structured-review-result",                   \
+			 "Require the review as a result that dacli validates"),                   \
+		OPT_LINE(args, at.fingerprint, "preflight-fingerprint", "sha256",                  \
+			 "Refuse unless the launch is the one that preflight described"),          \
+		OPT_FLAG(args, at.force, "force", "Launch even on a tainted brief",                \
+			 .privileged = true)
 // NOLINTEND(bugprone-macro-parentheses)
 
 #define LAUNCH_VIEW "{#runtime}  runtime:\t{runtime} ({grant})\n  command:\t{argv:words}\n{/}"

@@ -85,6 +85,39 @@ COMMAND(work_command) = {
 	.view = JOBS_VIEW,
 };
 
+struct supervise_args {
+	struct task *task;
+	struct job_options options;
+};
+
+static bool run_supervise(struct ctx *c, void *parsed, struct err *e)
+{
+	struct supervise_args *args = parsed;
+	auto_runner struct runner runner = runner_for(c);
+	struct datum *jobs = put_array(result_object(c), "tasks");
+
+	args->options.launch.patient = true;
+	if (!args->options.max_turns)
+		args->options.max_turns = launch_default_turns(c->ws, &args->options.launch);
+	return show_jobs(c, jobs, supervise(&runner, args->task, &args->options, jobs, e));
+}
+
+COMMAND(supervise_command) = {
+	.path = "supervise",
+	.summary = "Correct one agent, turn by turn, until its task is done",
+	.example = "dacli supervise --task 1 --grant rw --max-turns 5",
+	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
+	OPTIONS(struct supervise_args,
+		OPT_TASK(struct supervise_args, task, "task", "ref", "The task", .required = true),
+		OPT_NUMBER(struct supervise_args, options.max_turns, "max-turns", "N",
+			   "The most turns that it gets; 3 by default"),
+		OPT_DURATION(struct supervise_args, options.launch.timeout_s, "timeout", "s",
+			     "Time limit for each turn and each check; 30m by default"),
+		SPAWN_OPTS(struct supervise_args, options.launch)),
+	.run = run_supervise,
+	.view = JOBS_VIEW,
+};
+
 struct approve_args {
 	struct task *task;
 	struct job_options options;

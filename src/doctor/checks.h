@@ -18,5 +18,6 @@ struct exam {
 const char *exam_task_name(const struct exam *exam, const struct task_summary *t);
 
 bool check_files(const struct exam *exam, struct err *e);
+bool check_panels(const struct exam *exam, struct err *e);
 bool check_process(const struct exam *exam, struct err *e);
 bool check_roles(const struct exam *exam, struct err *e);

@@ -19,5 +19,6 @@ bool checkup(const struct workspace *ws, problem_list *problems, struct err *e)
 	struct exam exam = {ws, problems};
 
 	return task_census(ws, &exam.tasks, e) && leases_live(ws, &exam.live, e) &&
-	       check_files(&exam, e) && check_process(&exam, e) && check_roles(&exam, e);
+	       check_files(&exam, e) && check_process(&exam, e) && check_roles(&exam, e) &&
+	       check_panels(&exam, e);
 }

@@ -3,7 +3,7 @@
 #include "base/interrupt.h"
 #include "base/text.h"
 #include "flow/job_steps.h"
-#include "run/attempts.h"
+#include "flow/turn.h"
 #include "run/cooldown.h"
 #include "store/config.h"
 #include "store/task_history.h"
@@ -21,6 +21,7 @@ enum step {
 	STEP_RUN,
 	STEP_JUDGE,
 	STEP_LAND,
+	STEP_ACCEPT,
 	STEP_END,
 };
 
@@ -80,9 +81,11 @@ static void report_run(const struct machine *m, const char *phase, const struct 
 		    run->reason && !run->kept.refusal ? run->reason : "finished",
 		    duration_format(m->arena, run->exit.elapsed_ms),
 		    run->stream.has_usage
-			    ? str_format(m->arena, ", %lld tokens", run->stream.output_tokens)
+			    ? str_format(m->arena, ", %lld tokens%s", run->stream.output_tokens,
+					 run->stream.estimated ? ", estimated" : "")
 			    : "",
-		    doc_get(&outcome, "change"));
+		    job_only_reads(m->job) ? str_format(m->arena, "%zu event(s)", run->events)
+					   : doc_get(&outcome, "change"));
 }
 
 /* The work decides what happens next, and the exit code does not. */
@@ -120,6 +123,12 @@ static bool weigh_run(struct machine *m, const struct run_request *request,
 		m->provider_trouble = said;
 	if (!kept->files && (run->stream.failed || m->provider_trouble))
 		return end(m, JOB_PROVIDER_FAILED, said);
+	if (job_only_reads(job) && run->outcome == RUN_FAILED)
+		return send_back(m, said, "Finish the task.", NULL);
+	if (job_only_reads(job) && (run->outcome != RUN_STALLED || run->events)) {
+		m->next = STEP_ACCEPT;
+		return true;
+	}
 	if (!kept->files && run->outcome == RUN_STALLED)
 		return end(m, JOB_FAILED, str_format(m->arena, "%s, and nothing changed", said));
 	if (!kept->files && !job->has_branch && run->reason)
@@ -147,19 +156,34 @@ static const char *correction_for(const struct machine *m)
 			  markdown_quote(m->arena, conflicts), candidate_conflicts_advice);
 }
 
+/* Why no turn is left to take, or NULL. */
+static const char *exhaustion(const struct machine *m)
+{
+	const struct job_options *options = m->job->options;
+	const char *lead = options->supervised ? "stalled after" : "after";
+	int budget = launch_token_ceiling(&m->job->launch);
+
+	if (budget && !m->job->tokens_estimated && m->job->output_tokens >= budget)
+		return str_format(m->arena, "%s its budget of %d output tokens, %s", lead, budget,
+				  m->complaint);
+	if (m->turn < options->max_turns)
+		return NULL;
+	return m->turn ? str_format(m->arena, "%s %d turn%s, %s", lead, m->turn,
+				    m->turn == 1 ? "" : "s", m->complaint)
+		       : str_or(m->complaint, "no agent has finished with it");
+}
+
 static bool run_agent(struct machine *m, struct err *e)
 {
 	struct job *job = m->job;
 	const struct job_options *options = job->options;
-	struct attempts attempts;
+	const char *exhausted = exhaustion(m);
+	struct run_result run;
 
 	if (m->provider_trouble)
 		return end(m, JOB_PROVIDER_FAILED, m->provider_trouble);
-	if (m->turn == options->max_turns)
-		return end(m, JOB_FAILED,
-			   m->turn ? str_format(m->arena, "after %d turn%s, %s", m->turn,
-						m->turn == 1 ? "" : "s", m->complaint)
-				   : str_or(m->complaint, "no agent has finished with it"));
+	if (exhausted)
+		return end(m, JOB_FAILED, exhausted);
 	if (!job_resolve_launch(job, e) || !job_set_stage(job, STAGE_RUNNING, e) || !look(m, e))
 		return false;
 	if (job->has_branch && !m->correction)
@@ -185,12 +209,52 @@ static bool run_agent(struct machine *m, struct err *e)
 		.correction = correction_for(m),
 	};
 	if (!candidate_resume_point(job->runner, &m->candidate, &request.base, e) ||
-	    !attempts_run(&request, &job->launch, &attempts, e))
+	    !turn_take(job, &request, &run, e))
 		return false;
-	strv_extend(m->arena, &job->runs, attempts.runs.items);
-	job->output_tokens += attempts.output_tokens;
-	report_run(m, request.phase, &attempts.last);
-	return weigh_run(m, &request, &attempts.last, e);
+	report_run(m, request.phase, &run);
+	return weigh_run(m, &request, &run, e);
+}
+
+static bool reject(struct machine *m)
+{
+	const struct verdict *verdict = &m->verdict;
+
+	if (!verdict->output)
+		report_step(m->report, "not accepted: %s", verdict->summary);
+	return send_back(m, verdict->summary, verdict->advice, verdict->output);
+}
+
+/* With no check it stops at the branch, but not before the criteria have had their turns. */
+static bool stop_unchecked(struct machine *m, struct err *e)
+{
+	strv open = {0};
+
+	if (m->job->options->supervised &&
+	    !criteria_unattested(m->job->runner->ws, &m->job->task, &(strv){0}, &open, e))
+		return false;
+	if (!open.len)
+		return end(m, JOB_UNCHECKED, m->verdict.summary);
+	m->verdict.summary = "its criteria are not all attested";
+	m->verdict.advice = criteria_advice;
+	return reject(m);
+}
+
+static bool accept_reading(struct machine *m, struct err *e)
+{
+	struct job *job = m->job;
+
+	if (!look(m, e) ||
+	    !verify_reading(job->runner, &job->task, &job->standard, &m->candidate, &m->verdict, e))
+		return false;
+	if (m->verdict.kind == VERDICT_PASSED)
+		return land_accept(&job->landing, &m->candidate, &m->verdict, e) &&
+		       end(m, JOB_ACCEPTED, NULL);
+	if (!m->verdict.output)
+		return reject(m);
+	job->output = m->verdict.output;
+	return end(m, JOB_FAILED,
+		   str_format(m->arena, "%s, and only --grant rw could change that",
+			      m->verdict.summary));
 }
 
 static bool judge(struct machine *m, struct err *e)
@@ -203,11 +267,9 @@ static bool judge(struct machine *m, struct err *e)
 		return false;
 	switch (verdict->kind) {
 	case VERDICT_REJECTED:
-		if (!verdict->output)
-			report_step(m->report, "not accepted: %s", verdict->summary);
-		return send_back(m, verdict->summary, verdict->advice, verdict->output);
+		return reject(m);
 	case VERDICT_UNCHECKED:
-		return end(m, JOB_UNCHECKED, verdict->summary);
+		return stop_unchecked(m, e);
 	case VERDICT_HELD:
 		return end(m, JOB_NEEDS_APPROVAL, verdict->summary);
 	default:
@@ -272,8 +334,11 @@ static bool finish_landing(struct machine *m)
 
 static bool drive(struct machine *m, struct err *e)
 {
-	static bool (*const STEPS[])(struct machine *, struct err *) = {
-		[STEP_RUN] = run_agent, [STEP_JUDGE] = judge, [STEP_LAND] = land};
+	static bool (*const STEPS[])(struct machine *,
+				     struct err *) = {[STEP_RUN] = run_agent,
+						      [STEP_JUDGE] = judge,
+						      [STEP_LAND] = land,
+						      [STEP_ACCEPT] = accept_reading};
 
 	m->job->commit = land_find_landed(&m->job->landing);
 	if (m->job->commit)
@@ -310,7 +375,10 @@ bool job_run(struct job *job, struct err *e)
 
 	job->taken = true;
 	m.next = judge_first ? STEP_JUDGE : STEP_RUN;
-	if (!drive(&m, e)) {
+
+	bool driven = drive(&m, e);
+	session_forget(&job->session, &job->runner->slot);
+	if (!driven) {
 		end(&m, JOB_STOPPED, str_dup(ws->arena, str_of(e->text)));
 		job_put_down(job, NULL, &unwritten);
 		return false;

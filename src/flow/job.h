@@ -2,7 +2,7 @@
 #pragma once
 
 #include "land/land.h"
-#include "run/run.h"
+#include "run/session.h"
 
 struct job_options {
 	struct launch_options launch;
@@ -11,11 +11,13 @@ struct job_options {
 	bool named;    /* the user named this task, so the options are meant to be stored in it */
 	int max_turns; /* 0 to judge what is there, and launch nothing */
 	bool no_land;
+	bool supervised; /* events are applied between turns, and the task must end done */
 };
 
 enum job_ending {
 	JOB_FAILED,
 	JOB_LANDED,
+	JOB_ACCEPTED, /* a reader has attested it, so there is nothing to land */
 	JOB_ALREADY_DONE,
 	JOB_VERIFIED,
 	JOB_NEEDS_APPROVAL,
@@ -39,6 +41,7 @@ struct job {
 	struct landing landing;
 	struct launch launch; /* resolved when the first agent is needed */
 	struct worker worker;
+	struct session session;
 	bool taken; /* it got past the gates */
 
 	/* How it ended. */
@@ -50,8 +53,16 @@ struct job {
 	bool has_branch;
 	strv runs;
 	long long output_tokens;
+	bool tokens_estimated; /* some of those are */
 };
 
+/* Only `supervise` has readers, and it resolves the launch before anything else. */
+static inline bool job_only_reads(const struct job *job)
+{
+	return job->launch.program && job->launch.grant == GRANT_RO;
+}
+
+bool project_lands_by_pr(const struct project *project);
 /* Refuses to land locally where the policy is pull requests. */
 bool project_allows_engine(const struct project *project, bool no_land, struct err *e);
 /* The caller fills in runner, options, task and project. A refusal leaves the task untouched. */

@@ -1,20 +1,14 @@
 /* Telling the user how a job ended. */
 #include "base/text.h"
 #include "flow/job.h"
-#include "plan/projects.h"
 
 static const char *const ENDING_NAMES[] = {
-	[JOB_FAILED] = "failed",
-	[JOB_LANDED] = "landed",
-	[JOB_ALREADY_DONE] = "already-done",
-	[JOB_VERIFIED] = "verified",
-	[JOB_NEEDS_APPROVAL] = "needs-approval",
-	[JOB_WAITING] = "waiting",
-	[JOB_UNCHECKED] = "unchecked",
-	[JOB_BLOCKED] = "blocked",
-	[JOB_INTERRUPTED] = "interrupted",
-	[JOB_STOPPED] = "stopped",
-	[JOB_PROVIDER_FAILED] = "provider-failed",
+	[JOB_FAILED] = "failed",     [JOB_LANDED] = "landed",
+	[JOB_ACCEPTED] = "accepted", [JOB_ALREADY_DONE] = "already-done",
+	[JOB_VERIFIED] = "verified", [JOB_NEEDS_APPROVAL] = "needs-approval",
+	[JOB_WAITING] = "waiting",   [JOB_UNCHECKED] = "unchecked",
+	[JOB_BLOCKED] = "blocked",   [JOB_INTERRUPTED] = "interrupted",
+	[JOB_STOPPED] = "stopped",   [JOB_PROVIDER_FAILED] = "provider-failed",
 	[JOB_PLANNED] = "planned",
 };
 
@@ -28,17 +22,22 @@ static const char *next_command(const struct job *job)
 {
 	const struct launch_options *launch = &job->options->launch;
 	bool approves = job->ending == JOB_NEEDS_APPROVAL;
+	bool supervises = job->options->supervised && job->ending != JOB_UNCHECKED && !approves;
 	struct buf command = {job->task.doc.arena};
 
-	if (job->ending == JOB_LANDED || job->ending == JOB_ALREADY_DONE ||
-	    job->ending == JOB_PLANNED)
+	if (job->ending == JOB_LANDED || job->ending == JOB_ACCEPTED ||
+	    job->ending == JOB_ALREADY_DONE || job->ending == JOB_PLANNED)
 		return NULL;
-	if (job->ending == JOB_VERIFIED && str_equal(project_landing(&job->project).mode, "pr"))
+	if (job->ending == JOB_VERIFIED && (launch->pr || project_lands_by_pr(&job->project)))
 		return str_format(command.arena, "git push origin %s",
 				  text_shell_word(command.arena, job->landing.branch));
-	buf_printf(&command, "dacli %s %s", approves ? "approve" : "work --task",
+	buf_printf(&command, "dacli %s %s",
+		   approves	? "approve"
+		   : supervises ? "supervise --task"
+				: "work --task",
 		   task_ref(&job->task));
 	if (!approves) {
+		add_option(&command, "--grant", supervises ? launch->grant : NULL);
 		add_option(&command, "--runtime", launch->runtime);
 		add_option(&command, "--role", launch->role);
 		add_option(&command, "--model", launch->model);
@@ -48,8 +47,10 @@ static const char *next_command(const struct job *job)
 		vec_each (claim, &launch->claims)
 			add_option(&command, "--claim", *claim);
 	buf_puts(&command, launch->cooperative ? " --cooperative" : "");
-	buf_puts(&command,
-		 job->options->no_land && job->ending != JOB_VERIFIED ? " --no-land" : "");
+	if (supervises)
+		buf_puts(&command, launch->pr ? " --pr" : "");
+	else if (job->options->no_land && job->ending != JOB_VERIFIED)
+		buf_puts(&command, " --no-land");
 	buf_puts(&command, job->ending == JOB_UNCHECKED ? " --verify '<test command>'" : "");
 	return buf_text(&command);
 }
@@ -62,7 +63,8 @@ static void describe_plan(const struct job *job, struct datum *plan)
 	put_bool(plan, "check_detected", job->detected_check != NULL);
 	put_list(plan, "claims", job->standard.rules.claims.items);
 	put_int(plan, "max_turns", job->options->max_turns);
-	put_bool(plan, "lands", !job->options->no_land && job->standard.rules.checks.len);
+	put_bool(plan, "lands",
+		 !job->options->no_land && !job_only_reads(job) && job->standard.rules.checks.len);
 	if (launch->program)
 		launch_describe(launch, plan);
 }
@@ -86,6 +88,7 @@ void job_describe(const struct job *job, struct datum *described)
 	put_list(described, "runs", job->runs.items);
 	put_text(described, "last_run", job->runs.len ? job->runs.items[job->runs.len - 1] : NULL);
 	put_int(described, "output_tokens", job->output_tokens);
+	put_bool(described, "output_tokens_estimated", job->tokens_estimated);
 	put_text(described, "next", next_command(job));
 	if (job->ending == JOB_PLANNED)
 		describe_plan(job, put_object(described, "plan"));

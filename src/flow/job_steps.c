@@ -17,9 +17,14 @@ bool job_resolve_launch(struct job *job, struct err *e)
 	return !job->launch.role || role_may_take(job->launch.role, &job->project, &job->task, e);
 }
 
+bool project_lands_by_pr(const struct project *project)
+{
+	return str_equal(project_landing(project).mode, "pr");
+}
+
 bool project_allows_engine(const struct project *project, bool no_land, struct err *e)
 {
-	return no_land || !str_equal(project_landing(project).mode, "pr") ||
+	return no_land || !project_lands_by_pr(project) ||
 	       err_set(e, ERR_REFUSED,
 		       "project %s lands by pull request, so its work stops at the branch; add "
 		       "--no-land",
@@ -65,6 +70,23 @@ static bool has_work_left(const struct job *job, struct err *e)
 			landing->trunk, landing->branch, ref, ref));
 }
 
+/* A reader closes a task by its word alone, so there must be something to say, and no change. */
+static bool suits_reader(const struct job *job, struct err *e)
+{
+	const char *ref = task_ref(&job->task);
+
+	if (job->has_branch)
+		return err_set(e, ERR_REFUSED,
+			       "%s has work that a reader cannot land; add --grant rw, or run "
+			       "`dacli spawn --task %s --review`",
+			       job->landing.branch, ref);
+	return task_criteria(&job->task).len ||
+	       err_set(e, ERR_REFUSED,
+		       "%s has no acceptance criteria, so nothing could end it; add one with "
+		       "`dacli task edit %s --accept <text>`",
+		       job->task.file.name, ref);
+}
+
 bool job_take(struct job *job, bool *judge_first, struct err *e)
 {
 	const struct runner *runner = job->runner;
@@ -91,7 +113,7 @@ bool job_take(struct job *job, bool *judge_first, struct err *e)
 	*judge_first = job->has_branch && stage_of(t) != STAGE_RUNNING;
 	if (!may_take(job, e) || !has_work_left(job, e) ||
 	    (!*judge_first && job->options->max_turns && !job_resolve_launch(job, e)) ||
-	    !terms_settle(job, trunk.commit, e))
+	    !terms_settle(job, trunk.commit, e) || (job_only_reads(job) && !suits_reader(job, e)))
 		return false;
 	if (ws->dry_run) {
 		job->ending = JOB_PLANNED;
@@ -130,6 +152,7 @@ static void note_ending(struct job *job, const char *tip)
 	doc_set(&t->doc, HELD_KEY, job->ending == JOB_NEEDS_APPROVAL ? tip : NULL);
 	switch (job->ending) {
 	case JOB_LANDED:
+	case JOB_ACCEPTED:
 		stage_set(t, STAGE_NONE);
 		doc_set(&t->doc, APPROVED_KEY, NULL);
 		break;

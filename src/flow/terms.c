@@ -10,7 +10,7 @@ strv stored_checks(const struct task *t, const struct project *project)
 {
 	const char *const commands[] = {doc_get(&t->doc, "verify"),
 					doc_get(&t->doc, EXTRA_CHECK_KEY),
-					doc_get(&project->doc, "verify")};
+					project ? doc_get(&project->doc, "verify") : NULL};
 	strv checks = {0};
 
 	for (size_t i = 0; i < COUNT_OF(commands); i++)
@@ -46,11 +46,12 @@ bool terms_settle(struct job *job, const char *trunk_commit, struct err *e)
 	struct task *t = &job->task;
 
 	if (!launch_claims(&options->launch, t, &standard->rules.claims, e) ||
-	    !settle_checks(job, trunk_commit, e))
+	    (!job_only_reads(job) && !settle_checks(job, trunk_commit, e)))
 		return false;
-	if (options->launch.claims.len && options->named)
+	if (options->launch.claims.len && options->named && !job_only_reads(job))
 		doc_set_list(&t->doc, "claims", standard->rules.claims.items);
-	standard->rules.checks = stored_checks(t, &job->project);
+	/* The project's check guards changes, and a reader makes none. */
+	standard->rules.checks = stored_checks(t, job_only_reads(job) ? NULL : &job->project);
 	task_add_criteria(t, &options->criteria);
 	if (standard->rules.checks.len && !task_criteria(t).len) {
 		strv implied = {0};

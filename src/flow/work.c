@@ -10,6 +10,7 @@
 #include "plan/projects.h"
 #include "plan/setup.h"
 #include "plan/task_create.h"
+#include "run/review.h"
 #include "store/task_finder.h"
 
 struct tally {
@@ -21,14 +22,28 @@ struct tally {
 	size_t errors_without_work; /* those with nothing to show but the error */
 };
 
+static bool reached_goal(const struct job *job)
+{
+	switch (job->ending) {
+	case JOB_LANDED:
+	case JOB_ACCEPTED:
+	case JOB_ALREADY_DONE:
+	case JOB_PLANNED:
+		return true;
+	case JOB_VERIFIED:
+		return !job->options->supervised;
+	default:
+		return false;
+	}
+}
+
 static void count(struct tally *tally, const struct job *job)
 {
 	enum job_ending ending = job->ending;
 
 	job_describe(job, push_object(tally->jobs));
 	tally->taken++;
-	tally->short_of_goal += ending != JOB_LANDED && ending != JOB_VERIFIED &&
-				ending != JOB_ALREADY_DONE && ending != JOB_PLANNED;
+	tally->short_of_goal += !reached_goal(job);
 	tally->any_failed |= ending == JOB_FAILED || ending == JOB_PROVIDER_FAILED;
 	tally->halted = ending == JOB_PROVIDER_FAILED || interrupt_requested();
 }
@@ -63,6 +78,13 @@ static void run_task(const struct runner *shared, const struct job_options *opti
 		   tally);
 }
 
+static const char *shortfall(const struct job_options *options)
+{
+	if (options->supervised)
+		return "not done";
+	return options->no_land ? "not verified" : "not landed";
+}
+
 static bool conclude(const struct tally *tally, const struct job_options *options, struct err *e)
 {
 	if (!tally->short_of_goal && !tally->halted)
@@ -76,7 +98,7 @@ static bool conclude(const struct tally *tally, const struct job_options *option
 	}
 	return err_set(e, tally->any_failed ? ERR_FAILED : ERR_REFUSED, "%zu of %zu task%s %s%s",
 		       tally->short_of_goal, tally->taken, tally->taken == 1 ? "" : "s",
-		       options->no_land ? "not verified" : "not landed",
+		       shortfall(options),
 		       tally->halted ? "; stopped, because the agent's provider is failing" : "");
 }
 
@@ -234,6 +256,34 @@ bool work(struct runner *runner, const struct work_request *request, struct datu
 	else
 		ran = work_on_backlog(runner, request, &tally, e);
 	return ran && conclude(&tally, &request->options, e);
+}
+
+static bool has_every_box_ticked(const struct task *t, struct err *e)
+{
+	checkbox_list criteria = task_criteria(t);
+
+	return criteria_ticked(&criteria) == criteria.len ||
+	       err_set(e, ERR_FAILED,
+		       "%s is done with %zu of its %zu criteria ticked; see `dacli task reopen`",
+		       t->file.name, criteria_ticked(&criteria), criteria.len);
+}
+
+bool supervise(struct runner *runner, const struct task *t, struct job_options *options,
+	       struct datum *jobs, struct err *e)
+{
+	struct job job = {runner, options, .task = *t};
+	struct tally tally = {jobs};
+
+	if (!project_load(runner->ws, t->file.project, &job.project, e) ||
+	    !launch_resolve(runner->ws, runner->caller, &options->launch, &job.launch, e) ||
+	    !runner_open(runner, options->launch.cooperative, e) ||
+	    !review_vet(&job.launch, runner->unconfined, e) || !take_slot(runner, e))
+		return false;
+	options->named = options->supervised = true;
+	options->no_land = options->launch.pr || project_lands_by_pr(&job.project);
+	run_loaded(&job, true, &tally);
+	return conclude(&tally, options, e) &&
+	       (job.ending == JOB_PLANNED || has_every_box_ticked(&job.task, e));
 }
 
 static bool record_approval(const struct runner *runner, struct task *t, struct err *e)

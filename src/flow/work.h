@@ -1,4 +1,4 @@
-/* `work` and `approve`: choosing the tasks that go through the engine. */
+/* `work`, `supervise` and `approve`: choosing the tasks that go through the engine. */
 #pragma once
 
 #include "flow/job.h"
@@ -16,6 +16,9 @@ struct work_request {
  */
 bool work(struct runner *runner, const struct work_request *request, struct datum *jobs,
 	  struct err *e);
+/* One task in the grant that the options give. Fails unless it ends done, with every box ticked. */
+bool supervise(struct runner *runner, const struct task *t, struct job_options *options,
+	       struct datum *jobs, struct err *e);
 /* Approves the change that was held, exactly as it was shown, and goes on to land it. */
 bool approve(struct runner *runner, struct task *t, const struct job_options *options,
 	     struct datum *jobs, struct err *e);

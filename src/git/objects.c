@@ -51,6 +51,14 @@ bool git_fork_point(const struct repo *repo, const char *ref, const char *commit
 	return git_line(repo, &call, fork, e);
 }
 
+bool git_tree_of(const struct repo *repo, const char *commit, const char **tree, struct err *e)
+{
+	const struct git_call call = {
+		ARGV("rev-parse", "--verify", str_format(repo->arena, "%s^{tree}", commit))};
+
+	return git_line(repo, &call, tree, e);
+}
+
 bool git_empty_tree(const struct repo *repo, const char **tree, struct err *e)
 {
 	return git_line(repo, &(struct git_call){ARGV("mktree")}, tree, e);

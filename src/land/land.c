@@ -5,32 +5,40 @@
 #include "plan/task_status.h"
 #include "store/lock.h"
 
-bool land_record(const struct landing *landing, const struct candidate *c,
-		 const struct verdict *verdict, const struct check_result *before, struct err *e)
+static void add_evidence(const struct landing *landing, const char *branch, const char *tree,
+			 const struct verdict *verdict, const struct check_result *before)
 {
-	struct workspace *ws = landing->runner->ws;
+	const struct workspace *ws = landing->runner->ws;
 	struct task *t = landing->task;
-	auto_txn struct txn txn = {0};
 
-	if (!task_begin(ws, &txn, t, e))
-		return false;
 	vec_each (result, &verdict->checks) {
 		const struct evidence evidence = {
 			.result = result,
 			.verifier = landing->runner->caller->id,
-			.branch = c->branch.name,
+			.branch = branch,
 			.commit = verdict->commit,
-			.tree = c->tree,
+			.tree = tree,
 			.before = before && str_equal(before->command, result->command) ? before
 											: NULL,
 			.build_files = verdict->build_files,
 		};
 
 		task_log(t, "verified by %s (exit 0) in branch %s at %s",
-			 markdown_code(ws->arena, result->command), c->branch.name,
+			 markdown_code(ws->arena, result->command), branch,
 			 git_short(ws->arena, verdict->commit));
 		evidence_add(t, &evidence);
 	}
+}
+
+bool land_record(const struct landing *landing, const struct candidate *c,
+		 const struct verdict *verdict, const struct check_result *before, struct err *e)
+{
+	struct task *t = landing->task;
+	auto_txn struct txn txn = {0};
+
+	if (!task_begin(landing->runner->ws, &txn, t, e))
+		return false;
+	add_evidence(landing, c->branch.name, c->tree, verdict, before);
 	doc_set(&t->doc, VERIFIED_KEY, verdict->commit);
 	task_save(&txn, t);
 	return txn_commit(&txn, e);
@@ -93,16 +101,43 @@ static void settle_criteria(const struct landing *landing, const event_list *att
 	task_log_lines(t, &lines);
 }
 
-bool land_close(const struct landing *landing, struct txn *txn, struct err *e)
+static bool take_attestations(const struct landing *landing, struct txn *txn, struct err *e)
 {
-	struct task *t = landing->task;
 	event_list attestations;
 
-	if (!attestations_load(txn->ws, t, &attestations, e))
+	if (!attestations_load(txn->ws, landing->task, &attestations, e))
 		return false;
 	settle_criteria(landing, &attestations);
 	vec_each (event, &attestations)
 		event_mark_applied(txn, event);
+	return true;
+}
+
+bool land_accept(const struct landing *landing, const struct candidate *c,
+		 const struct verdict *verdict, struct err *e)
+{
+	const struct runner *runner = landing->runner;
+	struct task *t = landing->task;
+	auto_txn struct txn txn = {0};
+	const char *tree = NULL;
+
+	if ((verdict->checks.len && !git_tree_of(&runner->repo, verdict->commit, &tree, e)) ||
+	    !task_begin(runner->ws, &txn, t, e))
+		return false;
+	add_evidence(landing, c->trunk.name, tree, verdict, NULL);
+	if (!take_attestations(landing, &txn, e))
+		return false;
+	task_apply_completion(t, runner->caller->id, "");
+	task_save(&txn, t);
+	return txn_commit(&txn, e);
+}
+
+bool land_close(const struct landing *landing, struct txn *txn, struct err *e)
+{
+	struct task *t = landing->task;
+
+	if (!take_attestations(landing, txn, e))
+		return false;
 	task_log(t, "deliverable: %s is merged into %s as %s", landing->branch, landing->trunk,
 		 git_short(txn->ws->arena, str_or(doc_get(&t->doc, VERIFIED_KEY), "?")));
 	doc_set(&t->doc, VERIFIED_KEY, NULL);

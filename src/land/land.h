@@ -24,5 +24,8 @@ bool land_advance(const struct landing *landing, const struct candidate *c,
 const char *land_find_landed(const struct landing *landing);
 /* Closes the task, which the caller has loaded under `txn` and goes on to save. */
 bool land_close(const struct landing *landing, struct txn *txn, struct err *e);
+/* Closes a task that was only read, with the evidence of any check that passed on trunk. */
+bool land_accept(const struct landing *landing, const struct candidate *c,
+		 const struct verdict *verdict, struct err *e);
 /* Deletes the task's branch, unless it has moved or someone has it checked out. */
 void land_drop_branch(const struct landing *landing, const struct branch *branch);

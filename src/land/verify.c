@@ -119,17 +119,21 @@ static const char *log_path(const struct judging *j)
 		       : NULL;
 }
 
-static bool judge_checks(struct judging *j, struct err *e)
+static bool make_commit(struct judging *j, struct err *e)
 {
 	const struct candidate *c = j->candidate;
-	struct verdict *verdict = j->verdict;
 
 	if (!j->standard->rules.checks.len)
 		return object(j, VERDICT_UNCHECKED, "there is no check to verify it with", NULL);
-	if (!attribution_read(j->runner->ws, &j->runner->repo, c->trunk.commit, c->branch.commit,
-			      &j->author, e) ||
-	    !candidate_commit(j->runner, c, c->tree, &j->author, &verdict->commit, e))
-		return false;
+	return attribution_read(j->runner->ws, &j->runner->repo, c->trunk.commit, c->branch.commit,
+				&j->author, e) &&
+	       candidate_commit(j->runner, c, c->tree, &j->author, &j->verdict->commit, e);
+}
+
+static bool judge_checks(struct judging *j, struct err *e)
+{
+	struct verdict *verdict = j->verdict;
+
 	vec_each (command, &j->standard->rules.checks) {
 		const struct check check = {*command, j->standard->timeout_s, "check", log_path(j)};
 		struct check_result result;
@@ -149,30 +153,40 @@ static bool judge_checks(struct judging *j, struct err *e)
 	return true;
 }
 
-static bool judge_criteria(struct judging *j, struct err *e)
-{
-	const struct workspace *ws = j->runner->ws;
-	event_list attestations;
-	strv open = {0};
+const char criteria_advice[] =
+	"Make sure that each holds, then run `dacli task check --n <number>` for it.";
 
-	if (!task_load(ws, &j->task->file, j->task, e) ||
-	    !attestations_load(ws, j->task, &attestations, e))
+bool criteria_unattested(const struct workspace *ws, struct task *t, const strv *checks, strv *open,
+			 struct err *e)
+{
+	event_list attestations;
+
+	*open = (strv){0};
+	if (!task_load(ws, &t->file, t, e) || !attestations_load(ws, t, &attestations, e))
 		return false;
 
-	checkbox_list criteria = task_criteria(j->task);
+	checkbox_list criteria = task_criteria(t);
 	vec_each (criterion, &criteria)
-		if (!criterion->ticked &&
-		    !check_for_criterion(&j->standard->rules.checks, criterion->text) &&
+		if (!criterion->ticked && !check_for_criterion(checks, criterion->text) &&
 		    !attester_of(&attestations, criterion->text))
-			strv_push(j->arena, &open,
-				  str_format(j->arena, "%td (%s)", criterion - criteria.items + 1,
+			strv_push(ws->arena, open,
+				  str_format(ws->arena, "%td (%s)", criterion - criteria.items + 1,
 					     criterion->text));
-	return !open.len ||
-	       object(j, VERDICT_REJECTED,
-		      str_format(j->arena, "the checks pass, but nobody has attested criterion %s",
-				 strv_summary(j->arena, &open)),
-		      "Make sure that each holds, then run `dacli task check --n <number>` for "
-		      "it.");
+	return true;
+}
+
+static bool judge_criteria(struct judging *j, struct err *e)
+{
+	const strv *checks = &j->standard->rules.checks;
+	strv open;
+
+	if (!criteria_unattested(j->runner->ws, j->task, checks, &open, e))
+		return false;
+	return !open.len || object(j, VERDICT_REJECTED,
+				   str_format(j->arena, "%snobody has attested criterion %s",
+					      j->verdict->checks.len ? "the checks pass, but " : "",
+					      strv_summary(j->arena, &open)),
+				   criteria_advice);
 }
 
 /* Whether the change still passes when the tests that it altered are put back. */
@@ -226,23 +240,32 @@ static bool judge_goalposts(struct judging *j, struct err *e)
 				NULL);
 }
 
+static bool pass_through(stage *const *stages, struct judging j, struct err *e)
+{
+	j.arena = j.runner->ws->arena;
+	j.author = (struct lease){
+		.task = j.task->file.name, .title = j.task->title, .agent = j.runner->caller->id};
+	for (; *stages && j.verdict->kind == VERDICT_PASSED; stages++)
+		if (!(*stages)(&j, e))
+			return false;
+	return true;
+}
+
 bool verify_candidate(const struct runner *runner, struct task *t, const struct standard *standard,
 		      const struct candidate *c, struct verdict *verdict, struct err *e)
 {
-	static stage *const STAGES[] = {judge_merge, judge_fence, judge_checks, judge_criteria,
-					judge_goalposts};
-	struct judging j = {
-		runner,
-		t,
-		standard,
-		c,
-		verdict,
-		.author = {.task = t->file.name, .title = t->title, .agent = runner->caller->id},
-		.arena = runner->ws->arena};
+	static stage *const STAGES[] = {judge_merge,	judge_fence,	 make_commit, judge_checks,
+					judge_criteria, judge_goalposts, NULL};
 
 	*verdict = (struct verdict){.kind = VERDICT_PASSED};
-	for (size_t i = 0; i < COUNT_OF(STAGES) && verdict->kind == VERDICT_PASSED; i++)
-		if (!STAGES[i](&j, e))
-			return false;
-	return true;
+	return pass_through(STAGES, (struct judging){runner, t, standard, c, verdict}, e);
+}
+
+bool verify_reading(const struct runner *runner, struct task *t, const struct standard *standard,
+		    const struct candidate *c, struct verdict *verdict, struct err *e)
+{
+	static stage *const STAGES[] = {judge_checks, judge_criteria, NULL};
+
+	*verdict = (struct verdict){.kind = VERDICT_PASSED, .commit = c->trunk.commit};
+	return pass_through(STAGES, (struct judging){runner, t, standard, c, verdict}, e);
 }

@@ -32,5 +32,12 @@ struct verdict {
 
 bool verify_candidate(const struct runner *runner, struct task *t, const struct standard *standard,
 		      const struct candidate *c, struct verdict *verdict, struct err *e);
+/* For a task that was only read: its checks must pass on trunk, and its criteria be attested. */
+bool verify_reading(const struct runner *runner, struct task *t, const struct standard *standard,
+		    const struct candidate *c, struct verdict *verdict, struct err *e);
+/* Reads the task again, and lists the criteria that still need attesting, as "N (text)". */
+bool criteria_unattested(const struct workspace *ws, struct task *t, const strv *checks, strv *open,
+			 struct err *e);
+extern const char criteria_advice[];
 /* The check whose passing is all that a criterion asks, so that it needs no attesting; or NULL. */
 const char *check_for_criterion(const strv *checks, const char *criterion);

@@ -5,6 +5,7 @@
 #include "plan/proposal.h"
 #include "plan/questions.h"
 #include "plan/task_status.h"
+#include "plan/task_work.h"
 #include "store/note.h"
 #include "store/project.h"
 #include "store/task_history.h"
@@ -34,8 +35,16 @@ struct application {
 	const char *suffix;
 };
 
+/* The engine alone decides the owner and the status of a task that it is working on. */
+static bool is_in_engine(const struct application *app)
+{
+	return doc_get(&app->task->doc, STAGE_KEY) && task_is_locked(app->sync->txn->ws, app->task);
+}
+
 static bool apply_claim(const struct application *app)
 {
+	if (is_in_engine(app))
+		return false;
 	task_apply_claim(app->task, app->event->author, app->suffix);
 	return true;
 }
@@ -77,8 +86,9 @@ static bool apply_status(const struct application *app)
 	bool closes = status == TASK_DONE && t->file.status != TASK_DONE;
 
 	/* A task that has a check is closed by passing it, not by anyone's word. */
-	if (status < 0 || (closes && (!criteria.len || criteria_ticked(&criteria) < criteria.len ||
-				      doc_get(&t->doc, "verify") || task_is_milestone(t))))
+	if (status < 0 || is_in_engine(app) ||
+	    (closes && (!criteria.len || criteria_ticked(&criteria) < criteria.len ||
+			doc_get(&t->doc, "verify") || task_is_milestone(t))))
 		return false;
 	task_log(t, "status %s proposed by %s, applied%s", task_status_names[status],
 		 app->event->author, app->suffix);
@@ -282,14 +292,21 @@ static bool release_settled(struct sync *sync, struct err *e)
 bool sync_events(struct workspace *ws, const struct actor *actor, struct sync_counts *counts,
 		 struct err *e)
 {
+	return sync_event(ws, actor, NULL, counts, e);
+}
+
+bool sync_event(struct workspace *ws, const struct actor *actor, const char *id,
+		struct sync_counts *counts, struct err *e)
+{
 	auto_txn struct txn txn = {0};
 	struct sync sync = {&txn, actor, task_finder_for(ws), {ws->arena}, .counts = counts};
 	struct task_lookup *subjects;
 	event_list events;
 
 	*counts = (struct sync_counts){0};
-	if (!txn_begin(ws, &txn, e) || !release_settled(&sync, e) ||
-	    !events_find(ws, &(struct event_filter){.pending = true}, &events, e) ||
+	if (!txn_begin(ws, &txn, e) || (!id && !release_settled(&sync, e)) ||
+	    !events_find(ws, &(struct event_filter){.id_prefix = id, .pending = true}, &events,
+			 e) ||
 	    !events_locate(&sync.finder, &events, &subjects, e))
 		return false;
 	for (size_t i = 0; i < events.len; i++) {

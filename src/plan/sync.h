@@ -10,3 +10,6 @@ struct sync_counts {
 
 bool sync_events(struct workspace *ws, const struct actor *actor, struct sync_counts *counts,
 		 struct err *e);
+/* The same for one event, unless `id` is NULL. */
+bool sync_event(struct workspace *ws, const struct actor *actor, const char *id,
+		struct sync_counts *counts, struct err *e);

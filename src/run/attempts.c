@@ -91,7 +91,6 @@ static bool attempt(struct run_request *request, struct attempts *attempts, stru
 {
 	struct run_result run;
 
-	request->spent = attempts->output_tokens;
 	if (!run_execute(request, &run, e))
 		return false;
 	if (!run.kept.files)
@@ -100,17 +99,17 @@ static bool attempt(struct run_request *request, struct attempts *attempts, stru
 		request->base = request->branch.commit = run.kept.commit;
 	attempts->last = run;
 	attempts->output_tokens += run.stream.output_tokens;
+	request->spent += run.stream.output_tokens;
 	strv_push(request->runner->ws->arena, &attempts->runs, run.id);
 	return true;
 }
 
-static bool is_worth_repeating(const struct launch *launch, const struct attempts *attempts)
+static bool is_worth_repeating(const struct run_request *request, const struct run_result *run)
 {
-	const struct run_result *run = &attempts->last;
-	int limit = launch_token_ceiling(launch);
+	int limit = launch_token_ceiling(request->launch);
 
 	return failure_pauses(run->failure) && !run->blocker && !run->kept.refusal &&
-	       (!limit || attempts->output_tokens < limit);
+	       (!limit || request->spent < limit);
 }
 
 /* Makes `launch` one that can start now. *tries counts the runs on its runtime. */
@@ -139,7 +138,7 @@ bool attempts_run(struct run_request *request, struct launch *launch, struct att
 	     find_runtime(request, launch, &tries, e) && attempt(request, attempts, e); tries++) {
 		if (last->failure && !record_failure(request, last, tries, e))
 			break;
-		if (!is_worth_repeating(launch, attempts))
+		if (!is_worth_repeating(request, last))
 			return true;
 		report_step(report, "%s: the agent %s", request->phase, last->reason);
 	}

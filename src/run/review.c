@@ -16,10 +16,10 @@ enum {
 
 static const char *const VERDICTS[] = {"approve", "request-changes", "inconclusive", NULL};
 
-bool review_vet(const struct run_request *request, struct err *e)
+bool review_vet(const struct launch *launch, bool unconfined, struct err *e)
 {
-	const struct launch_options *options = &request->launch->options;
-	bool writes = request->launch->grant == GRANT_RW;
+	const struct launch_options *options = &launch->options;
+	bool writes = launch->grant == GRANT_RW;
 
 	if (!options->review && (options->pr_number || options->structured_review))
 		return err_set(e, ERR_USAGE, "%s is for a review; add --review",
@@ -34,12 +34,11 @@ bool review_vet(const struct run_request *request, struct err *e)
 		return err_set(e, ERR_REFUSED,
 			       "a structured review needs a reviewer that cannot write; use "
 			       "--grant ro");
-	if (request->runner->unconfined)
+	if (unconfined)
 		return err_set(e, ERR_REFUSED,
 			       "a structured review needs the sandbox, which --cooperative does "
 			       "without; install bubblewrap");
-	return request->base ||
-	       err_set(e, ERR_REFUSED, "there is no commit to review; commit something first");
+	return true;
 }
 
 /* What a result must repeat, as keys and values in turn: who reviewed, how, and exactly what. */
@@ -47,12 +46,13 @@ static bool facts_of(const struct run_request *request, strv *facts, struct err 
 {
 	const struct launch *launch = request->launch;
 	struct arena *a = request->runner->ws->arena;
-	const struct git_call call = {
-		ARGV("rev-parse", "--verify", str_format(a, "%s^{tree}", request->base))};
 	const char *tree;
 
 	*facts = (strv){0};
-	if (!git_line(&request->runner->repo, &call, &tree, e))
+	if (!request->base)
+		return err_set(e, ERR_REFUSED,
+			       "there is no commit to review; commit something first");
+	if (!git_tree_of(&request->runner->repo, request->base, &tree, e))
 		return false;
 	strv_extend(a, facts,
 		    ARGV("schema", "dacli-review-result/v1", "reviewer", request->worker->actor.id,

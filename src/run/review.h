@@ -4,7 +4,7 @@
 #include "run/run.h"
 
 /* Refuses --review, --pr and their kin where they cannot do what they say. */
-bool review_vet(const struct run_request *request, struct err *e);
+bool review_vet(const struct launch *launch, bool unconfined, struct err *e);
 /* The line that the reviewer must end with, as a form whose judgement is left to fill in. */
 bool review_form(const struct run_request *request, const char **form, struct err *e);
 /* Records the result of a structured review that ended well, or fails the run for want of one. */

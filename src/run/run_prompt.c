@@ -113,7 +113,7 @@ bool run_prepare(const struct run_request *request, struct str *prompt, struct e
 	if (launch->role && (!project_load(ws, request->task->file.project, &project, e) ||
 			     !role_may_take(launch->role, &project, request->task, e)))
 		return false;
-	if (!review_vet(request, e) ||
+	if (!review_vet(launch, request->runner->unconfined, e) ||
 	    (!session_resumes(request) && !add_briefing(request, &fields, &text, e)) ||
 	    (request->correction && !prompt_add(ws, "supervise_correction", &fields, &text, e)))
 		return false;

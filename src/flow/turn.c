@@ -1,0 +1,99 @@
+#include "flow/turn.h"
+
+#include "plan/sync.h"
+#include "run/attempts.h"
+
+/* A task that needs this many turns is probably several tasks. */
+enum {
+	TURN_TO_SUGGEST_SPLIT = 3
+};
+
+static bool hold_run(struct job *job, struct run_request *request, struct run_result *run,
+		     struct err *e)
+{
+	struct attempts attempts;
+
+	if (!attempts_run(request, &job->launch, &attempts, e))
+		return false;
+	strv_extend(job->runner->ws->arena, &job->runs, attempts.runs.items);
+	job->output_tokens += attempts.output_tokens;
+	job->tokens_estimated |= attempts.last.stream.estimated;
+	*run = attempts.last;
+	return true;
+}
+
+static void announce_delivery(const struct run_request *request)
+{
+	const struct adapter *adapter = &request->launch->adapter;
+	struct reporter *report = request->runner->ws->report;
+
+	if (session_resumes(request))
+		report_step(report, "%s: resuming the session, with only the correction",
+			    request->phase);
+	else if (request->turn > 1)
+		report_step(report, "%s: %s %s, so the whole brief is sent again", request->phase,
+			    adapter->name,
+			    session_is_supported(adapter) ? "left no session" : "cannot resume");
+}
+
+/* It gave up before it did anything, and for no reason that a fresh session would share. */
+static bool resume_failed(const struct run_result *run)
+{
+	enum provider_failure failure = run->failure;
+
+	return run->resumed && run->outcome == RUN_FAILED && run->exit.ending == ENDED_BY_ITSELF &&
+	       (run->exit.code || run->stream.failed) && !run->kept.files && !run->blocker &&
+	       (failure == FAILURE_NONE || failure == FAILURE_UNKNOWN ||
+		failure == FAILURE_PERMANENT_INPUT);
+}
+
+static bool deliver(struct job *job, struct run_request *request, struct run_result *run,
+		    struct err *e)
+{
+	announce_delivery(request);
+	if (!hold_run(job, request, run, e))
+		return false;
+	if (!resume_failed(run))
+		return true;
+	report_step(
+		job->runner->ws->report,
+		"%s: the session did not resume (the agent %s), so the whole brief is sent again",
+		request->phase, run->reason);
+	session_forget(&job->session, &job->runner->slot);
+	return hold_run(job, request, run, e);
+}
+
+/* A complaint names only the first fault, and a supervised agent hears all that is still open. */
+static bool add_unmet_criteria(struct job *job, struct run_request *request, struct err *e)
+{
+	const struct workspace *ws = job->runner->ws;
+	struct arena *a = ws->arena;
+	strv open;
+
+	if (!request->correction)
+		return true;
+	if (!criteria_unattested(ws, &job->task, &request->checks, &open, e))
+		return false;
+	if (open.len)
+		request->correction =
+			str_format(a, "%s\n\nUnmet criteria:\n\n%s", request->correction,
+				   markdown_quote(a, str_join(a, open.items, "\n")));
+	return true;
+}
+
+bool turn_take(struct job *job, struct run_request *request, struct run_result *run, struct err *e)
+{
+	struct workspace *ws = job->runner->ws;
+	struct sync_counts synced;
+
+	request->session = &job->session;
+	request->spent = job->output_tokens;
+	if (!job->options->supervised)
+		return deliver(job, request, run, e);
+	if (request->turn == TURN_TO_SUGGEST_SPLIT)
+		report_step(ws->report,
+			    "%s: this task should be decomposed; see `dacli task decompose %s`",
+			    request->phase, task_ref(&job->task));
+	return add_unmet_criteria(job, request, e) && deliver(job, request, run, e) &&
+	       sync_events(ws, job->runner->caller, &synced, e);
+}
