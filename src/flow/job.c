@@ -123,7 +123,8 @@ static bool weigh_run(struct machine *m, const struct run_request *request,
 		m->provider_trouble = said;
 	if (!kept->files && (run->stream.failed || m->provider_trouble))
 		return end(m, JOB_PROVIDER_FAILED, said);
-	if (job_only_reads(job) && run->outcome == RUN_FAILED)
+	if (job_only_reads(job) &&
+	    (run->outcome == RUN_FAILED || (job->launch.options.structured_review && !run->review)))
 		return send_back(m, said, "Finish the task.", NULL);
 	if (job_only_reads(job) && (run->outcome != RUN_STALLED || run->events)) {
 		m->next = STEP_ACCEPT;
