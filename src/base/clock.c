@@ -94,3 +94,27 @@ const char *duration_format(struct arena *a, int64_t ms)
 		return str_format(a, "%lldm%llds", seconds / 60, seconds % 60);
 	return str_format(a, "%lldh%lldm", seconds / 3600, seconds % 3600 / 60);
 }
+
+bool duration_parse_ms(const char *text, int64_t *ms)
+{
+	static const char *const UNITS[] = {"ms", "s", "m", "h", NULL};
+	static const double UNIT_MS[] = {1, 1e3, 60e3, 3600e3};
+	double total = 0;
+
+	do {
+		char *unit;
+		double count = strtod(text, &unit);
+		size_t i = 0;
+
+		while (UNITS[i] && !str_after(unit, UNITS[i]))
+			i++;
+		if (*text < '0' || *text > '9' || !UNITS[i])
+			return false;
+		total += count * UNIT_MS[i];
+		text = unit + strlen(UNITS[i]);
+	} while (*text);
+	if (total > 1e3 * INT_MAX)
+		return false;
+	*ms = (int64_t)(total + 0.5);
+	return true;
+}

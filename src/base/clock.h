@@ -20,3 +20,5 @@ bool clock_parse_ms(const char *stamp, int64_t *epoch_ms);
 bool duration_parse(const char *text, int *seconds);
 /* 55ms, 4.2s, 1m3s or 2h5m. */
 const char *duration_format(struct arena *a, int64_t ms);
+/* Reads what duration_format writes. */
+bool duration_parse_ms(const char *text, int64_t *ms);

@@ -1,9 +1,12 @@
 #include "base/id.h"
 
-#include <stdint.h>
 #include <sys/random.h>
 
 #include "base/clock.h"
+
+enum {
+	TIME_CHARACTERS = 10
+};
 
 static const char CROCKFORD[] = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
 
@@ -21,9 +24,6 @@ static char *random_text(struct arena *a, size_t length, const char *alphabet)
 
 const char *id_ulid(struct arena *a)
 {
-	enum {
-		TIME_CHARACTERS = 10
-	};
 	static int64_t latest_ms;
 	int64_t now_ms = clock_wall_ms();
 	char *ulid = random_text(a, ULID_LENGTH, CROCKFORD);
@@ -40,6 +40,15 @@ bool id_is_ulid(struct str text)
 		if (!memchr(CROCKFORD, text.ptr[i], sizeof(CROCKFORD) - 1))
 			return false;
 	return text.len == ULID_LENGTH;
+}
+
+int64_t id_ulid_time(const char *ulid)
+{
+	int64_t ms = 0;
+
+	for (int i = 0; i < TIME_CHARACTERS; i++)
+		ms = ms * 32 + (int64_t)strcspn(CROCKFORD, (char[]){ulid[i], '\0'});
+	return ms;
 }
 
 const char *id_random(struct arena *a, size_t length)

@@ -1,6 +1,8 @@
 /* Identifiers made from the kernel's randomness. */
 #pragma once
 
+#include <stdint.h>
+
 #include "base/str.h"
 
 enum {
@@ -10,6 +12,8 @@ enum {
 /* Sorts by time; those from one process sort in the order that they were made. */
 const char *id_ulid(struct arena *a);
 bool id_is_ulid(struct str text);
+/* When a valid ULID was made, in milliseconds since the epoch. */
+int64_t id_ulid_time(const char *ulid);
 /* Lower-case Crockford characters. */
 const char *id_random(struct arena *a, size_t length);
 const char *id_random_hex(struct arena *a, size_t length);

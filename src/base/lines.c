@@ -9,6 +9,7 @@ enum {
 	CUT_ARRAYS_FROM = 72 * 1024,
 	CUT_OBJECTS_FROM = 96 * 1024,
 	SHORT_STRING_BYTES = 256,
+	SHORT_MEMBER_BYTES = 4096,
 	READ_BYTES = 32 * 1024,
 };
 
@@ -56,6 +57,12 @@ static void scan_string(struct lines *lines, char c)
 		keep(lines, c);
 }
 
+static bool is_crowded(const struct lines *lines)
+{
+	return lines->kept.len - lines->json.member_start > SHORT_MEMBER_BYTES &&
+	       lines->kept.len > (lines->json.arrays & 1 ? CUT_ARRAYS_FROM : CUT_OBJECTS_FROM);
+}
+
 static void scan_structure(struct lines *lines, char c)
 {
 	struct json_scan *json = &lines->json;
@@ -70,8 +77,9 @@ static void scan_structure(struct lines *lines, char c)
 		if (json->skipped_depth == json->depth--)
 			json->skipped_depth = 0;
 		json->arrays >>= 1;
-	} else if (c == ',' && json->depth > 1 && !json->skipped_depth &&
-		   lines->kept.len > (json->arrays & 1 ? CUT_ARRAYS_FROM : CUT_OBJECTS_FROM)) {
+	} else if (c == ',' && json->depth == 1) {
+		json->member_start = lines->kept.len;
+	} else if (c == ',' && !json->skipped_depth && is_crowded(lines)) {
 		json->skipped_depth = json->depth;
 	}
 	keep(lines, c);

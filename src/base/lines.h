@@ -27,7 +27,8 @@ struct lines {
 	bool continued; /* a piece of this line has gone */
 	struct json_scan {
 		size_t depth, skipped_depth, string_len;
-		uint64_t arrays; /* a bit for each open bracket */
+		size_t member_start; /* in `kept`, of the outermost object's current member */
+		uint64_t arrays;     /* a bit for each open bracket */
 		int hex_left;
 		bool in_string, escaped, string_cut, in_pair;
 		char first_hex;

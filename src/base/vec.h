@@ -11,6 +11,8 @@
 		size_t len, cap;                                                                   \
 	}
 
+typedef VEC(double) number_list;
+
 /* Returns storage with room for one more item and the terminator. */
 void *vec_reserve(struct arena *a, void *items, size_t len, size_t *cap, size_t item_size)
 	__attribute__((returns_nonnull));

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "brief/prompt.h"
+#include "plan/calibration.h"
 
 void draft_add(struct brief_draft *draft, const char *title, const char *content)
 {
@@ -70,10 +71,13 @@ static void add_task(struct brief_draft *draft)
 {
 	const struct task *t = draft->task;
 	struct buf text = {draft->ws->arena};
+	const char *calibrated = calibration_hint(draft->ws, t);
 	size_t shown = t->doc.body;
 	bool titled = false;
 
 	buf_printf(&text, "%s\n", task_facts(t));
+	if (calibrated)
+		buf_printf(&text, "%s\n", calibrated);
 	vec_each (heading, &t->doc.headings) {
 		const char *before =
 			heading->start > shown ? doc_excerpt(&t->doc, shown, heading->start) : NULL;

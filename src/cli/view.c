@@ -15,7 +15,8 @@ enum {
 	ALIGNED_MAX_WIDTH = 60, /* a wider cell pushes its own line out, and no other */
 };
 
-static const char *const FORMATS[] = {"", "text", "quote", "words", "short", "03", ".1", NULL};
+static const char *const FORMATS[] = {"",   "text", "quote", "words", "short",
+				      "03", ".0",   ".1",    ".2",    NULL};
 
 struct tag {
 	char sigil; /* '#', '^', '/' or 0 */
@@ -92,8 +93,10 @@ static void add_value(struct buf *out, const struct datum *value, struct str for
 		return;
 	if (value->kind == DATUM_INT)
 		buf_add_int(out, value->integer, str_is(format, "03") ? 3 : 1);
+	else if (value->kind == DATUM_REAL && str_starts(format, "."))
+		buf_printf(out, "%.*f", format.ptr[1] - '0', value->real);
 	else if (value->kind == DATUM_REAL)
-		buf_printf(out, str_is(format, ".1") ? "%.1f" : "%g", value->real);
+		buf_printf(out, "%g", value->real);
 	else if (value->kind == DATUM_ARRAY)
 		add_texts(out, value, str_is(format, "words"));
 	else if (value->kind == DATUM_TEXT)

@@ -1,6 +1,8 @@
 #include <sys/param.h>
 
 #include "commands/listing.h"
+#include "commands/spread_result.h"
+#include "plan/calibration.h"
 #include "plan/estimate.h"
 #include "plan/next.h"
 #include "plan/outline.h"
@@ -142,12 +144,26 @@ static void put_range(struct datum *parent, const char *key, struct range range)
 	put_real(bounds, "high", range.high);
 }
 
+static void put_empirical(struct datum *parent, const struct outlook *outlook)
+{
+	if (!outlook->hours.calibrated)
+		return;
+
+	struct datum *empirical = put_object(parent, "empirical");
+	put_text(empirical, "band", outlook->band);
+	put_spread(empirical, "hours", &outlook->hours);
+	if (outlook->tokens.calibrated)
+		put_spread(empirical, "output_tokens", &outlook->tokens);
+}
+
 static bool run_estimate(struct ctx *c, void *parsed, struct err *e)
 {
 	const struct schedule_args *args = parsed;
 	struct forecast forecast;
+	struct outlook outlook;
 
-	if (!task_forecast(c->ws, args->task, &forecast, e))
+	if (!task_forecast(c->ws, args->task, &forecast, e) ||
+	    !calibration_outlook(c->ws, args->task, NULL, &outlook, e))
 		return false;
 	describe_task(args->task, result_object(c));
 	put_real(c->result, "optimistic", forecast.points.optimistic);
@@ -158,8 +174,12 @@ static bool run_estimate(struct ctx *c, void *parsed, struct err *e)
 	put_range(c->result, "range", forecast.likely);
 	put_text(c->result, "stage", forecast.stage);
 	put_range(c->result, "cone", forecast.cone);
+	put_empirical(c->result, &outlook);
 	return true;
 }
+
+#define TOKENS_VIEW "{#output_tokens}    " SPREAD_VIEW(".0", "output tokens") "\n{/}"
+#define HOURS_VIEW "{#hours}    " SPREAD_VIEW(".2", "hours") "\n{/}"
 
 COMMAND(estimate) = {
 	.path = "estimate",
@@ -168,9 +188,12 @@ COMMAND(estimate) = {
 	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS,
 	OPTIONS(struct schedule_args, TASK_ARG(struct schedule_args)),
 	.run = run_estimate,
-	.view = TASK_NAME "\n  three-point: {optimistic} / {probable} / {pessimistic}\n"
-			  "  Te {te:.1} · σ {sigma:.1} · 1σ range {#range}{low:.1}–{high:.1}{/}\n"
-			  "  cone ({stage}): {#cone}{low:.1}–{high:.1}{/}\n",
+	.view = TASK_NAME
+	"\n  three-point: {optimistic} / {probable} / {pessimistic}\n"
+	"  Te {te:.1} · σ {sigma:.1} · 1σ range {#range}{low:.1}–{high:.1}{/}\n"
+	"  cone ({stage}): {#cone}{low:.1}–{high:.1}{/}\n"
+	"{#empirical}  empirical band ({band}), which outweighs the above:\n" TOKENS_VIEW HOURS_VIEW
+	"{/}",
 };
 
 static const char *indent_for(struct arena *a, size_t depth)

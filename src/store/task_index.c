@@ -1,5 +1,6 @@
 #include "store/task_index.h"
 
+#include "base/clock.h"
 #include "store/project_shelves.h"
 
 #define TEXT(member) offsetof(struct task_summary, member)
@@ -15,11 +16,34 @@ static const char **text_of(struct task_summary *summary, size_t i)
 	return (const char **)((char *)summary + TEXTS[i]);
 }
 
+static bool is_help(const char *entry)
+{
+	for (const char *const *start =
+		     ARGV("blocked", "approved by ", "adopted by ", "reopened by ");
+	     *start; start++)
+		if (str_after(entry, *start))
+			return true;
+	return false;
+}
+
+static void set_pace(struct task_facts *facts, const char *claimed, const char *completed)
+{
+	double points = facts->sized ? estimate_expected(&facts->estimate) : 0;
+	int64_t from_ms;
+	int64_t to_ms;
+
+	facts->timed = points > 0 && claimed && clock_parse_ms(claimed, &from_ms) &&
+		       clock_parse_ms(completed, &to_ms) && to_ms >= from_ms;
+	if (facts->timed)
+		facts->hours_per_point = (double)(to_ms - from_ms) / 3600e3 / points;
+}
+
 /* Reads the lines of the log that format 0 gives a meaning. The last of each kind counts. */
 static void read_log(const struct task *t, struct task_summary *summary)
 {
 	struct arena *a = t->doc.arena;
 	strv lines = strv_split(a, doc_section(&t->doc, "Log"), '\n');
+	const char *started = NULL; /* the first claim since it was last completed */
 
 	vec_each (line, &lines) {
 		struct str rest = str_of(str_or(str_after(*line, "- "), str_after(*line, "* ")));
@@ -30,8 +54,14 @@ static void read_log(const struct task *t, struct task_summary *summary)
 		if (claimant)
 			summary->claimant =
 				str_dup(a, (struct str){claimant, strcspn(claimant, " ")});
-		if (str_after(rest.ptr, "completed by "))
+		if (claimant && !started)
+			started = str_dup(a, time);
+		if (str_after(rest.ptr, "completed by ")) {
 			summary->completed = str_dup(a, time);
+			set_pace(&summary->facts, started, summary->completed);
+			started = NULL;
+		}
+		summary->facts.needed_help |= is_help(rest.ptr);
 	}
 }
 
@@ -78,9 +108,12 @@ static void add_task(struct index *ix, const struct index_entry *entry)
 		texts[i] = *text_of(&summary, i);
 	buf_add(&packed, (struct str){(const char *)&summary.facts, sizeof(summary.facts)});
 	buf_add(&packed, fields_pack(a, texts, COUNT_OF(TEXTS)));
-	sql_run(ix, "INSERT INTO task VALUES(?,?,?,?,?,?,?,?)", "ltiitttb", entry->row,
+
+	bool is_sample = summary.facts.timed && !summary.facts.broken && t.file.status == TASK_DONE;
+	const char *pace = is_sample ? str_format(a, "%.17g", summary.facts.hours_per_point) : NULL;
+	sql_run(ix, "INSERT INTO task VALUES(?,?,?,?,?,?,?,?,?)", "ltiitttbt", entry->row,
 		t.file.project, t.file.status, numbered ? t.file.seq : -1, entry->name, t.file.slug,
-		t.id, buf_str(&packed));
+		t.id, buf_str(&packed), pace);
 }
 
 void task_summary_unpack(struct arena *a, struct str packed, struct task_summary *summary)
@@ -105,7 +138,8 @@ struct index *task_index(const struct workspace *ws)
 	static const struct collection TASKS = {
 		.name = "tasks",
 		.schema = "CREATE TABLE task(row INTEGER PRIMARY "
-			  "KEY,project,status,seq,name,slug,id,fields);"
+			  "KEY,project,status,seq,name,slug,id,fields,pace REAL);"
+			  "CREATE INDEX by_pace ON task(pace) WHERE pace NOT NULL;"
 			  "CREATE INDEX by_status ON task(status,project);"
 			  "CREATE INDEX by_id ON task(id,project,status);"
 			  "CREATE INDEX by_seq ON task(seq,project);"

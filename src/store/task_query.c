@@ -174,6 +174,21 @@ bool task_counts(const struct workspace *ws, const char *project, int counts[TAS
 	return index_result(ix, e);
 }
 
+bool task_paces(const struct workspace *ws, number_list *paces, struct err *e)
+{
+	struct index *ix = task_index(ws);
+
+	while (index_attempt(ix)) {
+		*paces = (number_list){0};
+		task_shelves_refresh(ix, ws, NULL, 0);
+		for (struct query q = sql_query(
+			     ix, "SELECT pace FROM task WHERE pace NOT NULL ORDER BY pace", "");
+		     sql_next(&q);)
+			vec_push(ws->arena, paces, sql_real(&q, 0));
+	}
+	return index_result(ix, e);
+}
+
 bool task_highest_seq(const struct workspace *ws, const char *project, int *seq, struct err *e)
 {
 	struct index *ix = task_index(ws);

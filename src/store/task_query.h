@@ -11,9 +11,12 @@ enum {
 
 struct task_facts {
 	struct estimate estimate;
+	double hours_per_point; /* from its claim to its completion */
 	int ticked, criteria;
 	bool sized;
-	bool broken; /* it cannot be parsed, or its name has no number */
+	bool timed;	  /* it has hours_per_point */
+	bool needed_help; /* a person had to unblock, approve, take over or reopen it */
+	bool broken;	  /* it cannot be parsed, or its name has no number */
 	bool lacks_id, lacks_title;
 };
 
@@ -50,5 +53,10 @@ bool task_load_all(const struct workspace *ws, const char *project, unsigned sta
 
 bool task_counts(const struct workspace *ws, const char *project, int counts[TASK_STATUS_COUNT],
 		 struct err *e);
+/*
+ * The hours_per_point of every done task that has one. Like the counts, it costs no look at each
+ * done task, so an edit made in place shows once another query has seen it.
+ */
+bool task_paces(const struct workspace *ws, number_list *paces, struct err *e);
 /* 0 when the status folders are empty. */
 bool task_highest_seq(const struct workspace *ws, const char *project, int *seq, struct err *e);

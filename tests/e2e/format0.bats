@@ -12,6 +12,7 @@ setup() {
 	prints "$(jq -c . "$FIXTURES/expected/task-list.json")" json . task list
 	prints "$(jq -c . "$FIXTURES/expected/project-show-search.json")" json . project show search
 	prints "$(jq -c . "$FIXTURES/expected/context-lending-5.json")" json . context lending/5
+	prints "$(cat "$FIXTURES/expected/metrics.json")" dacli metrics --json
 	prints "$(cat .dacli/projects/lending/tasks/active/002-*.md)" dacli task show lending/2
 	prints "lending  open:5 active:2 blocked:0 done:1  Lending desk
 search   open:1 active:1 blocked:1 done:1  Catalogue search

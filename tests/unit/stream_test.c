@@ -7,14 +7,19 @@
 
 static struct stream stream;
 
-static const char *decode(struct str text)
+static const char *decode_as(const char *format, struct str text)
 {
 	struct buf readable = {a};
 
-	stream = (struct stream){0};
+	stream = (struct stream){stream_decoder(format)};
 	for (struct str line; str_next(&text, '\n', &line);)
 		assert_true(stream_decode(&stream, line, &readable));
 	return buf_text(&readable);
+}
+
+static const char *decode(struct str text)
+{
+	return decode_as(NULL, text);
 }
 
 static struct str recording(const char *name)
@@ -67,6 +72,119 @@ TEST(codex_succeeds_and_fails)
 	assert_non_null(strstr(stream.message, "429"));
 }
 
+TEST(claude_counts_its_subagents)
+{
+	decode(recording("claude-subagent"));
+	assert_int_equal(stream.input_tokens, 1000);
+	assert_int_equal(stream.output_tokens, 100);
+}
+
+TEST(gemini_succeeds)
+{
+	assert_text(decode(recording("gemini-success")),
+		    "[tool: run_shell_command] dacli note add hello\n"
+		    "[tool: write_file] /work-dir/ws/out.txt\nAll done.");
+	assert_int_equal(stream.input_tokens, 300);
+	assert_int_equal(stream.output_tokens, 60);
+	assert_text(stream.message, "All done.");
+}
+
+TEST(copilot_succeeds_with_no_count)
+{
+	assert_text(decode(recording("copilot-success")),
+		    "[tool: bash] dacli note add hello\n[tool: create] /work-dir/ws/out.txt\nAll "
+		    "done.\n");
+	assert_text(stream.session_id, "c615a878-bf46-4ce6-8aa8-c4cd19a69557");
+	assert_false(stream.has_usage);
+	stream_estimate(&stream);
+	assert_true(stream.estimated);
+	assert_int_equal(stream.output_tokens, 15);
+}
+
+TEST(opencode_succeeds)
+{
+	assert_text(decode(recording("opencode-success")),
+		    "[tool: bash] dacli note add hello\n[tool: write] /work-dir/ws/out.txt\nAll "
+		    "done.\n");
+	assert_int_equal(stream.output_tokens, 60);
+	assert_int_equal(stream.turns, 3);
+}
+
+/* Each is decoded by its format, and again as a transcript that names none. */
+TEST(every_recording_ends_in_its_class)
+{
+	static const struct {
+		const char *format, *name, *class;
+	} CASES[] = {
+		{"stream-json", "claude-subagent", "none"},
+		{"stream-json", "claude-401", "authentication"},
+		{"stream-json", "claude-no-login", "authentication"},
+		{"stream-json", "claude-429", "rate_limit"},
+		{"stream-json", "claude-500", "unavailable"},
+		{"stream-json", "claude-unreachable", "unavailable"},
+		{"stream-json", "claude-max-turns", "unknown"},
+		{"codex-jsonl", "codex-ok", "none"},
+		{"codex-jsonl", "codex-401", "authentication"},
+		{"codex-jsonl", "codex-429", "rate_limit"},
+		{"codex-jsonl", "codex-500", "unavailable"},
+		{"codex-jsonl", "codex-quota", "quota_exhausted"},
+		{"gemini-stream-json", "gemini-success", "none"},
+		{"gemini-stream-json", "gemini-401", "authentication"},
+		{"gemini-stream-json", "gemini-429", "rate_limit"},
+		{"gemini-stream-json", "gemini-turn-limit", "unknown"},
+		{"copilot-json", "copilot-success", "none"},
+		{"copilot-json", "copilot-denied-write", "none"},
+		{"copilot-json", "copilot-401", "authentication"},
+		{"copilot-json", "copilot-429", "rate_limit"},
+		{"opencode-json", "opencode-success", "none"},
+		{"opencode-json", "opencode-401", "authentication"},
+		{"opencode-json", "opencode-429", "rate_limit"},
+	};
+
+	for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+		const char *unlabelled = decode(recording(CASES[i].name));
+
+		assert_text(failure_names[stream.failure], CASES[i].class);
+		assert_text(decode_as(CASES[i].format, recording(CASES[i].name)), unlabelled);
+		assert_text(failure_names[stream.failure], CASES[i].class);
+		assert_true(stream.finished);
+		assert_int_equal(stream.failed, stream.failure != FAILURE_NONE);
+		assert_true(stream.session_id[0]);
+	}
+}
+
+TEST(a_retry_shows_the_failure_until_there_is_progress)
+{
+	decode(recording("codex-unreachable"));
+	assert_int_equal(stream.failure, FAILURE_UNAVAILABLE);
+	assert_false(stream.finished);
+	stream_decode(&stream, str_of("{\"type\":\"item.started\"}"), NULL);
+	assert_int_equal(stream.failure, FAILURE_NONE);
+	assert_int_equal(stream.retries, 0);
+}
+
+TEST(errors_are_classed_by_status_and_then_by_text)
+{
+	assert_int_equal(failure_classify(400, "violates our Usage Policy"),
+			 FAILURE_POLICY_REFUSAL);
+	assert_int_equal(failure_classify(400, "API key not valid"), FAILURE_AUTHENTICATION);
+	assert_int_equal(failure_classify(404, NULL), FAILURE_PERMANENT_INPUT);
+	assert_int_equal(failure_classify(429, "this API key is too fast"), FAILURE_RATE_LIMIT);
+	assert_int_equal(failure_classify(429, "insufficient_quota"), FAILURE_QUOTA_EXHAUSTED);
+	assert_int_equal(failure_classify(0, "failed with status 503."), FAILURE_UNAVAILABLE);
+	assert_int_equal(failure_classify(0, "line 429 is wrong"), FAILURE_UNKNOWN);
+}
+
+TEST(announced_waits_are_read)
+{
+	assert_int_equal(failure_retry_after("Retry-After: 30"), 30);
+	assert_int_equal(failure_retry_after("Please retry in 1.2s."), 2);
+	assert_int_equal(failure_retry_after("try again in 20ms"), 1);
+	assert_int_equal(failure_retry_after("try again in 5 minutes"), 300);
+	assert_int_equal(failure_retry_after("retry after 1e999"), 604800);
+	assert_int_equal(failure_retry_after("Try again at 5:25 PM."), 0);
+}
+
 TEST(absurd_counts_are_clamped)
 {
 	decode(str_of("{\"type\":\"result\",\"usage\":{\"input_tokens\":-1,\"output_tokens\":"
@@ -89,6 +207,14 @@ int main(void)
 		cmocka_unit_test(claude_is_counted_without_its_result),
 		cmocka_unit_test(claude_fails_under_the_subtype_success),
 		cmocka_unit_test(codex_succeeds_and_fails),
+		cmocka_unit_test(claude_counts_its_subagents),
+		cmocka_unit_test(gemini_succeeds),
+		cmocka_unit_test(copilot_succeeds_with_no_count),
+		cmocka_unit_test(opencode_succeeds),
+		cmocka_unit_test(every_recording_ends_in_its_class),
+		cmocka_unit_test(a_retry_shows_the_failure_until_there_is_progress),
+		cmocka_unit_test(errors_are_classed_by_status_and_then_by_text),
+		cmocka_unit_test(announced_waits_are_read),
 		cmocka_unit_test(absurd_counts_are_clamped),
 		cmocka_unit_test(other_lines_are_no_events),
 	};
