@@ -34,6 +34,15 @@ const char *id_ulid(struct arena *a)
 	return ulid;
 }
 
+int64_t id_ulid_ms(const char *ulid)
+{
+	int64_t ms = 0;
+
+	for (int i = 0; i < TIME_CHARACTERS && ulid[i]; i++)
+		ms = ms << 5 | (strchrnul(CROCKFORD, ulid[i]) - CROCKFORD);
+	return ms;
+}
+
 bool id_is_ulid(struct str text)
 {
 	for (size_t i = 0; i < text.len; i++)

@@ -5,6 +5,8 @@
 
 #include "base/str.h"
 
+#include <stdint.h>
+
 enum {
 	ULID_LENGTH = 26
 };
@@ -17,3 +19,5 @@ int64_t id_ulid_time(const char *ulid);
 /* Lower-case Crockford characters. */
 const char *id_random(struct arena *a, size_t length);
 const char *id_random_hex(struct arena *a, size_t length);
+/* When it was made, in milliseconds since the epoch. */
+int64_t id_ulid_ms(const char *ulid);

@@ -20,6 +20,37 @@ static bool print_result(struct arena *a, const struct datum *result, const char
 	       err_errno(e, "cannot write the output");
 }
 
+struct printer {
+	const struct command_line *line;
+	FILE *out;
+	bool failed;
+	struct err error;
+};
+
+static bool print_part(void *context, const struct datum *part)
+{
+	auto_arena struct arena scratch = {0};
+	struct printer *p = context;
+
+	p->failed = !print_result(&scratch, part, p->line->call.command->view, p->line->json,
+				  p->out, &p->error);
+	return !ferror(p->out);
+}
+
+static bool run_command(struct ctx *c, const struct command_line *line, FILE *out, struct err *e)
+{
+	struct printer printer = {line, out};
+
+	c->executor->spare_stdout = line->json;
+	c->output = (struct output){print_part, &printer, line->json};
+
+	bool ok = dispatch(c, &line->call, e);
+	c->output = (struct output){0};
+	if (printer.failed)
+		*e = printer.error;
+	return ok && !printer.failed;
+}
+
 static bool execute(struct ctx *c, const struct command_line *line, FILE *out, struct err *e)
 {
 	const struct command *command = line->call.command;
@@ -34,8 +65,7 @@ static bool execute(struct ctx *c, const struct command_line *line, FILE *out, s
 		c->result = help.data;
 		view = help.view;
 	} else {
-		c->executor->spare_stdout = line->json;
-		ok = dispatch(c, &line->call, e);
+		ok = run_command(c, line, out, e);
 	}
 
 	const struct datum *result = c->result;

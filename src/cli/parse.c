@@ -157,6 +157,15 @@ static bool take_flag(struct parser *p, const char *word, struct err *e)
 	return true;
 }
 
+/* The flag that `word` is short for, or else `word`. */
+static const char *spelt_out(const struct parser *p, const char *word)
+{
+	for (const struct opt *opt = p->line->call.command->options; opt && opt->name; opt++)
+		if (opt->letter && str_equal(word, (const char[]){'-', opt->letter, '\0'}))
+			return str_format(p->arena, "--%s", opt->name);
+	return word;
+}
+
 static bool assign_positionals(struct parser *p, struct err *e)
 {
 	struct call *call = &p->line->call;
@@ -189,7 +198,7 @@ bool parse_command_line(struct arena *a, const char *const *args, struct command
 		return false;
 	/* It reads on after a mistake, because a later --help makes all the rest moot. */
 	while (line->call.command && *p.next) {
-		const char *word = *p.next++;
+		const char *word = spelt_out(&p, *p.next++);
 
 		if (str_equal(word, "--")) {
 			strv_extend(a, &p.positionals, p.next);

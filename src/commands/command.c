@@ -31,3 +31,9 @@ struct datum *result_array(struct ctx *c)
 	c->result = datum_array(c->arena);
 	return c->result;
 }
+
+bool result_is(struct ctx *c, struct datum *result)
+{
+	c->result = result;
+	return true;
+}

@@ -32,6 +32,7 @@ struct opt {
 	const char *value; /* what help calls its value */
 	const char *help;
 	const char *const *choices;
+	char letter; /* of a flag that can also be given as -x */
 	bool positional;
 	bool joins_rest; /* a positional that takes all the words that are left */
 	bool required;
@@ -77,11 +78,19 @@ enum trait {
 	HAS_DRY_RUN = 1 << 4,
 };
 
+/* For a result that comes in parts. `show` is false once nobody is reading. */
+struct output {
+	bool (*show)(void *context, const struct datum *part);
+	void *context;
+	bool is_json;
+};
+
 struct ctx {
 	struct arena *arena;
 	struct reporter *report;
 	broker_handler *serve;
 	struct executor *executor;
+	struct output output;
 	const char *cwd;
 	/* Set by the broker. Otherwise the dispatcher fills them in, from `cwd` and `token`. */
 	const char *root;
@@ -119,3 +128,5 @@ command_list commands_all(struct arena *a);
 /* Each starts the result and returns it. */
 struct datum *result_object(struct ctx *c);
 struct datum *result_array(struct ctx *c);
+/* For a result that is shown only on success. Returns true. */
+bool result_is(struct ctx *c, struct datum *result);

@@ -1,7 +1,6 @@
 #include "flow/lifecycle.h"
 
 #include "commands/run_options.h"
-#include "run/family.h"
 
 enum {
 	WAIT_TIMEOUT_S = 3600
@@ -50,15 +49,13 @@ struct kill_args {
 static bool run_kill(struct ctx *c, void *parsed, struct err *e)
 {
 	const struct kill_args *args = parsed;
-	lease_list runs = {0};
+	struct datum *ended = datum_array(c->arena);
 
 	if (!args->ref == !args->all)
 		return err_set(e, ERR_USAGE, "name one run, or give --all");
-	vec_push(c->arena, &runs, (struct lease){0});
-	return (args->all ? family_live(c->ws, c->actor, &runs, e)
-			  : family_find_live(c->ws, c->actor, args->ref, runs.items, e)) &&
-	       runs_kill(c->ws, c->actor, &runs, args->grace_s ? args->grace_s : KILL_GRACE_S, NULL,
-			 result_array(c), e);
+	return runs_kill(c->ws, c->actor, args->ref, args->grace_s ? args->grace_s : KILL_GRACE_S,
+			 ended, e) &&
+	       result_is(c, ended);
 }
 
 COMMAND(kill_command) = {
@@ -86,10 +83,8 @@ static bool run_tell_command(struct ctx *c, void *parsed, struct err *e)
 	const struct tell_args *args = parsed;
 	struct datum *messages = datum_array(c->arena);
 
-	if (!run_tell(c->ws, c->actor, args->ref, args->text, args->wait_s, messages, e))
-		return false;
-	c->result = messages;
-	return true;
+	return run_tell(c->ws, c->actor, args->ref, args->text, args->wait_s, messages, e) &&
+	       result_is(c, messages);
 }
 
 COMMAND(tell) = {

@@ -1,7 +1,5 @@
 #include "flow/lifecycle.h"
 
-#include <limits.h>
-
 #include "base/clock.h"
 #include "base/fs.h"
 #include "run/control.h"
@@ -53,8 +51,8 @@ static bool await_attempts(const struct workspace *ws, const char **run, int64_t
 	return true;
 }
 
-static bool await_all(struct workspace *ws, const strv *runs, int timeout_s, struct datum *ended,
-		      struct err *e)
+static bool await_all(struct workspace *ws, const strv *runs, int64_t timeout_s,
+		      struct datum *ended, struct err *e)
 {
 	int64_t deadline = timeout_s ? clock_steady_ms() + timeout_s * 1000LL : INT64_MAX;
 	strv alive = {0};
@@ -83,27 +81,45 @@ bool runs_wait(struct workspace *ws, const struct actor *actor, const strv *refs
 	return choose_runs(ws, actor, refs, &runs, e) && await_all(ws, &runs, timeout_s, ended, e);
 }
 
-bool runs_kill(struct workspace *ws, const struct actor *actor, const lease_list *runs, int grace_s,
-	       const char *reason, struct datum *ended, struct err *e)
+bool runs_kill_each(struct workspace *ws, const struct actor *actor, const kill_order_list *orders,
+		    int grace_s, struct datum *ended, struct err *e)
 {
 	/* Long enough to save a large checkout; only a supervisor that is stuck needs more. */
 	enum {
 		FINALISING_S = 120
 	};
-	const char *told = str_format(ws->arena, "was killed by %s%s%s", actor->id,
-				      reason ? ": " : "", str_or(reason, ""));
-	strv ids = {0};
+	strv asked = {0};
 
-	vec_each (lease, runs) {
+	vec_each (order, orders) {
+		const char *reason =
+			str_format(ws->arena, "was killed by %s%s%s", actor->id,
+				   order->reason ? ": " : "", str_or(order->reason, ""));
+
 		if (ws->dry_run)
-			record_summarize(ws, lease->run, push_object(ended));
-		else if (control_ask_to_stop(ws, lease, grace_s, told, e))
-			strv_push(ws->arena, &ids, lease->run);
+			record_summarize(ws, order->lease->run, push_object(ended));
+		else if (control_ask_to_stop(ws, order->lease, grace_s, reason, e))
+			strv_push(ws->arena, &asked, order->lease->run);
 		else
 			return false;
 	}
-	return await_all(ws, &ids, grace_s > INT_MAX - FINALISING_S ? 0 : grace_s + FINALISING_S,
-			 ended, e);
+	return await_all(ws, &asked, (int64_t)grace_s + FINALISING_S, ended, e);
+}
+
+bool runs_kill(struct workspace *ws, const struct actor *actor, const char *ref, int grace_s,
+	       struct datum *ended, struct err *e)
+{
+	kill_order_list orders = {0};
+	struct kill_order one = {0};
+	lease_list all = {0};
+
+	if (!(ref ? family_find_live(ws, actor, ref, &one.lease, e)
+		  : family_live(ws, actor, &all, e)))
+		return false;
+	if (ref)
+		vec_push(ws->arena, &orders, one);
+	vec_each (lease, &all)
+		vec_push(ws->arena, &orders, {lease});
+	return runs_kill_each(ws, actor, &orders, grace_s, ended, e);
 }
 
 static bool is_queued(const struct workspace *ws, const struct message *message)
@@ -133,13 +149,12 @@ static bool await_delivery(const struct workspace *ws, const struct message *mes
 /* An agent between two turns has no live run, and will still get its next prompt. */
 static bool agent_may_return(const struct workspace *ws, const char *run)
 {
-	struct doc invocation = record_read(ws, run, "invocation.txt");
 	struct err unreadable;
 	struct doc agent;
 
 	return run_is_live(ws, run) ||
 	       (record_has_ended(ws, run) &&
-		agent_load(ws, str_or(doc_get(&invocation, "child"), ""), &agent, &unreadable) &&
+		agent_load(ws, str_or(record_value(ws, run, "child"), ""), &agent, &unreadable) &&
 		!doc_is_true(&agent, "retired"));
 }
 

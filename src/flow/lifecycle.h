@@ -15,9 +15,20 @@ enum {
  */
 bool runs_wait(struct workspace *ws, const struct actor *actor, const strv *refs, int timeout_s,
 	       struct datum *ended, struct err *e);
-/* Ends the runs and their descendants, and returns when they are finalised. */
-bool runs_kill(struct workspace *ws, const struct actor *actor, const lease_list *runs, int grace_s,
-	       const char *reason, struct datum *ended, struct err *e);
+
+struct kill_order {
+	const struct lease *lease;
+	const char *reason; /* or NULL */
+};
+
+typedef VEC(struct kill_order) kill_order_list;
+
+/* Ends the runs and their descendants, then adds to `ended` as runs_wait does. */
+bool runs_kill_each(struct workspace *ws, const struct actor *actor, const kill_order_list *orders,
+		    int grace_s, struct datum *ended, struct err *e);
+/* The same for one run, or with a NULL `ref` for all. */
+bool runs_kill(struct workspace *ws, const struct actor *actor, const char *ref, int grace_s,
+	       struct datum *ended, struct err *e);
 
 /*
  * Queues `text`, if given, and waits up to `wait_s` for the agent to be given it. Adds that

@@ -2,18 +2,11 @@
 
 #include "run/record.h"
 
-static const char *invocation_value(const struct workspace *ws, const char *run, const char *key)
-{
-	struct doc invocation = record_read(ws, run, "invocation.txt");
-
-	return doc_get(&invocation, key);
-}
-
 strv family_ancestors(const struct workspace *ws, const char *run)
 {
 	strv ancestors = {0};
 
-	while ((run = invocation_value(ws, run, "parent_run")) && !strv_has(&ancestors, run))
+	while ((run = record_value(ws, run, "parent_run")) && !strv_has(&ancestors, run))
 		strv_push(ws->arena, &ancestors, run);
 	return ancestors;
 }
@@ -25,7 +18,7 @@ bool family_may_reach(const struct workspace *ws, const struct actor *actor, con
 
 	strv ancestors = family_ancestors(ws, run);
 	vec_each (ancestor, &ancestors)
-		if (str_equal(invocation_value(ws, *ancestor, "child"), actor->id))
+		if (str_equal(record_value(ws, *ancestor, "child"), actor->id))
 			return true;
 	return false;
 }
@@ -64,18 +57,14 @@ bool family_live(const struct workspace *ws, const struct actor *actor, lease_li
 }
 
 bool family_find_live(const struct workspace *ws, const struct actor *actor, const char *ref,
-		      struct lease *lease, struct err *e)
+		      const struct lease **lease, struct err *e)
 {
 	const char *run;
 	lease_list live;
 
 	if (!family_find(ws, actor, ref, &run, e) || !leases_live(ws, &live, e))
 		return false;
-	vec_each (candidate, &live) {
-		if (str_equal(candidate->run, run)) {
-			*lease = *candidate;
-			return true;
-		}
-	}
-	return err_set(e, ERR_NOT_FOUND, "run %s has ended; see `dacli runs show %s`", run, run);
+	*lease = lease_of_run(&live, record_last_attempt(ws, run));
+	return *lease ||
+	       err_set(e, ERR_NOT_FOUND, "run %s has ended; see `dacli runs show %s`", run, run);
 }

@@ -16,4 +16,4 @@ bool family_live(const struct workspace *ws, const struct actor *actor, lease_li
 		 struct err *e);
 /* The lease of a live run that is in reach. One that has ended is an ERR_NOT_FOUND. */
 bool family_find_live(const struct workspace *ws, const struct actor *actor, const char *ref,
-		      struct lease *lease, struct err *e);
+		      const struct lease **lease, struct err *e);

@@ -29,6 +29,13 @@ struct doc record_read(const struct workspace *ws, const char *run, const char *
 	return d;
 }
 
+const char *record_value(const struct workspace *ws, const char *run, const char *key)
+{
+	struct doc invocation = record_read(ws, run, "invocation.txt");
+
+	return doc_get(&invocation, key);
+}
+
 bool record_end(const struct workspace *ws, const char *run, const struct doc *outcome,
 		struct err *e)
 {
@@ -124,12 +131,9 @@ bool record_find(const struct workspace *ws, const char *ref, const char **run, 
 	vec_each (id, &runs) {
 		if (strncasecmp(*id, ref, strlen(ref)) == 0)
 			strv_push(ws->arena, &matches, *id);
-		if (!matches.len && str_after(ref, "a-")) {
-			struct doc invocation = record_read(ws, *id, "invocation.txt");
-
-			if (str_equal(doc_get(&invocation, "child"), ref))
-				strv_push(ws->arena, &matches, *id);
-		}
+		if (!matches.len && str_after(ref, "a-") &&
+		    str_equal(record_value(ws, *id, "child"), ref))
+			strv_push(ws->arena, &matches, *id);
 	}
 	if (!matches.len)
 		return err_set(e, ERR_NOT_FOUND, "there is no run '%s'; see `dacli runs list`",

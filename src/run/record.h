@@ -9,6 +9,8 @@ bool record_write(const struct workspace *ws, const char *run, const char *file,
 		  struct err *e);
 /* A record is a log: a file that is damaged reads as empty, and never stops a command. */
 struct doc record_read(const struct workspace *ws, const char *run, const char *file);
+/* From its invocation.txt; or NULL. */
+const char *record_value(const struct workspace *ws, const char *run, const char *key);
 /* Writes outcome.md, which starts with the key `outcome`, and marks proc.txt as ended. */
 bool record_end(const struct workspace *ws, const char *run, const struct doc *outcome,
 		struct err *e);

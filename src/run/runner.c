@@ -6,20 +6,18 @@
 
 bool runner_find_parent(struct runner *runner, const struct broker_request *request, struct err *e)
 {
-	lease_list live = {0};
+	lease_list live;
 
 	if (!runner->caller->task_id)
 		return true;
-	if (request && !leases_live(runner->ws, &live, e))
-		return false;
-	vec_each (lease, &live) {
-		if (str_equal(lease->run, request->run)) {
-			runner->parent = lease;
-			runner->parent_lifeline = request->lifeline;
-			return true;
-		}
+	if (request) {
+		if (!leases_live(runner->ws, &live, e))
+			return false;
+		runner->parent = lease_of_run(&live, request->run);
+		runner->parent_lifeline = request->lifeline;
 	}
-	return err_set(e, ERR_REFUSED, "%s can spawn agents only from inside its run",
+	return runner->parent ||
+	       err_set(e, ERR_REFUSED, "%s can spawn agents only from inside its run",
 		       runner->caller->id);
 }
 

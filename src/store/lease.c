@@ -120,3 +120,11 @@ bool leases_all(const struct workspace *ws, lease_list *leases, struct err *e)
 {
 	return read_all(ws, false, leases, e);
 }
+
+const struct lease *lease_of_run(const lease_list *leases, const char *run)
+{
+	vec_each (lease, leases)
+		if (str_equal(lease->run, run))
+			return lease;
+	return NULL;
+}

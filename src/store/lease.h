@@ -42,3 +42,5 @@ typedef VEC(struct lease) lease_list;
 bool leases_live(const struct workspace *ws, lease_list *leases, struct err *e);
 /* With those of runs whose supervisor died. */
 bool leases_all(const struct workspace *ws, lease_list *leases, struct err *e);
+/* NULL if it is not among them. */
+const struct lease *lease_of_run(const lease_list *leases, const char *run);

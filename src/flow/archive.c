@@ -1,0 +1,139 @@
+#include "flow/archive.h"
+
+#include "base/clock.h"
+#include "base/fs.h"
+#include "base/id.h"
+#include "run/family.h"
+#include "run/record.h"
+#include "store/event_query.h"
+
+/* A live run may still wait for its descendants, or be given their messages and their costs. */
+static bool is_needed(const struct workspace *ws, const lease_list *unfinalised, const char *run)
+{
+	const char *agent = record_value(ws, run, "child");
+	strv ancestors = family_ancestors(ws, run);
+
+	vec_each (lease, unfinalised)
+		if (str_equal(lease->agent, agent) || strv_has(&ancestors, lease->run))
+			return true;
+	return lease_of_run(unfinalised, run) || run_is_live(ws, run);
+}
+
+bool runs_prune(const struct workspace *ws, int keep, struct datum *pruned, struct err *e)
+{
+	lease_list unfinalised;
+	strv runs;
+
+	if (!record_ids(ws, &runs, e) || !leases_all(ws, &unfinalised, e))
+		return false;
+	for (size_t i = (size_t)keep; i < runs.len; i++) {
+		const char *run = runs.items[i];
+
+		if (is_needed(ws, &unfinalised, run))
+			continue;
+		record_summarize(ws, run, push_object(pruned));
+		if (!ws->dry_run && !fs_remove_tree(workspace_path(ws, "runs/%s", run), e))
+			return false;
+	}
+	return true;
+}
+
+struct step {
+	const char *id; /* a run's or an event's, so that it sorts by time */
+	const char *run;
+	const struct event *event; /* NULL for the start of the run */
+};
+
+typedef VEC(struct step) step_list;
+
+static int by_time(const void *x, const void *y)
+{
+	return strcmp(((const struct step *)x)->id, ((const struct step *)y)->id);
+}
+
+/* An agent may serve several runs. Its events belong to the latest that had started. */
+static bool add_steps(const struct workspace *ws, const strv *newest_first, size_t index,
+		      step_list *steps, struct err *e)
+{
+	const char *run = newest_first->items[index];
+	struct event_filter filter = {.author = record_value(ws, run, "child")};
+	const char *next = NULL;
+	event_list events = {0};
+
+	vec_push(ws->arena, steps, {run, run});
+	if (!filter.author)
+		return true;
+	while (!next && index-- > 0)
+		if (str_equal(record_value(ws, newest_first->items[index], "child"), filter.author))
+			next = newest_first->items[index];
+	if (!events_find(ws, &filter, &events, e))
+		return false;
+	vec_each (event, &events)
+		if (strcmp(event->id, run) > 0 && (!next || strcmp(event->id, next) < 0))
+			vec_push(ws->arena, steps, {event->id, run, event});
+	return true;
+}
+
+static bool describe_step(const struct workspace *ws, const struct step *step, bool full,
+			  struct datum *described, struct err *e)
+{
+	const struct event *event = step->event;
+	struct str brief;
+
+	put_text(described, "run", step->run);
+	put_text(described, "time",
+		 event ? event->created : clock_stamp_at(ws->arena, id_ulid_ms(step->run) / 1000));
+	put_text(described, "kind", event ? event->kind : "brief");
+	put_text(described, "agent", event ? event->author : record_value(ws, step->run, "child"));
+	if (event) {
+		put_text(described, "event", event->id);
+		put_text(described, "summary", event_gist(event));
+		put_text(described, "text", full ? event->body : NULL);
+		return true;
+	}
+
+	struct doc outcome = record_read(ws, step->run, "outcome.md");
+	if (!fs_read_optional(ws->arena, record_path(ws, step->run, "brief.md"), DOC_MAX_BYTES,
+			      &brief, e))
+		return false;
+	put_text(described, "summary",
+		 str_format(ws->arena, "%zu bytes for run %s (%s)", brief.ptr ? brief.len : 0,
+			    step->run, str_or(doc_get(&outcome, "outcome"), "no outcome yet")));
+	put_text(described, "text", full ? brief.ptr : NULL);
+	return true;
+}
+
+/* Of the runs whose invocation has `value` under `key`. */
+static bool replay(const struct workspace *ws, const char *key, const char *value, bool full,
+		   struct datum *described, struct err *e)
+{
+	step_list steps = {0};
+	strv runs;
+
+	if (!record_ids(ws, &runs, e))
+		return false;
+	for (size_t i = 0; i < runs.len; i++)
+		if (str_equal(record_value(ws, runs.items[i], key), value) &&
+		    !add_steps(ws, &runs, i, &steps, e))
+			return false;
+	vec_sort(&steps, by_time);
+	vec_each (step, &steps)
+		if (!describe_step(ws, step, full, push_object(described), e))
+			return false;
+	return true;
+}
+
+bool replay_run(const struct workspace *ws, const char *run, bool full, struct datum *steps,
+		struct err *e)
+{
+	return replay(ws, "run", run, full, steps, e);
+}
+
+bool replay_task(const struct workspace *ws, const struct task *t, bool full, struct datum *steps,
+		 struct err *e)
+{
+	return replay(ws, "task", t->id, full, steps, e) &&
+	       (steps->len ||
+		err_set(e, ERR_NOT_FOUND, "no run of %s is on record; see `dacli runs list`",
+			t->file.name));
+}
