@@ -31,7 +31,8 @@ states() {
 	assert_equal "$(states)" "waiting thinking acting"
 	assert_contains "$(dacli agents --tail)" $'\n  \\x1b[2Jready\n'
 	touch -d '-3 minutes' ".dacli/runs/$talker/transcript.log"
-	mv "$(task_file 2)" "$(mkdir -p .dacli/projects/core/tasks/blocked && echo "$_")"
+	mkdir -p .dacli/projects/core/tasks/blocked
+	mv "$(task_file 2)" .dacli/projects/core/tasks/blocked
 	assert_equal "$(states)" "blocked stalled acting"
 }
 

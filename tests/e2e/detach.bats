@@ -61,7 +61,7 @@ teardown() {
 	wait_until has_printed "$id" ready
 	kill -9 "$(supervisor_of "$id")"
 
-	run -0 dacli wait --json
+	run -0 --separate-stderr dacli wait --json
 
 	assert_equal "$(jq -r '.[] | "\(.id) \(.outcome)"' <<<"$output")" "$id interrupted"
 	assert_equal "$(git show "refs/dacli/runs/$id:answer.txt")" 42
