@@ -1,4 +1,5 @@
 #include "commands/command.h"
+#include "run/runtime_doctor.h"
 #include "run/runtimes.h"
 
 static void describe(const struct workspace *ws, const struct adapter *adapter, struct datum *row)
@@ -104,4 +105,37 @@ COMMAND(rm) = {
 			 .positional = true, .required = true)),
 	.run = run_rm,
 	.view = "{^dry_run}runtime {name} removed\n{/}",
+};
+
+struct doctor_args {
+	const char *runtime, *grant;
+};
+
+static bool run_doctor(struct ctx *c, void *parsed, struct err *e)
+{
+	const struct doctor_args *args = parsed;
+	enum grant grant = str_equal(args->grant, grant_names[GRANT_RW]) ? GRANT_RW : GRANT_RO;
+	struct datum *reports = datum_array(c->arena);
+
+	if (!runtime_doctor(c->ws, args->runtime, grant, reports, e))
+		return false;
+	c->result = reports;
+	return true;
+}
+
+COMMAND(doctor) = {
+	.path = "runtime doctor",
+	.summary = "Check that each installed CLI accepts what its runtime would give it",
+	.example = "dacli runtime doctor",
+	.traits = NEEDS_WORKSPACE,
+	OPTIONS(struct doctor_args,
+		OPT_LINE(struct doctor_args, runtime, "runtime", "rt",
+			 "Only this runtime or preset"),
+		OPT_CHOICE(struct doctor_args, grant, "grant", grant_names,
+			   "The grant to check it for; ro by default")),
+	.run = run_doctor,
+	.view = "{#.}{runtime} ({grant}): {binary}{#version}, {version}{/}\n"
+		"{#launch}  launch:\t{state}: {detail}\n{/}  can do:\t{capabilities}\n"
+		"{#behavioral_preflight}  preflight:\t{behavioral_preflight}, which sends one "
+		"prompt\n{/}{#warnings}  warning:\t{.}\n{/}{/}",
 };

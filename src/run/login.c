@@ -23,6 +23,7 @@ enum {
 	PRIVATE_MODE = 0600,
 	WRITES = IN_CLOSE_WRITE | IN_MOVED_TO,
 	REFRESH_MARGIN_S = 5 * 60, /* the CLIs refresh this long before a token expires */
+	REFRESH_LONGEST_MS = 30 * 1000,
 	TURN_WAIT_MS = 20 * 1000,
 };
 
@@ -196,14 +197,18 @@ void login_keep(struct login *login)
 	if (!fd_read_file(&scratch, run, login->name, LOGIN_MAX_BYTES, &versions.run, &e))
 		versions.run = (struct str){0};
 
+	versions.just_pulled =
+		login->pulled_ms && clock_steady_ms() - login->pulled_ms < REFRESH_LONGEST_MS;
+
 	enum login_move move = login_reconcile(&scratch, &login->shape, &versions, &next);
-	if (move == LOGIN_STAY)
-		return;
-	if (move == LOGIN_TO_USER ? fs_replace(login->real_path, next, PRIVATE_MODE, &e)
-				  : replace_copy(&scratch, login, next))
+	if (move == LOGIN_TO_RUN && replace_copy(&scratch, login, next)) {
+		login->pulled_ms = clock_steady_ms();
 		agree_on(login, next);
-	else if (move == LOGIN_TO_USER)
+	} else if (move == LOGIN_TO_USER && fs_replace(login->real_path, next, PRIVATE_MODE, &e)) {
+		agree_on(login, next);
+	} else if (move == LOGIN_TO_USER) {
 		report_warning(login->ws->report, "a refreshed login was not saved: %s", e.text);
+	}
 }
 
 void login_close(struct login *login)

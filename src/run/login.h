@@ -16,6 +16,7 @@ struct login {
 	const char *name;      /* of the copy, in `private_dir` */
 	struct arena memory;   /* holds `agreed` */
 	struct str agreed;     /* what both last held */
+	int64_t pulled_ms;     /* when the user's last replaced the copy, or 0 */
 	int private_dir;
 	int watch; /* readable when either may have changed */
 	int turn;  /* locked while other launches wait for this run to refresh an expired login */

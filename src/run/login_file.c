@@ -105,8 +105,8 @@ enum login_move login_reconcile(struct arena *a, const struct login_shape *shape
 	if (!json_object_size(user))
 		return LOGIN_STAY;
 
-	bool user_changed = !json_equal(user, agreed);
 	bool run_refreshed = !json_equal(run, agreed) && is_refresh_of(agreed, run);
+	bool user_changed = !json_equal(user, agreed) || (run_refreshed && versions->just_pulled);
 	int64_t run_expiry = login_expiry(shape, versions->run);
 	int64_t user_expiry = login_expiry(shape, versions->user);
 

@@ -1,9 +1,13 @@
 /* What an agent is told: the brief, then the rules of this run. */
 #include "brief/brief.h"
 #include "brief/prompt.h"
+#include "run/capability.h"
+#include "run/contract.h"
+#include "run/probe_cache.h"
 #include "run/review.h"
 #include "run/session.h"
 #include "run/skills.h"
+#include "run/verb.h"
 
 static const char *bullets(struct arena *a, const strv *commands)
 {
@@ -102,6 +106,16 @@ static bool add_briefing(const struct run_request *request, strv *fields, struct
 	       add_assignment(request, fields, text, e);
 }
 
+static bool vet_runtime(const struct run_request *request, struct err *e)
+{
+	const struct launch *launch = request->launch;
+
+	return contract_require(launch, e) && verb_permit(launch, request->task, e) &&
+	       capabilities_require(launch, &request->checks, e) &&
+	       probe_require(launch, probe_launch(request->runner->ws, launch, PROBE_FOR_LAUNCH),
+			     e);
+}
+
 bool run_prepare(const struct run_request *request, struct str *prompt, struct err *e)
 {
 	const struct workspace *ws = request->runner->ws;
@@ -113,7 +127,9 @@ bool run_prepare(const struct run_request *request, struct str *prompt, struct e
 	if (launch->role && (!project_load(ws, request->task->file.project, &project, e) ||
 			     !role_may_take(launch->role, &project, request->task, e)))
 		return false;
-	if (!review_vet(launch, request->runner->unconfined, e) ||
+	if (!request->correction)
+		buf_puts(&text, verb_prefix(launch, request->task));
+	if (!vet_runtime(request, e) || !review_vet(launch, request->runner->unconfined, e) ||
 	    (!session_resumes(request) && !add_briefing(request, &fields, &text, e)) ||
 	    (request->correction && !prompt_add(ws, "supervise_correction", &fields, &text, e)))
 		return false;

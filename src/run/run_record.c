@@ -9,6 +9,8 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "plan/proposal.h"
+#include "run/context.h"
+#include "run/contract.h"
 #include "run/record.h"
 #include "run/session.h"
 
@@ -53,6 +55,9 @@ static struct doc invocation_of(const struct run_request *request, const char *r
 	const struct launch *launch = request->launch;
 	struct doc d = identify(request, run);
 	strv variables = env_names(d.arena, &plan->env);
+	strv provenance = context_provenance(launch);
+	strv shown =
+		launch->options.allow_user_config ? context_sources(&launch->adapter) : (strv){0};
 
 	doc_set(&d, "task_name", request->task->file.name);
 	doc_set(&d, "model", str_or(launch->model, "-"));
@@ -75,6 +80,9 @@ static struct doc invocation_of(const struct run_request *request, const char *r
 	doc_set(&d, "sandbox", plan->unconfined ? "none" : "bubblewrap");
 	doc_set(&d, "base", request->base);
 	doc_set(&d, "repository_instructions", instruction_files(request));
+	doc_set(&d, "context_provenance", joined(d.arena, &provenance));
+	doc_set(&d, "user_context_sources", joined(d.arena, &shown));
+	doc_set(&d, "launch_fingerprint", contract_fingerprint(launch));
 	doc_set(&d, "prompt_hash", digest_of(d.arena, prompt));
 	doc_set(&d, "resumed_run", session_resumes(request) ? request->session->run : NULL);
 	if (launch->options.seat) {
@@ -95,8 +103,10 @@ bool run_record_start(const struct run_request *request, const char *run, struct
 {
 	const struct workspace *ws = request->runner->ws;
 	struct datum *described = plan_describe(plan);
+	struct datum *contract = datum_object(ws->arena);
 	struct doc proc = identify(request, run);
 
+	contract_describe(request->launch, contract);
 	doc_set_int(&proc, "pid", getpid());
 	doc_set(&proc, "started", clock_stamp(ws->arena));
 	doc_set(&proc, "claims", joined(ws->arena, &request->claims));
@@ -105,6 +115,8 @@ bool run_record_start(const struct run_request *request, const char *run, struct
 	       record_write(ws, run, "brief.md", prompt, e) &&
 	       record_write(ws, run, "plan.json", str_of(datum_json_indented(ws->arena, described)),
 			    e) &&
+	       record_write(ws, run, "launch-contract.json",
+			    str_of(datum_json_indented(ws->arena, contract)), e) &&
 	       record_write(ws, run, "proc.txt", proc.text, e);
 }
 

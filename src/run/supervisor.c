@@ -9,6 +9,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "run/adapter_plan.h"
+#include "run/context.h"
 #include "run/control.h"
 #include "run/home.h"
 #include "run/login.h"
@@ -18,6 +19,7 @@
 #include "run/skills.h"
 #include "run/transcript.h"
 #include "run/usage_watch.h"
+#include "run/verb.h"
 #include "run/watchdog.h"
 #include "sandbox/system.h"
 
@@ -55,6 +57,9 @@ bool supervisor_plan(const struct run_request *request, const char *run, struct 
 	*plan = slot_plan(slot, launch->grant == GRANT_RW, request->runner->unconfined);
 	plan_add(plan, ACCESS_READ, slot->gate);
 	plan->argv = launch_argv(session_launch(request), plan->unconfined);
+	if (!request->correction)
+		verb_deliver(request->runner->ws, launch, request->task, &plan->argv);
+	context_show(request->runner->ws, launch, plan);
 	adapter_extend_plan(&launch->adapter, launch->model, plan);
 	set_environment(request, run, plan);
 	return home_furnish(&launch->adapter, slot->home, plan, e) &&
@@ -142,6 +147,11 @@ static const char *provider_reason(struct arena *a, const struct adapter *adapte
 	return buf_text(&reason);
 }
 
+static const char *exit_meaning(const struct supervisor *s, const struct run_result *result)
+{
+	return adapter_exit_meaning(&s->watchdog.request->launch->adapter, result->exit.code);
+}
+
 static const char *reason_for(struct arena *a, const struct supervisor *s,
 			      const struct run_result *result)
 {
@@ -170,9 +180,22 @@ static const char *reason_for(struct arena *a, const struct supervisor *s,
 	}
 	if (stream->failed)
 		return str_format(a, "reported an error: %s", said);
-	return exit->code ? str_format(a, "exited with status %d%s%s", exit->code,
-				       *said ? ": " : "", said)
-			  : NULL;
+	if (str_equal(exit_meaning(s, result), "ok"))
+		return NULL;
+	return str_format(a, "exited with status %d%s%s", exit->code, *said ? ": " : "", said);
+}
+
+/* The runtime's `exit_codes` speak only where its events name no cause. */
+static enum provider_failure failure_at_exit(const struct supervisor *s,
+					     const struct run_result *result)
+{
+	const char *meaning = exit_meaning(s, result);
+	int declared = str_index(failure_names, meaning);
+
+	if (declared > 0 && (!result->stream.failure || result->stream.failure == FAILURE_UNKNOWN))
+		return (enum provider_failure)declared;
+	return result->stream.failed || !str_equal(meaning, "ok") ? result->stream.failure
+								  : FAILURE_NONE;
 }
 
 /* An agent that has given its result is judged by that, whichever timer then ended it. */
@@ -191,8 +214,8 @@ static void settle(struct arena *a, const struct supervisor *s, struct run_resul
 		exit->ending = ENDED_BY_ITSELF;
 		exit->code = 0;
 	}
-	if (exit->ending == ENDED_BY_ITSELF && (exit->code || stream->failed))
-		result->failure = stream->failure;
+	if (exit->ending == ENDED_BY_ITSELF)
+		result->failure = failure_at_exit(s, result);
 	if (result->stop == STOP_PROVIDER)
 		result->failure = s->watchdog.failure;
 	result->reason = reason_for(a, s, result);
@@ -229,6 +252,7 @@ bool supervisor_run(const struct run_request *request, const struct lease *lease
 	bool ok = watchdog_open(&s.watchdog, lease, e) &&
 		  skills_install(ws, request->launch, runner->slot.home, e) &&
 		  login_install(ws, adapter, runner->slot.home, &s.login, e) &&
+		  context_install(request->launch, runner->slot.home, e) &&
 		  broker_start(&(struct broker_site){ws, &request->worker->actor, result->id,
 						     runner->slot.checkout.tree, runner->serve},
 			       broker_socket_in(ws->arena, runner->slot.gate), &broker, e);

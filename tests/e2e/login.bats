@@ -110,3 +110,49 @@ refresh_and_wait() {
 	assert_contains "$output" "$HOME/.claude/settings.json"
 	assert_equal "$(run_field outcome)" failed
 }
+
+# login_until SECONDS [KEY: VALUE]: a login that expires then, far in the future.
+login_until() {
+	echo "{\"claudeAiOauth\": {\"accessToken\": \"t$1\", \"expiresAt\": 900000000$1}${2:+, $2}}"
+}
+
+@test "an older login does not replace a newer one" {
+	login_until 5 >"$LOGIN"
+	vendor_agent stale <<<"echo '$(login_until 4)' >\$login"
+
+	run -0 dacli spawn --task 1
+
+	assert_equal "$(<"$LOGIN")" "$(login_until 5)"
+}
+
+@test "only the tokens travel back, and the rest of the user's file stays" {
+	login_until 1 '"other": "mine"' >"$LOGIN"
+	vendor_agent sly <<<"echo '$(login_until 2 '"other": "planted", "more": 1')' >\$login"
+
+	run -0 dacli spawn --task 1
+
+	assert_equal "$(<"$LOGIN")" "$(login_until 2 '"other": "mine"')"
+}
+
+@test "one run's refresh reaches another that is still going" {
+	share_folder
+	vendor_agent waiter <<<"touch '$SHARED/up'; until grep -q new \$login; do sleep 0.02; done"
+	vendor_agent refresher <<<"echo '$NEW' >\$login"
+	in_background spawn_writer --runtime waiter --timeout 20
+	wait_until test -e "$SHARED/up"
+
+	run -0 dacli spawn --task 1 --runtime refresher
+
+	await_background
+}
+
+@test "a run's refresh does not undo the user's logout" {
+	refresh_and_wait
+	rm "$LOGIN"
+
+	echo >"$SHARED/refresh"
+	echo >"$SHARED/finish"
+	await_background
+
+	[[ ! -e $LOGIN ]]
+}

@@ -55,7 +55,7 @@ parallel_runs_refresh_once() {
 	trades_were 1
 	assert_equal "$(dacli runs list --json | jq -c 'map(.outcome)')" '["ok","ok","ok"]'
 	assert_equal "$(find ~ | sort)" "$before"
-	"${OWN_CALL[@]}" </dev/null
+	run -0 "${OWN_CALL[@]}" </dev/null
 	trades_were 1
 }
 
@@ -71,11 +71,11 @@ follows_the_users_refresh() {
 
 	jq --slurpfile first "$MODEL/first.json" "$2" "$LOGIN" >~/expired
 	mv ~/expired "$LOGIN"
-	"${OWN_CALL[@]}" </dev/null
+	run -0 "${OWN_CALL[@]}" </dev/null
 	trades_were 2
 	echo >"$SHARED/go"
 
-	await_background
+	await_background || fail "$(transcript)"
 	assert_equal "$(run_field outcome)" ok
 	trades_were 2
 }
