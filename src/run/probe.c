@@ -89,6 +89,14 @@ static strv flags_among(struct arena *a, const strv *arguments)
 	return flags;
 }
 
+static const char *last_words(struct arena *a, const struct trial *trial)
+{
+	strv lines = strv_split(a, trial->output, '\n');
+
+	return lines.len ? text_excerpt(a, str_of(lines.items[lines.len - 1]), DETAIL_COLUMNS)
+			 : "(no output)";
+}
+
 /* A failure alone proves nothing: a script may only be missing its task. It must blame a flag. */
 static struct probe_verdict judge_failure(struct arena *a, const struct trial *trial,
 					  const strv *flags)
@@ -106,8 +114,8 @@ static struct probe_verdict judge_failure(struct arena *a, const struct trial *t
 				       text_excerpt(a, str_of(*line), DETAIL_COLUMNS));
 	}
 	return verdict(PROBE_UNSUPPORTED, NULL,
-		       str_format(a, "it exited with status %d, and said nothing of its arguments",
-				  trial->code));
+		       str_format(a, "it exited with status %d without naming a flag: %s",
+				  trial->code, last_words(a, trial)));
 }
 
 /* Many programs print their help whatever else they are given, so a made-up flag is the control. */
@@ -178,9 +186,7 @@ struct probe_verdict probe_startup(const struct workspace *ws, const struct laun
 		return verdict(PROBE_COMPATIBLE, NULL, "it started a turn, and was ended there");
 	return verdict(PROBE_INCOMPATIBLE, "startup",
 		       str_format(ws->arena, "it exited with status %d before starting a turn: %s",
-				  trial.code,
-				  text_excerpt(ws->arena, str_trim(str_of(trial.output)),
-					       DETAIL_COLUMNS)));
+				  trial.code, last_words(ws->arena, &trial)));
 }
 
 strv probe_missing_commands(const struct workspace *ws, const struct launch *launch)
