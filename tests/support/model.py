@@ -7,6 +7,7 @@ takes the next line of FOLDER/script.jsonl, a list that names an action and its 
 
     ["shell", COMMAND]    ["create", PATH, LINE]    ["edit", PATH, OLD_LINE, NEW_LINE]
     ["read", PATH]        ["say", TEXT]             ["refuse", STATUS, MESSAGE]
+    ["delegate", PROMPT] (Claude only)
 
 After the last line it says "Done."; a refusal repeats for ever.
 """
@@ -22,6 +23,7 @@ OUTPUT_TOKENS = 20
 # For each action, the vendor's tool and the names of its parameters.
 TOOLS = {
     "claude": {"shell": "Bash command", "read": "Read file_path",
+               "delegate": "Agent prompt description",
                "create": "Write file_path content",
                "edit": "Edit file_path old_string new_string"},
     "copilot": {"shell": "bash command description", "read": "view path",
@@ -44,7 +46,8 @@ ERRORS = {
 
 def tool_call(vendor, action, arguments):
     tool, *names = TOOLS[vendor][action].split()
-    return tool, dict(zip(names, [*arguments, "As scripted"]))
+    fixed = {"run_in_background": False} if action == "delegate" else {}
+    return tool, dict(zip(names, [*arguments, "As scripted"]), **fixed)
 
 
 def named(events):
