@@ -51,15 +51,6 @@ bool id_is_ulid(struct str text)
 	return text.len == ULID_LENGTH;
 }
 
-int64_t id_ulid_time(const char *ulid)
-{
-	int64_t ms = 0;
-
-	for (int i = 0; i < TIME_CHARACTERS; i++)
-		ms = ms * 32 + (int64_t)strcspn(CROCKFORD, (char[]){ulid[i], '\0'});
-	return ms;
-}
-
 const char *id_random(struct arena *a, size_t length)
 {
 	return random_text(a, length, "0123456789abcdefghjkmnpqrstvwxyz");

@@ -5,8 +5,6 @@
 
 #include "base/str.h"
 
-#include <stdint.h>
-
 enum {
 	ULID_LENGTH = 26
 };
@@ -14,8 +12,6 @@ enum {
 /* Sorts by time; those from one process sort in the order that they were made. */
 const char *id_ulid(struct arena *a);
 bool id_is_ulid(struct str text);
-/* When a valid ULID was made, in milliseconds since the epoch. */
-int64_t id_ulid_time(const char *ulid);
 /* Lower-case Crockford characters. */
 const char *id_random(struct arena *a, size_t length);
 const char *id_random_hex(struct arena *a, size_t length);

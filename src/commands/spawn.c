@@ -1,11 +1,12 @@
 #include "flow/spawn.h"
 
 #include "commands/launch_options.h"
+#include "flow/sizing.h"
 
 struct spawn_args {
 	struct task *task;
 	struct launch_options launch;
-	bool worktree, detach;
+	bool worktree, detach, advise;
 };
 
 static bool run_spawn(struct ctx *c, void *parsed, struct err *e)
@@ -13,8 +14,11 @@ static bool run_spawn(struct ctx *c, void *parsed, struct err *e)
 	const struct spawn_args *args = parsed;
 	auto_runner struct runner runner = runner_for(c);
 	struct datum *described = datum_object(c->arena);
-	bool ok = runner_find_parent(&runner, c->request, e) &&
-		  spawn(&runner, args->task, &args->launch, args->detach, described, e);
+	bool ok =
+		runner_find_parent(&runner, c->request, e) &&
+		(args->advise
+			 ? sizing_describe(c->ws, c->actor, args->task, &args->launch, described, e)
+			 : spawn(&runner, args->task, &args->launch, args->detach, described, e));
 
 	if (described->len)
 		c->result = described;
@@ -33,10 +37,15 @@ COMMAND(spawn_command) = {
 			     "Its time limit; 300 seconds by default"),
 		OPT_FLAG(struct spawn_args, detach, "detach",
 			 "Return as soon as it has started; see `dacli wait`"),
+		OPT_FLAG(struct spawn_args, advise, "advise",
+			 "Say what it is likely to cost, and launch nothing"),
 		OPT_FLAG(struct spawn_args, worktree, "worktree",
 			 "Work in a private checkout, as every agent does")),
 	.run = run_spawn,
 	.view = "{#plan}would launch:\n" LAUNCH_VIEW "{/}"
+		"{#sizing}{task_name}: {advice}\n{#max_tokens}  --max-tokens:\t{max_tokens}\n{/}"
+		"{#_claimed}  claims:\t{claims}\n{/}nothing was launched; leave out --advise to "
+		"launch\n{/}"
 		"{#detached}run {id} started as {child}\n  next:\tdacli wait {id}\n{/}"
 		"{^detached}{#id}run {id}: {outcome} after {elapsed}, {events} event(s){#change}, "
 		"{change}{/}\n"

@@ -3,6 +3,7 @@
 #include "base/fs.h"
 #include "base/interrupt.h"
 #include "flow/lifecycle.h"
+#include "flow/sizing.h"
 #include "flow/terms.h"
 #include "plan/claims.h"
 #include "run/attempts.h"
@@ -178,6 +179,7 @@ bool spawn(struct runner *runner, struct task *t, const struct launch_options *o
 
 	if (!pass_gates(&s, options, e))
 		return false;
+	sizing_warn(runner->ws, t, &s.launch);
 	s.worker = worker_new(&s.launch, t);
 	s.request.checks = stored_checks(t, &s.project);
 	if (runner->ws->dry_run)

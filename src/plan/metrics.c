@@ -71,7 +71,7 @@ bool metrics_gather(const struct workspace *ws, const char *project, int64_t sin
 	vec_each (t, &tasks)
 		map_put(&g.tasks, t->id, t);
 	vec_each (run, &runs) {
-		if (id_ulid_time(run->id) < since_ms || (project && !map_get(&g.tasks, run->task)))
+		if (id_ulid_ms(run->id) < since_ms || (project && !map_get(&g.tasks, run->task)))
 			continue;
 		metrics->runs++;
 		add_attempt(&g, run);

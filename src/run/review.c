@@ -3,7 +3,7 @@
 #include "base/json.h"
 #include "plan/notes.h"
 #include "run/record.h"
-#include "run/transcript.h"
+#include "run/transcript_reader.h"
 #include "store/event.h"
 
 #define MARKER "DACLI_REVIEW_RESULT "
@@ -172,7 +172,7 @@ bool review_collect(const struct run_request *request, struct run_result *result
 {
 	const struct workspace *ws = request->runner->ws;
 	auto_arena struct arena scratch = {0};
-	struct str tail;
+	struct transcript_page tail;
 	strv facts;
 
 	if (!request->launch->options.structured_review)
@@ -182,11 +182,11 @@ bool review_collect(const struct run_request *request, struct run_result *result
 	if (result->outcome != RUN_OK)
 		return true;
 	if (!facts_of(request, &facts, e) ||
-	    !transcript_read(&scratch, record_path(ws, result->id, "transcript.log"), TAIL_LINES,
-			     &tail, e))
+	    !transcript_tail(&scratch, record_path(ws, result->id, "transcript.log"), TAIL_LINES,
+			     true, &tail, e))
 		return false;
 
-	const char *envelope = find_envelope(&scratch, tail);
+	const char *envelope = find_envelope(&scratch, tail.text);
 	json_auto_t *review = envelope ? json_loads(envelope, JSON_REJECT_DUPLICATES, NULL) : NULL;
 	const char *fault = fault_in(&scratch, review, &facts);
 	if (!fault)

@@ -6,7 +6,6 @@
 
 #include "base/fs.h"
 #include "run/decoder.h"
-#include "run/transcript_reader.h"
 
 enum {
 	HELD_MAX_BYTES = 512 * 1024 /* of a line, before it is logged unfinished */
@@ -100,18 +99,4 @@ void transcript_close(struct transcript *t)
 	}
 	stream_estimate(&t->stream);
 	fd_close(&t->log.fd);
-}
-
-bool transcript_read(struct arena *a, const char *path, int tail, struct str *text, struct err *e)
-{
-	struct transcript_page page;
-
-	if (!transcript_tail(a, path, tail, true, &page, e))
-		return false;
-	*text = page.text;
-	if (page.cut)
-		*text = str_of(str_format(a,
-					  "[dacli: only the end is shown; the rest is in %s]\n%s",
-					  path, page.text.ptr));
-	return true;
 }

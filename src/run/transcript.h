@@ -31,6 +31,3 @@ bool transcript_open(struct arena *a, const char *path, const char *usage_format
 		     struct transcript *t, struct err *e);
 void transcript_add(struct transcript *t, enum proc_stream stream, struct str bytes);
 void transcript_close(struct transcript *t);
-
-/* A stored transcript as a person would read it: its last `tail` lines, or up to a page for 0. */
-bool transcript_read(struct arena *a, const char *path, int tail, struct str *text, struct err *e);

@@ -7,7 +7,7 @@ teardown() {
 	stop_model
 }
 
-# Each response is 20 tokens, and the second one starts a command that never ends.
+# Each response is 20 tokens, and the last one starts a command that never ends.
 is_stopped_after_two_responses() {
 	model shell "sleep 600"
 
@@ -50,6 +50,11 @@ stops_at_the_limit() {
 	stops_at_the_limit copilot
 }
 
+# It reports a step only once the step's command has ended.
 @test "opencode is stopped by its steps" {
-	stops_at_the_limit opencode
+	use_vendor opencode
+	init_with_task
+	model shell "echo one"
+	model shell "echo two"
+	is_stopped_after_two_responses
 }
