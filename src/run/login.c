@@ -49,6 +49,50 @@ static bool copy_settings(const struct adapter *adapter, const char *home, struc
 	return true;
 }
 
+static struct login_shape shape_of(const struct adapter *adapter)
+{
+	return (struct login_shape){
+		adapter_items(adapter, "login_keys"),
+		strv_split(adapter->doc.arena, adapter_get(adapter, "login_expiry"), '.')};
+}
+
+static bool is_due(const struct login_shape *shape, struct str text)
+{
+	int64_t expiry = login_expiry(shape, text);
+
+	return expiry && expiry < clock_wall_ms() / 1000 + REFRESH_MARGIN_S;
+}
+
+static bool read_users(const struct adapter *adapter, struct str *text, struct err *e)
+{
+	const char *relative = adapter_login_path(adapter);
+
+	*text = (struct str){0};
+	return !relative ||
+	       (home_holds(adapter, relative, e) &&
+		fs_read_optional(adapter->doc.arena, adapter_user_path(adapter, relative),
+				 LOGIN_MAX_BYTES, text, e));
+}
+
+bool login_needs_refresh(const struct adapter *adapter)
+{
+	struct login_shape shape = shape_of(adapter);
+	struct err unreadable;
+	struct str text;
+
+	return read_users(adapter, &text, &unreadable) && is_due(&shape, text);
+}
+
+bool login_lend(const struct adapter *adapter, const char *home, struct err *e)
+{
+	struct arena *a = adapter->doc.arena;
+	struct str text;
+
+	return read_users(adapter, &text, e) && copy_settings(adapter, home, e) &&
+	       (!text.ptr || fs_write(path_join(a, home, adapter_login_path(adapter)),
+				      login_without_refresh(a, text), PRIVATE_MODE, e));
+}
+
 /* Bounded, because a run can cause events faster than they are read. */
 static void drain(int watch)
 {
@@ -56,13 +100,6 @@ static void drain(int watch)
 
 	for (int reads = 0; reads < 1000 && read(watch, events, sizeof(events)) > 0;)
 		reads++;
-}
-
-static bool is_due(const struct login *login, struct str text)
-{
-	int64_t expiry = login_expiry(&login->shape, text);
-
-	return expiry && expiry < clock_wall_ms() / 1000 + REFRESH_MARGIN_S;
 }
 
 /*
@@ -105,7 +142,7 @@ static void agree_on(struct login *login, struct str text)
 {
 	arena_free(&login->memory);
 	login->agreed = (struct str){str_dup(&login->memory, text), text.len};
-	if (!is_due(login, text))
+	if (!is_due(&login->shape, text))
 		login_end_turn(login);
 }
 
@@ -116,9 +153,7 @@ bool login_install(const struct workspace *ws, const struct adapter *adapter, co
 	const char *relative = adapter_login_path(adapter);
 	struct str text;
 
-	*login = (struct login){ws, .private_dir = -1, .watch = -1, .turn = -1};
-	login->shape.keys = adapter_items(adapter, "login_keys");
-	login->shape.expiry = strv_split(a, adapter_get(adapter, "login_expiry"), '.');
+	*login = (struct login){ws, shape_of(adapter), .private_dir = -1, .watch = -1, .turn = -1};
 	if (!copy_settings(adapter, home, e))
 		return false;
 	if (!relative)
@@ -137,7 +172,7 @@ bool login_install(const struct workspace *ws, const struct adapter *adapter, co
 	login->name = path_base(copy);
 	if (!fs_read(a, real, LOGIN_MAX_BYTES, &text, e))
 		return false;
-	if (is_due(login, text))
+	if (is_due(&login->shape, text))
 		await_turn(login, path_dir(a, real));
 	/* Read again once it is watched, so that no change falls between the two. */
 	inotify_add_watch(login->watch, path_dir(a, real), WRITES);

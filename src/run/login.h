@@ -24,6 +24,10 @@ struct login {
 
 bool login_install(const struct workspace *ws, const struct adapter *adapter, const char *home,
 		   struct login *login, struct err *e);
+/* Whether the user's login has expired, or is about to. */
+bool login_needs_refresh(const struct adapter *adapter);
+/* For a process that may be killed in the middle of a refresh: a copy that cannot be refreshed. */
+bool login_lend(const struct adapter *adapter, const char *home, struct err *e);
 /* Brings the older of the two up to date. */
 void login_keep(struct login *login);
 /* Lets waiting launches go on. For when the model has answered, so no refresh is to come. */

@@ -48,6 +48,28 @@ int64_t login_expiry(const struct login_shape *shape, struct str login)
 	return time >= MILLISECONDS_FROM ? time / 1000 : time;
 }
 
+static void blank_refresh_tokens(json_t *part)
+{
+	const char *key;
+	json_t *value;
+
+	json_object_foreach (part, key, value)
+		if (strncasecmp(key, "refresh", strlen("refresh")) == 0)
+			json_string_set(value, "");
+}
+
+struct str login_without_refresh(struct arena *a, struct str login)
+{
+	json_auto_t *root = parse(login);
+	const char *key;
+	json_t *part;
+
+	blank_refresh_tokens(root);
+	json_object_foreach (root, key, part)
+		blank_refresh_tokens(part);
+	return str_of(js_dump(a, root));
+}
+
 /* The keys that a refresh writes; with none named, all that `agreed` has. */
 static json_t *tokens_of(const struct login_shape *shape, json_t *login, const json_t *agreed)
 {

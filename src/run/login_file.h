@@ -12,6 +12,8 @@ struct login_shape {
 
 /* In seconds since the epoch; 0 when the login does not say. */
 int64_t login_expiry(const struct login_shape *shape, struct str login);
+/* With its refresh tokens blanked. */
+struct str login_without_refresh(struct arena *a, struct str login);
 
 enum login_move {
 	LOGIN_STAY,

@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "run/login.h"
 #include "run/trial.h"
 
 enum {
@@ -180,6 +181,9 @@ struct probe_verdict probe_startup(const struct workspace *ws, const struct laun
 	};
 	struct err e;
 
+	if (login_needs_refresh(&launch->adapter))
+		return verdict(PROBE_UNSUPPORTED, NULL,
+			       "its login is due for a refresh, which only a run may do");
 	if (!trial_run(ws, launch, &trial, &e))
 		return unfinished(ws, &e);
 	if (strstr(trial.output, trial.until))

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "run/adapter_plan.h"
 #include "run/home.h"
+#include "run/login.h"
 #include "sandbox/sandbox.h"
 #include "sandbox/system.h"
 #include "store/config.h"
@@ -61,7 +62,8 @@ static bool make_plan(const struct workspace *ws, const struct launch *launch,
 			0666, e) &&
 	       home_furnish(adapter, home, plan, e) &&
 	       (!trial->prompt ||
-		adapter_pass_prompt(adapter, str_of(trial->prompt), home, plan, e));
+		(login_lend(adapter, home, e) &&
+		 adapter_pass_prompt(adapter, str_of(trial->prompt), home, plan, e)));
 }
 
 bool trial_run(const struct workspace *ws, const struct launch *launch, struct trial *trial,

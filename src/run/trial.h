@@ -1,6 +1,6 @@
 /*
  * Starting a runtime's program only to see what it says. It is confined, in an empty HOME and an
- * empty folder. Having no login, it can neither spend tokens nor refresh one.
+ * empty folder. Without a prompt it has no login, and it never has a refresh token.
  */
 #pragma once
 

@@ -136,3 +136,11 @@ runtime bad failed its probe
 
 	assert_equal "$(ls .dacli/agents .dacli/runs && git branch && cat "$(task_file 1)")" "$before"
 }
+
+@test "a behavioral preflight gets the login without its refresh token" {
+	mkdir ~/.codex
+	echo '{"tokens": {"access_token": "a", "refresh_token": "r"}}' >~/.codex/auth.json
+	script_agent teller --harness codex --behavioral-preflight codex-exec-json-v2 <<<'cat ~/.codex/auth.json'
+
+	exits 3 '{"tokens": {"access_token": "a", "refresh_token": ""}}' dacli spawn --task 1
+}

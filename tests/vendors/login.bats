@@ -95,3 +95,12 @@ follows_the_users_refresh() {
 @test "Codex: a run goes on with the login that the user's own CLI refreshed" {
 	follows_the_users_refresh codex '.tokens.access_token = $first[0].access_token'
 }
+
+@test "Codex: a behavioral preflight on an expired login leaves the refresh to the run" {
+	subscribe codex
+	dacli runtime add careful --preset codex --behavioral-preflight codex-exec-json-v2
+
+	run -0 dacli spawn --task 1
+
+	trades_were 1
+}

@@ -45,13 +45,15 @@ tells_flags_apart() {
 	tells_flags_apart opencode opencode-rw
 }
 
-@test "Codex's behavioral preflight ends at the start of the turn" {
+@test "Codex's behavioral preflight ends at the start of the turn, and fails without a login" {
 	use_vendor codex
 	init_with_task
 	dacli runtime add careful --preset codex --behavioral-preflight codex-exec-json-v2
 
 	assert_equal "$(launch_of careful)" "compatible: it started a turn, and was ended there"
-	[[ ! -e $MODEL/requests.jsonl ]]
+
+	rm ~/.codex/config.toml
+	assert_contains "$(launch_of careful)" "before starting a turn: Error: Not logged in."
 }
 
 # loads_instructions_if_allowed VENDOR FILE
