@@ -59,26 +59,24 @@ squeezed() {
 	assert_contains "$(dacli context 99)" "calibrated: about 11h0m (p10–p90 3h48m–18h12m, n=10)"
 }
 
-advise() {
-	dacli spawn --task 99 --role builder --model small --runtime stub --advise "$@"
-}
-
 @test "spawn --advise suggests a budget from the tenth sample on, and launches nothing" {
+	local advise=(dacli spawn --task 99 --role builder --model small --runtime stub --advise)
+
 	script_agent stub --model-flag=--model <<<true
 	dacli role add builder --summary Builds
 	put_samples {1..9}
-	assert_contains "$(advise)" "PROVISIONAL: builder/small/stub has 9 of the 10 samples"
+	assert_contains "$("${advise[@]}")" "PROVISIONAL: builder/small/stub has 9 of the 10 samples"
 	put_samples 10
 	before=$(tree_digest)
 
-	run -0 advise --max-tokens 500 --claim src
+	run -0 "${advise[@]}" --max-tokens 500 --claim src
 	assert_contains "$output" "suggested budget: 1100 output tokens (measured-token-cost"
 	assert_contains "$output" "may not fit in 500"
 	assert_contains "$output" UNSUPPORTED
 	assert_equal "$(tree_digest)" "$before"
 
 	rm .dacli/runs/*/usage.txt
-	assert_contains "$(advise)" "by the clock, expect about 11h0m"
+	assert_contains "$("${advise[@]}")" "by the clock, expect about 11h0m"
 }
 
 @test "estimated and partial figures calibrate nothing, and changed records show at once" {
