@@ -1,4 +1,5 @@
 #include "commands/command.h"
+#include "run/capability.h"
 #include "run/runtime_doctor.h"
 #include "run/runtimes.h"
 
@@ -10,6 +11,7 @@ static void describe(const struct workspace *ws, const struct adapter *adapter, 
 	put_text(row, "max_grant", grant_names[adapter_can_write(adapter) ? GRANT_RW : GRANT_RO]);
 	put_text(row, "invoke_mode", invoke_mode_names[adapter->mode]);
 	put_text(row, "usage_format", adapter->usage_format);
+	put_list(row, "capabilities", capabilities_of(adapter, GRANT_RO).items);
 }
 
 static bool run_add(struct ctx *c, void *draft, struct err *e)

@@ -134,8 +134,8 @@ void login_end_turn(struct login *login)
 	flock(login->turn, LOCK_UN);
 	fd_close(&login->turn);
 	/* For the same reason, it takes another descriptor's closing to wake the others. */
-	auto_close int bell =
-		open(path_dir(&login->memory, login->real_path), O_RDONLY | O_CLOEXEC);
+	int bell = open(path_dir(&login->memory, login->real_path), O_RDONLY | O_CLOEXEC);
+	fd_close(&bell);
 }
 
 static void agree_on(struct login *login, struct str text)
@@ -166,8 +166,11 @@ bool login_install(const struct workspace *ws, const struct adapter *adapter, co
 	if (!real)
 		return true;
 
-	/* Without a watch, a refresh is still saved when the run ends. */
 	login->watch = inotify_init1(IN_CLOEXEC | IN_NONBLOCK);
+	if (login->watch < 0)
+		report_warning(ws->report,
+			       "cannot watch the login, so a refresh is saved only when the run "
+			       "ends; raise fs.inotify.max_user_instances");
 	login->real_path = real;
 	login->name = path_base(copy);
 	if (!fs_read(a, real, LOGIN_MAX_BYTES, &text, e))

@@ -127,8 +127,9 @@ enum login_move login_reconcile(struct arena *a, const struct login_shape *shape
 	if (!json_object_size(user))
 		return LOGIN_STAY;
 
-	bool run_refreshed = !json_equal(run, agreed) && is_refresh_of(agreed, run);
-	bool user_changed = !json_equal(user, agreed) || (run_refreshed && versions->just_pulled);
+	bool run_changed = run_file && !json_equal(run, agreed);
+	bool run_refreshed = run_changed && is_refresh_of(agreed, run);
+	bool user_changed = !json_equal(user, agreed) || (run_changed && versions->just_pulled);
 	int64_t run_expiry = login_expiry(shape, versions->run);
 	int64_t user_expiry = login_expiry(shape, versions->user);
 

@@ -24,7 +24,7 @@ enum login_move {
 struct login_versions {
 	struct str agreed; /* what both last held */
 	struct str user, run;
-	bool just_pulled; /* so a refresh by the run may stem from the login before */
+	bool just_pulled; /* so a change by the run may stem from the login before */
 };
 
 /* Which of the two must change, and to what. Only the keys that a refresh writes reach the user. */

@@ -53,6 +53,7 @@ static bool make_plan(const struct workspace *ws, const struct launch *launch,
 		plan_add(plan, ACCESS_READ, *path);
 	plan_add(plan, ACCESS_HIDDEN, ws->dir);
 	plan_add(plan, ACCESS_WRITE, home);
+	env_inherit(a, &plan->env, config_list(ws, CONFIG_SANDBOX_ENV).items);
 	env_set(a, &plan->env, "HOME", home);
 	strv_push(a, &plan->argv, launch->program);
 	strv_extend(a, &plan->argv, trial->arguments.items);
