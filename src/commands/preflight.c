@@ -21,7 +21,7 @@ static bool run_preflight(struct ctx *c, void *parsed, struct err *e)
 COMMAND(preflight_command) = {
 	.path = "preflight",
 	.summary = "Report what would refuse a launch, or else the launch's fingerprint",
-	.example = "dacli preflight --runtime bot --grant rw",
+	.example = "dacli preflight --runtime bot --grant rw --cooperative",
 	.traits = NEEDS_WORKSPACE,
 	OPTIONS(struct preflight_args,
 		OPT_LINE(struct preflight_args, launch.runtime, "runtime", "rt",
