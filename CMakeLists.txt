@@ -3,6 +3,7 @@ project(dacli VERSION 0.1.0 LANGUAGES C)
 
 option(DACLI_TESTS "Build the unit tests" OFF)
 option(DACLI_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+option(DACLI_SHARED_LIBS "Link shared libraries even where there is an archive" OFF)
 option(DACLI_WERROR "Treat warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -13,11 +14,21 @@ set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(LIBS REQUIRED IMPORTED_TARGET jansson md4c libmd libutf8proc)
+pkg_check_modules(DEPS REQUIRED jansson md4c libmd libutf8proc sqlite3)
 find_package(Threads REQUIRED)
-# The archive where there is one: loading the shared library adds a fifth to a quick command.
-# Set -DSQLITE_LIBRARY to choose otherwise.
-find_library(SQLITE_LIBRARY NAMES libsqlite3.a sqlite3 REQUIRED)
+
+# Loading these as shared libraries adds a quarter to a quick command.
+set(LIBRARIES Threads::Threads)
+foreach(name IN LISTS DEPS_LIBRARIES)
+  if(NOT DACLI_SHARED_LIBS)
+    find_library(ARCHIVE_${name} lib${name}.a HINTS ${DEPS_LIBRARY_DIRS})
+  endif()
+  if(ARCHIVE_${name} AND NOT DACLI_SHARED_LIBS)
+    list(APPEND LIBRARIES ${ARCHIVE_${name}})
+  else()
+    list(APPEND LIBRARIES ${name})
+  endif()
+endforeach()
 
 add_compile_definitions(_GNU_SOURCE DACLI_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes
@@ -44,8 +55,9 @@ add_custom_command(
 file(GLOB_RECURSE SOURCES CONFIGURE_DEPENDS src/*.c)
 list(FILTER SOURCES EXCLUDE REGEX "/src/main\\.c$")
 add_library(core OBJECT ${SOURCES} assets.c)
-target_include_directories(core PUBLIC src)
-target_link_libraries(core PUBLIC PkgConfig::LIBS ${SQLITE_LIBRARY} Threads::Threads m)
+target_include_directories(core PUBLIC src ${DEPS_INCLUDE_DIRS})
+target_link_directories(core PUBLIC ${DEPS_LIBRARY_DIRS})
+target_link_libraries(core PUBLIC ${LIBRARIES} m)
 
 add_executable(dacli src/main.c)
 target_link_libraries(dacli PRIVATE core)

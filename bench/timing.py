@@ -2,13 +2,14 @@
 
 import os
 import statistics
-import subprocess
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 PROJECT = Path(__file__).resolve().parent.parent
 DACLI = os.environ.get("DACLI", str(PROJECT / "build" / "dacli"))
+DISCARD = os.open(os.devnull, os.O_WRONLY)
+ERRORS = os.memfd_create("errors")
 
 
 def isolate(home: Path) -> None:
@@ -19,9 +20,14 @@ def isolate(home: Path) -> None:
 
 
 def run(cwd: Path, *command: str) -> None:
-    done = subprocess.run(command, cwd=cwd, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
-    if done.returncode:
-        raise SystemExit(f"{' '.join(command)} failed:\n{done.stderr.decode()}")
+    """Spawns directly: the subprocess module's own cost would blur a command of 2 ms."""
+    os.chdir(cwd)
+    os.ftruncate(ERRORS, 0)
+    outputs = [(os.POSIX_SPAWN_DUP2, DISCARD, 1), (os.POSIX_SPAWN_DUP2, ERRORS, 2)]
+    child = os.posix_spawnp(command[0], command, os.environ, file_actions=outputs)
+    if os.waitpid(child, 0)[1]:
+        said = os.pread(ERRORS, 1 << 20, 0).decode().lstrip("\0")
+        raise SystemExit(f"{' '.join(command)} failed:\n{said}")
 
 
 def median_ms(actions: Sequence[Callable[[int], None]], rounds: int) -> list[float]:

@@ -78,8 +78,23 @@ static int open_file(struct index *ix)
 			       NULL);
 }
 
+/* SQLite's pools repay a long-lived process. A command would only fault their pages in. */
+static void configure_sqlite(void)
+{
+	static bool configured;
+
+	if (configured)
+		return;
+	configured = true;
+	sqlite3_config(SQLITE_CONFIG_SINGLETHREAD);
+	sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+	sqlite3_config(SQLITE_CONFIG_LOOKASIDE, 0, 0);
+	sqlite3_config(SQLITE_CONFIG_PAGECACHE, NULL, 0, 0);
+}
+
 static void open_database(struct index *ix)
 {
+	configure_sqlite();
 	ix->statements = (struct map){ix->ws.arena};
 	ix->opened++;
 	if (!index_note_status(ix, ix->in_memory || !ix->ws.exists
