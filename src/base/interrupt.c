@@ -40,12 +40,12 @@ bool interrupt_requested(void)
 	return poll(&watch, 1, 0) > 0;
 }
 
-bool interrupt_sleep(int64_t ms)
+bool interrupt_sleep(int64_t ms, int fd)
 {
-	struct pollfd watch = {.fd = signal_fd, .events = POLLIN};
+	struct pollfd watches[] = {{signal_fd, POLLIN}, {fd, POLLIN}};
 	const struct timespec limit = {ms / 1000, ms % 1000 * 1000000};
 
-	return ppoll(&watch, 1, &limit, NULL) <= 0;
+	return ppoll(watches, COUNT_OF(watches), &limit, NULL) <= 0;
 }
 
 void interrupt_forget(void)

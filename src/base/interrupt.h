@@ -10,7 +10,7 @@ bool interrupt_defer(struct err *e);
 /* Readable from the first such signal on; -1 before interrupt_defer. */
 int interrupt_fd(void);
 bool interrupt_requested(void);
-/* False if it was cut short. */
-bool interrupt_sleep(int64_t ms);
+/* False if it was cut short, which `fd` also does by being readable. It may be -1. */
+bool interrupt_sleep(int64_t ms, int fd);
 /* For a forked process that is about to close its descriptors. It may defer again. */
 void interrupt_forget(void);

@@ -75,6 +75,8 @@ static const char *state_of(const struct survey *s, const struct lease *lease,
 	bool printed = stat(transcript, &st) == 0 && st.st_size > 0;
 	int64_t last_sign = printed ? st.st_mtime * 1000LL : id_ulid_ms(lease->run);
 
+	if (record_has_ended(s->ws, lease->run))
+		return "paused";
 	if (task && task->file.status == TASK_BLOCKED)
 		return "blocked";
 	if (clock_wall_ms() - last_sign > QUIET_MS)

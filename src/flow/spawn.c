@@ -102,15 +102,13 @@ static bool hold_run(struct spawning *s, struct err *e)
 	       held;
 }
 
-/* The run's lock goes last, so that whoever waits for it finds the task and the slot free. */
 static bool supervise(void *context, struct err *e)
 {
 	struct spawning *s = context;
 	bool held = hold_run(s, e);
+	struct err unreleased;
 
-	runner_close(s->request.runner);
-	fd_close(&s->hold.lock);
-	return held;
+	return run_hold_release(&s->hold, s->request.runner, held ? e : &unreleased) && held;
 }
 
 static bool report_ending(const struct spawning *s, struct datum *described, struct err *e)
@@ -165,17 +163,15 @@ static bool await_run(const struct spawning *s, struct err *e)
 bool spawn(struct runner *runner, struct task *t, const struct launch_options *options,
 	   bool detached, struct datum *described, struct err *e)
 {
-	struct spawning s = {
-		{
-			runner,
-			&s.launch,
-			&s.worker,
-			t,
-			.timeout_s = options->timeout_s ? options->timeout_s : DEFAULT_TIMEOUT_S,
-			.phase = t->file.name,
-			.hold = &s.hold,
-		},
-		.hold.lock = -1};
+	struct spawning s = {{
+		runner,
+		&s.launch,
+		&s.worker,
+		t,
+		.timeout_s = options->timeout_s ? options->timeout_s : DEFAULT_TIMEOUT_S,
+		.phase = t->file.name,
+		.hold = &s.hold,
+	}};
 
 	if (!pass_gates(&s, options, e))
 		return false;

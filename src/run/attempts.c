@@ -4,7 +4,6 @@
 #include <sys/random.h>
 
 #include "base/clock.h"
-#include "base/interrupt.h"
 #include "run/cooldown.h"
 #include "run/record.h"
 #include "store/config.h"
@@ -65,7 +64,7 @@ static bool await_runtime(const struct run_request *request, struct err *e)
 	left_ms = with_jitter(left_ms);
 	report_step(ws->report, "%s: waiting %s for runtime %s", request->phase,
 		    duration_format(ws->arena, left_ms), runtime);
-	return interrupt_sleep(left_ms) ||
+	return control_sleep(request->hold ? &request->hold->control : NULL, left_ms) ||
 	       err_set(e, ERR_INTERRUPTED, "interrupted while waiting for runtime %s", runtime);
 }
 

@@ -10,6 +10,7 @@
 
 #include "base/fs.h"
 #include "base/id.h"
+#include "base/interrupt.h"
 #include "base/path.h"
 #include "base/socket.h"
 #include "run/supervisor.h"
@@ -71,6 +72,11 @@ void control_serve(struct control *c, struct supervisor *s, int *grace_ms)
 	c->supervisor = s;
 	c->grace_ms = grace_ms;
 	supervisor_watch(s, c->events, on_event, c);
+}
+
+bool control_sleep(const struct control *c, int64_t ms)
+{
+	return interrupt_sleep(ms, c && c->arena ? c->events : -1);
 }
 
 void control_close(struct control *c)

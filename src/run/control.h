@@ -21,6 +21,8 @@ struct control {
 bool control_open(const struct runner *runner, const char *run, struct control *c, struct err *e);
 /* A request sets *grace_ms, then stops the supervisor. */
 void control_serve(struct control *c, struct supervisor *s, int *grace_ms);
+/* Sleeps between two runs. False if Ctrl-C, a request or the parent's end cut it short. */
+bool control_sleep(const struct control *c, int64_t ms);
 void control_close(struct control *c);
 #define auto_control CLEANUP(control_close)
 

@@ -204,8 +204,31 @@ static bool conclude(const struct run_request *request, const struct lease *leas
 	if (!ending_await_children(ws, lease->run, e) || !count_events(request, started, result, e))
 		return false;
 	classify(request, started, result);
-	return review_collect(request, result, e) && run_record_finish(request, result, e) &&
-	       lease_remove(ws->arena, slot->checkout.dir, e);
+	if (!review_collect(request, result, e) || !run_record_finish(request, result, e))
+		return false;
+	if (request->hold)
+		request->hold->concluded = true;
+	return request->hold || lease_remove(ws->arena, slot->checkout.dir, e);
+}
+
+static bool vacate_slot(struct run_hold *hold, const struct runner *runner, struct err *e)
+{
+	bool concluded = hold->concluded;
+
+	hold->concluded = false;
+	control_close(&hold->control);
+	return !concluded || lease_remove(runner->ws->arena, runner->slot.checkout.dir, e);
+}
+
+/* The lock goes last, so that whoever waits for it finds the claim and the slot free. */
+bool run_hold_release(struct run_hold *hold, struct runner *runner, struct err *e)
+{
+	bool vacated = vacate_slot(hold, runner, e);
+
+	runner_close(runner);
+	if (hold->run)
+		fd_close(&hold->lock);
+	return vacated;
 }
 
 /* Adds what the agent was told in earlier turns, and was not given then. */
@@ -227,12 +250,13 @@ static bool hand_over_lock(const struct run_request *request, const char *run, i
 			   struct err *e)
 {
 	struct run_hold *hold = request->hold;
-	const struct run_hold earlier = *hold;
-	auto_close int earlier_lock = earlier.lock;
+	const char *earlier = hold->run;
+	auto_close int earlier_lock = earlier ? hold->lock : -1;
 
-	*hold = (struct run_hold){run, *alive};
+	hold->run = run;
+	hold->lock = *alive;
 	*alive = -1;
-	return earlier_lock < 0 || record_retry(request->runner->ws, earlier.run, run, e);
+	return !earlier || record_retry(request->runner->ws, earlier, run, e);
 }
 
 static bool start_and_supervise(const struct run_request *request, const struct lease *lease,
@@ -258,19 +282,21 @@ bool run_execute(const struct run_request *request, struct run_result *result, s
 	const char *started = clock_stamp(ws->arena);
 	struct lease lease = lease_for(request, id_ulid(ws->arena));
 	auto_close int alive = -1;
-	auto_control struct control control = {0};
+	auto_control struct control own_control = {0};
+	struct control *control = request->hold ? &request->hold->control : &own_control;
 	message_list told = {0};
 	struct launch_plan plan;
 	struct str prompt;
 	struct err failure;
 
 	*result = (struct run_result){.id = lease.run, .resumed = session_resumes(request)};
-	request->runner->control = &control;
+	request->runner->control = control;
 	if (!run_prepare(request, &prompt, e) || !add_messages(request, &told, &prompt, e) ||
+	    (request->hold && !vacate_slot(request->hold, request->runner, e)) ||
 	    !slot_reset(&request->runner->slot, &state, e) || !session_restore(request, e) ||
 	    !supervisor_plan(request, lease.run, prompt, &plan, e) ||
 	    !lock_wait(ws, run_lock_name(ws->arena, lease.run), &alive, e) ||
-	    !control_open(request->runner, lease.run, &control, e) || !admit(request, &lease, e))
+	    !control_open(request->runner, lease.run, control, e) || !admit(request, &lease, e))
 		return false;
 
 	report_step(ws->report, "%s: %s started as %s (run %s)", request->phase, lease.runtime,

@@ -1,6 +1,7 @@
 /* One run of one agent, from admission to the saved snapshot and the outcome. */
 #pragma once
 
+#include "run/control.h"
 #include "run/keep.h"
 #include "run/launch.h"
 #include "run/runner.h"
@@ -17,11 +18,18 @@ struct worker {
 
 struct worker worker_new(const struct launch *launch, const struct task *t);
 
-/* Keeps a run alive after run_execute: until the caller closes `lock`, or a retry has started. */
+/*
+ * Keeps a run alive after run_execute, with its claim, until a retry has started or the caller
+ * releases it. So a run that waits to be retried can still be seen, awaited and killed.
+ */
 struct run_hold {
 	const char *run; /* NULL until one has started */
 	int lock;
+	struct control control;
+	bool concluded; /* its lease is all that is left of it in the slot */
 };
+
+bool run_hold_release(struct run_hold *hold, struct runner *runner, struct err *e);
 
 struct run_request {
 	struct runner *runner;

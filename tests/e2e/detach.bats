@@ -148,3 +148,20 @@ teardown() {
 	assert_contains "$output" "the claim src/a overlaps"
 	assert_equal "$(tree_digest)" "$before"
 }
+
+@test "wait follows a run to its retry, and kill ends one that is waiting to be retried" {
+	limited='{"type":"result","is_error":true,"result":"429 rate limit; retry-after: %s"}\n'
+	share_folder
+	script_agent once --usage-format stream-json <<<"! mkdir $SHARED/tried || printf '$limited' 1"
+	script_agent always --usage-format stream-json <<<"printf '$limited' 20"
+
+	first=$(detach once --grant rw --claim .)
+	assert_equal "$(dacli wait "$first" --json | jq -r '.[] | "\(.id) \(.outcome)"')" \
+		"$(<".dacli/runs/$first/retried-as.txt") ok"
+
+	detach always
+	wait_until eval '[[ $(dacli agents) == *paused* ]]'
+	run -0 dacli kill --all
+	assert_equal "$(live_count)" 0
+	assert_equal "$(dacli runs list --json | jq length)" 3
+}
