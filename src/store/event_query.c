@@ -74,6 +74,7 @@ static struct index *event_index(const struct workspace *ws)
 			  "CREATE INDEX by_event ON redirect(event);"
 			  "CREATE INDEX by_subject ON event(subject);"
 			  "CREATE INDEX by_kind ON event(kind);"
+			  "CREATE INDEX by_author ON event(author);"
 			  "CREATE INDEX unsettled ON event(state) WHERE state>0",
 		.add = add_event,
 		.removals = REMOVALS,

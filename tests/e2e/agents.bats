@@ -139,17 +139,17 @@ states() {
 	assert_equal "$(dacli tell "$id")" "undelivered: Hello"
 
 	script_agent twice <<-EOF
-		if grep -q 'from a-root: It is 42'; then echo 42 >answer.txt; exit; fi
+		if grep -q 'from a-root: It is 42'; then echo 42 >answer.txt; exec dacli task check --all; fi
 		read _ <$SHARED/go
 		echo 40 >answer.txt
 	EOF
-	in_background dacli work --task 1 --verify ./check.sh --runtime twice
+	in_background dacli work --task 1 --verify ./check.sh --runtime twice --max-turns 2
 	wait_until live_count_is 1
 	id=$(dacli agents --json | jq -r '.agents[0].id')
 	dacli tell "$id" It is 42
 	echo >"$SHARED/go"
-	await_background || true
+	await_background
 
 	assert_equal "$(dacli tell "$id")" "delivered: It is 42"
-	assert_equal "$(dacli runs list --json | jq -r '.[].saved // empty' | head -1 | xargs -I{} git show {}:answer.txt)" 42
+	assert_equal "$(git show main:answer.txt)" 42
 }
