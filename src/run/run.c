@@ -250,13 +250,14 @@ static bool hand_over_lock(const struct run_request *request, const char *run, i
 			   struct err *e)
 {
 	struct run_hold *hold = request->hold;
-	const char *earlier = hold->run;
-	auto_close int earlier_lock = earlier ? hold->lock : -1;
+	bool linked = !hold->run || record_retry(request->runner->ws, hold->run, run, e);
 
+	if (hold->run)
+		fd_close(&hold->lock);
 	hold->run = run;
 	hold->lock = *alive;
 	*alive = -1;
-	return !earlier || record_retry(request->runner->ws, earlier, run, e);
+	return linked;
 }
 
 static bool start_and_supervise(const struct run_request *request, const struct lease *lease,

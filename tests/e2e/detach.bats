@@ -13,7 +13,7 @@ teardown() {
 
 @test "a detached run ends on time by itself after its launcher's whole group is killed" {
 	run -137 setsid -w bash -c 'dacli spawn --task 1 --grant rw --claim . --detach --timeout 1 && kill -9 0'
-	id=$(ls .dacli/runs | grep '^0')
+	id=$(basename .dacli/runs/0*)
 
 	wait_until grep -rq "run $id ended: stalled after" .dacli/events
 
