@@ -124,6 +124,7 @@ void decode_retry(struct stream *s, long long status, const char *error, struct 
 	error = str_or(error, "error");
 	note_failure(s, status, error);
 	s->retries += s->retries < INT_MAX;
+	KEEP(s->message, error);
 	snprintf(s->tool, sizeof(s->tool), "retrying: %s", error);
 	decode_show(readable, "[retrying] ", error);
 }

@@ -158,7 +158,8 @@ static const char *reason_for(struct arena *a, const struct supervisor *s,
 	const struct sandbox_job *job = s->job;
 	const struct sandbox_result *exit = &result->exit;
 	const struct stream *stream = &result->stream;
-	const char *said = stream->failed ? stream->message : s->transcript.last_line;
+	const char *said =
+		stream->failed || stream->retries ? stream->message : s->transcript.last_line;
 
 	said = text_excerpt(a, str_of(said), REASON_COLUMNS);
 	if (result->failure && (result->failure != FAILURE_UNKNOWN || stream->failed))
@@ -185,6 +186,16 @@ static const char *reason_for(struct arena *a, const struct supervisor *s,
 	return str_format(a, "exited with status %d%s%s", exit->code, *said ? ": " : "", said);
 }
 
+/* A CLI that has no events, or dies before its first, leaves only its last line to go by. */
+static enum provider_failure failure_named(const struct transcript *t)
+{
+	if (t->stream.failure || t->stream.finished || t->stream.turns)
+		return t->stream.failure;
+
+	enum provider_failure failure = failure_classify(0, t->last_line);
+	return failure == FAILURE_UNKNOWN ? FAILURE_NONE : failure;
+}
+
 /* The runtime's `exit_codes` speak only where its events name no cause. */
 static enum provider_failure failure_at_exit(const struct supervisor *s,
 					     const struct run_result *result)
@@ -194,7 +205,7 @@ static enum provider_failure failure_at_exit(const struct supervisor *s,
 
 	if (declared > 0 && (!result->stream.failure || result->stream.failure == FAILURE_UNKNOWN))
 		return (enum provider_failure)declared;
-	return result->stream.failed || !str_equal(meaning, "ok") ? result->stream.failure
+	return result->stream.failed || !str_equal(meaning, "ok") ? failure_named(&s->transcript)
 								  : FAILURE_NONE;
 }
 
@@ -216,6 +227,8 @@ static void settle(struct arena *a, const struct supervisor *s, struct run_resul
 	}
 	if (exit->ending == ENDED_BY_ITSELF)
 		result->failure = failure_at_exit(s, result);
+	if (result->failure && !stream->failure)
+		result->stream.retry_after_s = failure_retry_after(s->transcript.last_line);
 	if (result->stop == STOP_PROVIDER)
 		result->failure = s->watchdog.failure;
 	result->reason = reason_for(a, s, result);
