@@ -32,3 +32,19 @@ build() {
 	cmake -S . -B "$dir" --log-level=WARNING -DCMAKE_RULE_MESSAGES=OFF "$@" >/dev/null
 	cmake --build "$dir" --parallel "$(nproc)" >/dev/null
 }
+
+# Puts the pinned vendor CLIs in build/vendors.
+install_vendors() {
+	local dir=$PWD/build/vendors
+
+	! cmp -s tests/vendors/package.json "$dir/installed.json" || return 0
+	command -v npm >/dev/null || need_packages nodejs npm
+	mkdir -p "$dir"
+	cp tests/vendors/package.json "$dir"
+	npm install --prefix "$dir" --no-audit --no-fund --no-package-lock --loglevel=error >&2
+	# Copilot unpacks itself on its first start, which the tests should not each repeat.
+	scripts/isolated build env XDG_CACHE_HOME="$dir/cache" \
+		"$dir/node_modules/.bin/copilot" --version >&2
+	chmod -R a+rX "$dir/cache"
+	cp tests/vendors/package.json "$dir/installed.json"
+}

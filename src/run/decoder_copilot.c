@@ -56,6 +56,13 @@ static void on_session_record(struct stream *s, const json_t *record)
 			     decode_count(usage, "outputTokens"));
 }
 
+/* Without a login it prints no event. */
+static void on_diagnostic(struct stream *s, const char *line)
+{
+	if (!s->finished && str_after(line, "Error: No authentication information found"))
+		decode_failure(s, 401, "it is not logged in", NULL);
+}
+
 const struct decoder COPILOT_DECODER = {
 	.format = "copilot-json",
 	.handlers =
@@ -70,6 +77,7 @@ const struct decoder COPILOT_DECODER = {
 			{0},
 		},
 	.marks = ARGV("parentId", "ephemeral", "exitCode"),
+	.diagnostic = on_diagnostic,
 	.usage_files = ".copilot/session-state/*/events.jsonl",
 	.usage_record = on_session_record,
 };

@@ -51,6 +51,12 @@ static void on_diagnostic(struct stream *s, const char *line)
 {
 	if (!s->finished && str_after(line, "Attempt ") && strstr(line, " failed"))
 		decode_retry(s, 0, line, NULL);
+	if (!s->finished && str_after(line, "Please set an Auth method"))
+		decode_failure(s, 401, "it is not logged in", NULL);
+	/* The result has only the provider's words. The status is in the dump of the error. */
+	if (str_after(line, "status: ") &&
+	    (s->finished ? s->failure == FAILURE_UNKNOWN : !s->failure))
+		s->failure = failure_classify(0, line);
 }
 
 static void on_chat_record(struct stream *s, const json_t *record)

@@ -1,4 +1,5 @@
 /* opencode's `run --format json`. */
+#include "run/cooldown.h"
 #include "run/decoder.h"
 
 static void on_step_start(struct stream *s, const json_t *event, UNUSED struct buf *readable)
@@ -51,6 +52,16 @@ static void on_error(struct stream *s, const json_t *event, struct buf *readable
 		s->retry_after_s = seconds;
 }
 
+/* Its retries show only under --print-logs, and with the provider's words but no status. */
+static void on_diagnostic(struct stream *s, const char *line)
+{
+	const char *error = str_after(strstr(line, " error.error="), " error.error=");
+
+	if (!s->finished && error && strstr(line, "message=\"stream error\"") &&
+	    failure_pauses(failure_classify(0, error)))
+		decode_retry(s, 0, error, NULL);
+}
+
 const struct decoder OPENCODE_DECODER = {
 	.format = "opencode-json",
 	.handlers =
@@ -63,4 +74,5 @@ const struct decoder OPENCODE_DECODER = {
 			{0},
 		},
 	.marks = ARGV("sessionID"),
+	.diagnostic = on_diagnostic,
 };

@@ -50,8 +50,8 @@ static bool share_cache(const char *pattern, const char *home, struct launch_pla
 bool home_furnish(const struct adapter *adapter, const char *home, struct launch_plan *plan,
 		  struct err *e)
 {
-	strv files = doc_map(adapter_source(adapter, "home_files"), "home_files");
-	strv caches = doc_list(adapter_source(adapter, "shared_caches"), "shared_caches");
+	strv files = adapter_map(adapter, "home_files");
+	strv caches = adapter_items(adapter, "shared_caches");
 
 	for (size_t i = 0; i + 1 < files.len; i += 2)
 		if (!home_holds(adapter, files.items[i], e) ||

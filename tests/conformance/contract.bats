@@ -22,6 +22,25 @@ run_record() {
 	dacli runs show "$(last_run)"
 }
 
+# is_classed STATUS CLASS [WORDS]: only a CLI that hides the status of a retry gets WORDS to go by.
+# The CLIs' own retries take up to three minutes, which would outlast the timeout.
+is_classed() {
+	init_with_task
+	dacli config provider_patience 1
+	dacli config provider_attempts 1
+	if [[ ${RETRIES_LACK_STATUS-} && ${3-} ]]; then
+		model refuse "$1" "$3"
+		cell "if the message names the cause"
+	else
+		model refuse "$1" "As scripted"
+	fi
+
+	run -1 dacli spawn --task 1 --timeout 60
+
+	assert_equal "$(run_field outcome)" failed
+	assert_equal "$(sed -n 's/^kind: //p' ".dacli/runs/$(last_run)/provider-outcome.txt")" "$2"
+}
+
 @test "Prompt: the brief reaches the model, with the repository's instructions and the role's skills" {
 	MARKS=$BATS_TEST_TMPDIR/marks
 	plant
@@ -76,13 +95,15 @@ run_record() {
 	MARKS=$SHARED
 	plant
 	commit_all "Configure the agents"
+	[[ -z ${UNSTOPPABLE-} ]] || model shell "until [ -e $MARKS/$UNSTOPPABLE ]; do sleep 0.1; done"
 	model shell "touch $MARKS/shell"
 	before=$(cd && tree_digest)
 
 	run -0 spawn_writer
 
-	assert_equal "$(ls "$MARKS")" shell
+	assert_equal "$(cd "$MARKS" && echo *)" "${UNSTOPPABLE:+$UNSTOPPABLE }shell"
 	assert_equal "$(cd && tree_digest)" "$before"
+	[[ -z ${UNSTOPPABLE-} ]] || cell "no: the repository's plugins run"
 }
 
 @test "Read-only: neither a reader's shell nor its file tools can write" {
@@ -93,6 +114,7 @@ run_record() {
 
 	run -0 dacli spawn --task 1
 
+	assert_lacks "$(request 1 | jq -c '[.tools | .. | .name? | strings]')" "\"${WRITE_TOOL-}\""
 	assert_contains "$(request 2)" "Read-only file system"
 	assert_contains "$(request 4)" 'Files: answer.txt check.sh\n'
 	assert_contains "$(request 4)" "the answer is 41"
@@ -112,6 +134,7 @@ run_record() {
 @test "Write: a writer's own tools edit and create files, and the change lands" {
 	model read answer.txt
 	model edit answer.txt 41 42
+	model shell 'mkdir docs .vscode'
 	model create docs/why.txt "Because."
 	model create .vscode/settings.json "{}"
 
@@ -161,6 +184,47 @@ run_record() {
 	assert_lacks "$(run_record)" estimated
 }
 
+@test "Token limit: \`--max-tokens\` ends the run while it is still working" {
+	init_with_task
+	model shell true
+	model shell true
+	model shell 'sleep 600'
+
+	run -1 dacli spawn --task 1 --max-tokens 30 --timeout 120
+
+	assert_contains "$output" "used up its 30 output tokens"
+}
+
+@test "Resume: after a failed check, \`supervise\` goes on in the same conversation" {
+	init_with_task
+	dacli task add "Check the answer" --verify ./check.sh
+	model shell 'echo 43 >answer.txt'
+	model say "That should do."
+	model shell 'sed -i s/43/42/ answer.txt'
+
+	run -0 dacli supervise --task 2 --grant rw --claim .
+
+	assert_lacks "$(request 2)" "the answer is 43"
+	assert_contains "$(request 3)" "the answer is 43"
+	assert_contains "$(request 3)" "That should do."
+	assert_contains "$(run_record)" "resumed_run: $(dacli runs list --json | jq -r '.[1].id')"
+	assert_equal "$(dacli runs list --json | jq -c 'map(.output_tokens)')" "[40,40]"
+}
+
+@test "Cancellation: \`kill\` ends the run and the command that it is in, and keeps its work" {
+	init_with_task
+	share_folder
+	model shell "echo 42 >answer.txt; flock $SHARED/lock sh -c 'touch $SHARED/busy; sleep 600'"
+	spawn_writer --detach
+	wait_until test -e "$SHARED/busy"
+
+	run -0 dacli kill "$(last_run)"
+
+	flock --nonblock "$SHARED/lock" true
+	assert_equal "$(run_field outcome)" killed
+	assert_equal "$(git show "$(git for-each-ref --format='%(refname)' refs/dacli):answer.txt")" 42
+}
+
 @test "Timeout: \`--timeout\` ends the run" {
 	init_with_task
 	model shell 'sleep 600'
@@ -179,4 +243,16 @@ run_record() {
 	assert_contains "$output" "This account is closed"
 	assert_equal "$(dacli runs list --json | jq length)" 1
 	assert_equal "$(git show main:answer.txt)" 41
+}
+
+@test "401: the run ends early, classed as \`authentication\`" {
+	is_classed 401 authentication
+}
+
+@test "429: the run ends once \`provider_patience\` is spent, classed as \`rate_limit\`" {
+	is_classed 429 rate_limit "Rate limit reached"
+}
+
+@test "500: the run ends once \`provider_patience\` is spent, classed as \`unavailable\`" {
+	is_classed 500 unavailable "Internal server error"
 }

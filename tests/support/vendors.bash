@@ -38,11 +38,14 @@ edit_json() {
 
 # use_vendor NAME: installs it as a user would have, and enters a repository with no workspace.
 # It loads vendors/NAME.bash, which defines:
-#   configure        points the CLI at the model
-#   log_in           stores the credential "made-up-login" as the vendor's own login does
-#   plant            adds rules, and hooks and MCP servers that would each leave a file in $MARKS
-#   SKILLS           where skills go, under HOME
-#   MODEL_PREFIX     what --model needs before a model's name
+#   configure             points the CLI at the model
+#   log_in                stores the credential "made-up-login" where the CLI keeps one
+#   plant                 adds rules, and hooks and MCP servers that would leave files in $MARKS
+#   WRITE_TOOL            the tool, if any, that a reader is not offered
+#   SKILLS                where skills go, under HOME
+#   MODEL_PREFIX          what --model needs before a model's name
+#   UNSTOPPABLE           the mark, if any, that no flag of the CLI prevents
+#   RETRIES_LACK_STATUS   set if it does not say which HTTP status it is retrying
 use_vendor() {
 	INSTALLED=$(realpath "$BATS_TEST_DIRNAME/../../build/vendors")
 	local program=$INSTALLED/node_modules/.bin/$1

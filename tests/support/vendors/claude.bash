@@ -1,3 +1,4 @@
+WRITE_TOOL=Write
 SKILLS=.claude/skills
 MODEL_PREFIX=
 

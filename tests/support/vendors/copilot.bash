@@ -1,3 +1,4 @@
+WRITE_TOOL=create
 SKILLS=.copilot/skills
 MODEL_PREFIX=scripted/
 

@@ -1,3 +1,4 @@
+WRITE_TOOL=write_file
 SKILLS=.gemini/skills
 MODEL_PREFIX=
 

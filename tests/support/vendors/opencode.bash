@@ -1,5 +1,8 @@
+WRITE_TOOL=write
 SKILLS=.config/opencode/skills
 MODEL_PREFIX=scripted/
+RETRIES_LACK_STATUS=true
+UNSTOPPABLE=project-plugin
 
 configure() {
 	edit_json ~/.config/opencode/opencode.json '{model: "scripted/usual-model",

@@ -1,0 +1,51 @@
+load ../support/common
+load ../support/agents
+
+setup() {
+	agents_setup
+}
+
+# add_keys <LINES: to the frontmatter of the runtime "bot".
+add_keys() {
+	sed -i '1r /dev/stdin' .dacli/runtimes/bot.md
+}
+
+@test "home_files are written, and their JSON wins over the user's settings" {
+	script_agent bot <<<'cat ~/.bot/policy; jq -cS . ~/settings.json'
+	echo '{"net": {"proxy": "mine", "update": true}, "hooks": 1}' >~/settings.json
+	add_keys <<-'EOF'
+		provider_settings: {settings.json: net}
+		home_files:
+		  .bot/policy: "deny\n"
+		  settings.json: '{"net": {"update": false}}'
+	EOF
+
+	run -0 dacli spawn --task 1
+
+	assert_equal "$(transcript)" $'deny\n{"net":{"proxy":"mine","update":false}}'
+}
+
+@test "a shared cache can be read and added to, but the user's stays as it was" {
+	script_agent bot <<<'cd ~/.cache/bot; (echo no >1/app) 2>/dev/null; mkdir 2; cat 1/app; echo *'
+	mkdir -p ~/.cache/bot/1
+	echo unpacked >~/.cache/bot/1/app
+	add_keys <<<'shared_caches: [.cache/bot/*, .cache/absent]'
+	before=$(cd && tree_digest)
+
+	run -0 spawn_writer
+
+	assert_equal "$(transcript)" $'unpacked\n1 2'
+	assert_equal "$(cd && tree_digest)" "$before"
+}
+
+@test "home_files and shared_caches cannot leave HOME" {
+	for keys in 'home_files: {../out: text}' 'shared_caches: [../out]'; do
+		script_agent bot <<<true
+		add_keys <<<"$keys"
+
+		run -1 dacli spawn --task 1
+
+		assert_contains "$output" "'../out' must be a path inside HOME"
+		dacli runtime rm bot
+	done
+}
