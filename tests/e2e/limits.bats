@@ -85,11 +85,14 @@ teardown() {
 @test "a role's budget and max_turns apply unless a flag is given" {
 	event_agent spender <<<'echo "$DACLI_RUN" >>log.txt; spend m1 5000; result 5000'
 	event_agent endless <<<'spend m1 5000; sleep 600'
+	event_agent frugal <<<'echo "$DACLI_RUN" >>log.txt; result 10'
 	dacli role add thrifty --grant rw --runtime spender --budget 4000 --max-turns 2
 
 	run -1 dacli spawn --task 1 --role thrifty --runtime endless --claim .
 	assert_equal "$(run_field reason)" "used up its 4000 output tokens"
 	run -0 dacli spawn --task 1 --role thrifty --claim . --budget 6000
 	run -1 dacli work --task 1 --role thrifty --verify ./check.sh
+	assert_contains "$output" "after its budget of 4000 output tokens"
+	run -1 dacli work --task 1 --role thrifty --runtime frugal
 	assert_contains "$output" "after 2 turns"
 }

@@ -68,7 +68,7 @@ release_the_run() {
 
 	run -1 dacli spawn --task 1
 
-	assert_contains "$output" "reported an error: Not logged in"
+	assert_contains "$output" "the agent is not logged in: Not logged in"
 }
 
 @test "a missing task, runtime, role or program launches nothing" {

@@ -12,7 +12,8 @@ in_run() {
 }
 
 @test "a grandchild's spending stops every run under the budget" {
-	event_agent top <<<'spend m1 1000; dacli spawn --task 1 --runtime middle; sleep 600'
+	dacli task add Second
+	event_agent top <<<'spend m1 1000; dacli spawn --task 2 --runtime middle --grant rw --claim .; sleep 600'
 	event_agent middle <<<'spend m1 1000; dacli spawn --task 1 --runtime leaf; sleep 600'
 	event_agent leaf <<<'spend m1 2500; sleep 600'
 
@@ -41,7 +42,11 @@ in_run() {
 }
 
 @test "agents nest three deep and no further" {
-	script_agent nester <<<'dacli spawn --task 1 --runtime nester; echo "exit $?"'
+	script_agent nester <<-'EOF'
+		number=$(dacli task add "Below $DACLI_RUN" --force --json | jq .seq)
+		dacli spawn --task "$number" --runtime nester --grant rw --claim .
+		echo "exit $?"
+	EOF
 
 	run -0 spawn_writer
 
