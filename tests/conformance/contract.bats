@@ -110,13 +110,13 @@ is_classed() {
 	init_with_task
 	model shell 'echo 42 >answer.txt'
 	model create new.txt "Hello."
-	model shell 'echo Files: * && ./check.sh'
+	model shell 'echo Files: * only && ./check.sh'
 
 	run -0 dacli spawn --task 1
 
 	assert_lacks "$(request 1 | jq -c '[.tools | .. | .name? | strings]')" "\"${WRITE_TOOL-}\""
 	assert_contains "$(request 2)" "Read-only file system"
-	assert_contains "$(request 4)" 'Files: answer.txt check.sh\n'
+	assert_contains "$(request 4)" "Files: answer.txt check.sh only"
 	assert_contains "$(request 4)" "the answer is 41"
 	assert_equal "$(git for-each-ref --format='%(refname)')" refs/heads/main
 }
@@ -154,12 +154,13 @@ is_classed() {
 	printf 'test: pager\n\t./pager && expr 4000 + 321\n' >Makefile
 	echo pager >.gitignore
 	commit_all "Add the pager"
-	model shell 'sed -i s/1/0/ pager.c && make test && git commit -qam Fix && git log --format=%s.'
+	model shell 'sed -i s/1/0/ pager.c && make test && git commit -qam Fix && git log --format=Subject:%s'
 	model shell 'dacli note add finding "The pager was off by one" && dacli task done'
 
 	run -0 dacli work "Fix the pager" --verify "make test" --accept "Pages start at 0"
 
-	assert_contains "$(request 2)" '4321\nFix.'
+	assert_contains "$(request 2)" 4321
+	assert_contains "$(request 2)" Subject:Fix
 	assert_equal "$(task_field 1 status)" "done"
 	grep -rq "The pager was off by one" .dacli/projects/*/notes
 }
