@@ -75,6 +75,26 @@ static const char *folded(struct arena *a, const char *synopsis)
 	return buf_text(&text);
 }
 
+static const char *const TYPE_NAMES[] = {
+	[TYPE_FLAG] = "flag",	  [TYPE_LINE] = "line",		[TYPE_TEXT] = "text",
+	[TYPE_NUMBER] = "number", [TYPE_DURATION] = "duration", [TYPE_LINES] = "lines",
+	[TYPE_LIST] = "list",	  [TYPE_TASK] = "task",		[TYPE_PROJECT] = "project",
+	[TYPE_OTHERS] = "others",
+};
+
+static void describe_option(struct arena *a, const struct opt *opt, struct datum *row)
+{
+	put_text(row, "name", opt->name);
+	put_text(row, "usage", usage_of(a, opt));
+	put_text(row, "help", opt->help);
+	put_text(row, "type", TYPE_NAMES[opt->type]);
+	if (opt->choices)
+		put_list(row, "choices", opt->choices);
+	put_bool(row, "positional", opt->positional);
+	put_bool(row, "privileged", opt->privileged || opt->defines);
+	put_bool(row, "defines", opt->defines);
+}
+
 static void describe(struct arena *a, const struct command *command, struct datum *described)
 {
 	opt_list options = options_of(a, command);
@@ -85,22 +105,25 @@ static void describe(struct arena *a, const struct command *command, struct datu
 	put_text(described, "example", command->example);
 	put_bool(described, "needs_rw", command->traits & NEEDS_RW);
 	put_bool(described, "open_to_runs", command->traits & OPEN_TO_RUNS);
+	put_bool(described, "defines", command->traits & DEFINES);
+	put_text(described, "effect", command->effect);
+	put_text(described, "gate", command->gate);
+	put_text(described, "irreversible", command->irreversible);
+	put_text(described, "undo_leaves", command->undo_leaves);
 
 	struct datum *rows = put_array(described, "options");
-	vec_each (opt, &options) {
-		struct datum *row = push_object(rows);
-
-		put_text(row, "name", (*opt)->name);
-		put_text(row, "usage", usage_of(a, *opt));
-		put_text(row, "help", (*opt)->help);
-		put_bool(row, "privileged", (*opt)->privileged);
-	}
+	vec_each (opt, &options)
+		describe_option(a, *opt, push_object(rows));
 }
 
 struct help help_for_command(struct arena *a, const struct command *command)
 {
-	struct help help = {datum_object(a), "{synopsis:text}\n{summary}.\n\n{#options}  "
-					     "{usage}\t{help}\n{/}\nExample:\n  {example}\n"};
+	struct help help = {datum_object(a),
+			    "{synopsis:text}\n{summary}.\n"
+			    "{#irreversible}It cannot be undone: {irreversible}.\n{/}"
+			    "{#undo_leaves}`dacli undo` does not take back {undo_leaves}.\n{/}"
+			    "\n{#options}  "
+			    "{usage}\t{help}\n{/}\nExample:\n  {example}\n"};
 
 	describe(a, command, help.data);
 	return help;

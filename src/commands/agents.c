@@ -35,6 +35,8 @@ COMMAND(agents) = {
 	.summary = "List the running agents, with their state, memory and CPU",
 	.example = "dacli agents --tail --max-rss 2G --max-runtime 15m --reap",
 	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS | HAS_DRY_RUN,
+	IRREVERSIBLE("With --reap, kills runs",
+		     "a process cannot be brought back; its work is saved"),
 	OPTIONS(struct agents_args,
 		OPT_FLAG(struct agents_args, query.tail, "tail",
 			 "Show the last line that each printed"),

@@ -40,6 +40,8 @@ struct opt {
 	bool on_by_default; /* for a flag */
 	bool allows_zero;
 	bool privileged; /* giving it needs the rw grant, outside any run */
+	bool defines;	 /* the same, but from inside a run the call is kept as a proposal */
+	bool names_file; /* a path that is opened as it stands, wherever it leads */
 };
 
 /* The member's type is checked against the option's when this is compiled. */
@@ -76,6 +78,7 @@ enum trait {
 	NEEDS_RW = 1 << 2,
 	OPEN_TO_RUNS = 1 << 3, /* without this, an agent inside a run is refused */
 	HAS_DRY_RUN = 1 << 4,
+	DEFINES = 1 << 5, /* what the operator would later run: from a run it is only proposed */
 };
 
 /* For a result that comes in parts. `show` is false once nobody is reading. */
@@ -107,11 +110,20 @@ struct command {
 	const char *summary;
 	const char *example;
 	unsigned traits;
+	/* For docs/trust.md. A command that changes anything sets `effect` with a macro below. */
+	const char *effect;
+	const char *irreversible, *undo_leaves;
+	const char *gate; /* what it demands, beyond what its traits and options say */
 	size_t args_size;
 	const struct opt *options;
 	bool (*run)(struct ctx *c, void *args, struct err *e);
 	const char *view; /* the result as text: see cli/view.h */
 };
+
+/* `dacli undo` takes back workspace transactions and local landings, and nothing else. */
+#define UNDOABLE(what) .effect = (what)
+#define UNDOABLE_EXCEPT(what, left) .effect = (what), .undo_leaves = (left)
+#define IRREVERSIBLE(what, why) .effect = (what), .irreversible = (why)
 
 /* Defines a command and enters it in the table, which the linker gathers. */
 #define COMMAND(name)                                                                              \

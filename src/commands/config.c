@@ -40,6 +40,7 @@ COMMAND(config) = {
 	.summary = "List, read or change the workspace's settings",
 	.example = "dacli config sandbox_read '~/.cache/pip, /srv/fixtures'",
 	.traits = NEEDS_WORKSPACE | HAS_DRY_RUN,
+	UNDOABLE("With a value or --unset, changes a setting"),
 	OPTIONS(struct config_args,
 		OPT_LINE(struct config_args, key, "key", NULL,
 			 "The setting; all are listed without it", .positional = true),

@@ -34,6 +34,7 @@ COMMAND(doctor) = {
 	.summary = "Look for broken files and bad habits, and mend a merged workspace",
 	.example = "dacli doctor --fix",
 	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS | HAS_DRY_RUN,
+	UNDOABLE("With --fix, renumbers tasks and resolves their copies"),
 	OPTIONS(struct doctor_args,
 		OPT_FLAG(struct doctor_args, fix, "fix",
 			 "Renumber tasks that share a number, and resolve copies of a task",

@@ -101,6 +101,8 @@ COMMAND(dismiss) = {
 	.summary = "Set a pending event aside without applying it",
 	.example = "dacli events dismiss 01MBBKKGZB --reason 'Already out of plan'",
 	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS | HAS_DRY_RUN,
+	UNDOABLE("Appends a dismissal"),
+	.gate = "The event's author, its task's owner, or root",
 	OPTIONS(struct dismiss_args,
 		OPT_LINE(struct dismiss_args, id, "id", NULL, "The event's id, or the start of it",
 			 .positional = true, .required = true),

@@ -44,6 +44,7 @@ COMMAND(glossary) = {
 	.summary = "Print a project's glossary, or add a term",
 	.example = "dacli glossary --term page --def 'Twenty rows of a listing'",
 	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS | HAS_DRY_RUN,
+	UNDOABLE("With --term, adds a term"),
 	OPTIONS(struct glossary_args,
 		OPT_LINE(struct glossary_args, slug, "slug", NULL,
 			 "The project, if there are several", .positional = true),

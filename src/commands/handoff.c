@@ -48,6 +48,8 @@ COMMAND(consume) = {
 	.summary = "Record that you have taken over a run's saved work",
 	.example = "dacli handoff consume 01MBBKKFGT",
 	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
+	IRREVERSIBLE("Marks a run's saved work as taken",
+		     "run records are not journalled; the saved work stays"),
 	OPTIONS(struct handoff_args, OPT_RUN(struct handoff_args, ref, .required = true)),
 	.run = run_consume,
 	.view = HANDOFF_VIEW,
@@ -68,6 +70,8 @@ COMMAND(expand) = {
 	.example = "dacli claim expand --task 1 --run 01MBBKKFGT --add docs --reason \"The manual "
 		   "changes too\"",
 	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
+	UNDOABLE("Adds to a task's claims"),
+	.gate = "The task's owner, once the run has ended",
 	OPTIONS(struct claim_expansion,
 		OPT_TASK(struct claim_expansion, task, "task", "ref", "The task", .required = true),
 		OPT_LINE(struct claim_expansion, run, "run", "id",

@@ -27,6 +27,7 @@ COMMAND(add) = {
 	.example =
 		"dacli note add finding 'Page 0 crashes' --body 'See pager.c:40' --severity major",
 	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS | HAS_DRY_RUN,
+	UNDOABLE("Adds a note, or a finding event"),
 	OPTIONS(struct add_args,
 		OPT_CHOICE(struct add_args, draft.kind, "kind", note_kind_names,
 			   "What sort of note it is", .positional = true, .required = true),
@@ -69,6 +70,7 @@ COMMAND(retro_command) = {
 	.summary = "Record what a task or a project taught",
 	.example = "dacli retro 1 --well 'Small steps' --improve 'Write the test first'",
 	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS | HAS_DRY_RUN,
+	UNDOABLE("Adds a note"),
 	OPTIONS(struct retro,
 		OPT_LINE(struct retro, ref, "ref", NULL, "A task, or a project's slug",
 			 .positional = true, .required = true),

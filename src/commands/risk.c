@@ -35,6 +35,7 @@ COMMAND(add) = {
 	.summary = "Record a risk",
 	.example = "dacli risk add 'The disk fills' --impact high --likelihood low",
 	.traits = NEEDS_WORKSPACE | HAS_DRY_RUN,
+	UNDOABLE("Adds a risk"),
 	OPTIONS(struct risk_args,
 		OPT_LINE(struct risk_args, draft.title, "title", NULL, "What could go wrong",
 			 .positional = true, .joins_rest = true, .required = true),

@@ -111,6 +111,8 @@ COMMAND(prune) = {
 	.summary = "Delete the records of old runs, keeping the work that they saved",
 	.example = "dacli runs prune --keep 50",
 	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
+	IRREVERSIBLE("Deletes the records of runs that have ended",
+		     "run records are not journalled; the saved work stays"),
 	OPTIONS(struct prune_args, OPT_LINE(struct prune_args, keep, "keep", "N",
 					    "How many of the newest stay; 20 by default")),
 	.run = run_prune,

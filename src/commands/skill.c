@@ -8,7 +8,7 @@ struct skill_args {
 	const char *source, *runtime, *role;
 };
 
-#define DEFINES (NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN)
+#define WRITES (NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN)
 #define ARGUMENT(member, name, ...)                                                                \
 	OPT_LINE(struct skill_args, member, name, NULL, __VA_ARGS__, .positional = true,           \
 		 .required = true)
@@ -34,7 +34,8 @@ COMMAND(add) = {
 	.summary = "Write a skill: instructions that a role's agents get",
 	.example = "dacli skill add paging --desc 'Use when changing page sizes' --body 'Pages "
 		   "count from 1.'",
-	.traits = DEFINES,
+	.traits = WRITES,
+	UNDOABLE("Adds a skill"),
 	OPTIONS(struct skill_args, ARGUMENT(draft.name, "name", "What roles will call it"),
 		OPT_LINE(struct skill_args, draft.description, "desc", "text",
 			 "When an agent should use it", .required = true),
@@ -59,7 +60,8 @@ COMMAND(bump) = {
 	.path = "skill bump",
 	.summary = "Raise a skill's version, after an edit",
 	.example = "dacli skill bump paging",
-	.traits = DEFINES,
+	.traits = WRITES,
+	UNDOABLE("Changes a skill's version"),
 	OPTIONS(struct skill_args, ARGUMENT(draft.name, "name", "The skill")),
 	.run = run_bump,
 	.view = "{^dry_run}skill {name} is now {version}\n{/}",
@@ -88,7 +90,8 @@ COMMAND(import) = {
 	.path = "skill import",
 	.summary = "Copy skills from a folder into the library",
 	.example = "dacli skill import ~/.claude/skills",
-	.traits = DEFINES,
+	.traits = WRITES,
+	UNDOABLE("Adds skills"),
 	OPTIONS(struct skill_args, ARGUMENT(source, "dir", "A skill, or a folder of skills")),
 	.run = run_import,
 	.view = IMPORTED_VIEW,
@@ -106,7 +109,8 @@ COMMAND(fetch) = {
 	.path = "skill fetch",
 	.summary = "Copy skills from a GitHub repository into the library",
 	.example = "dacli skill fetch acme/skills",
-	.traits = DEFINES,
+	.traits = WRITES,
+	UNDOABLE("Clones a repository, and adds its skills"),
 	OPTIONS(struct skill_args, ARGUMENT(source, "repo", "As owner/repo")),
 	.run = run_fetch,
 	.view = IMPORTED_VIEW,
@@ -128,7 +132,8 @@ COMMAND(promote) = {
 	.path = "skill promote",
 	.summary = "Make a skill of a note whose scope is the workspace",
 	.example = "dacli skill promote f-pages-count-from-1",
-	.traits = DEFINES,
+	.traits = WRITES,
+	UNDOABLE("Adds a skill"),
 	OPTIONS(struct skill_args, ARGUMENT(source, "note", "Its id or title", .joins_rest = true),
 		OPT_LINE(struct skill_args, draft.name, "name", "n",
 			 "The skill's name; by default from the title")),
@@ -226,7 +231,8 @@ COMMAND(compile) = {
 	.path = "skill compile",
 	.summary = "Write skills under .dacli/build in the form that a runtime reads",
 	.example = "dacli skill compile --runtime claude-code",
-	.traits = DEFINES,
+	.traits = WRITES,
+	IRREVERSIBLE("Writes under .dacli/build", "its output is a cache, which you may delete"),
 	OPTIONS(struct skill_args,
 		OPT_LINE(struct skill_args, runtime, "runtime", "rt", "A runtime or a preset",
 			 .required = true),

@@ -92,6 +92,8 @@ COMMAND(advance) = {
 	.summary = "Move a project to its next stage, if every gate passes",
 	.example = "dacli stage advance core",
 	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
+	UNDOABLE("Moves a project's stage, and adds a receipt"),
+	.gate = "The stage's gates",
 	OPTIONS(struct stage_args, PROJECT_OPTIONS, TRANSITION_OPTIONS(struct stage_args)),
 	.run = run_advance,
 	.view = "{^dry_run}" TRANSITION_VIEW STANDING_VIEW "{/}",

@@ -89,6 +89,7 @@ COMMAND(add) = {
 	.summary = "Copy a built-in template into the workspace, to edit it",
 	.example = "dacli template add tdd",
 	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
+	UNDOABLE("Adds a template"),
 	NAME_OPTIONS,
 	.run = run_add,
 	.view = "{^dry_run}template {name} copied to " WORKSPACE_DIR "/templates/{name}.md\n{/}",

@@ -17,6 +17,9 @@ COMMAND(verify_command) = {
 	.example =
 		"dacli verify --task 1 --panel claude-code,codex --claim 'The pager skips a row'",
 	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
+	UNDOABLE_EXCEPT("Runs read-only agents, and records their verdict",
+			"the tokens spent, and whatever an agent sent over the network"),
+	.gate = "A sandbox, the role's limits, and a brief that is not tainted",
 	OPTIONS(struct panel_request,
 		OPT_TASK(struct panel_request, task, "task", "ref", "The task", .required = true),
 		OPT_LIST(struct panel_request, runtimes, "panel", "runtimes",

@@ -31,6 +31,8 @@ COMMAND(init) = {
 	.summary = "Create a workspace in this repository, or restore a clone's",
 	.example = "dacli init --roster software",
 	.traits = MAKES_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
+	IRREVERSIBLE("Creates .dacli, and adds it to .gitignore",
+		     "there is no earlier workspace to return to; delete .dacli"),
 	OPTIONS(struct init_args,
 		OPT_LINE(struct init_args, setup.name, "name", "n",
 			 "Its name; the folder's by default"),
@@ -117,6 +119,8 @@ COMMAND(sync) = {
 	.summary = "Apply pending events to the tasks that you own",
 	.example = "dacli sync",
 	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
+	UNDOABLE("Applies events to tasks"),
+	.gate = "Only the caller's own tasks",
 	.run = run_sync,
 	.view = "{applied} applied, {left} left{#blocked}; {blocked} blocked on a question{/}"
 		"{#unblocked}; {unblocked} unblocked{/}\n",
