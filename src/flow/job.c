@@ -162,9 +162,9 @@ static const char *exhaustion(const struct machine *m)
 {
 	const struct job_options *options = m->job->options;
 	const char *lead = options->supervised ? "stalled after" : "after";
-	int budget = launch_token_ceiling(&m->job->launch);
+	int budget = launch_spent_limit(&m->job->launch, m->job->spent);
 
-	if (budget && !m->job->tokens_estimated && m->job->output_tokens >= budget)
+	if (budget)
 		return str_format(m->arena, "%s its budget of %d output tokens, %s", lead, budget,
 				  m->complaint);
 	if (m->turn < options->max_turns)

@@ -42,6 +42,7 @@ struct job {
 	struct launch launch; /* resolved when the first agent is needed */
 	struct worker worker;
 	struct session session;
+	struct spending spent;
 	bool taken; /* it got past the gates */
 
 	/* How it ended. */

@@ -17,7 +17,8 @@ static bool hold_run(struct job *job, struct run_request *request, struct run_re
 		return false;
 	strv_extend(job->runner->ws->arena, &job->runs, attempts.runs.items);
 	job->output_tokens += attempts.output_tokens;
-	job->tokens_estimated |= attempts.last.stream.estimated;
+	job->tokens_estimated |= attempts.estimated;
+	job->spent = request->spent;
 	*run = attempts.last;
 	return true;
 }
@@ -36,24 +37,13 @@ static void announce_delivery(const struct run_request *request)
 			    session_is_supported(adapter) ? "left no session" : "cannot resume");
 }
 
-/* It gave up before it did anything, and for no reason that a fresh session would share. */
-static bool resume_failed(const struct run_result *run)
-{
-	enum provider_failure failure = run->failure;
-
-	return run->resumed && run->outcome == RUN_FAILED && run->exit.ending == ENDED_BY_ITSELF &&
-	       (run->exit.code || run->stream.failed) && !run->kept.files && !run->blocker &&
-	       (failure == FAILURE_NONE || failure == FAILURE_UNKNOWN ||
-		failure == FAILURE_PERMANENT_INPUT);
-}
-
 static bool deliver(struct job *job, struct run_request *request, struct run_result *run,
 		    struct err *e)
 {
 	announce_delivery(request);
 	if (!hold_run(job, request, run, e))
 		return false;
-	if (!resume_failed(run))
+	if (!session_did_not_resume(run))
 		return true;
 	report_step(
 		job->runner->ws->report,
@@ -87,7 +77,7 @@ bool turn_take(struct job *job, struct run_request *request, struct run_result *
 	struct sync_counts synced;
 
 	request->session = &job->session;
-	request->spent = job->output_tokens;
+	request->spent = job->spent;
 	if (!job->options->supervised)
 		return deliver(job, request, run, e);
 	if (request->turn == TURN_TO_SUGGEST_SPLIT)

@@ -59,11 +59,6 @@ bool git_tree_of(const struct repo *repo, const char *commit, const char **tree,
 	return git_line(repo, &call, tree, e);
 }
 
-bool git_empty_tree(const struct repo *repo, const char **tree, struct err *e)
-{
-	return git_line(repo, &(struct git_call){ARGV("mktree")}, tree, e);
-}
-
 bool git_merge(const struct repo *repo, const char *ours, const char *theirs, const char **tree,
 	       strv *conflicts, struct err *e)
 {

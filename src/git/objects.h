@@ -24,7 +24,6 @@ bool git_merge_base(const struct repo *repo, const char *x, const char *y, const
 bool git_fork_point(const struct repo *repo, const char *ref, const char *commit, const char **fork,
 		    struct err *e);
 bool git_tree_of(const struct repo *repo, const char *commit, const char **tree, struct err *e);
-bool git_empty_tree(const struct repo *repo, const char **tree, struct err *e);
 
 /* With conflicts, `tree` holds conflict markers in those files. */
 bool git_merge(const struct repo *repo, const char *ours, const char *theirs, const char **tree,

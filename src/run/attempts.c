@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "run/cooldown.h"
+#include "run/ledger.h"
 #include "run/record.h"
 #include "store/config.h"
 
@@ -85,6 +86,17 @@ static bool fall_back(struct run_request *request, struct launch *launch, struct
 	return true;
 }
 
+/* An estimate is no reason to stop the agent that it is about. */
+static void count_spending(struct run_request *request, const struct run_result *run)
+{
+	struct balance account = ledger_balance(request->runner->ws, run->id);
+	long long estimate = run->stream.estimated ? run->stream.output_tokens : 0;
+
+	request->spent.own += run->stream.output_tokens - estimate;
+	if (account.limit)
+		request->spent.tree = account.spent - estimate;
+}
+
 /* The next attempt starts from what this one left. */
 static bool attempt(struct run_request *request, struct attempts *attempts, struct err *e)
 {
@@ -98,17 +110,16 @@ static bool attempt(struct run_request *request, struct attempts *attempts, stru
 		request->base = request->branch.commit = run.kept.commit;
 	attempts->last = run;
 	attempts->output_tokens += run.stream.output_tokens;
-	request->spent += run.stream.output_tokens;
+	attempts->estimated |= run.stream.estimated;
+	count_spending(request, &run);
 	strv_push(request->runner->ws->arena, &attempts->runs, run.id);
 	return true;
 }
 
 static bool is_worth_repeating(const struct run_request *request, const struct run_result *run)
 {
-	int limit = launch_token_ceiling(request->launch);
-
 	return failure_pauses(run->failure) && !run->blocker && !run->kept.refusal &&
-	       (!limit || request->spent < limit);
+	       !launch_spent_limit(request->launch, request->spent);
 }
 
 /* Makes `launch` one that can start now. *tries counts the runs on its runtime. */

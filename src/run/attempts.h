@@ -7,6 +7,7 @@ struct attempts {
 	struct run_result last; /* its `kept` is the newest work that any attempt left */
 	strv runs;
 	long long output_tokens; /* of all of them */
+	bool estimated;		 /* some of those are */
 };
 
 /*

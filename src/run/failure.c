@@ -1,6 +1,7 @@
 #include "run/failure.h"
 
 #include <ctype.h>
+#include <strings.h>
 #include <sys/param.h>
 
 const char *const failure_names[] = {"none",	       "policy_refusal",  "permanent_input",
@@ -82,21 +83,51 @@ enum provider_failure failure_classify(int status, const char *text)
 	return status >= 400 ? FAILURE_PERMANENT_INPUT : FAILURE_UNKNOWN;
 }
 
+/* 0 for a word that is no unit of time. */
+static double seconds_in(struct str unit)
+{
+	static const struct {
+		const char *names[6];
+		double seconds;
+	} UNITS[] = {
+		{{"ms", "millisecond", "milliseconds"}, 0.001},
+		{{"s", "sec", "secs", "second", "seconds"}, 1},
+		{{"m", "min", "mins", "minute", "minutes"}, 60},
+		{{"h", "hr", "hrs", "hour", "hours"}, 3600},
+		{{"d", "day", "days"}, 24 * 3600},
+	};
+
+	for (size_t i = 0; i < COUNT_OF(UNITS); i++)
+		for (const char *const *name = UNITS[i].names; *name; name++)
+			if (strlen(*name) == unit.len && !strncasecmp(*name, unit.ptr, unit.len))
+				return UNITS[i].seconds;
+	return 0;
+}
+
+/* Sums "1m30s" or "4 days, 3 hours". A first number with no unit is in seconds. */
 int failure_retry_after(const char *text)
 {
-	const char *at =
+	const char *first =
 		number_after(str_or(text, ""), ARGV("retry-after", "retry_after", "retry after",
-						    "retry in", "try again in"));
-	char *unit;
+						    "retry in", "try again in", "reset after"));
+	double wait = 0;
 
-	if (!at)
-		return 0;
+	for (const char *at = first; at && isdigit((unsigned char)*at);) {
+		char *end;
+		double count = strtod(at, &end);
+		struct str unit = {end + (*end == ' ')};
 
-	double wait = strtod(at, &unit);
-	unit += *unit == ' ';
-	if (str_after(unit, "ms") || str_after(unit, "milli"))
-		wait /= 1000;
-	else if (*unit == 'm' || *unit == 'h')
-		wait *= *unit == 'm' ? 60 : 3600;
+		while (isalpha((unsigned char)unit.ptr[unit.len]))
+			unit.len++;
+
+		double seconds = seconds_in(unit);
+		if (seconds <= 0) {
+			wait = at == first ? count : wait;
+			break;
+		}
+		wait += count * seconds;
+		at = unit.ptr + unit.len;
+		at += strspn(at, ", ");
+	}
 	return (int)(MIN(wait, LONGEST_WAIT_S) + 0.999);
 }

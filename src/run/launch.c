@@ -43,11 +43,6 @@ static bool resolve_runtime(const struct workspace *ws, struct launch *launch, s
 	return true;
 }
 
-static const char *token_limit_flag(const struct adapter *adapter)
-{
-	return doc_get(adapter_source(adapter, "token_limit_flag"), "token_limit_flag");
-}
-
 static bool resolve_token_limit(struct launch *launch, struct err *e)
 {
 	const struct launch_options *options = &launch->options;
@@ -55,15 +50,14 @@ static bool resolve_token_limit(struct launch *launch, struct err *e)
 	launch->token_limit = adapter_has_live_usage(&launch->adapter) ? options->max_tokens : 0;
 	if (!options->max_tokens)
 		launch->token_mode = TOKENS_UNLIMITED;
-	else if (token_limit_flag(&launch->adapter))
+	else if (adapter_get(&launch->adapter, "token_limit_flag"))
 		launch->token_mode = TOKENS_BY_RUNTIME;
 	else
 		launch->token_mode = launch->token_limit ? TOKENS_BY_SUPERVISOR : TOKENS_ADVISORY;
 	return launch->token_mode != TOKENS_ADVISORY || options->allow_advisory_tokens ||
 	       err_set(e, ERR_REFUSED,
 		       "runtime %s does not count tokens as it runs and has no token_limit_flag, "
-		       "so "
-		       "--max-tokens cannot hold; add --allow-advisory-tokens to launch anyway",
+		       "so --max-tokens cannot hold; add --allow-advisory-tokens to launch anyway",
 		       launch->adapter.name);
 }
 
@@ -120,12 +114,13 @@ bool launch_resolve(const struct workspace *ws, const struct actor *caller,
 	return take_route(ws, launch, e) || launch_fall_back(ws, launch, e->text);
 }
 
-int launch_token_ceiling(const struct launch *launch)
+int launch_spent_limit(const struct launch *launch, struct spending spent)
 {
-	int budget = launch->options.budget;
-	int max_tokens = launch->options.max_tokens;
+	const struct launch_options *options = &launch->options;
 
-	return budget && (!max_tokens || budget < max_tokens) ? budget : max_tokens;
+	if (options->budget && spent.tree >= options->budget)
+		return options->budget;
+	return spent.own >= options->max_tokens ? options->max_tokens : 0;
 }
 
 int launch_default_turns(const struct workspace *ws, const struct launch_options *options)
@@ -168,7 +163,7 @@ strv launch_argv(const struct launch *launch, bool unconfined)
 
 	if (launch->token_mode == TOKENS_BY_RUNTIME)
 		strv_extend(a, &adapter.limit_args,
-			    ARGV(token_limit_flag(&adapter),
+			    ARGV(adapter_get(&adapter, "token_limit_flag"),
 				 str_format(a, "%d", launch->options.max_tokens)));
 	strv_push(a, &argv, launch->program);
 	strv_extend(a, &argv,

@@ -58,8 +58,14 @@ bool launch_resolve(const struct workspace *ws, const struct actor *caller,
 		    const struct launch_options *options, struct launch *launch, struct err *e);
 /* Moves to the next route that can be used, and says `why`. False, and no change, if none can. */
 bool launch_fall_back(const struct workspace *ws, struct launch *launch, const char *why);
-/* The lower of --max-tokens and --budget; 0 for neither. */
-int launch_token_ceiling(const struct launch *launch);
+/* The output tokens that earlier attempts and turns took from a launch's limits. */
+struct spending {
+	long long own;	/* from --max-tokens */
+	long long tree; /* from --budget, which its descendants share */
+};
+
+/* The limit that has nothing left, or 0. */
+int launch_spent_limit(const struct launch *launch, struct spending spent);
 /* The turns that a task gets when no flag says: the role's, or else the workspace's. */
 int launch_default_turns(const struct workspace *ws, const struct launch_options *options);
 /* Sets *unconfined only when there is no sandbox and `cooperative` accepts that. */

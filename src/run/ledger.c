@@ -124,15 +124,19 @@ void ledger_close(struct ledger *ledger)
 	fd_close(&ledger->watch);
 }
 
+struct balance ledger_balance(const struct workspace *ws, const char *run)
+{
+	auto_close int file = open(record_path(ws, run, ACCOUNT_FILE), O_RDONLY | O_CLOEXEC);
+
+	return file < 0 ? (struct balance){0} : read_balance(run, file, LOCK_SH);
+}
+
 struct balance ledger_tightest(const struct workspace *ws, const strv *runs)
 {
 	struct balance tightest = {0};
 
 	vec_each (run, runs) {
-		auto_close int file =
-			open(record_path(ws, *run, ACCOUNT_FILE), O_RDONLY | O_CLOEXEC);
-		struct balance balance =
-			file < 0 ? (struct balance){0} : read_balance(*run, file, LOCK_SH);
+		struct balance balance = ledger_balance(ws, *run);
 
 		if (balance.limit && (!tightest.limit || balance.limit - balance.spent <
 								 tightest.limit - tightest.spent))

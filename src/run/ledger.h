@@ -33,5 +33,6 @@ void ledger_charge(const struct ledger *ledger, long long tokens);
 struct balance ledger_take_empty(const struct ledger *ledger);
 void ledger_close(struct ledger *ledger);
 
+struct balance ledger_balance(const struct workspace *ws, const char *run);
 /* Among the accounts of `runs`, the one with the least left. */
 struct balance ledger_tightest(const struct workspace *ws, const strv *runs);

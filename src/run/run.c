@@ -304,9 +304,11 @@ bool run_execute(const struct run_request *request, struct run_result *result, s
 		    agent->id, lease.run);
 	if ((!request->hold || hand_over_lock(request, lease.run, &alive, &failure)) &&
 	    start_and_supervise(request, &lease, &plan, prompt, result, &failure)) {
-		if (!result->failure)
+		bool concluded = conclude(request, &lease, started, result, e);
+
+		if (!result->failure && !session_did_not_resume(result))
 			inbox_mark_delivered(ws, &told);
-		return conclude(request, &lease, started, result, e);
+		return concluded;
 	}
 
 	result->reason = str_format(ws->arena, "could not be launched: %s", failure.text);

@@ -40,7 +40,7 @@ struct run_request {
 	const char *base; /* the commit to start from; NULL for an empty checkout */
 	strv claims, checks;
 	int timeout_s;
-	long long spent;	 /* output tokens that earlier attempts took from its limits */
+	struct spending spent;
 	int turn, max_turns;	 /* 0 outside the engine */
 	const char *phase;	 /* what progress calls this run */
 	const char *correction;	 /* why the work so far was not accepted, or NULL */

@@ -76,17 +76,12 @@ static bool copy_path(struct copy *copy, const char *relative, struct err *e)
 	return ok;
 }
 
-static strv list_of(const struct adapter *adapter, const char *key)
-{
-	return doc_list(adapter_source(adapter, key), key);
-}
-
 static bool copy_session(const struct adapter *adapter, const char *from, const char *to,
 			 size_t *files, struct err *e)
 {
 	auto_arena struct arena scratch = {0};
 	struct copy copy = {&scratch, str_or(fs_realpath(&scratch, from), from), to};
-	strv paths = list_of(adapter, "session_paths");
+	strv paths = adapter_items(adapter, "session_paths");
 
 	vec_each (path, &paths)
 		if (!copy_path(&copy, *path, e))
@@ -97,7 +92,7 @@ static bool copy_session(const struct adapter *adapter, const char *from, const 
 
 bool session_is_supported(const struct adapter *adapter)
 {
-	return list_of(adapter, "resume_args").len > 0;
+	return adapter_items(adapter, "resume_args").len > 0;
 }
 
 bool session_resumes(const struct run_request *request)
@@ -109,6 +104,16 @@ bool session_resumes(const struct run_request *request)
 	       str_equal(session->agent, request->worker->actor.id);
 }
 
+bool session_did_not_resume(const struct run_result *run)
+{
+	enum provider_failure failure = run->failure;
+
+	return run->resumed && run->outcome == RUN_FAILED && run->exit.ending == ENDED_BY_ITSELF &&
+	       (run->exit.code || run->stream.failed) && !run->kept.files && !run->blocker &&
+	       (failure == FAILURE_NONE || failure == FAILURE_UNKNOWN ||
+		failure == FAILURE_PERMANENT_INPUT);
+}
+
 const struct launch *session_launch(const struct run_request *request)
 {
 	if (!session_resumes(request))
@@ -116,7 +121,7 @@ const struct launch *session_launch(const struct run_request *request)
 
 	struct arena *a = request->runner->ws->arena;
 	struct launch *resuming = arena_new(a, struct launch);
-	strv words = list_of(&request->launch->adapter, "resume_args");
+	strv words = adapter_items(&request->launch->adapter, "resume_args");
 
 	vec_each (word, &words) {
 		const char *field = strstr(*word, ID_FIELD);
@@ -164,12 +169,12 @@ void session_keep(const struct run_request *request, const struct run_result *re
 		id = request->session->id;
 	session_forget(request->session, slot);
 
-	strv words = list_of(adapter, "resume_args");
+	strv words = adapter_items(adapter, "resume_args");
 	if (strstr(str_join(ws->arena, words.items, " "), ID_FIELD) && !is_plain_id(id))
 		return;
 	if (!copy_session(adapter, slot->home, slot->session, &files, &lost))
 		report_warning(ws->report, "the agent's session was not kept: %s", lost.text);
-	else if (files || !list_of(adapter, "session_paths").len)
+	else if (files || !adapter_items(adapter, "session_paths").len)
 		*request->session =
 			(struct session){result->id, adapter->name, request->worker->actor.id,
 					 str_dup(ws->arena, str_of(id))};

@@ -16,6 +16,8 @@ struct session {
 bool session_is_supported(const struct adapter *adapter);
 /* Whether the request goes on with its session, and so needs only the correction. */
 bool session_resumes(const struct run_request *request);
+/* It gave up before it did anything, and for no reason that a fresh session would share. */
+bool session_did_not_resume(const struct run_result *run);
 /* The request's launch, with the arguments that resume if it does. */
 const struct launch *session_launch(const struct run_request *request);
 

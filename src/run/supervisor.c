@@ -137,13 +137,17 @@ static const char *provider_reason(struct arena *a, const struct adapter *adapte
 		[FAILURE_UNAVAILABLE] = "cannot get an answer from its provider",
 		[FAILURE_UNKNOWN] = "reported an error",
 	};
-	const char *login = doc_get(adapter_source(adapter, "login_command"), "login_command");
+	const char *login = adapter_get(adapter, "login_command");
 	struct buf reason = {a};
 
 	buf_printf(&reason, "%s%s%s", TROUBLES[failure], *said ? ": " : "", said);
-	if (failure == FAILURE_AUTHENTICATION)
-		buf_printf(&reason, "; log in with `%s`, then try again",
-			   str_or(login, adapter->binary));
+	if (failure == FAILURE_AUTHENTICATION && login)
+		buf_printf(&reason, "; log in with `%s`, then try again", login);
+	else if (failure == FAILURE_AUTHENTICATION && adapter_login_path(adapter))
+		buf_printf(&reason, "; log in with its own CLI, then try again");
+	else if (failure == FAILURE_AUTHENTICATION)
+		buf_printf(&reason, "; a run's HOME is empty, so give runtime %s a login_file",
+			   adapter->name);
 	return buf_text(&reason);
 }
 

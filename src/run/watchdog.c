@@ -35,7 +35,7 @@ bool watchdog_open(struct watchdog *w, const struct lease *lease, struct err *e)
 	w->run = lease->run;
 	w->grace_ms = config_number(ws, CONFIG_RESULT_GRACE) * 1000LL;
 	w->patience_ms = config_number(ws, CONFIG_PROVIDER_PATIENCE) * 1000LL;
-	if (!ledger_open(ws, lease, w->request->spent, &w->ledger, e))
+	if (!ledger_open(ws, lease, w->request->spent.tree, &w->ledger, e))
 		return false;
 	supervisor_watch(w->supervisor, w->ledger.watch, on_empty_account, w);
 	return true;
@@ -60,7 +60,7 @@ static void count_tokens(struct watchdog *w)
 		charge(w);
 	if (stream->finished)
 		return;
-	if (limit && w->request->spent + w->charged >= limit)
+	if (limit && w->request->spent.own + w->charged >= limit)
 		stop_for_tokens(w, limit, w->run);
 	else if (w->empty.run)
 		stop_for_tokens(w, w->empty.limit, w->empty.run);

@@ -29,6 +29,14 @@ spent_and_spare() {
 	[[ ! -e $COOLDOWNS ]]
 }
 
+@test "a runtime with no login_command is not told to run itself" {
+	script_agent plain <<<'echo "Not logged in"; exit 1'
+
+	run -1 dacli spawn --task 1
+
+	assert_contains "$output" "a run's HOME is empty, so give runtime plain a login_file"
+}
+
 @test "a single 401 that a refreshed login cures is no failure" {
 	event_agent refreshing <<<'retry 401 authentication_failed; sleep 0.1; spend m1 5; result 5'
 

@@ -7,6 +7,10 @@ setup() {
 	new_workspace
 }
 
+teardown() {
+	engine_teardown
+}
+
 # resumable_agent [RESUME ARGS] <BODY: a runtime whose session is ~/.bot/sessions.
 resumable_agent() {
 	script_agent bot "${@:2}"
@@ -96,4 +100,58 @@ record_of() {
 	fix
 
 	assert_equal "$(git show main:firsts.txt | xargs)" "--output-format --resume=s-1 --output-format"
+}
+
+@test "a rate limit in a resumed turn is retried in the same session, and spends no turn" {
+	share_folder
+	resumable_agent <<-'EOF'
+		mkdir -p ~/.bot/sessions && echo "run" >>~/.bot/sessions/log
+		[ "$1" = --continue ] || { echo 43 >answer.txt; exit; }
+		! mkdir "$SHARED/once" 2>/dev/null || { echo "Rate limit reached"; exit 1; }
+		echo 42 >answer.txt && wc -l <~/.bot/sessions/log
+	EOF
+
+	run -0 fix
+
+	assert_contains "$(record_of 2 provider-outcome.txt)" "kind: rate_limit"
+	assert_contains "$(record_of 3 invocation.txt)" "supervise_turn: 2/3"
+	assert_equal "$(record_of 3 transcript.log)" 3
+	assert_equal "$(record_of 3 brief.md)" "$(record_of 2 brief.md)"
+	assert_landed
+}
+
+@test "a session that is too large is dropped, and the work goes on" {
+	resumable_agent <<-'EOF'
+		mkdir -p ~/.bot/sessions && cd ~/.bot/sessions && answer=$OLDPWD/answer.txt
+		case $(cat "$answer") in
+		41) truncate -s 257M log && echo 43 ;;
+		43) seq 10001 | xargs touch && echo 44 ;;
+		*) echo 42 ;;
+		esac >~/next
+		cp ~/next "$answer"
+	EOF
+
+	run -0 fix
+
+	assert_contains "$output" "session was not kept: it is over 256 MiB"
+	assert_contains "$output" "session was not kept: it has over 10000 files"
+	assert_contains "$output" "turn 3/3: bot left no session"
+	assert_landed
+}
+
+@test "a message outlasts a resume that fails" {
+	share_folder
+	resumable_agent <<-'EOF'
+		[ "$1" != --continue ] || exit 1
+		if grep -q "It is 42"; then echo 42 >answer.txt; exit; fi
+		mkdir -p ~/.bot/sessions && touch ~/.bot/sessions/log
+		"$SHARED/pause" first
+	EOF
+	start dacli work "Fix the answer" --verify ./check.sh --max-turns 2
+	await_pause first
+
+	dacli tell "$(last_run)" It is 42
+	resume first
+
+	finish 0
 }

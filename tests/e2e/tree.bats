@@ -72,3 +72,21 @@ in_run() {
 
 	assert_equal "$(in_run top)" "0 0 3 3 3 3 "
 }
+
+@test "what children spent in one turn is gone in the next" {
+	event_agent top <<<'dacli spawn --task 1 --runtime leaf; result 100'
+	event_agent leaf <<<'spend m1 2500; result 2500'
+
+	run -1 dacli supervise --task 1 --runtime top --grant rw --claim . --budget 4000 --max-turns 4
+
+	assert_contains "$output" "its 4000 output tokens"
+	assert_equal "$(each_run .runtime)" "top leaf top leaf"
+}
+
+@test "an estimate from one turn does not stop the next" {
+	script_agent talker <<<'seq 9000; sleep 0.1'
+
+	run -1 dacli supervise --task 1 --budget 4000 --max-turns 2
+
+	assert_equal "$(each_run '"\(.outcome),\(.tokens_are)"')" "ok,estimated ok,estimated"
+}

@@ -181,6 +181,11 @@ TEST(announced_waits_are_read)
 	assert_int_equal(failure_retry_after("Please retry in 1.2s."), 2);
 	assert_int_equal(failure_retry_after("try again in 20ms"), 1);
 	assert_int_equal(failure_retry_after("try again in 5 minutes"), 300);
+	assert_int_equal(failure_retry_after("Please try again in 1m30.5s. 3 left"), 91);
+	assert_int_equal(failure_retry_after("try again in 4 days, 2 hours 1 minute."), 352860);
+	assert_int_equal(failure_retry_after("Your quota will reset after 2h1m5s."), 7265);
+	assert_int_equal(failure_retry_after("retry-after: 30 header"), 30);
+	assert_int_equal(failure_retry_after("retry in 5s, 2 attempts left"), 5);
 	assert_int_equal(failure_retry_after("retry after 1e999"), 604800);
 	assert_int_equal(failure_retry_after("Try again at 5:25 PM."), 0);
 }
