@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "commands/call_line.h"
 #include "store/agent_query.h"
 #include "store/index.h"
 #include "store/task_finder.h"
@@ -141,10 +142,11 @@ static bool open_workspace(struct ctx *c, const struct call *call, struct err *e
 			       "work \"<what to do>\"`",
 			       c->cwd);
 	ws->dry_run = call->dry_run;
-	if (c->actor)
-		return true;
-	c->actor = actor;
-	return actor_from_token(ws, c->token, actor, e);
+	if (!c->actor && !actor_from_token(ws, c->token, actor, e))
+		return false;
+	c->actor = c->actor ? c->actor : actor;
+	ws->operation = call_operation(c, call);
+	return true;
 }
 
 static bool authorize(const struct ctx *c, const struct call *call, struct err *e)

@@ -19,7 +19,7 @@ static bool is_needed(const struct workspace *ws, const lease_list *unfinalised,
 	return lease_of_run(unfinalised, run) || run_is_live(ws, run);
 }
 
-bool runs_prune(const struct workspace *ws, int keep, struct datum *pruned, struct err *e)
+bool runs_prune(struct workspace *ws, int keep, struct datum *pruned, struct err *e)
 {
 	lease_list unfinalised;
 	strv runs;
@@ -31,6 +31,8 @@ bool runs_prune(const struct workspace *ws, int keep, struct datum *pruned, stru
 
 		if (is_needed(ws, &unfinalised, run))
 			continue;
+		if (!pruned->len && !txn_note_effect(ws, e))
+			return false;
 		record_summarize(ws, run, push_object(pruned));
 		if (!ws->dry_run && !fs_remove_tree(workspace_path(ws, "runs/%s", run), e))
 			return false;

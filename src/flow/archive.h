@@ -5,7 +5,7 @@
 #include "store/task.h"
 
 /* Removes all but the newest `keep`, and adds each that goes to the array `pruned`. No ref goes. */
-bool runs_prune(const struct workspace *ws, int keep, struct datum *pruned, struct err *e);
+bool runs_prune(struct workspace *ws, int keep, struct datum *pruned, struct err *e);
 
 /* Adds briefs, the agents' events and outcomes to the array `steps`, in order of time. */
 bool replay_run(const struct workspace *ws, const char *run, bool full, struct datum *steps,

@@ -90,6 +90,8 @@ bool runs_kill_each(struct workspace *ws, const struct actor *actor, const kill_
 	};
 	strv asked = {0};
 
+	if (orders->len && !txn_note_effect(ws, e))
+		return false;
 	vec_each (order, orders) {
 		const char *reason =
 			str_format(ws->arena, "was killed by %s%s%s", actor->id,
@@ -170,8 +172,8 @@ static void describe_message(const struct workspace *ws, const struct message *m
 	put_text(described, "text", m->text);
 }
 
-bool run_tell(const struct workspace *ws, const struct actor *actor, const char *ref,
-	      const char *text, int wait_s, struct datum *messages, struct err *e)
+bool run_tell(struct workspace *ws, const struct actor *actor, const char *ref, const char *text,
+	      int wait_s, struct datum *messages, struct err *e)
 {
 	struct message posted = {.author = actor->id, .text = text};
 	message_list all = {0};
@@ -182,7 +184,7 @@ bool run_tell(const struct workspace *ws, const struct actor *actor, const char 
 		return err_set(e, ERR_NOT_FOUND,
 			       "run %s has ended; leave a note for the next with `dacli note add`",
 			       posted.run);
-	if (text && !inbox_post(ws, &posted, e))
+	if (text && (!txn_note_effect(ws, e) || !inbox_post(ws, &posted, e)))
 		return false;
 	if (text && ws->dry_run)
 		describe_message(ws, &posted, push_object(messages));

@@ -34,5 +34,5 @@ bool runs_kill(struct workspace *ws, const struct actor *actor, const char *ref,
  * Queues `text`, if given, and waits up to `wait_s` for the agent to be given it. Adds that
  * message, or without `text` each of the run's, to the array `messages`.
  */
-bool run_tell(const struct workspace *ws, const struct actor *actor, const char *ref,
-	      const char *text, int wait_s, struct datum *messages, struct err *e);
+bool run_tell(struct workspace *ws, const struct actor *actor, const char *ref, const char *text,
+	      int wait_s, struct datum *messages, struct err *e);

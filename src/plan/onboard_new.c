@@ -97,22 +97,15 @@ static bool file_starters(struct txn *txn, const struct actor *actor, struct onb
 	return true;
 }
 
-static bool write_workflow(const struct workspace *ws, const struct doc *stack,
-			   struct onboarded *result, struct err *e)
+static void stage_workflow(struct txn *txn, const struct doc *stack, struct onboarded *result)
 {
-	const char *path = path_join(ws->arena, ws->root, WORKFLOW);
-
-	if (fs_exists(path)) {
-		report_step(ws->report, "kept the " WORKFLOW " that is already there");
-		return true;
+	if (txn_exists(txn, "/" WORKFLOW)) {
+		report_step(txn->ws->report, "kept the " WORKFLOW " that is already there");
+		return;
 	}
 	result->workflow = WORKFLOW;
-	if (ws->dry_run)
-		report_step(ws->report, "would write " WORKFLOW);
-	return ws->dry_run ||
-	       fs_replace(path,
-			  str_of(str_format(ws->arena, "%s\n", doc_section(stack, "Workflow"))),
-			  0666, e);
+	txn_put(txn, "/" WORKFLOW,
+		str_of(str_format(txn->ws->arena, "%s\n", doc_section(stack, "Workflow"))));
 }
 
 bool onboard_new(struct workspace *ws, const struct actor *actor, const struct venture *venture,
@@ -137,6 +130,7 @@ bool onboard_new(struct workspace *ws, const struct actor *actor, const struct v
 			       project->slug);
 	result->stack = doc_title(&stack);
 	project_save(&txn, project);
-	return file_starters(&txn, actor, result, e) && txn_commit(&txn, e) &&
-	       (venture->no_ci || write_workflow(ws, &stack, result, e));
+	if (!venture->no_ci)
+		stage_workflow(&txn, &stack, result);
+	return file_starters(&txn, actor, result, e) && txn_commit(&txn, e);
 }

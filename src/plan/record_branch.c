@@ -1,7 +1,5 @@
 #include "plan/record_branch.h"
 
-#include <sys/stat.h>
-
 #include "base/fs.h"
 #include "base/path.h"
 #include "base/text.h"
@@ -148,14 +146,6 @@ static bool check_place(const struct workspace *ws, const struct recorded_file *
 		err_set(e, ERR_REFUSED, "%s differs from the recorded file; move it away", path));
 }
 
-static bool make_executable(const char *path, struct err *e)
-{
-	struct stat st;
-
-	return (stat(path, &st) == 0 && chmod(path, st.st_mode | (st.st_mode & 0444) >> 2) == 0) ||
-	       err_errno(e, "make %s executable", path);
-}
-
 bool record_branch_restore(struct workspace *ws, const struct record_branch *record, struct err *e)
 {
 	struct map checked = {ws->arena};
@@ -167,12 +157,6 @@ bool record_branch_restore(struct workspace *ws, const struct record_branch *rec
 	if (!txn_begin(ws, &txn, e))
 		return false;
 	vec_each (file, &record->files)
-		txn_put(&txn, file->path, file->content);
-	if (!txn_commit(&txn, e))
-		return false;
-	vec_each (file, &record->files)
-		if (file->executable && !ws->dry_run &&
-		    !make_executable(workspace_path(ws, "%s", file->path), e))
-			return false;
-	return true;
+		(file->executable ? txn_put_executable : txn_put)(&txn, file->path, file->content);
+	return txn_commit(&txn, e);
 }

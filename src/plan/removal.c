@@ -1,5 +1,8 @@
 #include "plan/removal.h"
 
+#include <errno.h>
+#include <fts.h>
+
 #include "base/fs.h"
 #include "base/path.h"
 #include "plan/aggregate.h"
@@ -130,31 +133,46 @@ static bool require_project_idle(const struct workspace *ws, const char *slug, s
 	return true;
 }
 
-/* Links are never followed, and are left for the sweep. */
+bool folder_files(const struct workspace *ws, const char *folder, strv *paths, struct err *e)
+{
+	char *top = (char *)change_file(ws, folder);
+	FTS *walk = fts_open((char *[]){top, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
+	bool ok = true;
+
+	*paths = (strv){0};
+	if (!walk)
+		return err_errno(e, "cannot list %s", top);
+	for (const FTSENT *entry; ok && (entry = fts_read(walk));) {
+		errno = entry->fts_errno;
+		if (entry->fts_info == FTS_F || entry->fts_info == FTS_SL)
+			strv_push(ws->arena, paths,
+				  str_format(ws->arena, "%s%s", folder,
+					     entry->fts_path + strlen(top)));
+		else if (errno && errno != ENOENT)
+			ok = err_errno(e, "cannot list %s", entry->fts_path);
+	}
+	fts_close(walk);
+	return ok;
+}
+
 static bool stage_tree_removal(struct txn *txn, const char *top, struct err *e)
 {
-	struct arena *a = txn->ws->arena;
-	strv pending = {0};
+	strv paths;
 
-	strv_push(a, &pending, top);
-	while (pending.len) {
-		const char *path = pending.items[--pending.len];
-		const char *absolute = workspace_path(txn->ws, "%s", path);
-		strv names = {0};
-
-		if (fs_readlink(a, absolute))
-			continue;
-		if (fs_is_dir(absolute) && !fs_list(a, absolute, "", &names, e))
-			return false;
-		if (fs_is_file(absolute) && str_ends(path, ".md"))
-			txn_remove(txn, path);
-		vec_each (name, &names)
-			strv_push(a, &pending, path_join(a, path, *name));
+	if (!folder_files(txn->ws, top, &paths, e))
+		return false;
+	vec_each (path, &paths) {
+		if (!change_stays_inside(txn->ws, *path))
+			return err_set(e, ERR_REFUSED,
+				       "%s belongs to a repository, so `undo` could not bring it "
+				       "back; move that away first",
+				       change_label(txn->ws->arena, *path));
+		txn_remove(txn, *path);
 	}
 	return true;
 }
 
-/* What a transaction does not hold: folders, links and attachments. */
+/* What a transaction does not hold: the folders. */
 static bool sweep(struct workspace *ws, const char *slug, struct err *e)
 {
 	auto_txn struct txn txn = {0};

@@ -10,3 +10,6 @@ bool task_remove(struct workspace *ws, const struct actor *actor, struct task *t
 /* `*tasks` is how many it held. */
 bool project_remove(struct workspace *ws, const char *slug, bool force, size_t *tasks,
 		    struct err *e);
+
+/* The files and links at any depth of a folder under .dacli. No link is followed. */
+bool folder_files(const struct workspace *ws, const char *folder, strv *paths, struct err *e);

@@ -8,7 +8,9 @@
 #include "team/role.h"
 #include "team/template.h"
 
-static bool add_ignore_line(const struct workspace *ws, const char *path, struct err *e)
+/* A file of the checkout changes with `txn`, and so can be undone. One of git's own does not. */
+static bool add_ignore_line(const struct workspace *ws, struct txn *txn, const char *path,
+			    struct err *e)
 {
 	const char *const *spellings = ARGV(".dacli", ".dacli/", "/.dacli", "/.dacli/");
 	struct str old;
@@ -30,15 +32,21 @@ static bool add_ignore_line(const struct workspace *ws, const char *path, struct
 	buf_add(&text, old);
 	buf_puts(&text, text.len && !str_ends(buf_text(&text), "\n") ? newline : "");
 	buf_printf(&text, WORKSPACE_DIR "/%s", newline);
-	return fs_replace(str_or(fs_realpath(ws->arena, path), path), buf_str(&text), 0666, e);
+	path = str_or(fs_realpath(ws->arena, path), path);
+	if (!txn || !path_within(path, ws->root))
+		return fs_replace(path, buf_str(&text), 0666, e);
+	txn_put(txn, path + (ws->root[1] ? strlen(ws->root) : 0), buf_str(&text));
+	return true;
 }
 
-static bool hide(const struct workspace *ws, const struct setup *setup, struct err *e)
+static bool hide(const struct workspace *ws, struct txn *txn, const struct setup *setup,
+		 struct err *e)
 {
 	if (setup->hiding == HIDE_IN_GITIGNORE)
-		return add_ignore_line(ws, path_join(ws->arena, ws->root, ".gitignore"), e);
+		return add_ignore_line(ws, txn, path_join(ws->arena, ws->root, ".gitignore"), e);
 	if (setup->hiding == HIDE_IN_EXCLUDE)
-		return add_ignore_line(ws, path_join(ws->arena, setup->git_dir, "info/exclude"), e);
+		return add_ignore_line(ws, NULL,
+				       path_join(ws->arena, setup->git_dir, "info/exclude"), e);
 	return true;
 }
 
@@ -115,7 +123,7 @@ bool workspace_create(struct workspace *ws, const struct setup *setup, struct er
 		vec_each (role, &roles)
 			if (!role_add_builtin(&txn, *role, ROOT_AGENT, e))
 				return false;
-		if (!hide(ws, setup, e) || !txn_commit(&txn, e))
+		if (!hide(ws, &txn, setup, e) || !txn_commit(&txn, e))
 			return false;
 	}
 	txn_abort(&txn);
@@ -140,6 +148,6 @@ bool workspace_restore(struct workspace *ws, const struct setup *setup,
 			record->name);
 	locally.git_dir = repo.git_dir;
 	return record_branch_read(ws, &repo, record, e) && record_branch_restore(ws, record, e) &&
-	       (setup->hiding == HIDE_NOWHERE || hide(ws, &locally, e)) &&
+	       (setup->hiding == HIDE_NOWHERE || hide(ws, NULL, &locally, e)) &&
 	       workspace_open_at(ws, ws->root, e);
 }

@@ -1,6 +1,7 @@
 #include "store/journal.h"
 
 #include <stdint.h>
+#include <unistd.h>
 
 #include "base/fs.h"
 #include "base/path.h"
@@ -11,38 +12,26 @@ static const char *pending_path(const struct workspace *ws)
 	return workspace_path(ws, JOURNAL_DIR "/pending");
 }
 
-bool same_content(struct str x, struct str y)
+/* Checked here and now, because the link before it may have changed where its path leads. */
+static bool put_link(const struct workspace *ws, const struct change *change, struct err *e)
 {
-	if (!x.ptr || !y.ptr)
-		return x.ptr == y.ptr;
-	return x.len == y.len && memcmp(x.ptr, y.ptr, x.len) == 0;
+	const char *file = change_file(ws, change->path);
+
+	if (!change_stays_inside(ws, change->path))
+		return err_set(e, ERR_REFUSED, "%s leads out of the workspace", file);
+	return fs_mkdirs(path_dir(ws->arena, file), e) && fs_unlink(file, e) &&
+	       (symlink(str_dup(ws->arena, change->after.content), file) == 0 ||
+		err_errno(e, "cannot write %s", file));
 }
 
-/* A change is three parts: path, before, after. A part is "-\n", or its length, "\n" and bytes. */
-static void write_part(struct buf *journal, struct str part)
+/* A file that comes back gets the permissions that it had, whatever the umask. */
+static bool finish(const struct workspace *ws, const struct change *change, struct err *e)
 {
-	if (part.ptr)
-		buf_printf(journal, "%zu\n", part.len);
-	else
-		buf_puts(journal, "-\n");
-	buf_add(journal, part);
-}
-
-static bool read_part(struct str *journal, struct str *part)
-{
-	struct str header;
-	int len = 0;
-
-	*part = (struct str){0};
-	if (!str_next(journal, '\n', &header))
-		return false;
-	if (str_is(header, "-"))
-		return true;
-	if (!str_to_int(header, &len) || (size_t)len > journal->len)
-		return false;
-	*part = str_slice(*journal, 0, (size_t)len);
-	*journal = str_slice(*journal, (size_t)len, journal->len);
-	return true;
+	if (S_ISLNK(change->after.mode))
+		return put_link(ws, change, e);
+	return change->before.content.ptr || !S_ISREG(change->after.mode) ||
+	       chmod(change_file(ws, change->path), change->after.mode & 0777) == 0 ||
+	       err_errno(e, "cannot set the permissions of %s", change->path);
 }
 
 /* Removals go last, so that a reader who takes no lock always finds a moved file somewhere. */
@@ -52,11 +41,18 @@ static bool put_all(const struct workspace *ws, const change_list *changes, stru
 
 	for (int removing = 0; removing <= 1; removing++)
 		vec_each (change, changes)
-			if ((change->after.ptr == NULL) == removing)
+			if ((change->after.content.ptr == NULL) == removing &&
+			    !S_ISLNK(change->after.mode))
 				vec_push(ws->arena, &updates,
-					 {workspace_path(ws, "%s", change->path), change->after,
-					  change->executable ? 0777 : 0666});
-	return fs_update_all(ws->dir, updates.items, updates.len, e);
+					 {change_file(ws, change->path), change->after.content,
+					  change->after.mode ? change->after.mode & 0777 : 0666});
+	if (!fs_update_all(ws->dir, updates.items, updates.len, e))
+		return false;
+	for (int links = 0; links <= 1; links++)
+		vec_each (change, changes)
+			if (S_ISLNK(change->after.mode) == links && !finish(ws, change, e))
+				return false;
+	return true;
 }
 
 bool journal_apply(const struct workspace *ws, const change_list *changes, struct err *e)
@@ -66,11 +62,7 @@ bool journal_apply(const struct workspace *ws, const change_list *changes, struc
 
 	if (changes->len <= 1)
 		return put_all(ws, changes, e); /* one rename is atomic already */
-	vec_each (change, changes) {
-		write_part(&journal, str_of(change->path));
-		write_part(&journal, change->before);
-		write_part(&journal, change->after);
-	}
+	changes_write(&journal, changes);
 	if (fs_replace(pending_path(ws), buf_str(&journal), 0666, e) && put_all(ws, changes, e) &&
 	    fs_unlink(pending_path(ws), e))
 		return true;
@@ -83,52 +75,33 @@ bool journal_is_pending(const struct workspace *ws)
 	return fs_exists(pending_path(ws));
 }
 
-static bool read_change(struct arena *a, struct str *journal, struct change *change)
+static bool refuse_damaged(const struct workspace *ws, struct err *e)
 {
-	struct str path;
-
-	if (!read_part(journal, &path) || !read_part(journal, &change->before) ||
-	    !read_part(journal, &change->after))
-		return false;
-	change->path = path_clean(a, str_dup(a, path));
-	return change->path && change->path[0] != '/';
-}
-
-/* A journal can arrive with a cloned repository, next to a link that leads out of the workspace. */
-static bool stays_inside(const struct workspace *ws, const char *path)
-{
-	const char *workspace = fs_realpath(ws->arena, ws->dir);
-	const char *dir = NULL;
-
-	while (!dir) {
-		path = path_dir(ws->arena, path);
-		dir = fs_realpath(ws->arena, path);
-	}
-	return workspace && path_within(dir, workspace);
+	return err_set(e, ERR_FAILED, "%s is damaged; inspect it, then delete it",
+		       pending_path(ws));
 }
 
 bool journal_roll_back(const struct workspace *ws, struct err *e)
 {
 	change_list reversals = {0};
+	change_list changes;
 	struct str journal;
 
 	if (!fs_read_optional(ws->arena, pending_path(ws), PTRDIFF_MAX, &journal, e))
 		return false;
 	if (!journal.ptr)
 		return true;
-	while (journal.len) {
-		struct change change;
-		struct str now;
+	if (!changes_read(ws->arena, journal, &changes))
+		return refuse_damaged(ws, e);
+	vec_each (change, &changes) {
+		struct image now;
 
-		if (!read_change(ws->arena, &journal, &change) ||
-		    !stays_inside(ws, workspace_path(ws, "%s", change.path)))
-			return err_set(e, ERR_FAILED, "%s is damaged; inspect it, then delete it",
-				       pending_path(ws));
-		if (!fs_read_optional(ws->arena, workspace_path(ws, "%s", change.path),
-				      DOC_MAX_BYTES, &now, e))
+		if (!change_stays_inside(ws, change->path))
+			return refuse_damaged(ws, e);
+		if (!image_read(ws, change->path, &now, e))
 			return false;
-		if (same_content(now, change.after))
-			vec_push(ws->arena, &reversals, {change.path, now, change.before});
+		if (same_image(now, change->after))
+			vec_push(ws->arena, &reversals, {change->path, now, change->before});
 	}
 	return put_all(ws, &reversals, e) && fs_unlink(pending_path(ws), e);
 }

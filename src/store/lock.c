@@ -25,12 +25,16 @@ static bool acquire(const struct workspace *ws, const char *name, int command, i
 	const char *path = workspace_path(ws, JOURNAL_DIR "/lock");
 	struct flock range = range_of(name, F_WRLCK);
 
-	*fd = open(path, O_RDWR | O_CLOEXEC);
+	/* A clone can bring links, which would lead the journal's writes out of the repository. */
+	if (fs_readlink(ws->arena, workspace_path(ws, JOURNAL_DIR)))
+		return err_set(e, ERR_REFUSED, "%s is a link; remove it",
+			       workspace_path(ws, JOURNAL_DIR));
+	*fd = open(path, O_RDWR | O_CLOEXEC | O_NOFOLLOW);
 	if (*fd < 0 && errno == ENOENT) {
 		if (!fs_write(workspace_path(ws, JOURNAL_DIR "/.gitignore"), str_of("*\n"), 0666,
 			      e))
 			return false;
-		*fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+		*fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
 	}
 	if (*fd < 0)
 		return err_errno(e, "cannot open %s", path);

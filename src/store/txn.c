@@ -1,6 +1,7 @@
 #include "store/txn.h"
 
 #include "base/fs.h"
+#include "store/journal.h"
 #include "store/lock.h"
 
 bool txn_begin(struct workspace *ws, struct txn *txn, struct err *e)
@@ -10,7 +11,7 @@ bool txn_begin(struct workspace *ws, struct txn *txn, struct err *e)
 	       (lock_wait(ws, "workspace", &txn->lock, e) && journal_roll_back(ws, e));
 }
 
-void txn_put(struct txn *txn, const char *path, struct str content)
+void txn_put_image(struct txn *txn, const char *path, struct image image)
 {
 	struct change *change = map_get(&txn->staged, path);
 
@@ -19,13 +20,17 @@ void txn_put(struct txn *txn, const char *path, struct str content)
 		map_put(&txn->staged, path, change);
 		strv_push(txn->ws->arena, &txn->paths, path);
 	}
-	*change = (struct change){.path = path, .after = content};
+	*change = (struct change){.path = path, .after = image};
+}
+
+void txn_put(struct txn *txn, const char *path, struct str content)
+{
+	txn_put_image(txn, path, (struct image){content});
 }
 
 void txn_put_executable(struct txn *txn, const char *path, struct str content)
 {
-	txn_put(txn, path, content);
-	((struct change *)map_get(&txn->staged, path))->executable = true;
+	txn_put_image(txn, path, (struct image){content, 0777});
 }
 
 void txn_remove(struct txn *txn, const char *path)
@@ -37,7 +42,7 @@ bool txn_exists(const struct txn *txn, const char *path)
 {
 	const struct change *change = map_get(&txn->staged, path);
 
-	return change ? change->after.ptr != NULL : fs_exists(workspace_path(txn->ws, "%s", path));
+	return change ? change->after.content.ptr != NULL : fs_exists(change_file(txn->ws, path));
 }
 
 /* Each change with its before-image, unless it changes nothing. */
@@ -50,13 +55,12 @@ static bool net_changes(const struct txn *txn, change_list *net, struct err *e)
 	vec_each (path, &txn->paths) {
 		struct change change = *(const struct change *)map_get(&txn->staged, *path);
 
-		if (change.after.len > DOC_MAX_BYTES)
+		if (change.after.content.len > DOC_MAX_BYTES && !S_ISREG(change.after.mode))
 			return err_set(e, ERR_FAILED, "%s would be over the limit of %d MiB",
 				       change.path, DOC_MAX_BYTES >> 20);
-		if (!fs_read_optional(a, workspace_path(txn->ws, "%s", change.path), DOC_MAX_BYTES,
-				      &change.before, e))
+		if (!image_read(txn->ws, change.path, &change.before, e))
 			return false;
-		if (!same_content(change.before, change.after))
+		if (!same_image(change.before, change.after))
 			vec_push(a, net, change);
 	}
 	return true;
@@ -65,13 +69,14 @@ static bool net_changes(const struct txn *txn, change_list *net, struct err *e)
 bool txn_commit(struct txn *txn, struct err *e)
 {
 	struct workspace *ws = txn->ws;
-	change_list net = {0};
-	bool ok = net_changes(txn, &net, e) && (ws->dry_run || journal_apply(ws, &net, e));
+	change_list *net = &txn->entry.files;
+	bool ok = net_changes(txn, net, e) && (ws->dry_run || oplog_apply(ws, &txn->entry, e));
 
 	if (ok && ws->dry_run)
-		vec_each (change, &net)
-			report_step(ws->report, "would %s " WORKSPACE_DIR "/%s",
-				    change->after.ptr ? "write" : "remove", change->path);
+		vec_each (change, net)
+			report_step(ws->report, "would %s %s",
+				    change->after.content.ptr ? "write" : "remove",
+				    change_label(ws->arena, change->path));
 	txn_abort(txn);
 	return ok;
 }
@@ -81,6 +86,26 @@ void txn_abort(struct txn *txn)
 	if (txn->ws)
 		fd_close(&txn->lock);
 	*txn = (struct txn){0};
+}
+
+bool txn_note_git(struct workspace *ws, const struct git_change *change, struct err *e)
+{
+	auto_txn struct txn txn = {0};
+
+	if (!txn_begin(ws, &txn, e))
+		return false;
+	vec_push(ws->arena, &txn.entry.git, *change);
+	return txn_commit(&txn, e);
+}
+
+bool txn_note_effect(struct workspace *ws, struct err *e)
+{
+	auto_txn struct txn txn = {0};
+
+	if (!txn_begin(ws, &txn, e))
+		return false;
+	txn.entry.is_kept_empty = true;
+	return txn_commit(&txn, e);
 }
 
 bool txn_recover(struct workspace *ws, struct err *e)

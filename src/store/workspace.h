@@ -21,7 +21,8 @@ struct workspace {
 	const char *inner_repo; /* the repository below it that the search began in, or NULL */
 	struct doc config;	/* see store/config.h */
 	struct index_set *indexes;
-	bool dry_run; /* transactions only report what they would write */
+	struct operation *operation; /* that its transactions belong to: see store/oplog.h */
+	bool dry_run;		     /* transactions only report what they would write */
 };
 
 /*

@@ -113,9 +113,10 @@ static bool choose_path(const struct workspace *ws, const char *cwd,
 	return true;
 }
 
-bool catalog_write(const struct workspace *ws, const char *cwd,
-		   const struct catalog_options *options, struct catalog *catalog, struct err *e)
+bool catalog_write(struct workspace *ws, const char *cwd, const struct catalog_options *options,
+		   struct catalog *catalog, struct err *e)
 {
+	auto_txn struct txn txn = {0};
 	struct buf page = {ws->arena};
 	skill_list skills;
 	role_list roles;
@@ -135,9 +136,8 @@ bool catalog_write(const struct workspace *ws, const char *cwd,
 	buf_putc(&page, '\n');
 	add_roles(&page, &roles);
 	add_skills(&page, &skills, &roles);
-	if (!ws->dry_run)
-		return fs_replace(path_join(ws->arena, ws->root, catalog->path), buf_str(&page),
-				  0666, e);
-	report_step(ws->report, "would write %s", catalog->path);
-	return true;
+	if (!txn_begin(ws, &txn, e))
+		return false;
+	txn_put(&txn, str_format(ws->arena, "/%s", catalog->path), buf_str(&page));
+	return txn_commit(&txn, e);
 }

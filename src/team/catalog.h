@@ -15,5 +15,5 @@ struct catalog {
 };
 
 /* A broken role or skill is a failure, so that a good page never gives way to a partial one. */
-bool catalog_write(const struct workspace *ws, const char *cwd,
-		   const struct catalog_options *options, struct catalog *catalog, struct err *e);
+bool catalog_write(struct workspace *ws, const char *cwd, const struct catalog_options *options,
+		   struct catalog *catalog, struct err *e);
