@@ -145,6 +145,7 @@ static bool open_workspace(struct ctx *c, const struct call *call, struct err *e
 	if (!c->actor && !actor_from_token(ws, c->token, actor, e))
 		return false;
 	c->actor = c->actor ? c->actor : actor;
+	ws->seat = c->actor->seated ? c->actor->id : NULL;
 	ws->operation = call_operation(c, call);
 	return true;
 }

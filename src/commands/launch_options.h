@@ -14,6 +14,9 @@
 	OPT_FLAG(args, at.allow_user_config, "allow-user-config",                                  \
 		 "Show the agent your own instructions, skills and settings", .privileged = true)
 
+#define OPT_ADVISE(args)                                                                           \
+	OPT_FLAG(args, advise, "advise", "Say what it is likely to cost, and launch nothing")
+
 #define LAUNCH_OPTS(args, at)                                                                      \
 	OPT_LIST(args, at.claims, "claim", "paths", "The only paths that the agent may change"),   \
 		OPT_LINE(args, at.runtime, "runtime", "rt",                                        \
@@ -39,7 +42,7 @@
 			 .privileged = true),                                                      \
 		OPT_FLAG(args, at.review, "review", "Have it review the task's branch"),           \
 		OPT_NUMBER(args, at.pr_number, "pr-number", "N",                                   \
-			   "The pull request that it reviews"),                                    \
+			   "The pull request that the task's branch is; nothing is fetched"),      \
 		OPT_FLAG(args, at.structured_review, "structured-review-result",                   \
 			 "Require the review as a result that dacli validates"),                   \
 		OPT_LINE(args, at.fingerprint, "preflight-fingerprint", "sha256",                  \
@@ -49,6 +52,11 @@
 // NOLINTEND(bugprone-macro-parentheses)
 
 #define LAUNCH_VIEW "{#runtime}  runtime:\t{runtime} ({grant})\n  command:\t{argv:words}\n{/}"
+
+#define SIZING_VIEW                                                                                \
+	"{#sizing}{task_name}: {advice}\n{#max_tokens}  --max-tokens:\t{max_tokens}\n{/}"          \
+	"{#_claimed}  claims:\t{claims}\n{/}nothing was launched; leave out --advise to "          \
+	"launch\n{/}"
 
 static inline struct runner runner_for(const struct ctx *c)
 {

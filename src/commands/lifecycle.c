@@ -32,7 +32,7 @@ COMMAND(wait_command) = {
 		     "it only records what has happened"),
 	OPTIONS(struct wait_args,
 		OPT_LINES(struct wait_args, refs, "run", NULL,
-			  "The runs; by default, all that have not been finalised",
+			  "The runs; by default, the live ones and those not yet waited for",
 			  .positional = true),
 		OPT_DURATION(struct wait_args, timeout_s, "timeout", "s",
 			     "Fail if they take longer; an hour by default"),

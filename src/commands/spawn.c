@@ -40,15 +40,11 @@ COMMAND(spawn_command) = {
 			     "Its time limit; 300 seconds by default"),
 		OPT_FLAG(struct spawn_args, detach, "detach",
 			 "Return as soon as it has started; see `dacli wait`"),
-		OPT_FLAG(struct spawn_args, advise, "advise",
-			 "Say what it is likely to cost, and launch nothing"),
+		OPT_ADVISE(struct spawn_args),
 		OPT_FLAG(struct spawn_args, worktree, "worktree",
 			 "Work in a private checkout, as every agent does")),
 	.run = run_spawn,
-	.view = "{#plan}would launch:\n" LAUNCH_VIEW "{/}"
-		"{#sizing}{task_name}: {advice}\n{#max_tokens}  --max-tokens:\t{max_tokens}\n{/}"
-		"{#_claimed}  claims:\t{claims}\n{/}nothing was launched; leave out --advise to "
-		"launch\n{/}"
+	.view = "{#plan}would launch:\n" LAUNCH_VIEW "{/}" SIZING_VIEW
 		"{#detached}run {id} started as {child}\n  next:\tdacli wait {id}\n{/}"
 		"{^detached}{#id}run {id}: {outcome} after {elapsed}, {events} event(s){#change}, "
 		"{change}{/}\n"

@@ -1,6 +1,7 @@
 #include "flow/work.h"
 
 #include "commands/launch_options.h"
+#include "flow/sizing.h"
 
 #define PLAN_VIEW                                                                                  \
 	"{#plan}" LAUNCH_VIEW "{#checks}  check:\t{.}\n{/}{^checks}  check:\tnone\n{/}"            \
@@ -92,17 +93,23 @@ COMMAND(work_command) = {
 struct supervise_args {
 	struct task *task;
 	struct job_options options;
+	bool advise;
 };
 
 static bool run_supervise(struct ctx *c, void *parsed, struct err *e)
 {
 	struct supervise_args *args = parsed;
 	auto_runner struct runner runner = runner_for(c);
-	struct datum *jobs = put_array(result_object(c), "tasks");
+	struct datum *advice = datum_object(c->arena);
 
 	args->options.launch.patient = true;
+	if (args->advise)
+		return sizing_describe(c->ws, c->actor, args->task, &args->options.launch, advice,
+				       e) &&
+		       result_is(c, advice);
 	if (!args->options.max_turns)
 		args->options.max_turns = launch_default_turns(c->ws, &args->options.launch);
+	struct datum *jobs = put_array(result_object(c), "tasks");
 	return show_jobs(c, jobs, supervise(&runner, args->task, &args->options, jobs, e));
 }
 
@@ -120,9 +127,10 @@ COMMAND(supervise_command) = {
 			   "The most turns that it gets; 3 by default"),
 		OPT_DURATION(struct supervise_args, options.launch.timeout_s, "timeout", "s",
 			     "Time limit for each turn and each check; 30m by default"),
-		SPAWN_OPTS(struct supervise_args, options.launch)),
+		SPAWN_OPTS(struct supervise_args, options.launch),
+		OPT_ADVISE(struct supervise_args)),
 	.run = run_supervise,
-	.view = JOBS_VIEW,
+	.view = JOBS_VIEW SIZING_VIEW,
 };
 
 struct approve_args {

@@ -5,6 +5,7 @@
 #include "base/id.h"
 #include "run/family.h"
 #include "run/record.h"
+#include "run/unawaited.h"
 #include "store/event_query.h"
 
 /* A live run may still wait for its descendants, or be given their messages and their costs. */
@@ -34,7 +35,10 @@ bool runs_prune(struct workspace *ws, int keep, struct datum *pruned, struct err
 		if (!pruned->len && !txn_note_effect(ws, e))
 			return false;
 		record_summarize(ws, run, push_object(pruned));
-		if (!ws->dry_run && !fs_remove_tree(workspace_path(ws, "runs/%s", run), e))
+		if (ws->dry_run)
+			continue;
+		unawaited_drop(ws, run, NULL);
+		if (!fs_remove_tree(workspace_path(ws, "runs/%s", run), e))
 			return false;
 	}
 	return true;

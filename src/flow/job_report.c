@@ -18,6 +18,23 @@ static void add_option(struct buf *command, const char *flag, const char *value)
 		buf_printf(command, " %s %s", flag, text_shell_word(command->arena, value));
 }
 
+static void add_limit(struct buf *command, const char *flag, int limit)
+{
+	if (limit)
+		buf_printf(command, " %s %d", flag, limit);
+}
+
+/* Without these, the next run would be unlimited, or no review. */
+static void add_supervision(struct buf *command, const struct launch_options *launch)
+{
+	add_limit(command, "--budget", launch->budget);
+	add_limit(command, "--max-tokens", launch->max_tokens);
+	buf_puts(command, launch->allow_advisory_tokens ? " --allow-advisory-tokens" : "");
+	buf_puts(command, launch->pr ? " --pr" : "");
+	buf_puts(command, launch->review ? " --review" : "");
+	buf_puts(command, launch->structured_review ? " --structured-review-result" : "");
+}
+
 static const char *next_command(const struct job *job)
 {
 	const struct launch_options *launch = &job->options->launch;
@@ -48,7 +65,7 @@ static const char *next_command(const struct job *job)
 			add_option(&command, "--claim", *claim);
 	buf_puts(&command, launch->cooperative ? " --cooperative" : "");
 	if (supervises)
-		buf_puts(&command, launch->pr ? " --pr" : "");
+		add_supervision(&command, launch);
 	else if (job->options->no_land && job->ending != JOB_VERIFIED)
 		buf_puts(&command, " --no-land");
 	buf_puts(&command, job->ending == JOB_UNCHECKED ? " --verify '<test command>'" : "");

@@ -7,17 +7,18 @@
 #include "run/family.h"
 #include "run/inbox.h"
 #include "run/record.h"
+#include "run/unawaited.h"
 
 static bool choose_runs(const struct workspace *ws, const struct actor *actor, const strv *refs,
 			strv *runs, struct err *e)
 {
 	lease_list leases = {0};
 
-	if (!refs->len && !leases_all(ws, &leases, e))
+	if (!refs->len && (!leases_all(ws, &leases, e) || !unawaited_list(ws, actor->id, runs, e)))
 		return false;
 	vec_each (lease, &leases)
 		if (family_may_reach(ws, actor, lease->run))
-			strv_push(ws->arena, runs, lease->run);
+			strv_push_unique(ws->arena, runs, record_last_attempt(ws, lease->run));
 	vec_each (ref, refs) {
 		const char *run;
 
@@ -51,8 +52,8 @@ static bool await_attempts(const struct workspace *ws, const char **run, int64_t
 	return true;
 }
 
-static bool await_all(struct workspace *ws, const strv *runs, int64_t timeout_s,
-		      struct datum *ended, struct err *e)
+static bool await_all(struct workspace *ws, const struct actor *actor, const strv *runs,
+		      int64_t timeout_s, struct datum *ended, struct err *e)
 {
 	int64_t deadline = timeout_s ? clock_steady_ms() + timeout_s * 1000LL : INT64_MAX;
 	strv alive = {0};
@@ -63,7 +64,9 @@ static bool await_all(struct workspace *ws, const strv *runs, int64_t timeout_s,
 	vec_each (run, runs) {
 		if (run_is_live(ws, *run))
 			strv_push(ws->arena, &alive, *run);
-		else if (!finalise_if_orphaned(ws, *run, e))
+		else if (finalise_if_orphaned(ws, *run, e))
+			unawaited_drop(ws, *run, actor->id);
+		else
 			return false;
 		record_summarize(ws, *run, push_object(ended));
 	}
@@ -78,7 +81,8 @@ bool runs_wait(struct workspace *ws, const struct actor *actor, const strv *refs
 {
 	strv runs = {0};
 
-	return choose_runs(ws, actor, refs, &runs, e) && await_all(ws, &runs, timeout_s, ended, e);
+	return choose_runs(ws, actor, refs, &runs, e) &&
+	       await_all(ws, actor, &runs, timeout_s, ended, e);
 }
 
 bool runs_kill_each(struct workspace *ws, const struct actor *actor, const kill_order_list *orders,
@@ -104,7 +108,7 @@ bool runs_kill_each(struct workspace *ws, const struct actor *actor, const kill_
 		else
 			return false;
 	}
-	return await_all(ws, &asked, (int64_t)grace_s + FINALISING_S, ended, e);
+	return await_all(ws, actor, &asked, (int64_t)grace_s + FINALISING_S, ended, e);
 }
 
 bool runs_kill(struct workspace *ws, const struct actor *actor, const char *ref, int grace_s,
@@ -177,9 +181,11 @@ bool run_tell(struct workspace *ws, const struct actor *actor, const char *ref, 
 {
 	struct message posted = {.author = actor->id, .text = text};
 	message_list all = {0};
+	const char *run;
 
-	if (!family_find(ws, actor, ref, &posted.run, e))
+	if (!family_find(ws, actor, ref, &run, e))
 		return false;
+	posted.run = record_last_attempt(ws, run);
 	if (text && !agent_may_return(ws, posted.run))
 		return err_set(e, ERR_NOT_FOUND,
 			       "run %s has ended; leave a note for the next with `dacli note add`",
@@ -190,7 +196,8 @@ bool run_tell(struct workspace *ws, const struct actor *actor, const char *ref, 
 		describe_message(ws, &posted, push_object(messages));
 	else if (text && wait_s && !await_delivery(ws, &posted, wait_s, e))
 		return false;
-	inbox_read(ws, posted.run, false, &all);
+	for (; run; run = record_next_attempt(ws, run))
+		inbox_read(ws, run, false, &all);
 	vec_each (m, &all)
 		if (!text || str_equal(m->id, posted.id))
 			describe_message(ws, m, push_object(messages));

@@ -116,26 +116,33 @@ static bool make_git_dir(const struct checkout *c, const struct checkout_state *
 	       copy_git_file(c, git_dir, "info/exclude", e);
 }
 
+bool checkout_shield(const struct checkout *c, const char *const *pathspecs, struct err *e)
+{
+	struct arena *a = c->repo->arena;
+	struct git_call call = {
+		.cwd = c->tree,
+		.env = ARGV("GIT_DIR", path_join(a, c->tree, ".git"), "GIT_LITERAL_PATHSPECS", "0"),
+	};
+	struct proc_result files;
+	strv listing = {0};
+
+	strv_extend(a, &listing, ARGV("ls-files", "-z", "--"));
+	strv_extend(a, &listing, pathspecs);
+	call.args = listing.items;
+	if (!git_run(c->repo, &call, &files, e))
+		return false;
+	call.args = ARGV("update-index", "--skip-worktree", "-z", "--stdin");
+	call.input = files.out;
+	return git_run(c->repo, &call, NULL, e);
+}
+
 /*
  * The checkout's own git has no filters. It would call a filtered file modified, and a stash or a
  * reset would put the stored form in its place, to be filtered a second time on the way back.
  */
 static bool shield_filtered_files(const struct checkout *c, struct err *e)
 {
-	struct git_call call = {
-		ARGV("ls-files", "-z", "--", ":(exclude,attr:!filter)", ":(exclude,attr:-filter)"),
-		.cwd = c->tree,
-		.env = ARGV("GIT_DIR", path_join(c->repo->arena, c->tree, ".git"),
-			    "GIT_LITERAL_PATHSPECS", "0"),
-	};
-	struct proc_result filtered;
-
-	/* Nothing has run since this .git was written, so it can still be trusted. */
-	if (!git_run(c->repo, &call, &filtered, e))
-		return false;
-	call.args = ARGV("update-index", "--skip-worktree", "-z", "--stdin");
-	call.input = filtered.out;
-	return git_run(c->repo, &call, NULL, e);
+	return checkout_shield(c, ARGV(":(exclude,attr:!filter)", ":(exclude,attr:-filter)"), e);
 }
 
 bool checkout_reset(const struct checkout *c, const struct checkout_state *state, struct err *e)

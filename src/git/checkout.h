@@ -26,6 +26,11 @@ struct checkout_state {
 /* Makes the files exactly those of the commit, rewriting only what differs or was touched. */
 bool checkout_reset(const struct checkout *c, const struct checkout_state *state, struct err *e);
 /*
+ * Has the checkout's own git take these files for unchanged. Only straight after a reset, while
+ * its .git can still be trusted.
+ */
+bool checkout_shield(const struct checkout *c, const char *const *pathspecs, struct err *e);
+/*
  * Stores the files that are not ignored as a tree. Nothing may be running in the checkout.
  * `*left_out` says which files git cannot store, or NULL.
  */

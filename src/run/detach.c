@@ -12,6 +12,7 @@
 #include "base/interrupt.h"
 #include "base/text.h"
 #include "run/record.h"
+#include "run/unawaited.h"
 #include "store/index.h"
 
 enum {
@@ -42,9 +43,12 @@ static void pass_message(struct reporter *self, enum report_level level, const c
 static void announce(const struct runner *runner, const char *run)
 {
 	struct supervisor_reporter *r = (struct supervisor_reporter *)runner->ws->report;
+	struct err e;
 
 	if (r->launcher < 0)
 		return;
+	if (!unawaited_add(runner->ws, run, runner->caller->id, &e))
+		report_warning(&r->reporter, "name this run when you wait for it: %s", e.text);
 	r->log = open(record_path(runner->ws, run, "supervisor.log"),
 		      O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
 	frame_send(r->launcher, FRAME_READY, str_of(run));

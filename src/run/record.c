@@ -4,6 +4,7 @@
 
 #include "base/fs.h"
 #include "base/id.h"
+#include "run/unawaited.h"
 #include "store/agent.h"
 #include "store/event.h"
 #include "store/lease.h"
@@ -49,15 +50,23 @@ bool record_end(const struct workspace *ws, const char *run, const struct doc *o
 
 bool record_retry(const struct workspace *ws, const char *run, const char *next, struct err *e)
 {
+	unawaited_pass_on(ws, run, next);
 	return record_write(ws, run, "retried-as.txt", str_of(str_format(ws->arena, "%s\n", next)),
 			    e);
 }
 
-const char *record_last_attempt(const struct workspace *ws, const char *run)
+const char *record_next_attempt(const struct workspace *ws, const char *run)
 {
 	const char *next = fs_peek(ws->arena, record_path(ws, run, "retried-as.txt"));
 
-	return next && strcmp(next, run) > 0 ? record_last_attempt(ws, next) : run;
+	return next && strcmp(next, run) > 0 ? next : NULL;
+}
+
+const char *record_last_attempt(const struct workspace *ws, const char *run)
+{
+	for (const char *next; (next = record_next_attempt(ws, run));)
+		run = next;
+	return run;
 }
 
 bool record_has_ended(const struct workspace *ws, const char *run)

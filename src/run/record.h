@@ -16,6 +16,8 @@ bool record_end(const struct workspace *ws, const char *run, const struct doc *o
 		struct err *e);
 /* A run that failed at its provider may be tried again, as another. */
 bool record_retry(const struct workspace *ws, const char *run, const char *next, struct err *e);
+/* NULL if there is none. */
+const char *record_next_attempt(const struct workspace *ws, const char *run);
 const char *record_last_attempt(const struct workspace *ws, const char *run);
 bool record_has_ended(const struct workspace *ws, const char *run);
 /* Retires the agent of a run that has ended. If it was detached, also logs its exit. */

@@ -30,10 +30,10 @@ struct worker worker_new(const struct launch *launch, const struct task *t)
 	const char *role = launch->role ? launch->role->name : NULL;
 
 	if (launch->options.seat)
-		role = "verifier";
+		role = SEAT_ROLE;
 	return (struct worker){
 		.actor = {agent_new_id(t->doc.arena, role), launch->grant, role, t->id,
-			  t->file.project, t->file.name},
+			  t->file.project, t->file.name, .seated = launch->options.seat},
 		.token = agent_new_token(t->doc.arena),
 	};
 }

@@ -116,6 +116,18 @@ static bool vet_runtime(const struct run_request *request, struct err *e)
 			     e);
 }
 
+/* Trunk would be reviewed in its place, and the verdict recorded under its number. */
+static bool has_pull_request(const struct run_request *request, struct err *e)
+{
+	int number = request->launch->options.pr_number;
+
+	return !number || request->branch.commit ||
+	       err_set(e, ERR_REFUSED,
+		       "pull request #%d is not here, and dacli does not fetch it; run `git fetch "
+		       "origin pull/%d/head:%s` first",
+		       number, number, request->branch.name);
+}
+
 bool run_prepare(const struct run_request *request, struct str *prompt, struct err *e)
 {
 	const struct workspace *ws = request->runner->ws;
@@ -130,6 +142,7 @@ bool run_prepare(const struct run_request *request, struct str *prompt, struct e
 	if (!request->correction)
 		buf_puts(&text, verb_prefix(launch, request->task));
 	if (!vet_runtime(request, e) || !review_vet(launch, request->runner->unconfined, e) ||
+	    !has_pull_request(request, e) ||
 	    (!session_resumes(request) && !add_briefing(request, &fields, &text, e)) ||
 	    (request->correction && !prompt_add(ws, "supervise_correction", &fields, &text, e)))
 		return false;

@@ -12,6 +12,7 @@
 #include "run/context.h"
 #include "run/control.h"
 #include "run/home.h"
+#include "run/hooks.h"
 #include "run/login.h"
 #include "run/notices.h"
 #include "run/record.h"
@@ -62,7 +63,8 @@ bool supervisor_plan(const struct run_request *request, const char *run, struct 
 	context_show(request->runner->ws, launch, plan);
 	adapter_extend_plan(&launch->adapter, launch->model, plan);
 	set_environment(request, run, plan);
-	return home_furnish(&launch->adapter, slot->home, plan, e) &&
+	return hooks_hide(request, plan, e) &&
+	       home_furnish(&launch->adapter, slot->home, plan, e) &&
 	       adapter_pass_prompt(&launch->adapter, prompt, slot->gate, plan, e) &&
 	       slot_export_path(slot, plan, e);
 }

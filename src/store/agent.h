@@ -4,6 +4,7 @@
 #include "store/txn.h"
 
 #define ROOT_AGENT "a-root"
+#define SEAT_ROLE "verifier"
 
 enum grant {
 	GRANT_RO,
@@ -19,6 +20,7 @@ struct actor {
 	/* For an agent that dacli launched: its task's id, project and file name. Otherwise NULL.
 	 */
 	const char *task_id, *project, *task_name;
+	bool seated; /* on a panel, where it must not learn how the others vote */
 };
 
 bool agent_load(const struct workspace *ws, const char *id, struct doc *d, struct err *e);

@@ -2,6 +2,7 @@
 
 #include "base/fs.h"
 #include "base/path.h"
+#include "store/agent.h"
 #include "store/index.h"
 #include "store/task_ref.h"
 
@@ -158,14 +159,15 @@ static struct query select_events(struct index *ix, const struct workspace *ws,
 	buf_puts(&sql, filter->author ? " AND author=?7" : "");
 	buf_puts(&sql, filter->id_prefix ? " AND substr(id,1,length(?8))=upper(?8)" : "");
 	buf_puts(&sql, filter->since ? " AND created>=?9" : "");
+	buf_puts(&sql, ws->seat ? " AND (author=?10 OR author NOT GLOB 'a-" SEAT_ROLE "-*')" : "");
 	buf_puts(&sql, filter->pending ? " AND state>0 AND " IS_PENDING : "");
 	buf_puts(&sql, tail);
 
 	refresh(ix, ws);
 	report_broken(ix, ws);
-	return sql_query(ix, buf_text(&sql), "ttttttttt", keys[0], keys[1], keys[2], keys[3],
+	return sql_query(ix, buf_text(&sql), "tttttttttt", keys[0], keys[1], keys[2], keys[3],
 			 filter->task ? filter->task->file.project : NULL, filter->kind,
-			 filter->author, filter->id_prefix, filter->since);
+			 filter->author, filter->id_prefix, filter->since, ws->seat);
 }
 
 bool events_find(const struct workspace *ws, const struct event_filter *filter, event_list *events,

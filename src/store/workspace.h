@@ -21,6 +21,7 @@ struct workspace {
 	const char *inner_repo; /* the repository below it that the search began in, or NULL */
 	struct doc config;	/* see store/config.h */
 	struct index_set *indexes;
+	const char *seat; /* the panel seat that is reading, which finds no other seat's events */
 	struct operation *operation; /* that its transactions belong to: see store/oplog.h */
 	bool dry_run;		     /* transactions only report what they would write */
 };

@@ -95,15 +95,13 @@ is_classed() {
 	MARKS=$SHARED
 	plant
 	commit_all "Configure the agents"
-	[[ -z ${UNSTOPPABLE-} ]] || model shell "until [ -e $MARKS/$UNSTOPPABLE ]; do sleep 0.1; done"
 	model shell "touch $MARKS/shell"
 	before=$(cd && tree_digest)
 
 	run -0 spawn_writer
 
-	assert_equal "$(cd "$MARKS" && echo *)" "${UNSTOPPABLE:+$UNSTOPPABLE }shell"
+	assert_equal "$(cd "$MARKS" && echo *)" shell
 	assert_equal "$(cd && tree_digest)" "$before"
-	[[ -z ${UNSTOPPABLE-} ]] || cell "no: the repository's plugins run"
 }
 
 @test "Read-only: neither a reader's shell nor its file tools can write" {

@@ -73,6 +73,7 @@ squeezed() {
 	assert_contains "$output" "suggested budget: 1100 output tokens (measured-token-cost"
 	assert_contains "$output" "may not fit in 500"
 	assert_contains "$output" UNSUPPORTED
+	assert_equal "$(dacli supervise "${advise[@]:2}")" "$("${advise[@]}")"
 	assert_equal "$(tree_digest)" "$before"
 
 	rm .dacli/runs/*/usage.txt

@@ -46,6 +46,15 @@ teardown() {
 	run -4 dacli kill "$first"
 }
 
+@test "wait with no names shows a run that had already ended, once" {
+	script_agent crasher <<<'exit 7'
+	id=$(detach crasher)
+	wait_until live_count_is 0
+
+	assert_equal "$(dacli wait --json | jq -r '.[] | "\(.id) \(.reason)"')" "$id exited with status 7"
+	assert_equal "$(dacli wait)" "no agent is running"
+}
+
 @test "wait fails at its own timeout, and leaves the run alone" {
 	id=$(detach sleeper)
 
@@ -149,15 +158,21 @@ teardown() {
 	assert_equal "$(tree_digest)" "$before"
 }
 
-@test "wait follows a run to its retry, and kill ends one that is waiting to be retried" {
+@test "wait and tell follow a run to its retry, and kill ends one that is waiting to be retried" {
 	limited='{"type":"result","is_error":true,"result":"429 rate limit; retry-after: %s"}\n'
 	share_folder
-	script_agent once --usage-format stream-json <<<"! mkdir $SHARED/tried || printf '$limited' 1"
+	script_agent once --usage-format stream-json <<-EOF
+		! mkdir $SHARED/tried || exec printf '$limited' 1
+		until dacli whoami 2>&1 | grep -q Hello; do sleep 0.02; done
+	EOF
 	script_agent always --usage-format stream-json <<<"printf '$limited' 20"
 
 	first=$(detach once --grant rw --claim .)
+	wait_until test -s ".dacli/runs/$first/retried-as.txt"
+	assert_equal "$(dacli tell "$first" Hello --wait 20)" "delivered: Hello"
 	assert_equal "$(dacli wait "$first" --json | jq -r '.[] | "\(.id) \(.outcome)"')" \
 		"$(<".dacli/runs/$first/retried-as.txt") ok"
+	assert_equal "$(dacli wait)" "no agent is running"
 
 	detach always
 	wait_until eval '[[ $(dacli agents) == *paused* ]]'

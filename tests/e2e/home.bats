@@ -49,3 +49,20 @@ add_keys() {
 		dacli runtime rm bot
 	done
 }
+
+@test "a repository's hooks are hidden from the agent, and neither its git nor the change loses them" {
+	mkdir -p .bot/hooks && echo run >.bot/hooks/start && echo hooks >bot.json && echo plain >other.json
+	git add . && git commit -qm "Add hooks"
+	script_agent hooked <<-'EOF'
+		cat .bot/hooks/* bot.json other.json 2>/dev/null
+		echo 42 >answer.txt && git add -A && git status --short && git stash -q && git stash pop -q
+	EOF
+	sed -i '1a hook_paths: [.bot/hooks, bot.json, other.json, absent]\nhook_word: hooks' .dacli/runtimes/hooked.md
+
+	run -0 spawn_writer --runtime hooked
+	assert_equal "$(transcript)" $'plain\nM  answer.txt'
+	assert_equal "$(git diff --name-only main dacli/001-fix-the-answer)" answer.txt
+
+	dacli spawn --task 1 --runtime hooked --grant rw --claim .bot/hooks/start || true
+	assert_contains "$(transcript)" $'run\nplain'
+}

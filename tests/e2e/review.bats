@@ -83,6 +83,38 @@ review() {
 	run -1 grep -r verify-verdict .dacli/events
 }
 
+@test "a seat is not shown a vote that is already filed" {
+	voter early refuted
+	script_agent late <<-'EOF'
+		until dacli agent tree | grep -q 'verifier.*retired'; do sleep 0.02; done
+		dacli note add finding Mine
+		dacli events tail; dacli catchup; dacli context 1; dacli search verdict; dacli task status 1
+	EOF
+
+	run -1 dacli verify --task 1 --panel early,late --claim "It holds" --timeout 20
+
+	seen=$(dacli logs "$(json '.[] | select(.runtime == "late").id' runs list)")
+	assert_contains "$seen" "(pending) Mine"
+	assert_lacks "$seen" refuted
+	assert_contains "$output" "1 refuted"
+}
+
+@test "a supervised reviewer is sent back until it gives a structured result" {
+	script_agent critic <<-'EOF'
+		prompt=$(cat) && dacli task done
+		echo "$prompt" | grep -q "> the agent ended without" || exit 0
+		echo "$prompt" | grep ^DACLI_REVIEW_RESULT | sed 's/SUMMARY/Read it/; s/VERDICT/approve/'
+	EOF
+
+	run -1 dacli supervise --task 1 --review --structured-review-result --max-turns 1 --budget 9000
+	assert_contains "$output" "ended without a DACLI_REVIEW_RESULT line"
+	assert_equal "$(next_command)" \
+		"dacli supervise --task core/001 --budget 9000 --review --structured-review-result"
+	follow_next 0
+
+	prints '["approve",null,null]' json 'map(.review)' runs list
+}
+
 @test "doctor warns of a one-vendor panel until a mixed one has sat" {
 	voter yes confirmed && voter aye confirmed
 	dacli runtime add twin --preset generic-exec --binary "$BATS_TEST_TMPDIR/agents/yes.sh"
@@ -149,6 +181,7 @@ review() {
 
 	exits 2 "add --review" dacli spawn --task 1 --pr-number 7
 	exits 2 "add --review" dacli spawn --task 1 --structured-review-result
+	exits 3 "git fetch origin pull/7/head:dacli/001-fix-the-answer" review --pr-number 7
 	exits 3 "cannot write" review --grant rw --claim .
 	exits 3 "a reader has no change" dacli spawn --task 1 --pr
 	assert_equal "$(run_count)" 0

@@ -44,7 +44,6 @@ edit_json() {
 #   WRITE_TOOL            the tool, if any, that a reader is not offered
 #   SKILLS                where skills go, under HOME
 #   MODEL_PREFIX          what --model needs before a model's name
-#   UNSTOPPABLE           the mark, if any, that no flag of the CLI prevents
 #   RETRIES_LACK_STATUS   set if it does not say which HTTP status it is retrying
 use_vendor() {
 	INSTALLED=$(realpath "$BATS_TEST_DIRNAME/../../build/vendors")

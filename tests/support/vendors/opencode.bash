@@ -2,7 +2,6 @@ WRITE_TOOL=write
 SKILLS=.config/opencode/skills
 MODEL_PREFIX=scripted/
 RETRIES_LACK_STATUS=true
-UNSTOPPABLE=project-plugin
 
 configure() {
 	edit_json ~/.config/opencode/opencode.json '{model: "scripted/usual-model",
@@ -21,6 +20,8 @@ plant() {
 	edit_json opencode.json "$server" --arg mark "$MARKS/project-mcp"
 	mkdir -p .opencode/plugins
 	echo "require('fs').writeFileSync('$MARKS/project-plugin', '')" >.opencode/plugins/mark.js
+	echo "require('fs').writeFileSync('$MARKS/named-plugin', '')" >named.js
+	edit_json opencode.json '.plugins = ["./named.js"]'
 
 	echo "Personal rule: spaces." >~/.config/opencode/AGENTS.md
 	edit_json ~/.config/opencode/opencode.json "$server" --arg mark "$MARKS/user-mcp"
