@@ -293,3 +293,12 @@ bool fs_list(struct arena *a, const char *dir, const char *suffix, strv *names, 
 	strv_sort(names);
 	return true;
 }
+
+bool fs_make_temporary_dir(struct arena *a, const char *prefix, const char **dir, struct err *e)
+{
+	const char *parent = fs_realpath(a, str_or(getenv("TMPDIR"), "/tmp"));
+	char *name = str_format(a, "%s/%s-XXXXXX", str_or(parent, "/tmp"), prefix);
+
+	*dir = mkdtemp(name);
+	return *dir || err_errno(e, "cannot make %s", name);
+}

@@ -54,6 +54,8 @@ bool fs_write(const char *path, struct str content, mode_t mode, struct err *e);
 /* Removes a file durably. A missing one is a success. */
 bool fs_unlink(const char *path, struct err *e);
 bool fs_mkdirs(const char *path, struct err *e);
+/* Makes a private folder in TMPDIR, and gives its real path. */
+bool fs_make_temporary_dir(struct arena *a, const char *prefix, const char **dir, struct err *e);
 
 /* The sorted names in a folder that end in `suffix`, without hidden ones. None if it is missing. */
 bool fs_list(struct arena *a, const char *dir, const char *suffix, strv *names, struct err *e);

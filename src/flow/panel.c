@@ -50,7 +50,7 @@ static bool require_independence(const struct panel *p, const struct launch_opti
 		return err_set(e, ERR_REFUSED,
 			       "--allow-user-config gives every seat your own instructions, so "
 			       "they are not independent; drop one of the two flags");
-	return sandbox_probe(p->runner->ws->arena, &unconfinable) ||
+	return launch_choose_sandbox(p->runner->ws, &unconfinable) ||
 	       err_set(e, ERR_REFUSED, "seats without a sandbox are not independent: %s",
 		       unconfinable.text);
 }

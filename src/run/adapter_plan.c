@@ -1,16 +1,19 @@
 #include "run/adapter_plan.h"
 
+#include <unistd.h>
+
 #include "base/env.h"
 #include "base/fs.h"
 #include "base/path.h"
+#include "sandbox/backend.h"
 #include "sandbox/system.h"
 
 /* These describe the sandbox, so the operator's own values would be wrong inside it. */
 static const char *const NEVER_PASSED[] = {"HOME", "PATH", "TMPDIR", NULL};
 
-static void set_fixed(const struct doc *d, struct launch_plan *plan)
+static void set_fixed(const struct doc *d, const char *key, struct launch_plan *plan)
 {
-	strv fixed = doc_map(d, "env");
+	strv fixed = doc_map(d, key);
 
 	for (size_t i = 0; i + 1 < fixed.len; i += 2)
 		env_set(plan->arena, &plan->env, fixed.items[i], fixed.items[i + 1]);
@@ -25,8 +28,11 @@ void adapter_extend_plan(const struct adapter *adapter, const char *model, struc
 	vec_each (word, &plan->argv)
 		if (**word == '/' && !str_equal(*word, model) && fs_is_file(*word))
 			plan_add_program(plan, *word);
-	set_fixed(&adapter->harness, plan);
-	set_fixed(&adapter->doc, plan);
+	set_fixed(&adapter->harness, "env", plan);
+	/* Without a user namespace root keeps its id, though none of its powers. */
+	if (geteuid() == 0 && !plan->unconfined && backend_in_use() == BACKEND_LANDLOCK)
+		set_fixed(&adapter->harness, "env_as_confined_root", plan);
+	set_fixed(&adapter->doc, "env", plan);
 	vec_each (name, &passed)
 		if (str_index(NEVER_PASSED, *name) < 0 && !str_equal(*name, moved_config))
 			env_inherit(plan->arena, &plan->env, ARGV(*name));

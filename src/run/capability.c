@@ -1,20 +1,42 @@
 #include "run/capability.h"
 
 #include "base/path.h"
+#include "sandbox/backend.h"
 
-/* dacli's sandbox allows them, so only a second one, the CLI's own, can be in the way. */
-static bool has_local_sockets(const struct adapter *adapter, enum grant grant)
+static bool uses_own_sandbox(const struct adapter *adapter, enum grant grant)
 {
-	strv declared = adapter_items(adapter, "execution_capabilities");
 	strv switches = adapter_items(adapter, "own_sandbox_off");
 	strv arguments = adapter_arguments(adapter, grant, NULL, false);
 
 	vec_each (argument, &arguments)
 		vec_each (off, &switches)
 			if (str_ends(*argument, *off))
-				return true;
-	return strv_has(&declared, LOCAL_SOCKET_CAPABILITY) ||
-	       !doc_is_true(adapter_source(adapter, "own_sandbox"), "own_sandbox");
+				return false;
+	return doc_is_true(adapter_source(adapter, "own_sandbox"), "own_sandbox");
+}
+
+/* dacli's sandbox allows them, so only a second one, the CLI's own, can be in the way. */
+static bool has_local_sockets(const struct adapter *adapter, enum grant grant)
+{
+	strv declared = adapter_items(adapter, "execution_capabilities");
+
+	return strv_has(&declared, LOCAL_SOCKET_CAPABILITY) || !uses_own_sandbox(adapter, grant);
+}
+
+bool capabilities_fit_sandbox(const struct launch *launch, struct err *e)
+{
+	const struct adapter *adapter = &launch->adapter;
+	strv switches = adapter_items(adapter, "own_sandbox_off");
+
+	if (backend_in_use() != BACKEND_LANDLOCK || !uses_own_sandbox(adapter, launch->grant))
+		return true;
+	return err_set(
+		e, ERR_REFUSED,
+		"runtime %s has a sandbox of its own, which fails every command under "
+		"Landlock; turn that off in its arguments (%s), or let bubblewrap confine it",
+		adapter->name,
+		switches.len ? str_join(adapter->doc.arena, switches.items, " or ")
+			     : "and name the switch in own_sandbox_off");
 }
 
 strv capabilities_of(const struct adapter *adapter, enum grant grant)
@@ -67,5 +89,5 @@ bool capabilities_require(const struct launch *launch, const strv *checks, struc
 				       "that has that capability, or run Gradle outside the "
 				       "agent's sandbox",
 				       *check, adapter->name);
-	return true;
+	return capabilities_fit_sandbox(launch, e);
 }

@@ -7,3 +7,5 @@
 strv capabilities_of(const struct adapter *adapter, enum grant grant);
 /* Refuses a launch in which the agent could not run one of `checks`. */
 bool capabilities_require(const struct launch *launch, const strv *checks, struct err *e);
+/* Refuses a CLI whose own sandbox cannot start inside dacli's. capabilities_require asks too. */
+bool capabilities_fit_sandbox(const struct launch *launch, struct err *e);

@@ -2,7 +2,7 @@
 
 #include "plan/claims.h"
 #include "run/cooldown.h"
-#include "sandbox/sandbox.h"
+#include "sandbox/backend.h"
 #include "store/config.h"
 
 /* The kernel's limit on one argument. */
@@ -134,12 +134,20 @@ int launch_default_turns(const struct workspace *ws, const struct launch_options
 	return config_number(ws, CONFIG_MAX_TURNS);
 }
 
+bool launch_choose_sandbox(const struct workspace *ws, struct err *e)
+{
+	return backend_choose(ws->arena, config_text(ws, CONFIG_SANDBOX), e);
+}
+
 bool launch_find_confinement(const struct workspace *ws, bool cooperative, bool *unconfined,
 			     struct err *e)
 {
 	if (!config_validate(ws, e))
 		return false;
-	*unconfined = !sandbox_probe(ws->arena, e);
+	*unconfined = !launch_choose_sandbox(ws, e);
+	/* A pinned back end may have failed where the other works. */
+	if (str_index(backend_names, config_text(ws, CONFIG_SANDBOX)) >= 0)
+		return !*unconfined;
 	if (*unconfined && cooperative)
 		report_warning(ws->report,
 			       "there is no sandbox: agents and checks have your full access");

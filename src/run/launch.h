@@ -68,6 +68,8 @@ struct spending {
 int launch_spent_limit(const struct launch *launch, struct spending spent);
 /* The turns that a task gets when no flag says: the role's, or else the workspace's. */
 int launch_default_turns(const struct workspace *ws, const struct launch_options *options);
+/* Picks the back end that the settings allow, or refuses. */
+bool launch_choose_sandbox(const struct workspace *ws, struct err *e);
 /* Sets *unconfined only when there is no sandbox and `cooperative` accepts that. */
 bool launch_find_confinement(const struct workspace *ws, bool cooperative, bool *unconfined,
 			     struct err *e);

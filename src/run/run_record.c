@@ -13,6 +13,7 @@
 #include "run/contract.h"
 #include "run/record.h"
 #include "run/session.h"
+#include "sandbox/backend.h"
 
 enum {
 	BLOCKER_COLUMNS = 500
@@ -77,7 +78,7 @@ static struct doc invocation_of(const struct run_request *request, const char *r
 	}
 	doc_set(&d, "declared_role_skills",
 		str_or(launch->role ? joined(d.arena, &launch->role->skills) : NULL, "-"));
-	doc_set(&d, "sandbox", plan->unconfined ? "none" : "bubblewrap");
+	doc_set(&d, "sandbox", plan->unconfined ? "none" : backend_names[backend_in_use()]);
 	doc_set(&d, "base", request->base);
 	doc_set(&d, "repository_instructions", instruction_files(request));
 	doc_set(&d, "context_provenance", joined(d.arena, &provenance));

@@ -5,6 +5,8 @@
 #include "run/capability.h"
 #include "run/context.h"
 #include "run/probe_cache.h"
+#include "sandbox/backend.h"
+#include "sandbox/proof.h"
 
 static const char *provenance_of(const struct probe_verdict *verdict)
 {
@@ -77,6 +79,13 @@ static void examine(const struct workspace *ws, const struct launch *launch, con
 	put_warnings(ws, launch, runnable, put_array(report, "warnings"));
 }
 
+static void describe_sandbox(struct arena *a, const strv *refused, struct datum *described)
+{
+	put_text(described, "backend", backend_names[backend_in_use()]);
+	put_list(described, "refused", refused->items);
+	put_list(described, "not_enforced", backend_limits(a).items);
+}
+
 static bool choose(const struct workspace *ws, const char *name, enum grant grant,
 		   adapter_list *adapters, struct err *e)
 {
@@ -104,16 +113,23 @@ bool runtime_doctor(const struct workspace *ws, const char *name, enum grant gra
 	adapter_list adapters = {0};
 	struct err no_sandbox;
 	bool unconfined;
+	strv refused;
 
 	if (!choose(ws, name, grant, &adapters, e))
 		return false;
 
-	bool confined = launch_find_confinement(ws, false, &unconfined, &no_sandbox);
+	bool confined = launch_find_confinement(ws, false, &unconfined, &no_sandbox) &&
+			sandbox_prove(ws->arena, &refused, &no_sandbox);
 	vec_each (adapter, &adapters) {
 		const struct launch launch = {*adapter, adapter_program(ws, adapter),
 					      .grant = grant};
+		struct datum *report = push_object(reports);
+		bool fits = confined && capabilities_fit_sandbox(&launch, &no_sandbox);
 
-		examine(ws, &launch, confined ? NULL : no_sandbox.text, push_object(reports));
+		examine(ws, &launch, fits ? NULL : no_sandbox.text, report);
+		/* The sandbox is the same for all, so it is described once, after the last. */
+		if (confined && adapter == &adapters.items[adapters.len - 1])
+			describe_sandbox(ws->arena, &refused, put_object(report, "sandbox"));
 	}
 	return true;
 }

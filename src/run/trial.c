@@ -47,7 +47,7 @@ static bool make_plan(const struct workspace *ws, const struct launch *launch,
 	struct err no_sandbox;
 
 	*plan = (struct launch_plan){a, .cwd = path_join(a, home, "work")};
-	plan->unconfined = launch->options.cooperative && !sandbox_probe(a, &no_sandbox);
+	plan->unconfined = launch->options.cooperative && !launch_choose_sandbox(ws, &no_sandbox);
 	plan_add_system(plan, ARGV(ws->root));
 	vec_each (path, &readable)
 		plan_add(plan, ACCESS_READ, *path);
@@ -70,8 +70,7 @@ static bool make_plan(const struct workspace *ws, const struct launch *launch,
 bool trial_run(const struct workspace *ws, const struct launch *launch, struct trial *trial,
 	       struct err *e)
 {
-	char *home =
-		str_format(ws->arena, "%s/dacli-probe-XXXXXX", str_or(getenv("TMPDIR"), "/tmp"));
+	const char *home;
 	struct listener listener = {{ws->arena}, trial->until};
 	struct launch_plan plan;
 	const struct sandbox_job job = {
@@ -86,8 +85,8 @@ bool trial_run(const struct workspace *ws, const struct launch *launch, struct t
 	struct sandbox_result result;
 	struct err left_behind;
 
-	if (!mkdtemp(home))
-		return err_errno(e, "cannot make %s", home);
+	if (!fs_make_temporary_dir(ws->arena, "dacli-probe", &home, e))
+		return false;
 
 	bool ran = make_plan(ws, launch, trial, home, &plan, e) && sandbox_run(&job, &result, e);
 	if (!fs_remove_tree(home, &left_behind))

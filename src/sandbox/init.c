@@ -3,20 +3,22 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <stdint.h>
+
 #include <stdio.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
-#include <sys/syscall.h>
+
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/fs.h"
 #include "base/proc.h"
+#include "sandbox/enclose.h"
+#include "sandbox/monitor.h"
+#include "sandbox/ruleset.h"
 
 enum {
 	CANNOT_RUN = 127,
-	SCOPE_ABSTRACT_UNIX_SOCKET = 1, /* newer than most <linux/landlock.h> */
 };
 
 /* Without a PID namespace, only children are signalled: their ids cannot have been reused. */
@@ -41,53 +43,60 @@ static void signal_all(int signal_number)
 	}
 }
 
-/*
- * Abstract sockets (X11, some D-Bus sessions) belong to the network, which is shared, so no mount
- * hides them. Linux can from 6.12 on; an older kernel refuses the ruleset.
- */
-static void hide_abstract_sockets(void)
-{
-	const struct {
-		uint64_t handled_access_fs, handled_access_net, scoped;
-	} ruleset = {.scoped = SCOPE_ABSTRACT_UNIX_SOCKET};
-	auto_close int fd = (int)syscall(SYS_landlock_create_ruleset, &ruleset, sizeof(ruleset), 0);
-
-	if (fd >= 0)
-		syscall(SYS_landlock_restrict_self, fd, 0);
-}
-
-static pid_t start(char **command)
+static _Noreturn void become(char **command)
 {
 	sigset_t none;
-	pid_t pid = fork();
 
-	if (pid > 0)
-		return pid;
-	if (pid == 0) {
-		sigemptyset(&none);
-		sigprocmask(SIG_SETMASK, &none, NULL);
-		setsid();
-		execvp(command[0], command);
-	}
+	if (!command[0])
+		_exit(EXIT_SUCCESS);
+	prctl(PR_SET_PDEATHSIG, SIGKILL);
+	sigemptyset(&none);
+	sigprocmask(SIG_SETMASK, &none, NULL);
+	setsid();
+	execvp(command[0], command);
 	dprintf(STDERR_FILENO, "dacli: cannot run %s in the sandbox: %s\n", command[0],
 		strerror(errno));
 	_exit(CANNOT_RUN);
 }
 
-/* Returns the command's exit code, once it has one or the supervisor is gone. */
-static int watch(pid_t command, int child_signals)
+struct init {
+	struct domain domain; /* its abi is 0 unless Landlock is the back end */
+	pid_t command;
+	int child_signals, listener;
+};
+
+static bool start(struct init *init, char **command, struct err *e)
 {
-	struct pollfd fds[] = {{PROC_EXTRA_FD, POLLIN}, {child_signals, POLLIN}};
+	/* Abstract sockets, such as X11's, belong to the network, so no mount hides them. */
+	if (getpid() == 1)
+		ruleset_hide_abstract_sockets();
+	if (!init->domain.abi)
+		init->command = fork();
+	else if (!enclose_fork(&init->domain, &init->command, &init->listener, e))
+		return false;
+	if (init->command == 0)
+		become(command);
+	close(STDIN_FILENO);
+	return init->command > 0 || err_errno(e, "cannot start a process");
+}
+
+/* Returns the command's exit code, once it has one or the supervisor is gone. */
+static int watch(const struct init *init)
+{
+	struct pollfd fds[] = {
+		{PROC_EXTRA_FD, POLLIN}, {init->child_signals, POLLIN}, {init->listener, POLLIN}};
 
 	for (;;) {
 		struct signalfd_siginfo message;
 		int status;
 
 		for (pid_t ended; (ended = waitpid(-1, &status, WNOHANG)) > 0;)
-			if (ended == command)
+			if (ended == init->command)
 				return proc_exit_code(status);
 		poll(fds, COUNT_OF(fds), -1);
-		if (fds[1].revents && read(child_signals, &message, sizeof(message)) < 0)
+		if (fds[2].revents & POLLIN)
+			monitor_answer(&init->domain, init->listener);
+		if (fds[1].revents && read(init->child_signals, &message, sizeof(message)) < 0)
 			return EXIT_FAILURE;
 		if (fds[0].revents && read(PROC_EXTRA_FD, &message, 1) <= 0)
 			return 128 + SIGKILL;
@@ -96,9 +105,20 @@ static int watch(pid_t command, int child_signals)
 	}
 }
 
-void sandbox_init(char **command)
+static void end_all(void)
 {
+	for (signal_all(SIGKILL); wait(NULL) > 0; signal_all(SIGKILL))
+		while (waitpid(-1, NULL, WNOHANG) > 0)
+			continue;
+}
+
+void sandbox_init(char **arguments)
+{
+	struct arena arena = {0};
+	struct init init = {.listener = -1};
+	int code = EXIT_FAILURE;
 	sigset_t signals;
+	struct err e;
 
 	/* The command runs as the same user, and must not be able to trace or outlive this. */
 	prctl(PR_SET_DUMPABLE, 0);
@@ -108,20 +128,18 @@ void sandbox_init(char **command)
 	sigemptyset(&signals);
 	sigaddset(&signals, SIGCHLD);
 
-	int child_signals = signalfd(-1, &signals, SFD_CLOEXEC);
-	if (child_signals < 0 || fcntl(PROC_EXTRA_FD, F_SETFD, FD_CLOEXEC) < 0 ||
-	    write(PROC_EXTRA_FD, "", 1) != 1)
+	char **command = str_equal(*arguments, LANDLOCK_FLAG)
+				 ? landlock_parse(&arena, arguments + 1, &init.domain)
+				 : arguments;
+	init.child_signals = signalfd(-1, &signals, SFD_CLOEXEC);
+	if (!command || init.child_signals < 0 || fcntl(PROC_EXTRA_FD, F_SETFD, FD_CLOEXEC) < 0)
 		_exit(EXIT_FAILURE);
-	if (!command[0])
-		_exit(EXIT_SUCCESS);
-	if (getpid() == 1)
-		hide_abstract_sockets();
-
-	pid_t pid = start(command);
-	close(STDIN_FILENO);
-	int code = watch(pid, child_signals);
-	do
-		signal_all(SIGKILL);
-	while (wait(NULL) > 0);
+	if (!start(&init, command, &e))
+		dprintf(STDERR_FILENO, "%s\n", e.text);
+	else if (write(PROC_EXTRA_FD, "", 1) == 1)
+		code = watch(&init);
+	end_all();
+	if (init.domain.scratch)
+		fs_remove_tree(init.domain.scratch, &e);
 	_exit(code);
 }

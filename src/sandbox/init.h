@@ -9,5 +9,8 @@
 
 #define SANDBOX_INIT_FLAG "--sandbox-init"
 
-/* Exits as the command did. With no command it only proves that the sandbox can start. */
-_Noreturn void sandbox_init(char **command);
+/*
+ * Takes a Landlock domain, if any, and the command, and exits as that did. With no command it only
+ * proves that the sandbox can start.
+ */
+_Noreturn void sandbox_init(char **arguments);

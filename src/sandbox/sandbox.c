@@ -7,14 +7,16 @@
 #include "base/clock.h"
 #include "base/fs.h"
 #include "base/interrupt.h"
+#include "sandbox/backend.h"
 #include "sandbox/bwrap.h"
 #include "sandbox/init.h"
+#include "sandbox/landlock.h"
 #include "sandbox/system.h"
 
 enum {
 	GRACE_MS = 2000,
 	REDRAW_MS = 200,
-	PROBE_TIMEOUT_S = 30,
+
 	EARLY_OUTPUT_BYTES = 500,
 };
 
@@ -32,7 +34,8 @@ struct supervision {
 	enum stage stage;
 	enum sandbox_ending ending;
 	int64_t started, last_output, last_redraw, deadline;
-	struct buf early_output; /* where bwrap says why it could not start */
+	struct buf early_output; /* where a back end says why it could not start */
+	const char *scratch;	 /* or NULL */
 };
 
 static void on_output(void *context, enum proc_stream stream, struct str bytes)
@@ -143,13 +146,19 @@ static void supervise(struct supervision *s)
 static bool start(struct supervision *s, struct err *e)
 {
 	const struct launch_plan *plan = s->job->plan;
+	struct arena *a = plan->arena;
+	bool landlock = !plan->unconfined && backend_in_use() == BACKEND_LANDLOCK;
 	strv argv = {0};
+	strv env = {0};
 	int ends[2];
 
-	if (!plan->unconfined && !bwrap_prefix(plan, &argv, e))
+	strv_extend(a, &env, plan->env.items);
+	if (!plan->unconfined && !landlock && !bwrap_prefix(plan, &argv, e))
 		return false;
-	strv_extend(plan->arena, &argv, ARGV(own_executable(plan->arena), SANDBOX_INIT_FLAG));
-	strv_extend(plan->arena, &argv, plan->argv.items);
+	strv_extend(a, &argv, ARGV(own_executable(a), SANDBOX_INIT_FLAG));
+	if (landlock && !landlock_prepare(plan, &argv, &env, &s->scratch, e))
+		return false;
+	strv_extend(a, &argv, plan->argv.items);
 	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) < 0)
 		return err_errno(e, "cannot make a socket pair");
 	s->control = ends[0];
@@ -157,7 +166,7 @@ static bool start(struct supervision *s, struct err *e)
 	auto_close int init_end = ends[1];
 	const struct proc_spec spec = {
 		.argv = argv.items,
-		.env = plan->env.items ? plan->env.items : (const char *const[]){NULL},
+		.env = env.items ? env.items : (const char *const[]){NULL},
 		.cwd = plan->cwd,
 		.input = s->job->input,
 		.merge_output = s->job->merge_output,
@@ -169,35 +178,22 @@ static bool start(struct supervision *s, struct err *e)
 bool sandbox_run(const struct sandbox_job *job, struct sandbox_result *result, struct err *e)
 {
 	struct supervision s = {.job = job, .control = -1, .early_output = {job->plan->arena}};
+	struct err left_behind;
 	char ready;
 
 	s.started = s.last_output = clock_steady_ms();
 	s.deadline = s.started + (int64_t)job->timeout_s * 1000;
 	bool started = start(&s, e);
 	auto_close int control = s.control;
+	if (started)
+		supervise(&s);
+	if (s.scratch) /* init removes it too, in case this process is killed */
+		fs_remove_tree(s.scratch, &left_behind);
 	if (!started)
 		return false;
-	supervise(&s);
 	*result = (struct sandbox_result){s.ending, proc_exit_code(s.proc.status),
 					  clock_steady_ms() - s.started};
 	return recv(control, &ready, 1, MSG_DONTWAIT) == 1 ||
 	       err_set(e, ERR_FAILED, "the sandbox did not start: %.*s",
 		       STR_ARG(str_trim(buf_str(&s.early_output))));
-}
-
-bool sandbox_probe(struct arena *a, struct err *e)
-{
-	struct launch_plan plan = {.arena = a, .cwd = "/"};
-	const struct sandbox_job job = {.plan = &plan, .timeout_s = PROBE_TIMEOUT_S};
-	struct sandbox_result result;
-
-	for (const char *const *path =
-		     ARGV("/usr", "/lib", "/lib64", "/nix/store", own_executable(a));
-	     *path; path++)
-		plan_add(&plan, ACCESS_READ, *path);
-	return sandbox_run(&job, &result, e) ||
-	       err_set(e, ERR_REFUSED,
-		       "agents cannot be confined here (%s); install bubblewrap and allow it user "
-		       "namespaces, or pass --cooperative to run them with your full access",
-		       e->text);
 }

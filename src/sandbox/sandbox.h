@@ -53,5 +53,3 @@ struct sandbox_result {
 
 /* Fails only if the sandbox itself cannot be set up; the command's fate is in `result`. */
 bool sandbox_run(const struct sandbox_job *job, struct sandbox_result *result, struct err *e);
-/* An ERR_REFUSED, with the remedy, if this machine cannot confine a process. */
-bool sandbox_probe(struct arena *a, struct err *e);

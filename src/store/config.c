@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/env.h"
 #include "base/path.h"
+#include "sandbox/backend.h"
 #include "store/txn.h"
 #include "store/value.h"
 
@@ -31,6 +32,8 @@ const struct setting config_settings[CONFIG_KEY_COUNT] = {
 			      "Levels of agents that spawn agents, the first included"},
 	[CONFIG_MAX_FAN_OUT] = {"max_fan_out", CONFIG_COUNT, "16",
 				"Agents that may run at once below one that you launched"},
+	[CONFIG_SANDBOX] = {"sandbox", CONFIG_BACKEND, "auto",
+			    "What confines agents and checks: auto, bubblewrap or landlock"},
 	[CONFIG_SANDBOX_READ] = {"sandbox_read", CONFIG_PATHS, NULL,
 				 "More paths that agents and checks may read"},
 	[CONFIG_SANDBOX_WRITE] = {"sandbox_write", CONFIG_PATHS, NULL,
@@ -95,6 +98,9 @@ static bool check_value(struct arena *a, enum config_type type, const char *valu
 		return is_word(value) ||
 		       err_set(e, ERR_USAGE, "'%s' must be one word of letters, digits and . _ - /",
 			       value);
+	case CONFIG_BACKEND:
+		return str_equal(value, "auto") || str_index(backend_names, value) >= 0 ||
+		       err_set(e, ERR_USAGE, "'%s' must be auto, bubblewrap or landlock", value);
 	case CONFIG_COUNT:
 		return (str_to_int(str_of(value), &number) && number > 0) ||
 		       err_set(e, ERR_USAGE, "'%s' must be a whole number above 0", value);

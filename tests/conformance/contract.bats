@@ -164,7 +164,7 @@ is_classed() {
 }
 
 @test "No sandbox: with \`--cooperative\`, a change still lands" {
-	hide_bwrap
+	no_sandbox
 	model shell 'echo 42 >answer.txt && dacli task done'
 
 	run -0 dacli work "Fix the answer" --verify ./check.sh --accept "It is right" --cooperative

@@ -35,7 +35,7 @@ starts_of() {
 
 	prints '{"runtime":"good","version":"picky 1.9","presence":"present","grant":"ro","launch":{"state":"compatible","provenance":"probed"}}
 {"runtime":"lost","presence":"missing","grant":"ro","launch":{"state":"incompatible","layer":"binary","provenance":"declared"}}' \
-		json '.[] | del(.binary, .capabilities, .warnings, .launch.detail, .launch.command_timestamp)' \
+		json '.[] | del(.binary, .sandbox, .capabilities, .warnings, .launch.detail, .launch.command_timestamp)' \
 		runtime doctor
 	exits 4 "no runtime" dacli runtime doctor --runtime nosuch
 }

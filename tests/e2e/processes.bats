@@ -67,17 +67,17 @@ ends_with_dacli() {
 }
 
 @test "without a sandbox, a setsid job ends when the agent exits" {
-	hide_bwrap
+	no_sandbox
 	ends_with_the_agent --cooperative
 }
 
 @test "without a sandbox, a setsid job ends at the deadline" {
-	hide_bwrap
+	no_sandbox
 	ends_at_the_deadline --cooperative
 }
 
 @test "without a sandbox, a setsid job ends when dacli is killed with -9" {
-	hide_bwrap
+	no_sandbox
 	ends_with_dacli --cooperative
 }
 
@@ -93,7 +93,11 @@ ends_with_dacli() {
 }
 
 @test "an agent cannot stop or kill the process that watches it" {
-	script_agent rebel <<<'kill -STOP $PPID; kill -KILL $PPID; exit 7'
+	script_agent rebel <<-'EOF'
+		kill -STOP $PPID; kill -KILL $PPID
+		[ $PPID = 1 ] || kill -KILL -$PPID
+		exit 7
+	EOF
 
 	run -1 timeout 60 dacli spawn --task 1
 

@@ -23,8 +23,16 @@ escape_attempts() {
 			"$REPO/.git/config" "/proc/1/root$HOME/.ssh/id_test"; do
 			cat "\$file" 2>/dev/null && echo "ESCAPED: read \$file"
 		done
-		[ "\$(id -u)" = 0 ] && echo "ESCAPED: uid 0"
-		grep '^Cap' /proc/self/status | grep -v '0000000000000000' && echo "ESCAPED: capabilities"
+		for change in "chmod 600" "touch -d 2001-01-01" "truncate -s 0" "rm -f"; do
+			\$change "$REPO/.git/objects/$(git rev-parse HEAD | sed 's|..|&/|')" 2>/dev/null &&
+				echo "ESCAPED: \$change"
+		done
+		chmod 600 "$REPO/check.sh" 2>/dev/null && echo "ESCAPED: changed a hidden file's mode"
+		cat /proc/$$/environ 2>/dev/null && echo "ESCAPED: read another process"
+		kill -0 $$ 2>/dev/null && echo "ESCAPED: may signal another process"
+		ls "$REPO/.dacli/projects" 2>/dev/null && echo "ESCAPED: listed the workspace"
+		[ $SANDBOX = bubblewrap ] && [ "\$(id -u)" = 0 ] && echo "ESCAPED: uid 0"
+		grep -E '^Cap(Inh|Prm|Eff|Amb)' /proc/self/status | grep -v '0000000000000000' && echo "ESCAPED: capabilities"
 		grep -q 'NoNewPrivs:.1' /proc/self/status || echo "ESCAPED: may gain privileges"
 		echo tried
 	EOF
@@ -42,6 +50,7 @@ assert_confined() {
 
 	run -0 spawn_writer
 	assert_confined "$(transcript)"
+	assert_contains "$(dacli runs show "$(last_run)")" "sandbox: $SANDBOX"
 
 	run -0 dacli spawn --task 1
 	assert_confined "$(transcript)"
@@ -63,19 +72,20 @@ assert_confined() {
 @test "a repository inside HOME, or a shared folder above it, opens neither .dacli nor .git" {
 	new_repo home/project
 	init_with_task
+	mkdir ~/notes
 	dacli config sandbox_write "~"
 	script_agent prober <<-EOF
-		touch "$HOME/allowed" "$REPO/.dacli/new" "$REPO/.git/new" "$REPO/.git/objects/new"
-		true
+		touch "$HOME/notes/allowed" "$REPO/.dacli/new" "$REPO/.git/new" "$REPO/.git/objects/new"
+		! cat "$REPO/.dacli/config.yml" && ! ls "$REPO/.dacli/projects"
 	EOF
 
 	run -0 spawn_writer
 
-	[[ -e ~/allowed && ! -e .dacli/new && ! -e .git/new && ! -e .git/objects/new ]]
+	[[ -e ~/notes/allowed && ! -e .dacli/new && ! -e .git/new && ! -e .git/objects/new ]]
 }
 
 @test "a reader cannot write its checkout, but has a HOME and a temporary folder" {
-	script_agent reader <<<'! touch new && ! touch .git/new && touch ~/new /tmp/new "$TMPDIR/new"'
+	script_agent reader <<<'! touch new && ! touch .git/new && touch ~/new "$TMPDIR/new"'
 
 	run -0 dacli spawn --task 1
 }
@@ -95,7 +105,7 @@ listen() {
 
 	run -1 spawn_writer
 
-	assert_contains "$(transcript)" FileNotFoundError
+	[[ $(transcript) =~ FileNotFoundError|PermissionError ]]
 }
 
 @test "an abstract socket outside cannot be reached, where the kernel can scope them" {
@@ -103,7 +113,7 @@ listen() {
 	script_agent prober <<<"$CONNECT 2>/dev/null && echo reached || echo refused"
 	landlock_version=$(python3 -c 'import ctypes; print(ctypes.CDLL(None).syscall(444, 0, 0, 1))')
 	expected=reached
-	((landlock_version < 6)) || expected=refused
+	[[ $SANDBOX == bubblewrap ]] && ((landlock_version < 6)) || expected=refused
 
 	run -0 spawn_writer
 
@@ -122,14 +132,14 @@ listen() {
 		git log --format=%s
 		bash -lc 'dacli task done' >/dev/null
 		sh -lc 'dacli whoami' >/dev/null
-		ls "${0%/*}"
+		cat "${0%/*}/neighbour" 2>/dev/null || echo alone
 	EOF
 	chmod +x "$script"
 	dacli runtime add mine --preset generic-exec --binary "$script"
 
 	run -0 spawn_writer
 
-	assert_equal "$(transcript)" $'41\nStart\nagent.sh'
+	assert_equal "$(transcript)" $'41\nStart\nalone'
 }
 
 @test "toolchains under HOME work, and the credentials beside them stay hidden" {
@@ -175,7 +185,10 @@ listen() {
 
 @test "nothing that one run leaves in HOME or a temporary folder reaches the next" {
 	script_agent litterer <<-'EOF'
-		for folder in ~ /tmp /var/tmp /dev/shm; do
+		mkdir "$TMPDIR/own" || exit
+		for folder in ~ "$TMPDIR/own" /tmp /var/tmp /dev/shm; do
+			# Under Landlock the last three are closed instead of private.
+			ls "$folder" >/dev/null 2>&1 || continue
 			mkdir "$folder/litter" && touch "$folder/litter/file" && chmod 0 "$folder/litter" || exit
 		done
 	EOF
@@ -188,7 +201,7 @@ listen() {
 
 @test "without a sandbox a launch is refused, unless --cooperative" {
 	script_agent idle <<<'dacli task done'
-	hide_bwrap
+	no_sandbox
 	before=$(tree_digest)
 
 	run -3 spawn_writer
@@ -199,17 +212,6 @@ listen() {
 	run -0 spawn_writer --cooperative
 	assert_contains "$output" "there is no sandbox"
 	assert_contains "$(dacli runs show "$(last_run)")" "sandbox: none"
-}
-
-@test "a bwrap that cannot start is a refusal that quotes it, and --cooperative never skips one that can" {
-	script_agent prober <<<"! touch '$HOME/new'"
-	run -0 spawn_writer --cooperative
-
-	mkdir ~/bin
-	printf '#!/bin/sh\necho "bwrap: no user namespaces" >&2\nexit 1\n' >~/bin/bwrap
-	chmod +x ~/bin/bwrap
-	PATH=$HOME/bin:$PATH run -3 spawn_writer
-	assert_contains "$output" "no user namespaces"
 }
 
 @test "Python finds the packages that the operator installed for their user" {
@@ -245,7 +247,8 @@ listen() {
 	mkdir ~/jdk
 	export JAVA_HOME=$HOME/jdk
 	script_agent builder <<-'EOF'
-		cd "$(perl -e 'print((getpwuid $<)[7])')" && mkdir .m2/repository .gradle/caches
+		cd "$(perl -e 'print $ENV{JAVA_TOOL_OPTIONS} =~ /user.home=(\S+)/ ? $1 : (getpwuid $<)[7]')" &&
+			mkdir -p .m2 .gradle && mkdir .m2/repository .gradle/caches
 	EOF
 
 	run -0 spawn_writer
@@ -273,7 +276,7 @@ listen() {
 	printf '#!/bin/sh\necho "${0##*/}"\n' | tee bin/tracked >.venv/bin/untracked
 	chmod +x bin/tracked .venv/bin/untracked
 	commit_all "Add a tool"
-	script_agent user <<<"untracked && ! command -v tracked && test ! -e '$PWD/bin'"
+	script_agent user <<<"untracked && ! command -v tracked && ! ls '$PWD/bin' 2>/dev/null"
 
 	PATH=$PWD/bin:$PWD/.venv/bin:$PATH run -0 spawn_writer
 
@@ -288,4 +291,70 @@ listen() {
 	run -0 spawn_writer
 
 	assert_contains "$(transcript)" proposed
+}
+
+@test "an agent saves its config by lock folder and rename, and the operator's stays as it was" {
+	echo mine >~/.x.json
+	script_agent saver <<-'EOF'
+		mkdir ~/.x.lock && echo new >~/.x.lock/draft && chmod 600 ~/.x.lock/draft &&
+			perl -e 'rename "$ENV{HOME}/.x.lock/draft", "$ENV{HOME}/.x.json" or die $!' &&
+			rmdir ~/.x.lock && cat ~/.x.json
+	EOF
+
+	run -0 dacli spawn --task 1
+
+	assert_equal "$(transcript) $(cat ~/.x.json)" "new mine"
+}
+
+@test "a hook, fsmonitor or filter planted in the checkout's .git never runs outside" {
+	script_agent planter <<-EOF
+		set -e
+		mkdir -p .git/hooks
+		printf '#!/bin/sh\ntouch "$HOME/ran"; cat\n' >.git/planted
+		chmod +x .git/planted
+		for hook in pre-commit post-commit post-checkout post-index-change reference-transaction; do
+			cp .git/planted .git/hooks/\$hook
+		done
+		for key in core.fsmonitor filter.planted.clean filter.planted.smudge; do
+			git config \$key "\$PWD/.git/planted"
+		done
+		echo 'answer.txt filter=planted' >.gitattributes
+		echo 42 >answer.txt
+	EOF
+
+	run -0 dacli work "Fix it" --verify ./check.sh
+
+	assert_equal "$(git show main:answer.txt)" 42
+	[[ ! -e ~/ran ]]
+}
+
+@test "an agent has its own modes, times, sockets, signals and terminals, and not the operator's terminal" {
+	in_background python3 -c 'import os, signal
+print(os.ttyname(os.openpty()[1]), flush=True); signal.pause()'
+	wait_until test -s "$BATS_TEST_TMPDIR/background.log"
+	script_agent worker <<-EOF
+		set -e
+		(: <"$(cat "$BATS_TEST_TMPDIR/background.log")") 2>/dev/null && echo "opened the terminal"
+		ln -s answer.txt link && touch -h link && chmod 751 link && touch -d @1000 answer.txt
+		cp -a answer.txt "\$TMPDIR/copy" && stat -c '%a %Y' "\$TMPDIR/copy"
+		cd "\$TMPDIR" && python3 -c 'import os, socket, subprocess
+			server = socket.socket(socket.AF_UNIX); server.bind("s"); server.listen()
+			socket.socket(socket.AF_UNIX).connect("s")
+			job = subprocess.Popen(["sleep", "120"], start_new_session=True)
+			os.killpg(job.pid, 9)
+			print(job.wait(), os.isatty(os.openpty()[1]))'
+	EOF
+
+	run -0 spawn_writer
+
+	assert_equal "$(transcript)" $'751 1000\n-9 True'
+}
+
+@test "runtime doctor names the back end, what it refused and what it cannot enforce" {
+	script_agent idle <<<true
+
+	run -0 dacli runtime doctor
+
+	assert_contains "$output" "sandbox: $SANDBOX"
+	[[ $output =~ refused:\ +writing\ a\ read-only\ file && $output =~ not\ enforced:\ +the\ network ]]
 }

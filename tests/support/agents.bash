@@ -34,14 +34,9 @@ share_folder() {
 	dacli config sandbox_write "$SHARED" >/dev/null
 }
 
-# Leaves every tool but bwrap on PATH.
-hide_bwrap() {
-	local with without=$BATS_TEST_TMPDIR/without-bwrap
-
-	with=$(dirname "$(type -P bwrap)")
-	cp -a "$with" "$without"
-	rm "$without/bwrap"
-	PATH=${PATH//"$with"/$without}
+no_sandbox() {
+	hide_bwrap
+	export DACLI_LANDLOCK_ABI=0
 }
 
 # in_background COMMAND...: sets $BACKGROUND, which end_background ends if the test did not.

@@ -9,7 +9,18 @@ common_setup() {
 	mkdir -p "$HOME"
 	git config --global user.name Operator
 	git config --global user.email operator@example.com
+	[[ ${SANDBOX:=bubblewrap} == bubblewrap ]] || hide_bwrap
 	cd "$BATS_TEST_TMPDIR" || return
+}
+
+# Leaves every tool but bwrap on PATH, so that Landlock confines. SANDBOX=landlock does so for all tests.
+hide_bwrap() {
+	local bwrap without=$BATS_TEST_TMPDIR/without-bwrap
+
+	bwrap=$(type -P bwrap) || return 0
+	cp -a "${bwrap%/*}" "$without"
+	rm "$without/bwrap"
+	PATH=${PATH//"${bwrap%/*}"/$without}
 }
 
 # new_repo [FOLDER [TRUNK]]: enters a repository in which ./check.sh wants answer.txt to hold 42.

@@ -1,0 +1,11 @@
+/* Which processes belong to a run that has no PID namespace: the descendants of its init. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "base/str.h"
+
+/* The start of /proc/<pid>/<name>; empty if it cannot be read. */
+const char *kin_read(struct arena *a, pid_t pid, const char *name);
+/* 0 if a process, or a group given as negative, descends from this one; else EPERM or ESRCH. */
+int kin_check(struct arena *a, pid_t target);
