@@ -50,5 +50,5 @@ COMMAND(spawn_command) = {
 		"{change}{/}\n"
 		"{#reason}  the agent {reason}\n{/}{#blocker}  the agent cannot go on: "
 		"{blocker}\n{/}{#saved}  saved:\t{saved}\n{/}"
-		"{#branch}  branch:\t{branch}\n  next:\t{next}\n{/}{/}{/}",
+		"{#branch}  branch:\t{branch}\n{/}{#next}  next:\t{next}\n{/}{/}{/}",
 };

@@ -130,6 +130,8 @@ static bool report_ending(const struct spawning *s, struct datum *described, str
 		put_text(described, "next",
 			 str_format(ws->arena, "dacli work --task %s", task_ref(s->request.task)));
 	}
+	if (doc_get(&record, "refusal"))
+		put_text(described, "next", str_format(ws->arena, "dacli handoff show %s", run));
 	if (outcome == RUN_OK || outcome == RUN_PARTIAL)
 		return true;
 	return err_set(e,

@@ -33,10 +33,16 @@ static const char *const PHRASES[FAILURE_UNKNOWN][12] = {
 				 "fetch failed", "timed out"},
 };
 
-static bool mentions(const char *text, enum provider_failure failure)
+/* A test's name or a build's error has these too. */
+static const char *const EVERYDAY[] = {
+	"authenticat", "/login",     "api_key",	       "rate_limit", "server_error",
+	"unavailable", "connection", "cannot connect", "timed out",  NULL};
+
+static bool mentions(const char *text, enum provider_failure failure, bool from_provider)
 {
 	for (const char *const *phrase = PHRASES[failure]; *phrase; phrase++)
-		if (strcasestr(text, *phrase))
+		if (strcasestr(text, *phrase) &&
+		    (from_provider || str_index(EVERYDAY, *phrase) < 0))
 			return true;
 	return false;
 }
@@ -62,7 +68,7 @@ static int status_in(const char *text)
 	return at && strspn(at, "0123456789") == 3 ? (int)strtol(at, NULL, 10) : 0;
 }
 
-enum provider_failure failure_classify(int status, const char *text)
+static enum provider_failure classify(int status, const char *text, bool from_provider)
 {
 	text = str_or(text, "");
 	status = status ? status : status_in(text);
@@ -71,16 +77,26 @@ enum provider_failure failure_classify(int status, const char *text)
 	if (status == 402)
 		return FAILURE_QUOTA_EXHAUSTED;
 	if (status == 429)
-		return mentions(text, FAILURE_QUOTA_EXHAUSTED) ? FAILURE_QUOTA_EXHAUSTED
-							       : FAILURE_RATE_LIMIT;
+		return mentions(text, FAILURE_QUOTA_EXHAUSTED, true) ? FAILURE_QUOTA_EXHAUSTED
+								     : FAILURE_RATE_LIMIT;
 	if (status == 408 || status >= 500)
 		return FAILURE_UNAVAILABLE;
 	for (enum provider_failure f = FAILURE_POLICY_REFUSAL; f < FAILURE_UNKNOWN; f++)
-		if (mentions(text, f))
+		if (mentions(text, f, from_provider))
 			return f;
 	if (status == 403)
 		return FAILURE_AUTHENTICATION;
 	return status >= 400 ? FAILURE_PERMANENT_INPUT : FAILURE_UNKNOWN;
+}
+
+enum provider_failure failure_classify(int status, const char *text)
+{
+	return classify(status, text, true);
+}
+
+enum provider_failure failure_classify_output(const char *line)
+{
+	return classify(0, line, strstr(line, "API") || strcasestr(line, "provider"));
 }
 
 /* 0 for a word that is no unit of time. */

@@ -21,5 +21,7 @@ extern const char *const failure_names[];
  * it what a model or a tool wrote.
  */
 enum provider_failure failure_classify(int status, const char *text);
+/* For a line that any program of the run may have printed, so that it takes clearer words. */
+enum provider_failure failure_classify_output(const char *line);
 /* The wait that such a text announces, in seconds, or 0. */
 int failure_retry_after(const char *text);

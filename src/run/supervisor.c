@@ -198,7 +198,8 @@ static enum provider_failure failure_named(const struct transcript *t)
 	if (t->stream.failure || t->stream.finished || t->stream.turns)
 		return t->stream.failure;
 
-	enum provider_failure failure = failure_classify(0, t->last_line);
+	enum provider_failure failure = t->stream.decoder ? failure_classify(0, t->last_line)
+							  : failure_classify_output(t->last_line);
 	return failure == FAILURE_UNKNOWN ? FAILURE_NONE : failure;
 }
 

@@ -7,6 +7,7 @@ setup() {
 	script_agent stray <<<'mkdir dir-old; echo x >dir-old/x; dacli task done; echo 42 >answer.txt'
 	run -1 dacli spawn --task 1 --grant rw --claim 'dir/**,answer.txt'
 	RUN=$(last_run)
+	assert_contains "$output" "dacli handoff show $RUN"
 }
 
 teardown() {

@@ -175,6 +175,17 @@ TEST(errors_are_classed_by_status_and_then_by_text)
 	assert_int_equal(failure_classify(0, "line 429 is wrong"), FAILURE_UNKNOWN);
 }
 
+TEST(a_failing_test_is_no_provider_failure)
+{
+	assert_int_equal(failure_classify_output("FAILED test_connection"), FAILURE_UNKNOWN);
+	assert_int_equal(failure_classify_output("FAIL src/login/authenticate.js"),
+			 FAILURE_UNKNOWN);
+	assert_int_equal(failure_classify_output("test_rate_limit timed out"), FAILURE_UNKNOWN);
+	assert_int_equal(failure_classify_output("APIConnectionError"), FAILURE_UNAVAILABLE);
+	assert_int_equal(failure_classify_output("HTTP 503"), FAILURE_UNAVAILABLE);
+	assert_int_equal(failure_classify_output("Rate limit reached"), FAILURE_RATE_LIMIT);
+}
+
 TEST(announced_waits_are_read)
 {
 	assert_int_equal(failure_retry_after("Retry-After: 30"), 30);
@@ -219,6 +230,7 @@ int main(void)
 		cmocka_unit_test(every_recording_ends_in_its_class),
 		cmocka_unit_test(a_retry_shows_the_failure_until_there_is_progress),
 		cmocka_unit_test(errors_are_classed_by_status_and_then_by_text),
+		cmocka_unit_test(a_failing_test_is_no_provider_failure),
 		cmocka_unit_test(announced_waits_are_read),
 		cmocka_unit_test(absurd_counts_are_clamped),
 		cmocka_unit_test(other_lines_are_no_events),
