@@ -66,6 +66,7 @@ static bool execute(struct ctx *c, const struct command_line *line, FILE *out, s
 		view = help.view;
 	} else {
 		ok = run_command(c, line, out, e);
+		view = str_or(c->view, view);
 	}
 
 	const struct datum *result = c->result;

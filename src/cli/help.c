@@ -20,11 +20,6 @@ static opt_list options_of(struct arena *a, const struct command *command)
 	return options;
 }
 
-static bool is_repeatable(const struct opt *opt)
-{
-	return opt->type == TYPE_LINES || opt->type == TYPE_LIST || opt->type == TYPE_OTHERS;
-}
-
 static const char *usage_of(struct arena *a, const struct opt *opt)
 {
 	const char *choices = opt->choices ? str_join(a, opt->choices, "|") : NULL;
@@ -47,7 +42,7 @@ const char *help_synopsis(struct arena *a, const struct command *command)
 		bool optional = !opt->required || opt->type == TYPE_PROJECT;
 
 		buf_printf(&synopsis, optional ? " [%s]%s" : " %s%s", usage_of(a, opt),
-			   is_repeatable(opt) ? "..." : "");
+			   opt_is_repeatable(opt) ? "..." : "");
 	}
 	return buf_text(&synopsis);
 }
@@ -93,6 +88,7 @@ static void describe_option(struct arena *a, const struct opt *opt, struct datum
 	put_bool(row, "positional", opt->positional);
 	put_bool(row, "privileged", opt->privileged || opt->defines);
 	put_bool(row, "defines", opt->defines);
+	put_bool(row, "closed_to_runs", opt->closed_to_runs || opt->privileged);
 }
 
 static void describe(struct arena *a, const struct command *command, struct datum *described)

@@ -41,7 +41,8 @@ struct opt {
 	bool allows_zero;
 	bool privileged; /* giving it needs the rw grant, outside any run */
 	bool defines;	 /* the same, but from inside a run the call is kept as a proposal */
-	bool names_file; /* a path that is opened as it stands, wherever it leads */
+	bool names_file; /* so it cannot be proposed with a path */
+	bool closed_to_runs;
 };
 
 /* The member's type is checked against the option's when this is compiled. */
@@ -103,6 +104,7 @@ struct ctx {
 
 	struct workspace *ws;
 	struct datum *result; /* shown even when the handler fails */
+	const char *view;     /* set if the result is not the command's own */
 };
 
 struct command {

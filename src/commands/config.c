@@ -46,9 +46,9 @@ COMMAND(config) = {
 			 "The setting; all are listed without it", .positional = true),
 		OPT_LINE(struct config_args, value, "value", NULL,
 			 "Its new value; commas separate a list", .positional = true,
-			 .joins_rest = true, .privileged = true),
+			 .joins_rest = true, .defines = true),
 		OPT_FLAG(struct config_args, unset, "unset", "Go back to the default",
-			 .privileged = true)),
+			 .defines = true)),
 	.run = run_config,
 	.view = "{#settings}{key}\t{value}{^value}-{/}\t{help}\n{/}{#value}{value}\n{/}",
 };

@@ -40,6 +40,8 @@ COMMAND(context) = {
 	.summary = "Print the brief that an agent would get for a task",
 	.example = "dacli context 1 --budget 2000",
 	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS,
+	IRREVERSIBLE("With --record, adds a run record",
+		     "run records are not journalled; `runs prune` deletes them"),
 	OPTIONS(struct context_args,
 		OPT_TASK(struct context_args, task, "ref", NULL, "The task", .positional = true,
 			 .required = true),
@@ -47,7 +49,8 @@ COMMAND(context) = {
 			   "Drop sections until it fits in N tokens", .allows_zero = true),
 		OPT_NUMBER(struct context_args, budget, "brief-tokens", "N", "The same as --budget",
 			   .allows_zero = true),
-		OPT_FLAG(struct context_args, record, "record", "Also keep it as a run record")),
+		OPT_FLAG(struct context_args, record, "record", "Also keep it as a run record",
+			 .closed_to_runs = true)),
 	.run = run_context,
 	.view = "{" TEXT_ONLY "markdown:text}",
 };

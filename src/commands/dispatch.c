@@ -3,6 +3,8 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "commands/call_line.h"
+#include "commands/propose.h"
+#include "commands/proposed_call.h"
 #include "store/agent_query.h"
 #include "store/index.h"
 #include "store/task_finder.h"
@@ -10,6 +12,11 @@
 enum {
 	LINE_MAX_BYTES = 16 * 1024
 };
+
+bool opt_is_repeatable(const struct opt *opt)
+{
+	return opt->type == TYPE_LINES || opt->type == TYPE_LIST || opt->type == TYPE_OTHERS;
+}
 
 const char *opt_label(struct arena *a, const struct opt *opt)
 {
@@ -24,7 +31,7 @@ bool flag_value_parse(const char *text, bool *value)
 	return index >= 0;
 }
 
-static void *member_of(void *args, const struct opt *opt)
+void *opt_member(void *args, const struct opt *opt)
 {
 	return (char *)args + opt->offset;
 }
@@ -70,7 +77,7 @@ static bool bind(struct arena *a, const struct given *given, void *args, struct 
 	const struct opt *opt = given->opt;
 	const char *line =
 		opt->verbatim ? given->value : str_dup(a, str_trim(str_of(given->value)));
-	void *member = member_of(args, opt);
+	void *member = opt_member(args, opt);
 
 	if (!text_is_utf8(str_of(line)))
 		return err_set(e, ERR_USAGE, "must be UTF-8");
@@ -117,7 +124,7 @@ static bool bind_all(const struct ctx *c, const struct call *call, void *args, s
 		if (opt->required && !last_value(call, opt) && !has_default(c, opt))
 			return err_set(e, ERR_USAGE, "%s is missing", opt_label(c->arena, opt));
 		if (opt->on_by_default)
-			*(bool *)member_of(args, opt) = true;
+			*(bool *)opt_member(args, opt) = true;
 	}
 	vec_each (given, &call->given)
 		if (!bind(c->arena, given, args, e))
@@ -154,23 +161,25 @@ static bool authorize(const struct ctx *c, const struct call *call, struct err *
 {
 	const struct command *command = call->command;
 	const char *what = command->path;
-	bool privileged = false;
+	bool needs_rw = command->traits & NEEDS_RW;
+	bool open_to_runs = command->traits & OPEN_TO_RUNS;
 
 	vec_each (given, &call->given) {
-		if (given->opt->privileged) {
-			privileged = true;
+		bool privileged = given->opt->privileged || given->opt->defines;
+
+		if (privileged || given->opt->closed_to_runs) {
+			needs_rw |= privileged;
+			open_to_runs = false;
 			what = str_format(c->arena, "%s %s", command->path,
 					  opt_label(c->arena, given->opt));
 		}
 	}
-	if (c->actor->task_id && (privileged || !(command->traits & OPEN_TO_RUNS)))
+	if (c->actor->task_id && !open_to_runs)
 		return err_set(e, ERR_REFUSED,
 			       "`%s` is for the operator, not for an agent in a run; say what you "
-			       "need with "
-			       "`dacli note add finding`",
+			       "need with `dacli note add finding`",
 			       what);
-	if (c->actor->grant == GRANT_RO && !call->dry_run &&
-	    (privileged || command->traits & NEEDS_RW))
+	if (c->actor->grant == GRANT_RO && !call->dry_run && needs_rw)
 		return err_set(e, ERR_REFUSED,
 			       "`%s` needs the rw grant and %s is read-only; ask a writer", what,
 			       c->actor->id);
@@ -195,10 +204,10 @@ static bool resolve_objects(const struct ctx *c, const struct call *call, void *
 
 		if (!given && !opt->required)
 			continue;
-		if (opt->type == TYPE_TASK && !resolve_task(c, ref, member_of(args, opt), e))
+		if (opt->type == TYPE_TASK && !resolve_task(c, ref, opt_member(args, opt), e))
 			return false;
 		if (opt->type == TYPE_PROJECT) {
-			struct project **project = member_of(args, opt);
+			struct project **project = opt_member(args, opt);
 
 			*project = arena_new(c->arena, struct project);
 			if (!project_choose(c->ws, str_or(ref, c->actor->project), *project, e))
@@ -208,6 +217,19 @@ static bool resolve_objects(const struct ctx *c, const struct call *call, void *
 	return true;
 }
 
+static bool perform(struct ctx *c, const struct call *call, void *args, struct err *e)
+{
+	return authorize(c, call, e) && resolve_objects(c, call, args, e) &&
+	       call->command->run(c, args, e);
+}
+
+bool dispatch_within(struct ctx *c, const struct call *call, struct err *e)
+{
+	void *args = arena_alloc(c->arena, 1, call->command->args_size);
+
+	return bind_all(c, call, args, e) && perform(c, call, args, e);
+}
+
 static bool run_call(struct ctx *c, const struct call *call, struct err *e)
 {
 	const struct command *command = call->command;
@@ -215,18 +237,13 @@ static bool run_call(struct ctx *c, const struct call *call, struct err *e)
 
 	if (!bind_all(c, call, args, e))
 		return false;
-	if (command->traits & (NEEDS_WORKSPACE | MAKES_WORKSPACE) &&
-	    (!open_workspace(c, call, e) || !authorize(c, call, e) ||
-	     !resolve_objects(c, call, args, e)))
+	if (!(command->traits & (NEEDS_WORKSPACE | MAKES_WORKSPACE)))
+		return command->run(c, args, e);
+	if (!open_workspace(c, call, e))
 		return false;
-	if (!command->run(c, args, e))
-		return false;
-	if (call->dry_run) {
-		if (c->result && c->result->kind == DATUM_OBJECT)
-			put_bool(c->result, "dry_run", true);
-		report_step(c->report, "dry run: nothing was changed");
-	}
-	return true;
+	if (c->actor->task_id && call_is_proposable(call))
+		return resolve_objects(c, call, args, e) && propose_call(c, call, args, e);
+	return perform(c, call, args, e);
 }
 
 bool dispatch(struct ctx *c, const struct call *call, struct err *e)
@@ -234,5 +251,10 @@ bool dispatch(struct ctx *c, const struct call *call, struct err *e)
 	bool ok = run_call(c, call, e);
 
 	indexes_close(c->ws);
+	if (ok && call->dry_run) {
+		if (c->result && c->result->kind == DATUM_OBJECT)
+			put_bool(c->result, "dry_run", true);
+		report_step(c->report, "dry run: nothing was changed");
+	}
 	return ok;
 }

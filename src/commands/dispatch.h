@@ -16,7 +16,12 @@ struct call {
 };
 
 bool dispatch(struct ctx *c, const struct call *call, struct err *e);
+/* For a handler that carries out another call, as the same caller and in the same workspace. */
+bool dispatch_within(struct ctx *c, const struct call *call, struct err *e);
 
+/* Where its value is in a handler's arguments. */
+void *opt_member(void *args, const struct opt *opt);
+bool opt_is_repeatable(const struct opt *opt);
 /* "--name" or "<name>". */
 const char *opt_label(struct arena *a, const struct opt *opt);
 /* Reads true, false, 1 or 0. */

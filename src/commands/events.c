@@ -1,4 +1,5 @@
 #include "commands/event_result.h"
+#include "commands/proposed_call.h"
 #include "plan/dismissal.h"
 #include "plan/proposal.h"
 
@@ -49,6 +50,8 @@ static const char *authorization(struct arena *a, const struct event *event, con
 {
 	if (str_equal(event->kind, "help"))
 		return "answer";
+	if (str_equal(event->kind, PROPOSAL_EVENT))
+		return "apply:" ROOT_AGENT;
 	return str_format(a, "%s:%s", proposal_awaits_acceptance(event) ? "accept" : "sync",
 			  str_or(t ? task_owner(t) : NULL, "any-writer"));
 }
@@ -67,6 +70,7 @@ static bool run_pending(struct ctx *c, UNUSED void *args, struct err *e)
 		put_text(describe_event(event, t ? &t->file : NULL, push_object(c->result)),
 			 "authorization", authorization(c->arena, event, t));
 	}
+	proposals_mention(c);
 	return true;
 }
 

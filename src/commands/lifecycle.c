@@ -1,5 +1,6 @@
 #include "flow/lifecycle.h"
 
+#include "commands/proposed_call.h"
 #include "commands/run_options.h"
 
 enum {
@@ -20,6 +21,7 @@ static bool run_wait(struct ctx *c, void *parsed, struct err *e)
 
 	if (ok || ended->len)
 		c->result = ended;
+	proposals_mention(c);
 	return ok;
 }
 

@@ -24,7 +24,7 @@ COMMAND(add) = {
 	.path = "project add",
 	.summary = "Create a project",
 	.example = "dacli project add Pager --verify 'make test'",
-	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
+	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN | DEFINES,
 	UNDOABLE("Adds a project"),
 	OPTIONS(struct project_draft,
 		OPT_LINE(struct project_draft, title, "title", NULL, "What it is called",
@@ -124,9 +124,9 @@ COMMAND(show) = {
 		OPT_PROJECT(struct show_args, project, "slug", NULL, "The project",
 			    .positional = true, .required = true),
 		OPT_CHOICE(struct show_args, landing.mode, "landing-mode", landing_mode_names,
-			   "Store how its work reaches trunk", .privileged = true),
+			   "Store how its work reaches trunk", .defines = true),
 		OPT_LINE(struct show_args, landing.base, "landing-base", "branch",
-			 "Store its trunk", .privileged = true)),
+			 "Store its trunk", .defines = true)),
 	.run = run_show,
 	.view = "{" TEXT_ONLY "file:text}\n"
 		"{#landing_configured}landing, configured:\t{mode}{^mode}-{/}{#base} onto "

@@ -50,7 +50,7 @@ COMMAND(add) = {
 	.summary = "Give a shell command a name and parameters",
 	.example = "dacli shortcut add todo --command 'git grep TODO [[-- {{path}}]]' --param path "
 		   "--effect read",
-	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
+	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN | DEFINES,
 	UNDOABLE("Adds a shortcut"),
 	OPTIONS(struct shortcut_args, NAME_ARG,
 		OPT_TEXT(struct shortcut_args, shortcut.command, "command", "template",
@@ -90,7 +90,7 @@ COMMAND(rm) = {
 	.path = "shortcut rm",
 	.summary = "Remove a shortcut",
 	.example = "dacli shortcut rm count",
-	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
+	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN | DEFINES,
 	UNDOABLE("Deletes a shortcut"),
 	OPTIONS(struct shortcut_args, NAME_ARG),
 	.run = run_rm,

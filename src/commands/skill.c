@@ -34,7 +34,7 @@ COMMAND(add) = {
 	.summary = "Write a skill: instructions that a role's agents get",
 	.example = "dacli skill add paging --desc 'Use when changing page sizes' --body 'Pages "
 		   "count from 1.'",
-	.traits = WRITES,
+	.traits = WRITES | DEFINES,
 	UNDOABLE("Adds a skill"),
 	OPTIONS(struct skill_args, ARGUMENT(draft.name, "name", "What roles will call it"),
 		OPT_LINE(struct skill_args, draft.description, "desc", "text",
@@ -60,7 +60,7 @@ COMMAND(bump) = {
 	.path = "skill bump",
 	.summary = "Raise a skill's version, after an edit",
 	.example = "dacli skill bump paging",
-	.traits = WRITES,
+	.traits = WRITES | DEFINES,
 	UNDOABLE("Changes a skill's version"),
 	OPTIONS(struct skill_args, ARGUMENT(draft.name, "name", "The skill")),
 	.run = run_bump,

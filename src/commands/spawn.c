@@ -1,6 +1,7 @@
 #include "flow/spawn.h"
 
 #include "commands/launch_options.h"
+#include "commands/proposed_call.h"
 #include "flow/sizing.h"
 
 struct spawn_args {
@@ -22,6 +23,8 @@ static bool run_spawn(struct ctx *c, void *parsed, struct err *e)
 
 	if (described->len)
 		c->result = described;
+	if (!args->detach)
+		proposals_mention(c);
 	return ok;
 }
 

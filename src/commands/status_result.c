@@ -20,14 +20,20 @@ static bool add_project_counts(const struct ctx *c, const struct project *projec
 bool describe_status(struct ctx *c, struct err *e)
 {
 	project_list projects;
-	int pending;
+	struct map by_kind;
+	int pending = 0;
 
 	if (!project_load_all(c->ws, &projects, e) ||
-	    !events_count(c->ws, &(struct event_filter){.pending = true}, &pending, e))
+	    !events_tally(c->ws, &(struct event_filter){.pending = true}, EVENTS_BY_KIND, &by_kind,
+			  e))
 		return false;
+	for (size_t i = 0; i < by_kind.cap; i++)
+		pending += by_kind.entries[i].key ? *(int *)by_kind.entries[i].value : 0;
 
 	struct datum *rows = put_array(result_object(c), "projects");
 	put_int(c->result, "pending_events", pending);
+	if (map_get(&by_kind, PROPOSAL_EVENT))
+		put_int(c->result, "proposals", *map_counter(&by_kind, PROPOSAL_EVENT));
 	vec_each (project, &projects)
 		if (!add_project_counts(c, project, push_object(rows), e))
 			return false;

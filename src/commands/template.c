@@ -88,7 +88,7 @@ COMMAND(add) = {
 	.path = "template add",
 	.summary = "Copy a built-in template into the workspace, to edit it",
 	.example = "dacli template add tdd",
-	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
+	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN | DEFINES,
 	UNDOABLE("Adds a template"),
 	NAME_OPTIONS,
 	.run = run_add,

@@ -1,6 +1,7 @@
 #include "flow/work.h"
 
 #include "commands/launch_options.h"
+#include "commands/proposed_call.h"
 #include "flow/sizing.h"
 
 #define PLAN_VIEW                                                                                  \
@@ -20,6 +21,7 @@ static bool show_jobs(struct ctx *c, const struct datum *jobs, bool ok)
 {
 	if (!ok && !jobs->len)
 		c->result = NULL;
+	proposals_mention(c);
 	return ok;
 }
 

@@ -1,6 +1,7 @@
 #include "land/goalposts.h"
 
 #include "base/path.h"
+#include "land/autorun.h"
 #include "land/reach.h"
 #include "plan/claims.h"
 
@@ -173,12 +174,16 @@ bool goalposts_find(const struct repo *repo, const char *trunk, const char *cand
 	struct arena *a = repo->arena;
 	struct reach before;
 	struct reach after;
+	struct autorun autorun;
+	struct reach unasked;
 	struct blob *blobs;
 
 	*found = (struct goalposts){0};
 	if (!reach_in(repo, trunk, &rules->checks, &before, e) ||
 	    !reach_in(repo, candidate, &rules->checks, &after, e) ||
-	    !git_read_files(repo, trunk, before.scripts.items, &blobs, e))
+	    !git_read_files(repo, trunk, before.scripts.items, &blobs, e) ||
+	    !autorun_find(repo, &autorun, e) ||
+	    !reach_in(repo, trunk, &autorun.commands, &unasked, e))
 		return false;
 
 	vec_each (change, changes) {
@@ -199,6 +204,7 @@ bool goalposts_find(const struct repo *repo, const char *trunk, const char *cand
 				  str_format(a, "%s (new; if it is built, have git ignore it)",
 					     path));
 		else if (runs || path_matches_any(CI_AND_AGENT_SETTINGS, path) ||
+			 autorun_covers(&autorun, &unasked.scripts, change) ||
 			 path_matches_any(rules->protected_globs.items, path))
 			strv_push(a, &found->protected_paths, path);
 		else if (redefines || (change->old_mode ? path_is_test(path)

@@ -113,6 +113,8 @@ bool task_require_idle(const struct workspace *ws, const struct task *t, struct 
 {
 	lease_list live;
 
+	if (ws->for_later)
+		return true;
 	return leases_live(ws, &live, e) &&
 	       ((!task_lease(&live, t) && !task_is_locked(ws, t)) || refuse_busy(t, e));
 }

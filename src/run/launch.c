@@ -33,6 +33,10 @@ static bool resolve_runtime(const struct workspace *ws, struct launch *launch, s
 			       "runtime %s grants no write tool; use one made from a -rw preset",
 			       adapter->name);
 
+	if (str_after(route->model, "-"))
+		return err_set(e, ERR_USAGE,
+			       "the runtime would take the model '%s' for an option; name a model",
+			       route->model);
 	launch->model = route->model;
 	if (launch->model && !doc_get(&adapter->doc, "model_flag")) {
 		report_warning(ws->report,

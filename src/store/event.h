@@ -10,6 +10,9 @@
 #define RENUMBER_EVENT "renumber"
 /* A validated review result: a line with its verdict and commit, then the result as JSON. */
 #define REVIEW_EVENT "review"
+/* A call for the operator to apply or dismiss, as JSON. It is about no task, so sync passes it by.
+ */
+#define PROPOSAL_EVENT "proposal"
 
 struct event {
 	const char *id;

@@ -221,7 +221,10 @@ bool events_count(const struct workspace *ws, const struct event_filter *filter,
 bool events_tally(const struct workspace *ws, const struct event_filter *filter,
 		  enum event_grouping grouping, struct map *counts, struct err *e)
 {
-	const char *columns = grouping == EVENTS_BY_AUTHOR ? "author,count(*)" : "about,count(*)";
+	static const char *const COLUMNS[] = {[EVENTS_BY_AUTHOR] = "author,count(*)",
+					      [EVENTS_BY_SUBJECT] = "about,count(*)",
+					      [EVENTS_BY_KIND] = "kind,count(*)"};
+	const char *columns = COLUMNS[grouping];
 	struct index *ix = event_index(ws);
 
 	while (index_attempt(ix)) {

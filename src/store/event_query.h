@@ -26,8 +26,9 @@ bool events_count(const struct workspace *ws, const struct event_filter *filter,
 enum event_grouping {
 	EVENTS_BY_AUTHOR,
 	EVENTS_BY_SUBJECT,
+	EVENTS_BY_KIND,
 };
 
-/* Maps each author or subject to an int. */
+/* Maps each author, subject or kind to an int. */
 bool events_tally(const struct workspace *ws, const struct event_filter *filter,
 		  enum event_grouping grouping, struct map *counts, struct err *e);

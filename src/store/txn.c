@@ -45,6 +45,14 @@ bool txn_exists(const struct txn *txn, const char *path)
 	return change ? change->after.content.ptr != NULL : fs_exists(change_file(txn->ws, path));
 }
 
+static bool stage_rider(struct txn *txn, struct err *e)
+{
+	struct txn_rider *rider = txn->ws->rider;
+
+	txn->ws->rider = NULL;
+	return !rider || rider->stage(rider, txn, e);
+}
+
 /* Each change with its before-image, unless it changes nothing. */
 static bool net_changes(const struct txn *txn, change_list *net, struct err *e)
 {
@@ -70,7 +78,8 @@ bool txn_commit(struct txn *txn, struct err *e)
 {
 	struct workspace *ws = txn->ws;
 	change_list *net = &txn->entry.files;
-	bool ok = net_changes(txn, net, e) && (ws->dry_run || oplog_apply(ws, &txn->entry, e));
+	bool ok = stage_rider(txn, e) && net_changes(txn, net, e) &&
+		  (ws->dry_run || oplog_apply(ws, &txn->entry, e));
 
 	if (ok && ws->dry_run)
 		vec_each (change, net)

@@ -16,6 +16,11 @@ struct txn {
 	const char *conflict;	  /* once set, the commit fails with this message */
 };
 
+/* Set as ws->rider, it adds its own changes to the next commit, whoever makes that. */
+struct txn_rider {
+	bool (*stage)(struct txn_rider *self, struct txn *txn, struct err *e);
+};
+
 /* Waits for the workspace's lock, which a dry run does without. */
 bool txn_begin(struct workspace *ws, struct txn *txn, struct err *e);
 /* Paths are as in store/change.h. A later change to a path replaces an earlier one. */

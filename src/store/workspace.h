@@ -23,7 +23,9 @@ struct workspace {
 	struct index_set *indexes;
 	const char *seat; /* the panel seat that is reading, which finds no other seat's events */
 	struct operation *operation; /* that its transactions belong to: see store/oplog.h */
+	struct txn_rider *rider;     /* see store/txn.h */
 	bool dry_run;		     /* transactions only report what they would write */
+	bool for_later; /* of a dry run: it will be real once the live runs have ended */
 };
 
 /*

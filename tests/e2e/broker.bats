@@ -24,8 +24,9 @@ setup() {
 	assert_equal "$(task_field 1 status)" open
 }
 
-@test "every command that is not open to runs is refused, with or without DACLI_AGENT" {
-	dacli help --json | jq -r '.[] | select(.open_to_runs | not) | .example' >examples
+@test "every command that is neither open to runs nor proposed is refused, with or without DACLI_AGENT" {
+	dacli help --json | jq -r '.[] | select(.open_to_runs or .defines | not) |
+		if .path == "config" then "dacli config" else .example end' >examples
 	{
 		echo 'unset DACLI_AGENT'
 		sed 's/.*/& >\/dev\/null 2>\&1; echo "$? for line $((n += 1))"/' examples
@@ -35,18 +36,6 @@ setup() {
 
 	(($(wc -l <examples) > 5))
 	assert_equal "$(transcript)" "$(seq -f '3 for line %g' "$(wc -l <examples)")"
-}
-
-@test "options that set a task's terms or a project's policy are refused" {
-	script_agent impostor <<-'EOF'
-		dacli task add "Easy" --verify true; echo "exit $?"
-		dacli task add "Wide" --claim .; echo "exit $?"
-		dacli project show core --landing-base other; echo "exit $?"
-	EOF
-
-	run -0 spawn_writer
-
-	assert_equal "$(transcript | grep ^exit | xargs)" "exit 3 exit 3 exit 3"
 }
 
 @test "an agent cannot edit its own grant or criteria on disk" {

@@ -1,34 +1,10 @@
 load ../support/common
 load ../support/workspace
+load ../support/examples
 
 setup() {
 	common_setup
 	new_workspace
-}
-
-# Prints "PATH<tab>ARGUMENTS" from the example of each command that a jq condition selects.
-calls_of() {
-	json ".[] | select($1) | [.path, (.example | ltrimstr(\"dacli \"))] | join(\"\t\")" help
-}
-
-# What the examples in the help refer to. The agent's change needs approval.
-prepare_examples() {
-	dacli task add "Fix the answer" --accept "It is 42"
-	dacli task add "Write the manual" --accept "It exists"
-	script_agent bot <<<'echo true >>check.sh'
-}
-
-# Each file in support/examples makes what its commands' examples need, and may replace an example
-# through OWN_CALL[path].
-prepare_all_examples() {
-	local file
-
-	declare -gA OWN_CALL=()
-	prepare_examples
-	for file in "$BATS_TEST_DIRNAME"/../support/examples/*.bash; do
-		# shellcheck source=/dev/null
-		source "$file"
-	done
 }
 
 @test "every command has a --help that starts with its name, and takes --json" {

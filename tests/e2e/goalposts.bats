@@ -221,3 +221,28 @@ new_suite() {
 
 	assert_contains "$output" "prog (new; if it is built, have git ignore it)"
 }
+
+@test "whatever git or the shell would run on this machine unasked waits for approval" {
+	new_workspace
+	commit_file tools/lint '#!/bin/sh'
+	mkdir .git/own-hooks
+	printf '#!/bin/sh\nexec tools/lint\n' >.git/own-hooks/pre-push
+	ln -s ../../tools/linked .git/own-hooks/post-merge
+	PATH=$PATH:$REPO/bin
+	git config include.path ../shared.config
+	git config filter.tidy.clean "sh $REPO/tools/tidy"
+	script_agent planter <<<'echo 42 >answer.txt; path=$(dacli task show --json | jq -r .title)
+		mkdir -p "$(dirname "$path")"; echo "#" >>"$path"; chmod +x "$path"'
+	plant() {
+		run "-$1" dacli work "$2" --verify ./check.sh --no-land
+		((status == 0)) || assert_contains "$output" "it changes the protected $2"
+	}
+
+	git config core.hooksPath .git/own-hooks
+	for path in tools/lint tools/linked tools/tidy shared.config bin/git inner/HEAD; do
+		plant 3 "$path"
+	done
+	git config core.hooksPath githooks
+	plant 3 githooks/post-checkout
+	plant 0 other/program
+}
