@@ -40,7 +40,9 @@ endif()
 if(DACLI_SANITIZE)
   add_compile_options(-g -fsanitize=address,undefined -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
-  add_link_options(-fsanitize=address,undefined)
+  # Loading the runtimes as shared libraries would double the time of each short test process.
+  add_link_options(-fsanitize=address,undefined $<$<C_COMPILER_ID:GNU>:-static-libasan>
+                   $<$<C_COMPILER_ID:GNU>:-static-libubsan>)
 endif()
 
 file(GLOB_RECURSE ASSETS CONFIGURE_DEPENDS data/*)
