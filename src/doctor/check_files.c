@@ -130,8 +130,11 @@ bool check_files(const struct exam *exam, struct err *e)
 	if (!check_dependencies(exam, e) || !project_slugs(exam->ws, &projects, e) ||
 	    !notes_find(exam->ws, &(struct note_filter){.damaged = true}, &damaged, e))
 		return false;
-	vec_each (project, &projects)
+	vec_each (project, &projects) {
 		check_document(exam, project_path(a, *project));
+		if (!check_folder(exam, str_format(a, "projects/%s/risks", *project), e))
+			return false;
+	}
 	vec_each (note, &damaged)
 		check_document(exam, note_path(a, note));
 	return check_folder(exam, "shortcuts", e) && check_folder(exam, "queues", e) &&

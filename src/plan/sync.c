@@ -45,7 +45,11 @@ static bool apply_claim(const struct application *app)
 {
 	if (is_in_engine(app))
 		return false;
-	task_apply_claim(app->task, app->event->author, app->suffix);
+	if (app->task->file.status == TASK_DONE)
+		task_log(app->task, "a claim by %s came after it was done%s", app->event->author,
+			 app->suffix);
+	else
+		task_apply_claim(app->task, app->event->author, app->suffix);
 	return true;
 }
 

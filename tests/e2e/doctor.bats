@@ -106,9 +106,9 @@ finds() {
 }
 
 @test "doctor names a shortcut, queue, template or runtime that cannot be read" {
-	for folder in shortcuts queues templates runtimes; do
+	for folder in shortcuts queues templates runtimes projects/core/risks; do
 		put "$folder/torn.md" "no colon" </dev/null
 	done
-	finds corrupt-object corrupt-object corrupt-object corrupt-object
+	finds corrupt-object corrupt-object corrupt-object corrupt-object corrupt-object
 	assert_contains "$(dacli doctor)" "shortcuts/torn.md:2"
 }

@@ -112,3 +112,11 @@ put_event() {
 	dacli answer E3 Because
 	prints $'answer-why.md\nby-id.md\nby-slug.md' ls .dacli/projects/other/notes/findings
 }
+
+@test "a claim that arrives after the task is done takes nothing" {
+	put_event 1 claim </dev/null
+	dacli task check 1 --all
+	dacli task "done" 1
+	prints "1 applied, 0 left" dacli sync
+	prints '["done","a-root"]' json '[.status, .owner]' task show 1
+}
