@@ -5,6 +5,7 @@
 #include "commands/call_line.h"
 #include "commands/propose.h"
 #include "commands/proposed_call.h"
+#include "commands/redact.h"
 #include "store/agent_query.h"
 #include "store/index.h"
 #include "store/task_finder.h"
@@ -149,11 +150,11 @@ static bool open_workspace(struct ctx *c, const struct call *call, struct err *e
 			       "work \"<what to do>\"`",
 			       c->cwd);
 	ws->dry_run = call->dry_run;
-	if (!c->actor && !actor_from_token(ws, c->token, actor, e))
+	if (c->actor ? !agent_require_active(ws, c->actor->id, e)
+		     : !actor_from_token(ws, c->token, actor, e))
 		return false;
 	c->actor = c->actor ? c->actor : actor;
 	ws->seat = c->actor->seated ? c->actor->id : NULL;
-	ws->operation = call_operation(c, call);
 	return true;
 }
 
@@ -230,6 +231,17 @@ bool dispatch_within(struct ctx *c, const struct call *call, struct err *e)
 	return bind_all(c, call, args, e) && perform(c, call, args, e);
 }
 
+/* Comes before anything that records the call. */
+static bool bind_redacted(const struct ctx *c, const struct call *call, void *args, struct err *e)
+{
+	bool changed = false;
+
+	if (!call_redact(c, call, &changed, e))
+		return false;
+	c->ws->operation = call_operation(c, call);
+	return !changed || bind_all(c, call, memset(args, 0, call->command->args_size), e);
+}
+
 static bool run_call(struct ctx *c, const struct call *call, struct err *e)
 {
 	const struct command *command = call->command;
@@ -239,7 +251,7 @@ static bool run_call(struct ctx *c, const struct call *call, struct err *e)
 		return false;
 	if (!(command->traits & (NEEDS_WORKSPACE | MAKES_WORKSPACE)))
 		return command->run(c, args, e);
-	if (!open_workspace(c, call, e))
+	if (!open_workspace(c, call, e) || !bind_redacted(c, call, args, e))
 		return false;
 	if (c->actor->task_id && call_is_proposable(call))
 		return resolve_objects(c, call, args, e) && propose_call(c, call, args, e);

@@ -142,7 +142,8 @@ COMMAND(doctor) = {
 	.view = "{#.}{runtime} ({grant}): {binary}{#version}, {version}{/}\n"
 		"{#launch}  launch:\t{state}: {detail}\n{/}  can do:\t{capabilities}\n"
 		"{#behavioral_preflight}  preflight:\t{behavioral_preflight}, which sends one "
-		"prompt\n{/}{#warnings}  warning:\t{.}\n{/}"
+		"prompt\n{/}{#outward_reach}  warning:\t{outward_reach}\n{/}"
+		"{#warnings}  warning:\t{.}\n{/}"
 		"{#sandbox}sandbox: {backend}\n{#refused}  refused:\t{.}\n{/}"
 		"{#not_enforced}  not enforced:\t{.}\n{/}{/}{/}",
 };

@@ -4,6 +4,7 @@
 #include "run/capability.h"
 #include "run/context.h"
 #include "run/contract.h"
+#include "run/outward.h"
 #include "run/probe_cache.h"
 #include "run/runtime_doctor.h"
 #include "run/verb.h"
@@ -70,6 +71,7 @@ bool preflight(const struct workspace *ws, const struct actor *caller,
 	put_list(described, "context_provenance", context_provenance(&launch).items);
 	put_list(described, "user_sources", context_sources(&launch.adapter).items);
 	put_bool(described, "user_sources_shown", options->allow_user_config);
+	put_text(described, "outward_reach", outward_warning(ws, &launch.adapter, launch.grant));
 	put_list(described, "problems", f.problems.items);
 	if (f.problems.len)
 		return err_set(e, ERR_REFUSED, "the launch would be refused: %s",

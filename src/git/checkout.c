@@ -7,7 +7,6 @@
 #include "base/path.h"
 #include "git/attributes.h"
 #include "git/filters.h"
-#include "git/scrub.h"
 
 enum {
 	SHA1_HEX_LENGTH = 40,
@@ -214,6 +213,28 @@ static bool find_filled_submodules(const struct checkout *c, strv *filled, struc
 	return true;
 }
 
+bool checkout_scrub(const struct checkout *c, struct touched *touched, struct err *e)
+{
+	struct stat ready = {0}; /* without it, everything counts as touched */
+
+	stat(own_file(c, "ready"), &ready);
+	*touched = (struct touched){c->repo->arena, ready.st_ctim};
+	return scrub_for_git(c->tree, touched, e);
+}
+
+bool checkout_unsaved(const struct checkout *c, strv *paths, struct err *e)
+{
+	struct proc_result r;
+
+	*paths = (strv){0};
+	if (!run_git(c, ARGV("ls-files", "-z", "--modified", "--others", "--exclude-standard"),
+		     false, &r, e))
+		return false;
+	for (struct str path; str_next(&r.out, '\0', &path);)
+		strv_push(c->repo->arena, paths, path.ptr);
+	return true;
+}
+
 bool checkout_snapshot(const struct checkout *c, const char **tree, const char **left_out,
 		       struct err *e)
 {
@@ -224,7 +245,7 @@ bool checkout_snapshot(const struct checkout *c, const char **tree, const char *
 	struct proc_result added;
 	struct proc_result written;
 
-	if (!scrub_for_git(c->tree, e) || !fs_remove_tree(own_file(c, "index.lock"), e) ||
+	if (!fs_remove_tree(own_file(c, "index.lock"), e) ||
 	    !run_git(c, keeps_modes(c) ? add : add + 2, true, &added, e) ||
 	    !find_filled_submodules(c, &submodules, e) ||
 	    !run_git(c, ARGV("write-tree"), false, &written, e))

@@ -6,6 +6,7 @@
 
 #include "git/branch.h"
 #include "git/objects.h"
+#include "git/scrub.h"
 
 struct checkout {
 	struct repo *repo;
@@ -30,8 +31,12 @@ bool checkout_reset(const struct checkout *c, const struct checkout_state *state
  * its .git can still be trusted.
  */
 bool checkout_shield(const struct checkout *c, const char *const *pathspecs, struct err *e);
+/* Comes before the two below, once nothing is running. Lists what changed since the reset. */
+bool checkout_scrub(const struct checkout *c, struct touched *touched, struct err *e);
+/* The paths that a snapshot would store anew, or drop. */
+bool checkout_unsaved(const struct checkout *c, strv *paths, struct err *e);
 /*
- * Stores the files that are not ignored as a tree. Nothing may be running in the checkout.
+ * Stores the files that are not ignored as a tree.
  * `*left_out` says which files git cannot store, or NULL.
  */
 bool checkout_snapshot(const struct checkout *c, const char **tree, const char **left_out,

@@ -7,15 +7,20 @@
 
 #include "base/fs.h"
 
+enum {
+	TOUCHED_MAX_FILES = 256,
+	TOUCHED_MAX_BYTES = 1024 * 1024,
+};
+
 struct scrub {
 	const struct timespec *since; /* NULL to keep what was touched */
 	mode_t folder_mode;
 	bool folders_touched;
+	struct touched *touched; /* or NULL */
 };
 
-static bool was_touched(const struct scrub *scrub, const struct stat *st)
+static bool was_touched(const struct timespec *since, const struct stat *st)
 {
-	const struct timespec *since = scrub->since;
 
 	return since &&
 	       (st->st_ctim.tv_sec != since->tv_sec ? st->st_ctim.tv_sec > since->tv_sec
@@ -29,6 +34,20 @@ static bool set_mode(const FTSENT *entry, mode_t mode, struct err *e)
 	       err_errno(e, "cannot restore the permissions of %s", entry->fts_path);
 }
 
+static void note_touched(struct touched *touched, const FTSENT *entry)
+{
+	const struct stat *st = entry->fts_statp;
+
+	if (!touched || touched->too_much || !was_touched(&touched->since, st))
+		return;
+	vec_push(touched->arena, &touched->files,
+		 ((struct touched_file){str_dup(touched->arena, str_of(entry->fts_path)),
+					st->st_mode}));
+	touched->bytes += st->st_size;
+	touched->too_much =
+		touched->files.len > TOUCHED_MAX_FILES || touched->bytes > TOUCHED_MAX_BYTES;
+}
+
 static bool visit(struct scrub *scrub, FTS *walk, FTSENT *entry, struct err *e)
 {
 	const struct stat *st = entry->fts_statp;
@@ -39,15 +58,16 @@ static bool visit(struct scrub *scrub, FTS *walk, FTSENT *entry, struct err *e)
 	}
 	if (entry->fts_info == FTS_DP) {
 		/* A folder that still holds something stays. */
-		if (entry->fts_level && was_touched(scrub, st) && rmdir(entry->fts_path) < 0)
+		if (entry->fts_level && was_touched(scrub->since, st) && rmdir(entry->fts_path) < 0)
 			scrub->folders_touched |= errno != ENOENT;
 		return true;
 	}
 	if (str_equal(entry->fts_name, ".git") || entry->fts_info == FTS_DEFAULT ||
-	    (entry->fts_info != FTS_D && was_touched(scrub, st))) {
+	    (entry->fts_info != FTS_D && was_touched(scrub->since, st))) {
 		fts_set(walk, entry, FTS_SKIP);
 		return fs_remove_tree(entry->fts_path, e);
 	}
+	note_touched(scrub->touched, entry);
 	if (entry->fts_info == FTS_D)
 		return set_mode(entry, scrub->folder_mode, e);
 	return entry->fts_info != FTS_F || set_mode(entry, (st->st_mode & ALLPERMS) | S_IRUSR, e);
@@ -69,9 +89,9 @@ static bool walk_tree(struct scrub *scrub, const char *tree, struct err *e)
 	return ok;
 }
 
-bool scrub_for_git(const char *tree, struct err *e)
+bool scrub_for_git(const char *tree, struct touched *touched, struct err *e)
 {
-	return walk_tree(&(struct scrub){0}, tree, e);
+	return walk_tree(&(struct scrub){.touched = touched}, tree, e);
 }
 
 bool scrub_touched_since(const char *tree, struct timespec since, bool *folders_touched,

@@ -8,6 +8,7 @@
 #include "base/fs.h"
 #include "base/text.h"
 #include "run/attribution.h"
+#include "run/credentials.h"
 #include "run/transcript.h"
 
 /* Compilers put the cause first, and test runners put it last. */
@@ -17,6 +18,7 @@ enum {
 };
 
 struct capture {
+	struct redactor redactor;
 	struct digest digest;
 	struct capped_log log;
 	char kept[HEAD_BYTES + TAIL_BYTES];
@@ -42,7 +44,7 @@ static void keep_excerpt(struct capture *c, struct str bytes)
 	}
 }
 
-static void on_output(void *context, UNUSED enum proc_stream stream, struct str bytes)
+static void on_redacted(void *context, struct str bytes)
 {
 	struct capture *c = context;
 
@@ -50,6 +52,11 @@ static void on_output(void *context, UNUSED enum proc_stream stream, struct str 
 	keep_excerpt(c, bytes);
 	if (c->log.fd >= 0)
 		capped_log_add(&c->log, bytes);
+}
+
+static void on_output(void *context, UNUSED enum proc_stream stream, struct str bytes)
+{
+	redactor_add(&((struct capture *)context)->redactor, bytes);
 }
 
 static const char *excerpt_of(struct arena *a, const struct capture *c)
@@ -63,10 +70,10 @@ static const char *excerpt_of(struct arena *a, const struct capture *c)
 			  text_repair(a, str_slice(kept, HEAD_BYTES, kept.len)));
 }
 
-static bool run_in(const struct workspace *ws, struct launch_plan *plan, const struct check *check,
-		   struct check_result *result, struct err *e)
+static bool run_in(const struct workspace *ws, struct launch_plan *plan, struct secrets *secrets,
+		   const struct check *check, struct check_result *result, struct err *e)
 {
-	struct capture capture = {.log.fd = -1};
+	struct capture capture = {{{ws->arena}, secrets, on_redacted, &capture}, .log.fd = -1};
 	struct activity activity = {.phase = check->phase, .tool = check->command};
 	const struct sandbox_job job = {
 		.plan = plan,
@@ -80,11 +87,13 @@ static bool run_in(const struct workspace *ws, struct launch_plan *plan, const s
 
 	*result = (struct check_result){.command = check->command};
 	strv_extend(ws->arena, &plan->argv, ARGV("/bin/sh", "-c", "--", check->command));
+	credentials_in_env(secrets, &plan->env);
 	digest_start(&capture.digest);
 	if (check->log && !capped_log_open(&capture.log, check->log, e))
 		return false;
 
 	bool ran = sandbox_run(&job, &result->exit, e);
+	redactor_end(&capture.redactor);
 	fd_close(&capture.log.fd);
 	if (!ran)
 		return false;
@@ -108,7 +117,8 @@ bool check_commit(const struct runner *runner, const struct branch *trunk, const
 	struct launch_plan plan = slot_plan(&runner->slot, true, runner->unconfined);
 	/* Caches in HOME can be large and read-only, and would hinder deleting the repository. */
 	return slot_export_path(&runner->slot, &plan, e) &&
-	       run_in(runner->ws, &plan, check, result, e) && slot_clear_home(&runner->slot, e);
+	       run_in(runner->ws, &plan, &runner->slot.vault->secrets, check, result, e) &&
+	       slot_clear_home(&runner->slot, e);
 }
 
 bool check_here(const struct workspace *ws, const struct check *check, struct check_result *result,
@@ -117,7 +127,7 @@ bool check_here(const struct workspace *ws, const struct check *check, struct ch
 	struct launch_plan plan = {.arena = ws->arena, .unconfined = true};
 
 	strv_extend(ws->arena, &plan.env, (const char *const *)environ);
-	return run_in(ws, &plan, check, result, e);
+	return run_in(ws, &plan, &(struct secrets){ws->arena}, check, result, e);
 }
 
 const char *check_ending(struct arena *a, const struct check_result *result)

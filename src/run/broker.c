@@ -127,6 +127,7 @@ static void answer(int client, const struct broker_site *site, int lifeline)
 	struct broker_request request = {.root = site->ws->root,
 					 .actor = site->actor,
 					 .run = site->run,
+					 .login = site->login,
 					 .lifeline = lifeline};
 	struct channel out = {client, FRAME_STDOUT};
 	struct channel err = {client, FRAME_STDERR};

@@ -18,6 +18,7 @@ struct broker_request {
 	FILE *out, *err;
 	struct executor *executor;
 	const char *run;
+	const struct login *login;
 	int lifeline; /* a pipe that is closed when the run ends, or its supervisor dies */
 };
 
@@ -35,6 +36,7 @@ struct broker_site {
 	const struct actor *actor;
 	const char *run, *checkout;
 	broker_handler *handler;
+	const struct login *login;
 };
 
 /* The socket in a run's gate: the folder that also holds the `dacli` on its PATH. */

@@ -30,7 +30,10 @@ bool identity_retire(struct workspace *ws, const char *id, struct err *e)
 	if (!identity_find(ws, id, &identity, e))
 		return false;
 	if (identity->live)
-		report_warning(ws->report, "%s is running; retiring it does not end its run", id);
+		report_warning(ws->report,
+			       "%s is running; retiring it does not end its run, but shuts it out "
+			       "of dacli",
+			       id);
 	return agent_retire_now(ws, id, e);
 }
 

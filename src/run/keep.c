@@ -3,6 +3,7 @@
 #include "git/advance.h"
 #include "run/attribution.h"
 #include "run/fence.h"
+#include "run/purge.h"
 
 static bool put_on_branch(const struct repo *repo, const struct lease *lease,
 			  struct kept_work *kept, struct err *e)
@@ -22,17 +23,23 @@ static bool put_on_branch(const struct repo *repo, const struct lease *lease,
 	return true;
 }
 
-bool keep_work(const struct workspace *ws, const struct checkout *checkout,
-	       const struct lease *lease, struct kept_work *kept, struct err *e)
+bool keep_work(const struct slot *slot, const struct lease *lease, struct kept_work *kept,
+	       struct err *e)
 {
+	const struct workspace *ws = slot->ws;
+	const struct checkout *checkout = &slot->checkout;
 	const struct repo *repo = checkout->repo;
 	struct commit_draft draft = attributed_commit(ws, lease);
 	file_change_list changes;
 	const char *left_out;
+	struct touched touched;
 	strv violations;
+	strv purged = {0};
 
 	*kept = (struct kept_work){0};
-	if (!checkout_snapshot(checkout, &draft.tree, &left_out, e) ||
+	if (!checkout_scrub(checkout, &touched, e) ||
+	    !purge_secrets(checkout, &touched, &slot->vault->secrets, &purged, e) ||
+	    !checkout_snapshot(checkout, &draft.tree, &left_out, e) ||
 	    !git_diff(repo, lease->base, draft.tree, &changes, e))
 		return false;
 	if (left_out)
@@ -49,11 +56,13 @@ bool keep_work(const struct workspace *ws, const struct checkout *checkout,
 	    !ref_set(repo, kept->ref, kept->commit, e) ||
 	    !fence_violations(repo, &changes, &lease->claims, &violations, e))
 		return false;
-	kept->broke_fence = violations.len > 0;
+	kept->broke_fence = violations.len || purged.len;
 	if (!kept->broke_fence)
 		return put_on_branch(repo, lease, kept, e);
-	kept->refusal =
-		str_format(ws->arena, "it changes %s", strv_summary(ws->arena, &violations));
+	kept->refusal = purged.len ? str_format(ws->arena, "it puts a token or a login in %s",
+						strv_summary(ws->arena, &purged))
+				   : str_format(ws->arena, "it changes %s",
+						strv_summary(ws->arena, &violations));
 	return true;
 }
 

@@ -1,8 +1,7 @@
 /* Saving what a writer left in its checkout, however its run ended. */
 #pragma once
 
-#include "git/checkout.h"
-#include "store/lease.h"
+#include "run/slot.h"
 
 #define RUN_REFS "refs/dacli/runs"
 
@@ -11,10 +10,10 @@ struct kept_work {
 	const char *commit;  /* of the snapshot */
 	const char *ref;     /* holds that commit for good */
 	const char *refusal; /* why it is not on the task's branch too; NULL if it is */
-	bool broke_fence;
+	bool broke_fence;    /* or held a secret: either way, the agent can put it right */
 };
 
-bool keep_work(const struct workspace *ws, const struct checkout *checkout,
-	       const struct lease *lease, struct kept_work *kept, struct err *e);
+bool keep_work(const struct slot *slot, const struct lease *lease, struct kept_work *kept,
+	       struct err *e);
 /* Adds `change` and `saved` to a run's outcome. */
 void kept_work_describe(const struct kept_work *kept, struct doc *outcome);

@@ -14,6 +14,7 @@
 #include "base/id.h"
 #include "base/interrupt.h"
 #include "base/path.h"
+#include "run/credentials.h"
 #include "run/home.h"
 #include "run/settings_filter.h"
 
@@ -27,7 +28,9 @@ enum {
 	TURN_WAIT_MS = 20 * 1000,
 };
 
-static bool copy_settings(const struct adapter *adapter, const char *home, struct err *e)
+/* `secrets` may be NULL. */
+static bool copy_settings(const struct adapter *adapter, const char *home, struct secrets *secrets,
+			  struct err *e)
 {
 	strv files = adapter_map(adapter, "provider_settings");
 
@@ -45,6 +48,8 @@ static bool copy_settings(const struct adapter *adapter, const char *home, struc
 		     !home_add_settings(&scratch, path_join(&scratch, home, files.items[i]), text,
 					e)))
 			return false;
+		if (secrets)
+			credentials_in_file(secrets, text);
 	}
 	return true;
 }
@@ -88,7 +93,7 @@ bool login_lend(const struct adapter *adapter, const char *home, struct err *e)
 	struct arena *a = adapter->doc.arena;
 	struct str text;
 
-	return read_users(adapter, &text, e) && copy_settings(adapter, home, e) &&
+	return read_users(adapter, &text, e) && copy_settings(adapter, home, NULL, e) &&
 	       (!text.ptr || fs_write(path_join(a, home, adapter_login_path(adapter)),
 				      login_without_refresh(a, text), PRIVATE_MODE, e));
 }
@@ -147,14 +152,15 @@ static void agree_on(struct login *login, struct str text)
 }
 
 bool login_install(const struct workspace *ws, const struct adapter *adapter, const char *home,
-		   struct login *login, struct err *e)
+		   struct vault *vault, struct login *login, struct err *e)
 {
 	struct arena *a = ws->arena;
 	const char *relative = adapter_login_path(adapter);
 	struct str text;
 
-	*login = (struct login){ws, shape_of(adapter), .private_dir = -1, .watch = -1, .turn = -1};
-	if (!copy_settings(adapter, home, e))
+	*login = (struct login){ws,	     vault,	shape_of(adapter), .private_dir = -1,
+				.watch = -1, .turn = -1};
+	if (!copy_settings(adapter, home, &vault->secrets, e))
 		return false;
 	if (!relative)
 		return true;
@@ -182,6 +188,7 @@ bool login_install(const struct workspace *ws, const struct adapter *adapter, co
 	if (!fs_read(a, real, LOGIN_MAX_BYTES, &text, e) || !fs_write(copy, text, PRIVATE_MODE, e))
 		return false;
 	agree_on(login, text);
+	credentials_in_file(&vault->secrets, text);
 
 	/* Held open, so that the run cannot put a link in the folder's place. */
 	login->private_dir = open(path_dir(a, copy), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -216,6 +223,36 @@ static bool replace_copy(struct arena *a, const struct login *login, struct str 
 	return false;
 }
 
+/* Empty if the run has made it unreadable. */
+static struct str learn_copy(struct arena *a, const struct login *login)
+{
+	auto_close int fd = openat(login->private_dir, login->name,
+				   O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+	struct err unreadable;
+	struct str text;
+
+	if (!fd_read_file(a, fd, login->name, LOGIN_MAX_BYTES, &text, &unreadable))
+		return (struct str){0};
+	credentials_in_file(&login->vault->secrets, text);
+	return text;
+}
+
+bool login_secrets(const struct login *login, struct secrets **secrets, struct err *e)
+{
+	auto_arena struct arena scratch = {0};
+
+	if (login->real_path)
+		learn_copy(&scratch, login);
+	*secrets = &login->vault->secrets;
+	return vault_load(login->vault, e);
+}
+
+void login_catch_up(struct login *login)
+{
+	if (login->watch >= 0 && poll(&(struct pollfd){login->watch, POLLIN}, 1, 0) > 0)
+		login_keep(login);
+}
+
 void login_keep(struct login *login)
 {
 	auto_arena struct arena scratch = {0};
@@ -228,12 +265,15 @@ void login_keep(struct login *login)
 	drain(login->watch);
 
 	auto_close int user = open_locked(login->real_path);
-	auto_close int run = openat(login->private_dir, login->name,
-				    O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-	if (!fd_read_file(&scratch, user, login->real_path, LOGIN_MAX_BYTES, &versions.user, &e))
+	bool readable =
+		fd_read_file(&scratch, user, login->real_path, LOGIN_MAX_BYTES, &versions.user, &e);
+	versions.run = learn_copy(&scratch, login);
+	if (readable)
+		credentials_in_file(&login->vault->secrets, versions.user);
+	if (!vault_save(login->vault, &e))
+		report_warning(login->ws->report, "%s", e.text);
+	if (!readable)
 		return;
-	if (!fd_read_file(&scratch, run, login->name, LOGIN_MAX_BYTES, &versions.run, &e))
-		versions.run = (struct str){0};
 
 	versions.just_pulled =
 		login->pulled_ms && clock_steady_ms() - login->pulled_ms < REFRESH_LONGEST_MS;

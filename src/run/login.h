@@ -8,9 +8,11 @@
 
 #include "run/adapter.h"
 #include "run/login_file.h"
+#include "run/vault.h"
 
 struct login {
 	const struct workspace *ws;
+	struct vault *vault; /* learns every secret that the run is given, or gets by a refresh */
 	struct login_shape shape;
 	const char *real_path; /* NULL when there is no login to keep */
 	const char *name;      /* of the copy, in `private_dir` */
@@ -23,13 +25,17 @@ struct login {
 };
 
 bool login_install(const struct workspace *ws, const struct adapter *adapter, const char *home,
-		   struct login *login, struct err *e);
+		   struct vault *vault, struct login *login, struct err *e);
 /* Whether the user's login has expired, or is about to. */
 bool login_needs_refresh(const struct adapter *adapter);
 /* For a process that may be killed in the middle of a refresh: a copy that cannot be refreshed. */
 bool login_lend(const struct adapter *adapter, const char *home, struct err *e);
 /* Brings the older of the two up to date. */
 void login_keep(struct login *login);
+/* login_keep if either has changed: a run can print a new token before the watch is served. */
+void login_catch_up(struct login *login);
+/* For a process forked during the run: its secrets as they are now. */
+bool login_secrets(const struct login *login, struct secrets **secrets, struct err *e);
 /* Lets waiting launches go on. For when the model has answered, so no refresh is to come. */
 void login_end_turn(struct login *login);
 void login_close(struct login *login);

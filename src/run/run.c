@@ -147,6 +147,7 @@ static bool keep_blocked_file(const struct run_request *request, struct run_resu
 
 	if (!fd_read_file(ws->arena, fd, path, MAX_BYTES, &text, &absent) || !str_trim(text).len)
 		return true;
+	text = secrets_redact(ws->arena, &request->runner->slot.vault->secrets, text);
 	result->blocker = text_repair(ws->arena, str_trim(text));
 	return record_write(ws, result->id, "blocked.txt", text, e);
 }
@@ -199,12 +200,13 @@ static bool conclude(const struct run_request *request, const struct lease *leas
 
 	session_keep(request, result);
 	if (!keep_blocked_file(request, result, e) || !slot_clear_home(slot, e) ||
-	    (lease->branch && !keep_work(ws, &slot->checkout, lease, &result->kept, e)))
+	    (lease->branch && !keep_work(slot, lease, &result->kept, e)))
 		return err_wrap(e, "the agent's work is still in %s", slot->checkout.tree);
 	if (!ending_await_children(ws, lease->run, e) || !count_events(request, started, result, e))
 		return false;
 	classify(request, started, result);
-	if (!review_collect(request, result, e) || !run_record_finish(request, result, e))
+	if (!review_collect(request, result, e) || !run_record_finish(request, result, e) ||
+	    !vault_close(slot->vault, e))
 		return false;
 	if (request->hold)
 		request->hold->concluded = true;

@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "run/capability.h"
 #include "run/context.h"
+#include "run/outward.h"
 #include "run/probe_cache.h"
 #include "sandbox/backend.h"
 #include "sandbox/proof.h"
@@ -76,6 +77,7 @@ static void examine(const struct workspace *ws, const struct launch *launch, con
 	put_text(report, "behavioral_preflight", strategy);
 	put_text(report, "behavioral_preflight_provenance", strategy ? "declared" : NULL);
 	put_list(report, "capabilities", capabilities_of(adapter, launch->grant).items);
+	put_text(report, "outward_reach", outward_warning(ws, adapter, launch->grant));
 	put_warnings(ws, launch, runnable, put_array(report, "warnings"));
 }
 

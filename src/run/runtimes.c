@@ -3,6 +3,7 @@
 #include "base/asset.h"
 #include "base/fs.h"
 #include "base/path.h"
+#include "run/outward.h"
 #include "store/config.h"
 #include "store/value.h"
 #include "team/role.h"
@@ -94,6 +95,10 @@ bool runtime_add(struct workspace *ws, const struct actor *actor, const struct r
 	if (!adapter_program(ws, adapter))
 		report_warning(ws->report, "%s is missing or not executable, so %s cannot run yet",
 			       adapter->binary, draft->name);
+	const char *outward =
+		outward_warning(ws, adapter, adapter_can_write(adapter) ? GRANT_RW : GRANT_RO);
+	if (outward)
+		report_warning(ws->report, "runtime %s: %s", draft->name, outward);
 	txn_put(&txn, path, d.text);
 	return txn_commit(&txn, e);
 }

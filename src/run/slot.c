@@ -24,7 +24,8 @@ static bool try_slot(const struct workspace *ws, struct repo *repo, const char *
 			      checkout_at(repo, dir),
 			      path_join(ws->arena, dir, "home"),
 			      path_join(ws->arena, dir, "gate"),
-			      path_join(ws->arena, dir, "session")};
+			      path_join(ws->arena, dir, "session"),
+			      vault_new(ws->arena, dir)};
 	if (!lock_try(ws, str_format(ws->arena, "slot %s", name), &slot->lock, e))
 		return false;
 	slot->ws = slot->lock >= 0 ? ws : NULL;
@@ -46,7 +47,7 @@ static bool salvage(struct workspace *ws, const struct slot *slot, struct err *e
 		doc_set(&outcome, "outcome", "interrupted");
 		doc_set(&outcome, "reason", "its supervisor died");
 		if (lease.branch && fs_is_dir(slot->checkout.tree)) {
-			if (!keep_work(ws, &slot->checkout, &lease, &kept, e))
+			if (!vault_load(slot->vault, e) || !keep_work(slot, &lease, &kept, e))
 				return false;
 			kept_work_describe(&kept, &outcome);
 		}
@@ -57,7 +58,8 @@ static bool salvage(struct workspace *ws, const struct slot *slot, struct err *e
 		report_step(ws->report, "saved the work of the interrupted run %s at %s", lease.run,
 			    kept.ref);
 	return record_finalise(ws, lease.run, lease.agent, e) && slot_clear_home(slot, e) &&
-	       fs_remove_tree(slot->session, e) && lease_remove(ws->arena, slot->checkout.dir, e);
+	       fs_remove_tree(slot->session, e) && vault_close(slot->vault, e) &&
+	       lease_remove(ws->arena, slot->checkout.dir, e);
 }
 
 static bool is_leased(const struct workspace *ws, const char *name)

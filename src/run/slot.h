@@ -5,6 +5,7 @@
 #pragma once
 
 #include "git/checkout.h"
+#include "run/vault.h"
 #include "sandbox/plan.h"
 #include "store/lease.h"
 
@@ -14,6 +15,7 @@ struct slot {
 	struct checkout checkout;
 	const char *home, *gate;
 	const char *session; /* see run/session.h */
+	struct vault *vault;
 };
 
 /* Keeps the work of every run whose supervisor died. */

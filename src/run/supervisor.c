@@ -11,6 +11,7 @@
 #include "run/adapter_plan.h"
 #include "run/context.h"
 #include "run/control.h"
+#include "run/credentials.h"
 #include "run/home.h"
 #include "run/hooks.h"
 #include "run/login.h"
@@ -99,6 +100,7 @@ static void on_output(void *context, enum proc_stream stream, struct str bytes)
 {
 	struct supervisor *s = context;
 
+	login_catch_up(&s->login);
 	transcript_add(&s->transcript, stream, bytes);
 	if (s->transcript.stream.output_tokens || s->transcript.stream.tool[0])
 		login_end_turn(&s->login);
@@ -249,6 +251,7 @@ bool supervisor_run(const struct run_request *request, const struct lease *lease
 	const struct adapter *adapter = &request->launch->adapter;
 	struct workspace *ws = runner->ws;
 	struct supervisor s = {.activity.phase = request->phase};
+	struct vault *vault = runner->slot.vault;
 	struct broker broker = {0};
 	struct sandbox_job job = {
 		.plan = plan,
@@ -265,16 +268,19 @@ bool supervisor_run(const struct run_request *request, const struct lease *lease
 
 	s.job = &job;
 	s.watchdog = (struct watchdog){request, &s, &s.transcript.stream};
+	secrets_add(&vault->secrets, str_of(request->worker->token));
+	credentials_in_env(&vault->secrets, &plan->env);
 	if (!transcript_open(ws->arena, record_path(ws, result->id, "transcript.log"),
-			     adapter->usage_format, &s.transcript, e))
+			     adapter->usage_format, &vault->secrets, &s.transcript, e))
 		return false;
 
 	bool ok = watchdog_open(&s.watchdog, lease, e) &&
 		  skills_install(ws, request->launch, runner->slot.home, e) &&
-		  login_install(ws, adapter, runner->slot.home, &s.login, e) &&
-		  context_install(request->launch, runner->slot.home, e) &&
+		  login_install(ws, adapter, runner->slot.home, vault, &s.login, e) &&
+		  vault_save(vault, e) && context_install(request->launch, runner->slot.home, e) &&
 		  broker_start(&(struct broker_site){ws, &request->worker->actor, result->id,
-						     runner->slot.checkout.tree, runner->serve},
+						     runner->slot.checkout.tree, runner->serve,
+						     &s.login},
 			       broker_socket_in(ws->arena, runner->slot.gate), &broker, e);
 	control_serve(runner->control, &s, &job.grace_ms);
 	supervisor_watch(&s, s.login.watch, on_login_change, &s);

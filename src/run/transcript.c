@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "base/fs.h"
 #include "run/decoder.h"
@@ -56,42 +57,80 @@ static void on_stderr_line(void *context, struct str line)
 		decoder->diagnostic(&t->stream, t->last_line);
 }
 
+/* Logs the lines that are whole, or else one that is too long to hold. */
+static void flush(struct transcript *t, enum proc_stream stream)
+{
+	struct buf *partial = &t->partial[stream];
+	const char *last_break = memrchr(buf_text(partial), '\n', partial->len);
+	size_t whole = last_break ? (size_t)(last_break - partial->ptr) + 1 : 0;
+
+	if (partial->len - whole > HELD_MAX_BYTES)
+		whole = partial->len;
+	if (!whole)
+		return;
+	capped_log_add(&t->log, str_slice(buf_str(partial), 0, whole));
+	partial->len -= whole;
+	memmove(partial->ptr, partial->ptr + whole, partial->len + 1);
+}
+
+static void take(struct transcript *t, enum proc_stream stream, struct str redacted)
+{
+	lines_add(&t->lines[stream], redacted);
+	buf_add(&t->partial[stream], redacted);
+}
+
+static void take_stdout(void *context, struct str redacted)
+{
+	take(context, PROC_STDOUT, redacted);
+}
+
+static void take_stderr(void *context, struct str redacted)
+{
+	take(context, PROC_STDERR, redacted);
+}
+
+static void mask_logged(void *context, size_t offset)
+{
+	struct transcript *t = context;
+
+	flush(t, PROC_STDOUT);
+	if (t->log.written <= TRANSCRIPT_MAX_BYTES &&
+	    pwrite(t->log.fd, &(char){FRAGMENT_MASK}, 1, (off_t)offset) < 0)
+		t->log.written = SIZE_MAX;
+}
+
+static void mask_fragment(void *context, char *line, size_t len)
+{
+	struct transcript *t = context;
+
+	fragments_mask(&t->fragments, line, len, t->log.written + t->partial[PROC_STDOUT].len);
+}
+
 bool transcript_open(struct arena *a, const char *path, const char *usage_format,
-		     struct transcript *t, struct err *e)
+		     const struct secrets *secrets, struct transcript *t, struct err *e)
 {
 	*t = (struct transcript){
 		.stream.decoder = stream_decoder(usage_format),
 		.partial = {{a}, {a}},
 		.lines = {[PROC_STDOUT] = {{a}, on_stdout_line, t},
 			  [PROC_STDERR] = {{a}, on_stderr_line, t}},
+		.redactors = {[PROC_STDOUT] = {{a}, secrets, take_stdout, t, .edit = mask_fragment},
+			      [PROC_STDERR] = {{a}, secrets, take_stderr, t}},
+		.fragments = {{a}, secrets, mask_logged, t},
 	};
 	return capped_log_open(&t->log, path, e);
 }
 
-static void flush(struct transcript *t, enum proc_stream stream)
-{
-	capped_log_add(&t->log, buf_str(&t->partial[stream]));
-	buf_clear(&t->partial[stream]);
-}
-
 void transcript_add(struct transcript *t, enum proc_stream stream, struct str bytes)
 {
-	const char *last_break = memrchr(bytes.ptr, '\n', bytes.len);
-	size_t whole = last_break ? (size_t)(last_break - bytes.ptr) + 1 : 0;
-
-	lines_add(&t->lines[stream], bytes);
-	if (whole) {
-		buf_add(&t->partial[stream], str_slice(bytes, 0, whole));
-		flush(t, stream);
-	}
-	buf_add(&t->partial[stream], str_slice(bytes, whole, bytes.len));
-	if (t->partial[stream].len > HELD_MAX_BYTES)
-		flush(t, stream);
+	redactor_add(&t->redactors[stream], bytes);
+	flush(t, stream);
 }
 
 void transcript_close(struct transcript *t)
 {
 	for (enum proc_stream stream = PROC_STDOUT; stream <= PROC_STDERR; stream++) {
+		redactor_end(&t->redactors[stream]);
 		if (t->partial[stream].len)
 			buf_putc(&t->partial[stream], '\n');
 		flush(t, stream);

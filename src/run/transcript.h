@@ -3,6 +3,8 @@
 
 #include "base/lines.h"
 #include "base/proc.h"
+#include "base/redactor.h"
+#include "run/fragments.h"
 #include "run/stream.h"
 
 enum {
@@ -23,11 +25,13 @@ struct transcript {
 	struct stream stream;
 	struct buf partial[2]; /* per stream, so that stderr never lands inside an event */
 	struct lines lines[2];
+	struct redactor redactors[2]; /* all else sees only what has passed them */
+	struct fragments fragments;
 	char last_line[256]; /* of plain text: often the reason for a failure */
 };
 
 /* `usage_format` is NULL for plain text. `t` must not move until it is closed. */
 bool transcript_open(struct arena *a, const char *path, const char *usage_format,
-		     struct transcript *t, struct err *e);
+		     const struct secrets *secrets, struct transcript *t, struct err *e);
 void transcript_add(struct transcript *t, enum proc_stream stream, struct str bytes);
 void transcript_close(struct transcript *t);

@@ -3,12 +3,12 @@
 #include "base/digest.h"
 #include "base/id.h"
 #include "base/path.h"
+#include "base/secrets.h"
 #include "base/text.h"
 
 enum {
 	ROLE_SLUG_MAX = 24,
 	ID_RANDOM_LENGTH = 6,
-	TOKEN_LENGTH = 48,
 };
 
 const char *const grant_names[] = {[GRANT_RO] = "ro", [GRANT_RW] = "rw", NULL};
@@ -62,7 +62,8 @@ const char *agent_new_id(struct arena *a, const char *role)
 
 const char *agent_new_token(struct arena *a)
 {
-	return id_random_hex(a, TOKEN_LENGTH);
+	return str_format(a, TOKEN_PREFIX "%s",
+			  id_random_hex(a, TOKEN_LENGTH - strlen(TOKEN_PREFIX)));
 }
 
 static void save(struct txn *txn, const char *id, const struct doc *d)
@@ -82,6 +83,16 @@ void agent_create(struct txn *txn, const struct actor *agent, const char *parent
 	doc_set_link(&d, "task", agent->task_id);
 	doc_append(&d, str_format(a, "# %s", str_or(agent->role, agent->id)));
 	save(txn, agent->id, &d);
+}
+
+bool agent_require_active(const struct workspace *ws, const char *id, struct err *e)
+{
+	struct doc d;
+
+	return agent_load(ws, id, &d, e) &&
+	       (!doc_is_true(&d, "retired") ||
+		err_set(e, ERR_REFUSED,
+			"%s has been retired, and can no longer use dacli; stop working", id));
 }
 
 bool agent_retire(struct txn *txn, const char *id, struct err *e)

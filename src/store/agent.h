@@ -35,6 +35,8 @@ const char *agent_new_token(struct arena *a);
 /* Stores only a hash of the token. Root has neither a token nor a parent. */
 void agent_create(struct txn *txn, const struct actor *agent, const char *parent,
 		  const char *token);
+/* Refuses an identity that has been retired. */
+bool agent_require_active(const struct workspace *ws, const char *id, struct err *e);
 /* An identity that is not there needs no retiring. */
 bool agent_retire(struct txn *txn, const char *id, struct err *e);
 bool agent_retire_now(struct workspace *ws, const char *id, struct err *e);

@@ -94,6 +94,30 @@ static bool find_holder(struct index *ix, const struct workspace *ws, const char
 	return *id && agent_load(ws, *id, d, &gone) && str_equal(doc_get(d, "token_hash"), hash);
 }
 
+static bool look_up_token(const struct workspace *ws, struct str token, bool *found,
+			  const char **id, struct doc *d, struct err *e)
+{
+	const char *hash = digest_of(ws->arena, token);
+	struct index *ix = agent_index(ws);
+
+	while (index_attempt(ix)) {
+		*found = find_holder(ix, ws, hash, id, d);
+		if (!*found) {
+			refresh(ix);
+			*found = find_holder(ix, ws, hash, id, d);
+		}
+	}
+	return index_result(ix, e);
+}
+
+bool agent_has_token(const struct workspace *ws, struct str token, bool *found, struct err *e)
+{
+	const char *id;
+	struct doc d;
+
+	return look_up_token(ws, token, found, &id, &d, e);
+}
+
 bool actor_from_token(const struct workspace *ws, const char *token, struct actor *actor,
 		      struct err *e)
 {
@@ -109,16 +133,7 @@ bool actor_from_token(const struct workspace *ws, const char *token, struct acto
 		return err_set(e, ERR_REFUSED,
 			       "DACLI_AGENT is set but empty; give it a token, or unset it");
 
-	const char *hash = digest_of(ws->arena, str_of(token));
-	struct index *ix = agent_index(ws);
-	while (index_attempt(ix)) {
-		found = find_holder(ix, ws, hash, &id, &d);
-		if (!found) {
-			refresh(ix);
-			found = find_holder(ix, ws, hash, &id, &d);
-		}
-	}
-	if (!index_result(ix, e))
+	if (!look_up_token(ws, str_of(token), &found, &id, &d, e))
 		return false;
 	if (!found)
 		return err_set(e, ERR_FAILED,

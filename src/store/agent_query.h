@@ -16,3 +16,5 @@ bool agent_summaries(const struct workspace *ws, agent_summary_list *agents, str
 /* The identity that a DACLI_AGENT value stands for; NULL stands for root. */
 bool actor_from_token(const struct workspace *ws, const char *token, struct actor *actor,
 		      struct err *e);
+/* Whether any identity, retired or not, has that token. */
+bool agent_has_token(const struct workspace *ws, struct str token, bool *found, struct err *e);
