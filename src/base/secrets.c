@@ -111,16 +111,17 @@ static size_t follow(struct str text, size_t *at, const char *expected)
 }
 
 /* These two take the place after a gram, and return where its secret ends; 0 if it is in none. */
-static size_t token_end(struct str text, size_t at)
+static size_t token_end(enum secret_match match, struct str text, size_t at)
 {
 	const char *rest = &TOKEN_PREFIX[GRAM_BYTES];
+	size_t count = strlen(TOKEN_PREFIX);
 
 	if (rest[follow(text, &at, rest)])
 		return 0;
-	for (size_t count = strlen(TOKEN_PREFIX); count < TOKEN_LENGTH; count++)
-		if (at == text.len || !isxdigit(next_char(text, &at)))
-			return 0;
-	return at;
+	for (size_t next = at; count < TOKEN_LENGTH && next < text.len; count++, at = next)
+		if (!isxdigit(next_char(text, &next)))
+			break;
+	return count >= (match == MATCH_WHOLE ? TOKEN_LENGTH : SECRET_PIECE_BYTES) ? at : 0;
 }
 
 static size_t value_end(const struct secrets *s, enum secret_match match, uint64_t bytes,
@@ -165,7 +166,7 @@ bool secrets_find(const struct secrets *s, enum secret_match match, struct str t
 		at = next;
 		window = window << 8 | c;
 
-		size_t end = window == token ? token_end(text, at) : 0;
+		size_t end = window == token ? token_end(match, text, at) : 0;
 		if (!end && s->buckets && *bucket_of(s, window))
 			end = value_end(s, match, window, text, at);
 		if (end) {

@@ -123,7 +123,7 @@ vendor_agent() {
 	end_background
 	exits 3 "not valid here" as_agent "$(<"$SHARED/token")" whoami
 	script_agent idle <<<true
-	wait_until test "$(run_field outcome)" != running
+	dacli wait "$(last_run)" || true
 	run -0 dacli spawn --task 1 --runtime idle
 
 	assert_equal "$(git show "$(dacli runs list --json | jq -r '.[-1].saved'):leak")" "[redacted] [redacted]"
