@@ -4,7 +4,7 @@
 
 struct config_args {
 	const char *key, *value;
-	bool unset;
+	bool unset, add;
 };
 
 static void describe(const struct workspace *ws, enum config_key key, struct datum *row)
@@ -21,6 +21,8 @@ static bool run_config(struct ctx *c, void *parsed, struct err *e)
 
 	if (args->unset && (!args->key || args->value))
 		return err_set(e, ERR_USAGE, "--unset takes a key and no value");
+	if (args->add && !args->value)
+		return err_set(e, ERR_USAGE, "--add takes a key and a value");
 	if (!args->key) {
 		struct datum *rows = put_array(result_object(c), "settings");
 
@@ -29,7 +31,7 @@ static bool run_config(struct ctx *c, void *parsed, struct err *e)
 		return true;
 	}
 	if (!config_find(c->arena, args->key, &key, e) ||
-	    ((args->value || args->unset) && !config_set(c->ws, key, args->value, e)))
+	    ((args->value || args->unset) && !(args->add ? config_add : config_set)(c->ws, key, args->value, e)))
 		return false;
 	describe(c->ws, key, result_object(c));
 	return true;
@@ -47,6 +49,7 @@ COMMAND(config) = {
 		OPT_LINE(struct config_args, value, "value", NULL,
 			 "Its new value; commas separate a list", .positional = true,
 			 .joins_rest = true, .defines = true),
+		OPT_FLAG(struct config_args, add, "add", "Add to a list, and keep what it holds", .defines = true),
 		OPT_FLAG(struct config_args, unset, "unset", "Go back to the default",
 			 .defines = true)),
 	.run = run_config,

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "run/attribution.h"
 #include "run/credentials.h"
+#include "run/toolchains.h"
 #include "run/transcript.h"
 
 /* Compilers put the cause first, and test runners put it last. */
@@ -115,10 +116,13 @@ bool check_commit(const struct runner *runner, const struct branch *trunk, const
 		return false;
 
 	struct launch_plan plan = slot_plan(&runner->slot, true, runner->unconfined);
+	if (!slot_export_path(&runner->slot, &plan, e) || !toolchains_furnish(runner->ws, &plan, e) ||
+	    !run_in(runner->ws, &plan, &runner->slot.vault->secrets, check, result, e))
+		return false;
+	if (!result->passed)
+		result->denials = denials_find(runner, &plan, result->excerpt);
 	/* Caches in HOME can be large and read-only, and would hinder deleting the repository. */
-	return slot_export_path(&runner->slot, &plan, e) &&
-	       run_in(runner->ws, &plan, &runner->slot.vault->secrets, check, result, e) &&
-	       slot_clear_home(&runner->slot, e);
+	return slot_clear_home(&runner->slot, e);
 }
 
 bool check_here(const struct workspace *ws, const struct check *check, struct check_result *result,

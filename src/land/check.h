@@ -1,7 +1,7 @@
 /* Running one check, and the evidence that it leaves on a task. */
 #pragma once
 
-#include "run/runner.h"
+#include "run/denials.h"
 #include "sandbox/sandbox.h"
 
 struct check {
@@ -17,6 +17,7 @@ struct check_result {
 	struct sandbox_result exit;
 	const char *digest;  /* of all that it printed */
 	const char *excerpt; /* the start and the end of that */
+	denial_list denials; /* what a failed one may have lacked */
 };
 
 /* Runs it confined, on a clean checkout of `commit`. Ctrl-C is an ERR_INTERRUPTED. */

@@ -105,6 +105,7 @@ static bool run_check(const struct judging *j, const char *commit, const struct 
 		    result->passed ? "passed" : "failed",
 		    result->passed ? duration_format(j->arena, result->exit.elapsed_ms)
 				   : check_ending(j->arena, result));
+	denials_report(j->runner->ws, &result->denials);
 	return true;
 }
 

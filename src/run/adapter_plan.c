@@ -6,7 +6,7 @@
 #include "base/fs.h"
 #include "base/path.h"
 #include "sandbox/backend.h"
-#include "sandbox/system.h"
+#include "sandbox/programs.h"
 
 /* These describe the sandbox, so the operator's own values would be wrong inside it. */
 static const char *const NEVER_PASSED[] = {"HOME", "PATH", "TMPDIR", NULL};

@@ -84,8 +84,7 @@ static bool filter_json(struct arena *a, const char *path, struct str text, cons
 	return true;
 }
 
-/* A statement ends at the first line break outside strings and brackets. */
-static size_t statement_length(struct str s)
+size_t toml_statement_length(struct str s)
 {
 	int depth = 0;
 
@@ -129,7 +128,7 @@ static struct str filter_toml(struct arena *a, struct str text, const strv *keys
 	bool keep = false;
 
 	while (text.len) {
-		struct str statement = str_slice(text, 0, statement_length(text));
+		struct str statement = str_slice(text, 0, toml_statement_length(text));
 		bool is_header = str_starts(str_trim(statement), "[");
 
 		text = str_slice(text, statement.len, text.len);

@@ -7,3 +7,5 @@
 /* `path` ends in .json or .toml, which says how to read `text`. */
 bool settings_filter(struct arena *a, const char *path, struct str text, const strv *keys,
 		     struct str *kept, struct err *e);
+/* A statement ends at the first line break outside strings and brackets. */
+size_t toml_statement_length(struct str s);

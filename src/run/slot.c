@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "run/keep.h"
 #include "run/record.h"
+#include "run/toolchains.h"
 #include "sandbox/system.h"
 #include "store/agent.h"
 #include "store/config.h"
@@ -149,6 +150,7 @@ struct launch_plan slot_plan(const struct slot *slot, bool writable, bool unconf
 	strv shared = config_list(ws, CONFIG_SANDBOX_WRITE);
 
 	plan_add_system(&plan, ARGV(repo->root, ws->root));
+	toolchains_show(&plan);
 	vec_each (path, &readable)
 		plan_add(&plan, ACCESS_READ, *path);
 	vec_each (path, &shared)

@@ -12,6 +12,7 @@
 #include "run/context.h"
 #include "run/control.h"
 #include "run/credentials.h"
+#include "run/denials.h"
 #include "run/home.h"
 #include "run/hooks.h"
 #include "run/login.h"
@@ -19,6 +20,7 @@
 #include "run/record.h"
 #include "run/session.h"
 #include "run/skills.h"
+#include "run/toolchains.h"
 #include "run/transcript.h"
 #include "run/usage_watch.h"
 #include "run/verb.h"
@@ -278,6 +280,7 @@ bool supervisor_run(const struct run_request *request, const struct lease *lease
 		  skills_install(ws, request->launch, runner->slot.home, e) &&
 		  login_install(ws, adapter, runner->slot.home, vault, &s.login, e) &&
 		  vault_save(vault, e) && context_install(request->launch, runner->slot.home, e) &&
+		  toolchains_furnish(ws, plan, e) &&
 		  broker_start(&(struct broker_site){ws, &request->worker->actor, result->id,
 						     runner->slot.checkout.tree, runner->serve,
 						     &s.login},
@@ -298,5 +301,7 @@ bool supervisor_run(const struct run_request *request, const struct lease *lease
 	transcript_close(&s.transcript);
 	watchdog_close(&s.watchdog);
 	settle(ws->arena, &s, result);
+	if (ok && result->reason)
+		denials_report_run(runner, plan, result->id);
 	return ok;
 }

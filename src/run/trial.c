@@ -9,6 +9,7 @@
 #include "run/adapter_plan.h"
 #include "run/home.h"
 #include "run/login.h"
+#include "run/toolchains.h"
 #include "sandbox/sandbox.h"
 #include "sandbox/system.h"
 #include "store/config.h"
@@ -49,6 +50,7 @@ static bool make_plan(const struct workspace *ws, const struct launch *launch,
 	*plan = (struct launch_plan){a, .cwd = path_join(a, home, "work")};
 	plan->unconfined = launch->options.cooperative && !launch_choose_sandbox(ws, &no_sandbox);
 	plan_add_system(plan, ARGV(ws->root));
+	toolchains_show(plan);
 	vec_each (path, &readable)
 		plan_add(plan, ACCESS_READ, *path);
 	plan_add(plan, ACCESS_HIDDEN, ws->dir);
@@ -64,7 +66,8 @@ static bool make_plan(const struct workspace *ws, const struct launch *launch,
 	       home_furnish(adapter, home, plan, e) &&
 	       (!trial->prompt ||
 		(login_lend(adapter, home, e) &&
-		 adapter_pass_prompt(adapter, str_of(trial->prompt), home, plan, e)));
+		 adapter_pass_prompt(adapter, str_of(trial->prompt), home, plan, e))) &&
+	       toolchains_furnish(ws, plan, e);
 }
 
 bool trial_run(const struct workspace *ws, const struct launch *launch, struct trial *trial,

@@ -5,8 +5,6 @@
 
 /* Hides `private_dirs`; shows the system and dacli; sets PATH and the harmless variables. */
 void plan_add_system(struct launch_plan *plan, const char *const *private_dirs);
-/* Shows a program, with the package or prefix that it is installed in and its interpreter. */
-void plan_add_program(struct launch_plan *plan, const char *path);
 /* The path of the running dacli. */
 const char *own_executable(struct arena *a);
 /*

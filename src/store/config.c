@@ -167,7 +167,17 @@ strv config_list(const struct workspace *ws, enum config_key key)
 	return items;
 }
 
-bool config_set(struct workspace *ws, enum config_key key, const char *value, struct err *e)
+static const char *extended(const struct workspace *ws, enum config_key key, const char *value)
+{
+	strv items = value_list(ws->arena, stored(ws, key));
+	strv added = value_list(ws->arena, value);
+
+	vec_each (item, &added)
+		strv_push_unique(ws->arena, &items, *item);
+	return value_of_list(ws->arena, items.items);
+}
+
+static bool change(struct workspace *ws, enum config_key key, const char *value, bool adds, struct err *e)
 {
 	const struct setting *setting = &config_settings[key];
 	auto_txn struct txn txn = {0};
@@ -177,7 +187,21 @@ bool config_set(struct workspace *ws, enum config_key key, const char *value, st
 	if (!txn_begin(ws, &txn, e) ||
 	    !doc_load_bare(ws->arena, workspace_path(ws, "config.yml"), &ws->config, e))
 		return false;
-	doc_set(&ws->config, setting->key, value);
+	doc_set(&ws->config, setting->key, adds ? extended(ws, key, value) : value);
 	txn_put(&txn, "config.yml", ws->config.text);
 	return txn_commit(&txn, e);
+}
+
+bool config_set(struct workspace *ws, enum config_key key, const char *value, struct err *e)
+{
+	return change(ws, key, value, false, e);
+}
+
+bool config_add(struct workspace *ws, enum config_key key, const char *value, struct err *e)
+{
+	const struct setting *setting = &config_settings[key];
+
+	if (setting->type != CONFIG_PATHS && setting->type != CONFIG_VARIABLES)
+		return err_set(e, ERR_USAGE, "%s is not a list; set it without --add", setting->key);
+	return change(ws, key, value, true, e);
 }

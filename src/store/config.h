@@ -60,3 +60,5 @@ strv config_list(const struct workspace *ws, enum config_key key);
 
 /* A NULL value unsets the key. */
 bool config_set(struct workspace *ws, enum config_key key, const char *value, struct err *e);
+/* Adds to a list those items of `value` that it lacks. */
+bool config_add(struct workspace *ws, enum config_key key, const char *value, struct err *e);

@@ -1,0 +1,65 @@
+#include "land/rehearsal.h"
+
+#include "commands/command.h"
+
+struct rehearsal_args {
+	const char *command, *path;
+};
+
+static bool run_try(struct ctx *c, void *parsed, struct err *e)
+{
+	const struct rehearsal_args *args = parsed;
+	auto_runner struct runner runner = {c->ws, c->actor};
+	struct check_result result;
+
+	if (c->ws->dry_run) {
+		put_text(result_object(c), "command", args->command);
+		return true;
+	}
+	if (!rehearse_command(&runner, args->command, &result, e))
+		return false;
+	put_text(result_object(c), "command", args->command);
+	put_int(c->result, "exit_code", result.exit.code);
+	put_text(c->result, "output", result.excerpt);
+
+	struct datum *rows = put_array(c->result, "denials");
+	vec_each (denial, &result.denials)
+		denial_describe(denial, push_object(rows));
+	denials_report(c->ws, &result.denials);
+	return result.passed ||
+	       err_set(e, ERR_FAILED, "the command failed (%s)", check_ending(c->arena, &result));
+}
+
+COMMAND(sandbox_try) = {
+	.path = "sandbox try",
+	.summary = "Run a shell command as a check would: confined, on a clean checkout of HEAD",
+	.example = "dacli sandbox try 'git log -1'",
+	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
+	OPTIONS(struct rehearsal_args,
+		OPT_TEXT(struct rehearsal_args, command, "command", NULL, "The command, in quotes",
+			 .positional = true, .required = true)),
+	.run = run_try,
+	.view = "{#dry_run}{command:text}{/}{#output}{output:text}{/}",
+};
+
+static bool run_path(struct ctx *c, void *parsed, struct err *e)
+{
+	const struct rehearsal_args *args = parsed;
+	auto_runner struct runner runner = {c->ws, c->actor};
+	struct datum *described = datum_object(c->arena);
+
+	return rehearse_path(&runner, args->path, described, e) && result_is(c, described);
+}
+
+COMMAND(sandbox_path) = {
+	.path = "sandbox path",
+	.summary = "Say whether writers and checks can read or write a path, and how to allow it",
+	.example = "dacli sandbox path /usr",
+	.traits = NEEDS_WORKSPACE,
+	OPTIONS(struct rehearsal_args,
+		OPT_LINE(struct rehearsal_args, path, "path", NULL, "A file or a folder",
+			 .positional = true, .required = true)),
+	.run = run_path,
+	.view = "{subject} is {state}\n{#remedy}to allow more: {remedy}\n{/}"
+		"{#why_not}it should stay so: {why_not}\n{/}",
+};

@@ -1,0 +1,18 @@
+/* Reading, from what a failed command printed, what the sandbox kept from it. */
+#pragma once
+
+#include "run/access.h"
+#include "run/runner.h"
+
+typedef VEC(struct denial) denial_list;
+
+/*
+ * Call it while the plan's HOME still exists. Finds nothing for a caller inside a run, who must not
+ * learn what exists outside.
+ */
+denial_list denials_find(const struct runner *runner, const struct launch_plan *plan,
+			 const char *output);
+void denials_report(const struct workspace *ws, const denial_list *denials);
+/* Both, for the end of a run's transcript. */
+void denials_report_run(const struct runner *runner, const struct launch_plan *plan,
+			const char *run);

@@ -1,0 +1,162 @@
+#include "sandbox/programs.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "base/env.h"
+#include "base/fs.h"
+#include "base/path.h"
+
+/* What sits beside bin/ in an installed toolchain. The rest, such as credentials, stays hidden. */
+static const char *const PREFIX_PARTS[] = {
+	"bin",	    "lib",     "lib64",	   "libexec", "include", "share",   "pyvenv.cfg",
+	"versions", "version", "installs", "plugins", "pyenv.d", "rbenv.d", "conf",
+	"jmods",    "release", "pkg/tool", "ssl",     "Cellar",	 "opt",
+};
+
+/* Variables that name a toolchain's files, and where those are under HOME if it is unset. */
+static const struct {
+	const char *name, *fallback;
+} LOCATED[] = {
+	{"JAVA_HOME"},	   {"GOROOT"},	     {"RUSTUP_HOME", ".rustup"},
+	{"SSL_CERT_FILE"}, {"SSL_CERT_DIR"}, {"NODE_EXTRA_CA_CERTS"},
+};
+
+bool plan_keeps_private(const struct launch_plan *plan, const char *dir)
+{
+	const char *real = fs_realpath(plan->arena, dir);
+
+	if (!real || !real[1])
+		return true;
+	vec_each (rule, &plan->rules)
+		if ((rule->access == ACCESS_HIDDEN || rule->access == ACCESS_SCRATCH) &&
+		    path_within(rule->path, real))
+			return true;
+	return false;
+}
+
+bool plan_shows(const struct launch_plan *plan, const char *real)
+{
+	enum access access = plan_access(plan, real);
+
+	return access == ACCESS_READ || access == ACCESS_WRITE;
+}
+
+void plan_show(struct launch_plan *plan, const char *path)
+{
+	if (!plan_keeps_private(plan, path))
+		plan_add(plan, ACCESS_READ, path);
+}
+
+static void add_prefix_of(struct launch_plan *plan, const char *bin)
+{
+	struct arena *a = plan->arena;
+	const char *prefix = path_dir(a, bin);
+
+	if ((!str_ends(bin, "/bin") && !str_ends(bin, "/shims")) || plan_keeps_private(plan, prefix))
+		return;
+	if (fs_exists(path_join(a, prefix, "pkg/tool")))
+		plan_add(plan, ACCESS_READ, prefix); /* Go compiles its library from source */
+	for (size_t i = 0; i < COUNT_OF(PREFIX_PARTS); i++)
+		/* ~/.local/share holds keyrings and every application's data. */
+		if (!str_ends(prefix, "/.local") || str_after(PREFIX_PARTS[i], "lib"))
+			plan_show(plan, path_join(a, prefix, PREFIX_PARTS[i]));
+}
+
+static void add_installed(struct launch_plan *plan, const char *program)
+{
+	struct arena *a = plan->arena;
+	const char *real = fs_realpath(a, program);
+
+	if (!real || !fs_is_file(real))
+		return;
+
+	const char *modules = strstr(real, "/node_modules/");
+	if (modules)
+		plan_show(plan,
+				   str_format(a, "%.*s/node_modules", (int)(modules - real), real));
+	else if (!plan_shows(plan, real))
+		add_prefix_of(plan, path_dir(a, real));
+	plan_add(plan, ACCESS_READ, program);
+}
+
+static const char *interpreter_of(struct arena *a, const char *script)
+{
+	auto_close int fd = open(script, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	char head[256] = "";
+
+	if (fd < 0 || read(fd, head, sizeof(head) - 1) < 0 || !str_after(head, "#!"))
+		return NULL;
+
+	const char *path = head + 2 + strspn(head + 2, " \t");
+	return path[0] == '/' ? str_dup(a, (struct str){path, strcspn(path, " \t\r\n")}) : NULL;
+}
+
+void plan_add_program(struct launch_plan *plan, const char *path)
+{
+	const char *interpreter = interpreter_of(plan->arena, path);
+
+	add_installed(plan, path);
+	if (interpreter)
+		add_installed(plan, interpreter);
+}
+
+static void add_path_dir(struct launch_plan *plan, const char *dir)
+{
+	struct arena *a = plan->arena;
+	const char *real = fs_realpath(a, dir);
+	struct err unreadable;
+	strv names;
+
+	if (!real || plan_keeps_private(plan, real))
+		return;
+	plan_add(plan, ACCESS_READ, dir);
+	if (str_equal(real, "/usr/bin") || str_equal(real, "/usr/sbin"))
+		return; /* the package manager's links stay inside the system, and are many */
+	add_prefix_of(plan, real);
+	if (!fs_list(a, real, "", &names, &unreadable))
+		return;
+	vec_each (name, &names) {
+		const char *program = path_join(a, real, *name);
+		const char *target = fs_readlink(a, program);
+
+		if (target && strchr(target, '/') && access(program, X_OK) == 0)
+			plan_add_program(plan, program);
+	}
+}
+
+/* A tracked folder of the operator's would have a check run their version, not the one it judges.
+ */
+static bool is_in_checkout_too(const struct launch_plan *plan, const char *dir)
+{
+	const char *real = plan->original ? fs_realpath(plan->arena, dir) : NULL;
+
+	return real && path_within(real, plan->original) &&
+	       fs_is_dir(str_format(plan->arena, "%s%s", plan->cwd, real + strlen(plan->original)));
+}
+
+void plan_add_path(struct launch_plan *plan)
+{
+	struct arena *a = plan->arena;
+	strv dirs = strv_split(a, str_or(getenv("PATH"), "/usr/local/bin:/usr/bin:/bin"), ':');
+	strv kept = {0};
+
+	vec_each (dir, &dirs) {
+		if (**dir != '/' || strv_has(&kept, *dir) || is_in_checkout_too(plan, *dir))
+			continue;
+		add_path_dir(plan, *dir);
+		strv_push(a, &kept, *dir);
+	}
+	env_set(a, &plan->env, "PATH", str_join(a, kept.items, ":"));
+
+	for (size_t i = 0; i < COUNT_OF(LOCATED); i++) {
+		const char *path = getenv(LOCATED[i].name);
+
+		if (!path && LOCATED[i].fallback)
+			path = path_join(a, env_home(), LOCATED[i].fallback);
+		if (!path || plan_keeps_private(plan, path))
+			continue;
+		plan_add(plan, ACCESS_READ, path);
+		env_set(a, &plan->env, LOCATED[i].name, path);
+	}
+}
