@@ -31,7 +31,8 @@ static bool run_config(struct ctx *c, void *parsed, struct err *e)
 		return true;
 	}
 	if (!config_find(c->arena, args->key, &key, e) ||
-	    ((args->value || args->unset) && !(args->add ? config_add : config_set)(c->ws, key, args->value, e)))
+	    ((args->value || args->unset) &&
+	     !(args->add ? config_add : config_set)(c->ws, key, args->value, e)))
 		return false;
 	describe(c->ws, key, result_object(c));
 	return true;
@@ -49,7 +50,8 @@ COMMAND(config) = {
 		OPT_LINE(struct config_args, value, "value", NULL,
 			 "Its new value; commas separate a list", .positional = true,
 			 .joins_rest = true, .defines = true),
-		OPT_FLAG(struct config_args, add, "add", "Add to a list, and keep what it holds", .defines = true),
+		OPT_FLAG(struct config_args, add, "add", "Add to a list, and keep what it holds",
+			 .defines = true),
 		OPT_FLAG(struct config_args, unset, "unset", "Go back to the default",
 			 .defines = true)),
 	.run = run_config,

@@ -35,6 +35,9 @@ COMMAND(sandbox_try) = {
 	.summary = "Run a shell command as a check would: confined, on a clean checkout of HEAD",
 	.example = "dacli sandbox try 'git log -1'",
 	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
+	IRREVERSIBLE("Executes a command, confined as a check is",
+		     "dacli does not know what the command did in folders opened to it, or on the "
+		     "network"),
 	OPTIONS(struct rehearsal_args,
 		OPT_TEXT(struct rehearsal_args, command, "command", NULL, "The command, in quotes",
 			 .positional = true, .required = true)),
@@ -58,7 +61,7 @@ COMMAND(sandbox_path) = {
 	.traits = NEEDS_WORKSPACE,
 	OPTIONS(struct rehearsal_args,
 		OPT_LINE(struct rehearsal_args, path, "path", NULL, "A file or a folder",
-			 .positional = true, .required = true)),
+			 .names_file = true, .positional = true, .required = true)),
 	.run = run_path,
 	.view = "{subject} is {state}\n{#remedy}to allow more: {remedy}\n{/}"
 		"{#why_not}it should stay so: {why_not}\n{/}",

@@ -116,7 +116,8 @@ bool check_commit(const struct runner *runner, const struct branch *trunk, const
 		return false;
 
 	struct launch_plan plan = slot_plan(&runner->slot, true, runner->unconfined);
-	if (!slot_export_path(&runner->slot, &plan, e) || !toolchains_furnish(runner->ws, &plan, e) ||
+	if (!slot_export_path(&runner->slot, &plan, e) ||
+	    !toolchains_furnish(runner->ws, &plan, e) ||
 	    !run_in(runner->ws, &plan, &runner->slot.vault->secrets, check, result, e))
 		return false;
 	if (!result->passed)

@@ -7,7 +7,8 @@ bool rehearse_command(struct runner *runner, const char *command, struct check_r
 		      struct err *e)
 {
 	const struct git_call head = {ARGV("rev-parse", "--verify", "HEAD")};
-	const struct check check = {command, config_number(runner->ws, CONFIG_CHECK_TIMEOUT), "try"};
+	const struct check check = {command, config_number(runner->ws, CONFIG_CHECK_TIMEOUT),
+				    "try"};
 	struct branch trunk;
 	const char *commit;
 
@@ -22,7 +23,8 @@ bool rehearse_path(struct runner *runner, const char *path, struct datum *descri
 	struct denial denial;
 
 	if (!real)
-		return err_set(e, ERR_NOT_FOUND, "%s does not exist; name a file or a folder", path);
+		return err_set(e, ERR_NOT_FOUND, "%s does not exist; name a file or a folder",
+			       path);
 	if (!runner_open(runner, false, e) || !runner_take_slot(runner, e))
 		return false;
 

@@ -15,8 +15,9 @@
 
 static const char *const MACHINE[] = {"/proc", "/sys", "/dev", "/run", "/etc", "/usr", "/boot"};
 /* Wider than what `config` refuses: advice has to be safe to follow without a thought. */
-static const char *const SENSITIVE_WORDS[] = {"KEY",  "PASS", "AUTH",	"TOKEN",  "SECRET",  "CRED",
-					      "SOCK", "DBUS", "DOCKER", "DACLI_", "SESSION", "COOKIE"};
+static const char *const SENSITIVE_WORDS[] = {"KEY",	"PASS",	  "AUTH",    "TOKEN",
+					      "SECRET", "CRED",	  "SOCK",    "DBUS",
+					      "DOCKER", "DACLI_", "SESSION", "COOKIE"};
 
 static bool overlap(const char *x, const char *y)
 {
@@ -110,8 +111,9 @@ bool access_denied(const struct workspace *ws, const struct launch_plan *plan, c
 	if (!denial->why_not && !text_is_line(str_of(real)))
 		denial->why_not = "a setting cannot hold its name";
 	if (!denial->why_not)
-		denial->remedy = command_adding(a, to_write ? CONFIG_SANDBOX_WRITE : CONFIG_SANDBOX_READ,
-						in_home ? path_join(a, "~", in_home) : real);
+		denial->remedy =
+			command_adding(a, to_write ? CONFIG_SANDBOX_WRITE : CONFIG_SANDBOX_READ,
+				       in_home ? path_join(a, "~", in_home) : real);
 	return true;
 }
 

@@ -18,13 +18,15 @@ enum {
 	TAIL_BYTES = 16 * 1024,
 };
 
-static const char *const WRITING[] = {"read-only file", "EROFS",	"cannot create", "cannot touch",
-				      "can't create",	"cannot remove", "mkdir",	 "for writing", NULL};
+static const char *const WRITING[] = {"read-only file", "EROFS",	"cannot create",
+				      "cannot touch",	"can't create", "cannot remove",
+				      "mkdir",		"for writing",	NULL};
 static const char *const REFUSED[] = {"permission denied", "EACCES", NULL};
-static const char *const MISSING[] = {"no such file", "ENOENT",	  "not found", "not exist",
+static const char *const MISSING[] = {"no such file", "ENOENT",	   "not found", "not exist",
 				      "cannot",	      "could not", "can't",	NULL};
-static const char *const UNSET[] = {"not set",	"unset",    "unbound",	"not defined", "undefined", "be set",
-				    "KeyError", "required", "missing", "NotPresent",  NULL};
+static const char *const UNSET[] = {"not set",	 "unset",      "unbound",  "not defined",
+				    "undefined", "be set",     "KeyError", "required",
+				    "missing",	 "NotPresent", NULL};
 
 struct search {
 	const struct workspace *ws;
@@ -103,7 +105,8 @@ static void find_paths(struct search *s, const char *line)
 	for (const char *at = line; (at = strpbrk(at, "/~")); at++) {
 		bool starts = at == line || strchr(" \t'\"`=([<\x98", at[-1]) ||
 			      (at - line >= 7 && str_after(at - 7, "file://"));
-		if (!starts || (*at == '~' && at[1] != '/') || !at[1] || isspace((unsigned char)at[1]))
+		if (!starts || (*at == '~' && at[1] != '/') || !at[1] ||
+		    isspace((unsigned char)at[1]))
 			continue;
 
 		/* A name may hold blanks, or end where the sentence goes on. */
@@ -133,7 +136,8 @@ static void find_program(struct search *s, const char *line)
 		while (start && start > line && start[-1] != ' ')
 			start--;
 
-		const char *name = end ? str_dup(s->arena, (struct str){start, (size_t)(end - start)}) : "";
+		const char *name =
+			end ? str_dup(s->arena, (struct str){start, (size_t)(end - start)}) : "";
 		const char *program = path_is_name(name) ? proc_find(s->arena, name) : NULL;
 		if (program)
 			consider_path(s, line, program);
@@ -177,14 +181,16 @@ void denials_report(const struct workspace *ws, const denial_list *denials)
 			report_warning(ws->report, "%s is %s in the sandbox; to allow it: %s",
 				       denial->subject, denial->state, denial->remedy);
 		else
-			report_warning(ws->report, "%s is %s in the sandbox, and should stay so: %s",
+			report_warning(ws->report,
+				       "%s is %s in the sandbox, and should stay so: %s",
 				       denial->subject, denial->state, denial->why_not);
 }
 
 void denials_report_run(const struct runner *runner, const struct launch_plan *plan,
 			const char *run)
 {
-	auto_close int fd = open(record_path(runner->ws, run, "transcript.log"), O_RDONLY | O_CLOEXEC);
+	auto_close int fd =
+		open(record_path(runner->ws, run, "transcript.log"), O_RDONLY | O_CLOEXEC);
 	off_t size = fd < 0 ? 0 : lseek(fd, 0, SEEK_END);
 	char tail[TAIL_BYTES];
 	ssize_t len = size > 0 ? pread(fd, tail, sizeof(tail), MAX(0, size - TAIL_BYTES)) : 0;
@@ -192,7 +198,7 @@ void denials_report_run(const struct runner *runner, const struct launch_plan *p
 	if (len <= 0)
 		return;
 
-	denial_list denials =
-		denials_find(runner, plan, text_repair(plan->arena, (struct str){tail, (size_t)len}));
+	denial_list denials = denials_find(
+		runner, plan, text_repair(plan->arena, (struct str){tail, (size_t)len}));
 	denials_report(runner->ws, &denials);
 }

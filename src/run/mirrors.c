@@ -54,8 +54,11 @@ static size_t ini_statement_length(struct str s)
 		if (s.ptr[i] != '\n' || !str_next(&next, '\n', &line))
 			continue;
 
-		const char *equals = memchr(line.ptr, '=', line.len);
-		bool is_key = equals && !memmem(line.ptr, (size_t)(equals - line.ptr), "://", 3);
+		const char *mark = memchr(line.ptr, '=', line.len);
+		mark = mark ? mark : memchr(line.ptr, ':', line.len);
+
+		bool is_key = mark && !memmem(line.ptr, (size_t)(mark - line.ptr), "://", 3) &&
+			      !str_after(mark, "://");
 		if (!line.len || !isblank((unsigned char)line.ptr[0]) || is_key ||
 		    str_starts(str_trim(line), "["))
 			return i + 1;
@@ -123,7 +126,9 @@ static void filter_statements(struct arena *a, struct str text, bool is_toml, co
 	while (text.len) {
 		size_t len = is_toml ? toml_statement_length(text) : ini_statement_length(text);
 		const char *statement = without_comments(a, str_trim(str_slice(text, 0, len)));
-		size_t key_len = strcspn(statement, *statement == '[' ? "]" : "=");
+		/* pip, which has sections, also takes a colon. npm has them in its keys. */
+		const char *key_end = *section && !is_toml ? "=:" : "=";
+		size_t key_len = strcspn(statement, *statement == '[' ? "]" : key_end);
 		const char *key = plain_key(a, (struct str){statement, key_len});
 
 		text = str_slice(text, len, text.len);
@@ -137,7 +142,7 @@ static void filter_statements(struct arena *a, struct str text, bool is_toml, co
 			/* A proxy may come with no scheme, as user:password@host. */
 			if (str_ends(key, "proxy") && strchr(value, '@'))
 				continue;
-			buf_printf(&kept, "%s%.*s=%s", header, (int)key_len, statement, value);
+			buf_printf(&kept, "%s%.*s%s", header, (int)key_len + 1, statement, value);
 			find_paths(a, value, &found->paths);
 			header = "";
 		}
@@ -177,7 +182,8 @@ struct mirrors mirrors_filter(struct arena *a, const char *name, struct str text
 	if (str_ends(name, ".xml"))
 		found.text = filter_xml(a, whole, keys);
 	else
-		filter_statements(a, str_of(whole), str_ends(name, ".toml") || str_ends(name, "/config"),
-				  keys, &found);
+		filter_statements(a, str_of(whole),
+				  str_ends(name, ".toml") || str_ends(name, "/config"), keys,
+				  &found);
 	return found;
 }

@@ -73,7 +73,8 @@ static bool link_opened(struct furnishing *f, const struct workspace *ws, struct
 		const char *relative = str_after(path_clean(a, *path), own);
 		const char *real = fs_realpath(a, *path);
 
-		if (!relative || !is_shown(f, *path) || fs_exists(path_join(a, f->home, relative)) ||
+		if (!relative || !is_shown(f, *path) ||
+		    fs_exists(path_join(a, f->home, relative)) ||
 		    (plan_access(f->plan, real) == ACCESS_READ && strv_has(&written, relative)))
 			continue;
 		if (!put_link(f, relative, real, e))
@@ -166,7 +167,8 @@ static bool has_shown(const struct furnishing *f, const struct doc *tool, const 
 	strv patterns = doc_list(tool, key);
 
 	vec_each (pattern, &patterns)
-		if (is_shown(f, toolchain_locate(&f->table, toolchain_fixed_part(f->arena, *pattern))))
+		if (is_shown(f,
+			     toolchain_locate(&f->table, toolchain_fixed_part(f->arena, *pattern))))
 			return true;
 	return false;
 }
@@ -213,7 +215,8 @@ static bool chain_python_sites(const struct furnishing *f, const struct doc *too
 
 		put_text(quoted, NULL, toolchain_locate(&f->table, *site));
 		if (!put_file(f, path_join(a, *site, "operator.pth"),
-			      str_format(a, "import site; site.addsitedir(*%s)\n", datum_json(a, quoted)),
+			      str_format(a, "import site; site.addsitedir(*%s)\n",
+					 datum_json(a, quoted)),
 			      e))
 			return false;
 	}

@@ -41,7 +41,8 @@ const char *toolchain_locate(const struct toolchain_table *table, const char *re
 
 	for (size_t i = 0; i + 1 < table->moved_by.len; i += 2) {
 		const char *usual = table->moved_by.items[i];
-		const char *moved = path_within(relative, usual) ? getenv(table->moved_by.items[i + 1]) : NULL;
+		const char *moved =
+			path_within(relative, usual) ? getenv(table->moved_by.items[i + 1]) : NULL;
 
 		/* ~/.local/share does not follow Python's user base. */
 		if (str_equal(usual, ".local") && path_within(relative, ".local/share"))

@@ -21,4 +21,5 @@ bool toolchains_furnish(const struct workspace *ws, const struct launch_plan *pl
 struct mirrors toolchain_settings(const struct toolchain_table *table, const struct doc *tool,
 				  const char *relative);
 /* The paths under HOME that exist and match the patterns of `key`. */
-strv toolchain_present(const struct toolchain_table *table, const struct doc *tool, const char *key);
+strv toolchain_present(const struct toolchain_table *table, const struct doc *tool,
+		       const char *key);

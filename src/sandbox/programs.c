@@ -53,7 +53,8 @@ static void add_prefix_of(struct launch_plan *plan, const char *bin)
 	struct arena *a = plan->arena;
 	const char *prefix = path_dir(a, bin);
 
-	if ((!str_ends(bin, "/bin") && !str_ends(bin, "/shims")) || plan_keeps_private(plan, prefix))
+	if ((!str_ends(bin, "/bin") && !str_ends(bin, "/shims")) ||
+	    plan_keeps_private(plan, prefix))
 		return;
 	if (fs_exists(path_join(a, prefix, "pkg/tool")))
 		plan_add(plan, ACCESS_READ, prefix); /* Go compiles its library from source */
@@ -73,8 +74,7 @@ static void add_installed(struct launch_plan *plan, const char *program)
 
 	const char *modules = strstr(real, "/node_modules/");
 	if (modules)
-		plan_show(plan,
-				   str_format(a, "%.*s/node_modules", (int)(modules - real), real));
+		plan_show(plan, str_format(a, "%.*s/node_modules", (int)(modules - real), real));
 	else if (!plan_shows(plan, real))
 		add_prefix_of(plan, path_dir(a, real));
 	plan_add(plan, ACCESS_READ, program);

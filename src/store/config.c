@@ -177,7 +177,8 @@ static const char *extended(const struct workspace *ws, enum config_key key, con
 	return value_of_list(ws->arena, items.items);
 }
 
-static bool change(struct workspace *ws, enum config_key key, const char *value, bool adds, struct err *e)
+static bool change(struct workspace *ws, enum config_key key, const char *value, bool adds,
+		   struct err *e)
 {
 	const struct setting *setting = &config_settings[key];
 	auto_txn struct txn txn = {0};
@@ -202,6 +203,7 @@ bool config_add(struct workspace *ws, enum config_key key, const char *value, st
 	const struct setting *setting = &config_settings[key];
 
 	if (setting->type != CONFIG_PATHS && setting->type != CONFIG_VARIABLES)
-		return err_set(e, ERR_USAGE, "%s is not a list; set it without --add", setting->key);
+		return err_set(e, ERR_USAGE, "%s is not a list; set it without --add",
+			       setting->key);
 	return change(ws, key, value, true, e);
 }

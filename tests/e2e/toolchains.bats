@@ -1,0 +1,122 @@
+load ../support/common
+load ../support/projects
+
+setup() {
+	common_setup
+	new_workspace
+}
+
+# write FILE LINE...
+write() {
+	mkdir -p "${1%/*}"
+	printf '%s\n' "${@:2}" >"$1"
+}
+
+# Runs each command that $output advises.
+follow_advice() {
+	local advice
+
+	advice=$(sed -n 's/.*to allow it: //p' <<<"$output")
+	[[ -n $advice ]] || fail "no advice in: $output" || return
+	bash -ec "$advice"
+}
+
+@test "a project gets its tool's cache to read and add to, wherever that was moved" {
+	export CARGO_HOME=$HOME/rust
+	write ~/rust/registry/cache/hub/dep-1.0.0.crate crate
+	write ~/rust/credentials.toml 'token = "hunter2"'
+	write ~/rust/config.toml '[registries.hub]' 'index = "sparse+https://me:hunter2@hub.example/"' \
+		'token = "hunter2"'
+	run -0 dacli sandbox try 'test ! -e ~/.cargo/registry'
+	write crates/app/Cargo.toml '[package]'
+
+	builds 'cd ~/.cargo/registry/cache/hub && grep crate dep-1.0.0.crate && mkdir new; cd "$OLDPWD"; test -d ~/.cargo/registry/cache/hub/new'
+
+	assert_sealed .cargo/registry
+	run -0 dacli sandbox try 'cat ~/.cargo/config.toml'
+	assert_equal "$output" $'[registries.hub]\nindex = "sparse+https://hub.example/"'
+}
+
+@test "version managers find their installs, and variables name mirrors without logins" {
+	write ~/.asdf/installs/lua/5/lua asdf
+	write ~/.tool-versions 'lua 5'
+	write ~/.volta/tools/user/platform.json volta
+	write ~/.local/share/mise/installs/zig/1/zig mise
+	write ~/.config/mise/config.toml '[env]' 'X = "hunter2"' '[tools]' 'zig = "1"'
+
+	GOPROXY=https://me:hunter2@go.example,direct run -0 dacli sandbox try 'cat ~/.tool-versions \
+		$ASDF_DATA_DIR/installs/lua/5/lua $VOLTA_HOME/tools/user/platform.json \
+		$MISE_DATA_DIR/installs/zig/1/zig ~/.config/mise/config.toml; echo $GOPROXY'
+
+	assert_equal "$(xargs <<<"$output")" "lua 5 asdf volta mise [tools] zig = 1 https://go.example,direct"
+}
+
+@test "a failed check names what it was denied, and following the advice makes it pass" {
+	write ~/kept/file kept
+	write "$HOME/test data/input" input
+	write ~/.config/tool/rc rc
+	mkdir ~/out
+	dacli config sandbox_read \~/kept
+	export FLAVOUR=plain
+	command="cat '$HOME/test data/input' ~/.config/tool/rc; a=\$?; touch '$HOME/out/new' && : \${FLAVOUR?} && exit \$a"
+	script_agent fixer <<<'echo 42 >answer.txt'
+
+	run -1 dacli work "Fix the answer" --verify "$command" --max-turns 1
+	assert_contains "$output" "$HOME/test data/input is hidden in the sandbox"
+	assert_contains "$output" "dacli config sandbox_write --add '~/out'"
+	follow_advice
+	run -1 dacli sandbox try "$command"
+	assert_contains "$output" "dacli config sandbox_env --add FLAVOUR"
+	follow_advice
+
+	run -0 dacli sandbox try "$command"
+	assert_equal "$output" $'input\nrc'
+	assert_contains "$(dacli config sandbox_read)" \~/kept
+	run -2 dacli config max_turns --add 2
+}
+
+@test "a failed agent names the program that it could not see" {
+	write ~/lint '#!/bin/sh'
+	chmod +x ~/lint
+	PATH=$PATH:$HOME
+	script_agent linter <<<lint
+	dacli task add "Lint the code" >/dev/null
+
+	run -1 dacli spawn --task 1
+	follow_advice
+
+	run -0 dacli spawn --task 1
+}
+
+@test "no advice opens a credential, HOME, the workspace, or a shared cache for writing" {
+	write ~/.ssh/config host
+	write ~/.cargo/credentials.toml token
+	write ~/.cargo/registry/cache/hub/dep.crate crate
+	write ~/app/.env secret
+	write ~/private/notes notes
+	chmod 600 ~/private/notes
+	ln -s .ssh ~/harmless
+
+	for path in ~ ~/.. ~/.ssh/config ~/harmless ~/.cargo ~/.cargo/registry/cache ~/app ~/private . .dacli /usr; do
+		assert_equal "$path $(dacli sandbox path "$path" --json | jq -c '[.remedy, .why_not != null]')" \
+			"$path [null,true]"
+	done
+	MY_KEY=1 run -1 dacli sandbox try "cat ~/.ssh/config '$PWD/answer.txt'; : \${MY_KEY?}"
+	assert_contains "$output" "$HOME/.ssh/config is hidden in the sandbox, and should stay so"
+	assert_contains "$output" "MY_KEY is dropped"
+	assert_lacks "$output" "dacli config"
+	run -4 dacli sandbox path ~/missing
+}
+
+@test "a folder that is opened under HOME is linked, and dacli writes nothing through the link" {
+	write ~/.config/pip/pip.conf '[global]' 'index-url = https://me:pw@mirror.example'
+	write ~/.cache/old old
+	dacli config sandbox_write \~/.config
+	dacli config sandbox_read \~/.cache
+
+	run -0 dacli sandbox try 'touch ~/.config/new && mkdir -p ~/.cache/own'
+
+	[[ -e ~/.config/new && ! -e ~/.cache/own ]]
+	assert_contains "$(<~/.config/pip/pip.conf)" me:pw
+	assert_equal "$(dacli sandbox path ~/.config)" "$HOME/.config is writable"
+}
