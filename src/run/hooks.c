@@ -3,6 +3,7 @@
 #include "base/fs.h"
 #include "base/path.h"
 #include "plan/claims.h"
+#include "sandbox/backend.h"
 
 /* Other tools stumble on a file that cannot be read, so one that names no hook stays. */
 static bool holds_hooks(const struct adapter *adapter, const char *path)
@@ -31,9 +32,11 @@ bool hooks_hide(const struct run_request *request, struct launch_plan *plan, str
 	const struct checkout *checkout = &request->runner->slot.checkout;
 	struct arena *a = plan->arena;
 	strv paths = adapter_items(adapter, "hook_paths");
+	/* Landlock could close them only by closing the folders above them to new files. */
+	bool can_hide = !plan->unconfined && backend_in_use() == BACKEND_BUBBLEWRAP;
 	strv hidden = {0};
 
-	if (!paths.len || plan->unconfined)
+	if (!paths.len)
 		return true;
 
 	const char *top = str_format(a, "%s/", fs_realpath(a, checkout->tree));
@@ -43,6 +46,13 @@ bool hooks_hide(const struct run_request *request, struct launch_plan *plan, str
 
 		if (!relative || is_claimed(&request->claims, *path) || !holds_hooks(adapter, real))
 			continue;
+		if (!can_hide) {
+			report_warning(
+				request->runner->ws->report,
+				"%s may run the hooks in %s; install bubblewrap to hide them",
+				adapter->name, *path);
+			continue;
+		}
 		plan_add(plan, ACCESS_HIDDEN, real);
 		strv_push(a, &hidden, str_format(a, ":(literal)%s", relative));
 	}

@@ -65,4 +65,10 @@ add_keys() {
 
 	dacli spawn --task 1 --runtime hooked --grant rw --claim .bot/hooks/start || true
 	assert_contains "$(transcript)" $'run\nplain'
+
+	hide_bwrap
+	sed -i '$a touch new.txt' "$BATS_TEST_TMPDIR/agents/hooked.sh"
+	run -0 spawn_writer --runtime hooked
+	assert_contains "$output" "hooked may run the hooks in .bot/hooks"
+	git cat-file -e dacli/001-fix-the-answer:new.txt
 }
