@@ -19,6 +19,13 @@ struct brief_draft {
 /* Does nothing when `content` is NULL or empty. */
 void draft_add(struct brief_draft *draft, const char *title, const char *content);
 
+/* Makes the brief derive from an object. Returns the label of a tainted one, or else "". */
+const char *draft_source(const struct brief_draft *draft, struct object object);
+/* Whether a text is the operator's own, and so needs no quoting. */
+bool draft_trusts(const struct doc *d);
+/* A quote that names its source, and the blank line that keeps the next thing out of it. */
+const char *draft_quote(struct arena *a, const char *source, const char *text);
+
 /* A candidate for a section that has room for only so many. Lower ranks come first. */
 struct brief_item {
 	const char *name;

@@ -18,14 +18,22 @@ static bool add_risks(struct brief_draft *draft, struct err *e)
 
 	if (!risks_load(draft->ws, draft->project.slug, &risks, e))
 		return false;
-	vec_each (risk, &risks)
-		if (risk->rank < 3)
-			vec_push(a, &items,
-				 {risk->slug,
-				  str_format(a, "**%s** (rank %d)%s%s\n", risk->title, risk->rank,
-					     risk->indicators.len ? " — watch for: " : "",
-					     str_join(a, risk->indicators.items, "; ")),
-				  risk->rank});
+	vec_each (risk, &risks) {
+		if (risk->rank >= 3)
+			continue;
+
+		const char *path =
+			str_format(a, "projects/%s/risks/%s.md", draft->project.slug, risk->slug);
+		const char *line =
+			str_format(a, "**%s** (rank %d)%s%s%s", risk->title, risk->rank,
+				   draft_source(draft, (struct object){path, &risk->doc}),
+				   risk->indicators.len ? " — watch for: " : "",
+				   str_join(a, risk->indicators.items, "; "));
+		vec_push(a, &items,
+			 {risk->slug,
+			  str_format(a, "%s\n", text_inert(a, str_of(line), TEXT_ONE_LINE)),
+			  risk->rank});
+	}
 	draft_add(draft, "Risks", draft_join(a, &items, BRIEF_MAX_ITEMS));
 	draft_omit(draft, "risks", &items, BRIEF_MAX_ITEMS, items.len);
 	return true;
@@ -34,14 +42,22 @@ static bool add_risks(struct brief_draft *draft, struct err *e)
 static void add_glossary(struct brief_draft *draft)
 {
 	const struct workspace *ws = draft->ws;
+	const char *path = str_format(ws->arena, "projects/%s/glossary.md", draft->project.slug);
 	struct err broken;
 	struct doc d;
 
-	if (doc_load(ws->arena, workspace_path(ws, "projects/%s/glossary.md", draft->project.slug),
-		     &d, &broken))
-		draft_add(draft, "Glossary", doc_prose(&d));
-	else if (broken.kind != ERR_NOT_FOUND)
-		report_warning(ws->report, "skipped %s", broken.text);
+	if (!doc_load(ws->arena, workspace_path(ws, "%s", path), &d, &broken)) {
+		if (broken.kind != ERR_NOT_FOUND)
+			report_warning(ws->report, "skipped %s", broken.text);
+		return;
+	}
+
+	const char *label = draft_source(draft, (struct object){path, &d});
+	const char *terms = doc_prose(&d);
+	draft_add(draft, "Glossary",
+		  terms && *label ? draft_quote(ws->arena,
+						str_format(ws->arena, "glossary%s", label), terms)
+				  : terms);
 }
 
 static bool add_activity(struct brief_draft *draft, struct err *e)
@@ -52,9 +68,17 @@ static bool add_activity(struct brief_draft *draft, struct err *e)
 
 	if (!events_find(draft->ws, &filter, &events, e))
 		return false;
-	for (size_t i = events.len; i-- > 0;)
-		buf_printf(&text, "- %.*s %s by %s\n", EVENT_ID_SHOWN, events.items[i].id,
-			   events.items[i].kind, events.items[i].author);
+	for (size_t i = events.len; i-- > 0;) {
+		const struct event *event = &events.items[i];
+		const char *label =
+			event->pending
+				? draft_source(draft, (struct object){event->path, &event->doc})
+				: "";
+		const char *line = str_format(text.arena, "%.*s %s by %s%s", EVENT_ID_SHOWN,
+					      event->id, event->kind, event->author, label);
+
+		buf_printf(&text, "- %s\n", text_inert(text.arena, str_of(line), TEXT_ONE_LINE));
+	}
 	draft_add(draft, "Recent activity", buf_text(&text));
 	return true;
 }
@@ -74,6 +98,10 @@ static bool add_shortcuts(struct brief_draft *draft, struct err *e)
 		const char *summary = doc_get(&shortcut->doc, "summary");
 		bool destructive = str_equal(doc_get(&shortcut->doc, "effect"), "destructive");
 		const int *uses = map_get(&runs, shortcut->name);
+
+		draft_source(draft,
+			     (struct object){str_format(a, "shortcuts/%s.md", shortcut->name),
+					     &shortcut->doc});
 
 		vec_push(a, &items,
 			 {shortcut->name,

@@ -45,8 +45,9 @@ static const char *attributed(struct arena *a, const char *source, const char *t
 {
 	struct str start = text_fit(str_of(text), NOTE_MAX_COLUMNS);
 
-	return markdown_quote(a, str_format(a, "**%s**:\n%.*s%s", line_of(a, source),
-					    STR_ARG(start), text[start.len] ? " [cut]" : ""));
+	return draft_quote(
+		a, source,
+		str_format(a, "%.*s%s", STR_ARG(start), text[start.len] ? " [cut]" : ""));
 }
 
 static const char *note_text(const struct note_summary *note, const struct doc *d)
@@ -57,50 +58,64 @@ static const char *note_text(const struct note_summary *note, const struct doc *
 			  body ? " — " : "", str_or(body, ""));
 }
 
-static const char *finding_text(const struct doc *d, const char *text)
+static const char *finding_text(const struct doc *d, const char *label, const char *text)
 {
 	const char *severity = doc_get(d, "severity");
 	const char *source =
-		str_format(d->arena, "%s%s%s", str_or(doc_get(d, "created_by"), "unknown"),
-			   severity ? ", " : "", str_or(severity, ""));
+		str_format(d->arena, "%s%s%s%s", str_or(doc_get(d, "created_by"), "unknown"),
+			   severity ? ", " : "", str_or(severity, ""), label);
 
 	return attributed(
 		d->arena, source,
 		str_format(d->arena, "[trust: %s] %s", note_trust_names[note_trust(d)], text));
 }
 
-typedef const char *note_writer(const struct note_summary *note, const struct doc *d);
+typedef const char *note_writer(const struct note_summary *note, const struct doc *d,
+				const char *label);
 
-static const char *as_decision(const struct note_summary *note, const struct doc *d)
+static const char *as_decision(const struct note_summary *note, const struct doc *d,
+			       const char *label)
 {
-	return str_format(d->arena, "**[[%s]]** — %s\n", line_of(d->arena, note->id),
-			  text_excerpt(d->arena, str_of(decision_text(d)), NOTE_MAX_COLUMNS));
+	struct arena *a = d->arena;
+	const char *text = str_format(a, "**[[%s]]** — %s\n", line_of(a, note->id),
+				      text_excerpt(a, str_of(decision_text(d)), NOTE_MAX_COLUMNS));
+
+	if (draft_trusts(d))
+		return text;
+	return draft_quote(a, str_format(a, "%s%s", str_or(note->author, "unknown"), label), text);
 }
 
-static const char *as_lesson(const struct note_summary *note, const struct doc *d)
+static const char *as_lesson(const struct note_summary *note, const struct doc *d,
+			     const char *label)
 {
 	return attributed(d->arena,
-			  str_format(d->arena, "%s · from %s", str_or(note->author, "unknown"),
-				     note->project),
+			  str_format(d->arena, "%s · from %s%s", str_or(note->author, "unknown"),
+				     note->project, label),
 			  note_text(note, d));
 }
 
-static const char *as_finding(const struct note_summary *note, const struct doc *d)
+static const char *as_finding(const struct note_summary *note, const struct doc *d,
+			      const char *label)
 {
-	return finding_text(d, note_text(note, d));
+	return finding_text(d, label, note_text(note, d));
 }
 
 /* Only those that can be shown are read. */
-static void add_items(const struct workspace *ws, const struct note_choice *choice,
+static void add_items(const struct brief_draft *draft, const struct note_choice *choice,
 		      note_writer *write, brief_item_list *items)
 {
+	const struct workspace *ws = draft->ws;
+
 	vec_each (note, &choice->chosen) {
 		struct brief_item item = {note->id, "", .created = note->created};
 		struct err broken;
 		struct doc d;
 
 		if (items->len < BRIEF_MAX_ITEMS && note_load(ws, note, &d, &broken)) {
-			item.text = write(note, &d);
+			item.text = write(
+				note, &d,
+				draft_source(draft,
+					     (struct object){note_path(ws->arena, note), &d}));
 			item.rank = note_rank(&d);
 		}
 		vec_push(ws->arena, items, item);
@@ -121,7 +136,7 @@ static const char *show_notes(struct brief_draft *draft, const char *what,
 {
 	brief_item_list items = {0};
 
-	add_items(draft->ws, choice, write, &items);
+	add_items(draft, choice, write, &items);
 	return show(draft, what, &items, choice->available);
 }
 
@@ -149,7 +164,11 @@ static bool pending_findings(const struct brief_draft *draft, brief_item_list *o
 		project = str_or(project, event_project(draft->ws, event, NULL));
 		if (!project || str_equal(project, draft->project.slug))
 			vec_push(draft->ws->arena, list,
-				 {event->id, finding_text(&event->doc, event->body),
+				 {event->id,
+				  finding_text(&event->doc,
+					       draft_source(draft, (struct object){event->path,
+										   &event->doc}),
+					       event->body),
 				  AFTER_ALL_NOTES * TRUST_LEVELS + TRUST_UNVERIFIED,
 				  event->created});
 	}
@@ -168,7 +187,7 @@ static bool show_findings(struct brief_draft *draft, const struct note_choice *c
 		return false;
 
 	size_t available = items.len + choice->available + others.len;
-	add_items(draft->ws, choice, as_finding, &items);
+	add_items(draft, choice, as_finding, &items);
 	vec_each (item, &others)
 		vec_push(a, &items, *item);
 	for (size_t i = 0; i < items.len && i < BRIEF_MAX_ITEMS; i++)
@@ -177,6 +196,25 @@ static bool show_findings(struct brief_draft *draft, const struct note_choice *c
 	const char *quotes = show(draft, "findings", &items, available);
 	*text = quotes ? str_format(a, "**trust-floor: %s**\n\n%s", note_trust_names[floor], quotes)
 		       : NULL;
+	return true;
+}
+
+/* A tainted note counts even when it is outranked, so that the gate does not depend on the ranking.
+ */
+static bool add_radius(const struct brief_draft *draft, const note_summary_list *marked,
+		       struct err *e)
+{
+	struct lineage *lineage = &draft->brief->lineage;
+
+	vec_each (note, marked) {
+		struct doc d;
+		const struct object object = {note_path(draft->ws->arena, note), &d};
+
+		if (!note_load(draft->ws, note, &d, e))
+			return false;
+		if (lineage_open_marks(lineage, object).len)
+			lineage_add(lineage, object);
+	}
 	return true;
 }
 
@@ -221,10 +259,12 @@ bool draft_choose_notes(struct brief_draft *draft, struct chosen_notes *notes, s
 					[LESSONS] = {NULL, NAMED},
 					[FINDINGS] = {"finding", NAMED}};
 	strv claims = doc_list(&t->doc, "claims");
+	note_summary_list marked;
 
 	vec_each (claim, &claims)
 		strv_push_unique(a, &interest.paths, *claim);
-	if (!notes_choose(draft->ws, &interest, choices, COUNT_OF(choices), e))
+	if (!notes_choose(draft->ws, &interest, choices, COUNT_OF(choices), &marked, e) ||
+	    !add_radius(draft, &marked, e))
 		return false;
 	notes->decisions = show_notes(draft, "decisions", &choices[DECISIONS], as_decision);
 	notes->lessons = show_notes(draft, "lessons", &choices[LESSONS], as_lesson);

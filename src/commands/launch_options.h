@@ -17,6 +17,9 @@
 #define OPT_ADVISE(args)                                                                           \
 	OPT_FLAG(args, advise, "advise", "Say what it is likely to cost, and launch nothing")
 
+#define OPT_FORCE(args, at)                                                                        \
+	OPT_FLAG(args, at.force, "force", "Launch even on a tainted brief", .privileged = true)
+
 #define LAUNCH_OPTS(args, at)                                                                      \
 	OPT_LIST(args, at.claims, "claim", "paths", "The only paths that the agent may change"),   \
 		OPT_LINE(args, at.runtime, "runtime", "rt",                                        \
@@ -47,16 +50,17 @@
 			 "Require the review as a result that dacli validates"),                   \
 		OPT_LINE(args, at.fingerprint, "preflight-fingerprint", "sha256",                  \
 			 "Refuse unless the launch is the one that preflight described"),          \
-		OPT_FLAG(args, at.force, "force", "Launch even on a tainted brief",                \
-			 .privileged = true)
+		OPT_FORCE(args, at)
 // NOLINTEND(bugprone-macro-parentheses)
 
 #define LAUNCH_VIEW "{#runtime}  runtime:\t{runtime} ({grant})\n  command:\t{argv:words}\n{/}"
 
+#define TAINT_VIEW "taint:\t{#tainted}TAINTED by {origins}, through {through}{/}{^tainted}none{/}\n"
+
 #define SIZING_VIEW                                                                                \
 	"{#sizing}{task_name}: {advice}\n{#max_tokens}  --max-tokens:\t{max_tokens}\n{/}"          \
-	"{#_claimed}  claims:\t{claims}\n{/}nothing was launched; leave out --advise to "          \
-	"launch\n{/}"
+	"{#_claimed}  claims:\t{claims}\n{/}{#taint}  " TAINT_VIEW "{/}"                           \
+	"nothing was launched; leave out --advise to launch\n{/}"
 
 static inline struct runner runner_for(const struct ctx *c)
 {

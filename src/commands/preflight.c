@@ -41,6 +41,7 @@ COMMAND(preflight_command) = {
 	.view = "runtime:\t{runtime} ({grant})\n{#launch}probe:\t{state}: {detail}\n{/}"
 		"{#user_sources}{#user_sources_shown}shown{/}{^user_sources_shown}kept out{/}:"
 		"\t{.}\n{/}"
+		"{#taint}" TAINT_VIEW "{/}"
 		"{#outward_reach}warning:\t{outward_reach}\n{/}"
 		"{#problems}problem:\t{.}\n{/}{#contract}fingerprint:\t{fingerprint}\n{/}",
 };

@@ -51,6 +51,8 @@ COMMAND(add) = {
 			 "The task that it is part of"),
 		OPT_LIST(struct add_args, draft.depends_on, "depends-on", "ref[:TYPE]",
 			 "A task that comes first; TYPE is FS, SS, FF or SF"),
+		OPT_LINE(struct add_args, draft.origin, "origin", "o",
+			 "Where its text came from, such as external:a-customer"),
 		OPT_FLAG(struct add_args, draft.allow_near_duplicate, "force",
 			 "File it even if it looks like another task")),
 	.run = run_add,

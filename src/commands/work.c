@@ -78,6 +78,7 @@ COMMAND(work_command) = {
 		OPT_LINES(struct work_args, request.options.criteria, "accept", "text",
 			  "A criterion that the agent must attest"),
 		LAUNCH_OPTS(struct work_args, request.options.launch),
+		OPT_FORCE(struct work_args, request.options.launch),
 		OPT_LINE(struct work_args, request.project, "project", "p",
 			 "The project, if there are several"),
 		OPT_NUMBER(struct work_args, width, "width", "N",

@@ -3,6 +3,8 @@
 #include "flow/terms.h"
 #include "plan/depend.h"
 #include "plan/projects.h"
+#include "run/taint_gate.h"
+#include "store/exposure.h"
 
 bool job_resolve_launch(struct job *job, struct err *e)
 {
@@ -87,6 +89,17 @@ static bool suits_reader(const struct job *job, struct err *e)
 		       job->task.file.name, ref);
 }
 
+/* Ahead of the launch's own gate, so that a refusal leaves the task as it was. */
+static bool is_untainted(const struct job *job, struct err *e)
+{
+	const struct workspace *ws = job->runner->ws;
+	struct lineage shown;
+
+	if (!taint_foresee(ws, &job->launch, &job->task, &shown, e))
+		return ws->dry_run && e->kind == ERR_NOT_FOUND; /* its project is only imagined */
+	return taint_permits(&job->options->launch, &job->task, &shown, e);
+}
+
 bool job_take(struct job *job, bool *judge_first, struct err *e)
 {
 	const struct runner *runner = job->runner;
@@ -112,7 +125,8 @@ bool job_take(struct job *job, bool *judge_first, struct err *e)
 	}
 	*judge_first = job->has_branch && stage_of(t) != STAGE_RUNNING;
 	if (!may_take(job, e) || !has_work_left(job, e) ||
-	    (!*judge_first && job->options->max_turns && !job_resolve_launch(job, e)) ||
+	    (!*judge_first && job->options->max_turns &&
+	     (!job_resolve_launch(job, e) || !is_untainted(job, e))) ||
 	    !terms_settle(job, trunk.commit, e) || (job_only_reads(job) && !suits_reader(job, e)))
 		return false;
 	if (ws->dry_run) {
@@ -182,8 +196,12 @@ static void note_ending(struct job *job, const char *tip)
 
 bool job_put_down(struct job *job, const char *tip, struct err *e)
 {
+	bool quotes_agent = job->ending == JOB_BLOCKED && job->runs.len;
 	auto_txn struct txn txn = {0};
+	auto_exposure struct exposure exposure;
 
+	exposure_begin(&exposure, job->runner->ws,
+		       quotes_agent ? job->runs.items[job->runs.len - 1] : NULL);
 	if (!task_begin(job->runner->ws, &txn, &job->task, e) ||
 	    (job->worker.registered && !agent_retire(&txn, job->worker.actor.id, e)))
 		return false;

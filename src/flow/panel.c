@@ -5,6 +5,7 @@
 #include "flow/crew.h"
 #include "plan/ballot.h"
 #include "plan/findings.h"
+#include "store/exposure.h"
 
 enum {
 	MAX_SEATS = 16
@@ -70,7 +71,7 @@ static bool assign_seats(struct panel *p, const struct panel_request *request, s
 
 		if (!adapter_load(ws, request->runtimes.items[i], GRANT_RO, &adapter, e))
 			return false;
-		*seat = (struct seat){(int)i + 1, (int)p->seats, p->claim, brief.markdown};
+		*seat = (struct seat){(int)i + 1, (int)p->seats, p->claim, brief};
 		*options = request->launch;
 		options->runtime = request->runtimes.items[i];
 		options->grant = grant_names[GRANT_RO];
@@ -90,7 +91,9 @@ static bool count_votes(struct panel *p, struct err *e)
 	struct workspace *ws = p->runner->ws;
 	const char *id = id_ulid(ws->arena);
 	auto_txn struct txn txn = {0};
+	auto_exposure struct exposure exposure;
 
+	exposure_begin(&exposure, ws, p->members[0].run); /* each ballot repeats the claim */
 	if (!txn_begin(ws, &txn, e))
 		return false;
 	for (size_t i = 0; i < p->seats; i++) {

@@ -7,6 +7,7 @@
 #include "run/outward.h"
 #include "run/probe_cache.h"
 #include "run/runtime_doctor.h"
+#include "run/taint_gate.h"
 #include "run/verb.h"
 #include "store/lease.h"
 
@@ -25,9 +26,10 @@ static bool note(struct findings *f, bool passed)
 }
 
 static void check_task(const struct workspace *ws, const struct launch *launch,
-		       const struct task *t, struct findings *f)
+		       const struct task *t, struct findings *f, struct datum *described)
 {
 	struct project project;
+	struct lineage shown;
 
 	if (!note(f, project_load(ws, t->file.project, &project, &f->latest)))
 		return;
@@ -36,6 +38,10 @@ static void check_task(const struct workspace *ws, const struct launch *launch,
 	note(f, !launch->role || role_may_take(launch->role, &project, t, &f->latest));
 	note(f, capabilities_require(launch, &checks, &f->latest));
 	note(f, verb_permit(launch, t, &f->latest));
+	if (!note(f, taint_foresee(ws, launch, t, &shown, &f->latest)))
+		return;
+	taint_describe(&shown, described);
+	note(f, taint_permits(&launch->options, t, &shown, &f->latest));
 }
 
 bool preflight(const struct workspace *ws, const struct actor *caller,
@@ -66,7 +72,7 @@ bool preflight(const struct workspace *ws, const struct actor *caller,
 	}
 	note(&f, leases_live(ws, &live, &f.latest) && role_has_room(launch.role, &live, &f.latest));
 	if (t)
-		check_task(ws, &launch, t, &f);
+		check_task(ws, &launch, t, &f, described);
 
 	put_list(described, "context_provenance", context_provenance(&launch).items);
 	put_list(described, "user_sources", context_sources(&launch.adapter).items);

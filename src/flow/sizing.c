@@ -1,6 +1,7 @@
 #include "flow/sizing.h"
 
 #include "plan/calibration.h"
+#include "run/taint_gate.h"
 
 static bool outlook_for(const struct workspace *ws, const struct task *t,
 			const struct launch *launch, struct outlook *outlook, struct err *e)
@@ -27,12 +28,14 @@ bool sizing_describe(const struct workspace *ws, const struct actor *caller, con
 	struct launch_options lenient = *options;
 	struct outlook outlook;
 	struct launch launch;
+	struct lineage shown;
 	strv claims;
 
 	/* A limit that cannot hold is reported here, where a launch would be refused. */
 	lenient.allow_advisory_tokens = true;
 	if (!launch_resolve(ws, caller, &lenient, &launch, e) ||
-	    !launch_claims(options, t, &claims, e) || !outlook_for(ws, t, &launch, &outlook, e))
+	    !launch_claims(options, t, &claims, e) || !outlook_for(ws, t, &launch, &outlook, e) ||
+	    !taint_foresee(ws, &launch, t, &shown, e))
 		return false;
 	warn_of_misfit(ws, &outlook, options->max_tokens);
 
@@ -45,6 +48,7 @@ bool sizing_describe(const struct workspace *ws, const struct actor *caller, con
 	if (options->max_tokens)
 		put_text(sizing, "max_tokens",
 			 launch.token_mode == TOKENS_ADVISORY ? "UNSUPPORTED" : "ENFORCED");
+	taint_describe(&shown, sizing);
 	put_list(sizing, "claims", claims.items);
 	put_bool(sizing, TEXT_ONLY "claimed", claims.len);
 	return true;

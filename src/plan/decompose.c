@@ -8,6 +8,7 @@
 #include "plan/depend.h"
 #include "plan/numbering.h"
 #include "plan/task_create.h"
+#include "store/lineage.h"
 #include "store/mentions.h"
 
 #define CHILD_ESTIMATE "1,2,3"
@@ -158,6 +159,9 @@ bool task_decompose(struct workspace *ws, const struct regrouping *r, struct err
 			strv_push(a, &draft.depends_on, str_format(a, "%s:SS", ids.items[0]));
 		if (!task_compose(a, r->actor, &draft, &child, e))
 			return false;
+		lineage_store(lineage_of(ws, (struct object){task_file_path(a, &parent->file),
+							     &parent->doc}),
+			      &child.doc);
 		task_save(&txn, &child);
 		describe_child(&child, &draft, push_object(rows));
 		strv_push(a, &ids, child.id);

@@ -118,6 +118,7 @@ static bool file_answer(struct txn *txn, const struct note_draft *given, struct 
 	draft.project = str_or(project, projects.items[0]);
 	draft.scope = !project && projects.len > 1 ? "workspace" : NULL;
 	draft.about = question->about;
+	draft.lineage = lineage_of(txn->ws, (struct object){question->path, &question->doc});
 	draft.title = str_format(a, "Answer: %s", text_excerpt(a, str_of(gist), TITLE_COLUMNS));
 	draft.body =
 		str_format(a, "Q (%s): %s\n\nA: %s", question->author, question->body, given->body);

@@ -149,6 +149,7 @@ static const char *file_finding(struct txn *txn, const struct event *event, cons
 		.origin = str_equal(event->origin, "agent") ? NULL : event->origin,
 		.against = event->against,
 		.source_event = event->id,
+		.lineage = lineage_of(txn->ws, (struct object){event->path, &event->doc}),
 	};
 	note_create(txn, &draft);
 	return draft.title;
@@ -217,6 +218,14 @@ static void close_accounts(const struct sync *sync)
 	}
 }
 
+/* The task's log now quotes the event. Returns true. */
+static bool inherit(const struct sync *sync, struct task *t, const struct event *event)
+{
+	lineage_store(lineage_of(sync->txn->ws, (struct object){event->path, &event->doc}),
+		      &t->doc);
+	return true;
+}
+
 /* The question stays pending, so the log is what keeps it from blocking the task again. */
 static void block_once(struct sync *sync, struct account *account, const struct event *question)
 {
@@ -227,6 +236,7 @@ static void block_once(struct sync *sync, struct account *account, const struct 
 		return;
 	sync->counts->blocked += t->file.status != TASK_BLOCKED;
 	question_block(t, &account->history, question);
+	inherit(sync, t, question);
 }
 
 static bool apply(struct sync *sync, const struct event *event, const struct task_file *file)
@@ -248,7 +258,7 @@ static bool apply(struct sync *sync, const struct event *event, const struct tas
 					str_format(sync->txn->ws->arena, " (event %s)", event->id)};
 	for (size_t i = 0; i < COUNT_OF(APPLIERS); i++)
 		if (str_equal(event->kind, APPLIERS[i].kind))
-			return APPLIERS[i].apply(&app);
+			return APPLIERS[i].apply(&app) && inherit(sync, account->task, event);
 	return false;
 }
 

@@ -108,6 +108,7 @@ bool task_compose(struct arena *a, const struct actor *actor, const struct task_
 	doc_set_list(&t->doc, "depends_on", draft->depends_on.items);
 	doc_set_link(&t->doc, "parent", draft->parent);
 	doc_set(&t->doc, "verify", draft->verify);
+	doc_set(&t->doc, "origin", draft->origin);
 	doc_set_list(&t->doc, "claims", claims.items);
 	write_body(draft, &t->doc);
 	return true;

@@ -12,6 +12,7 @@ struct task_draft {
 	const char *so_that, *context;
 	const char *parent;
 	const char *verify;
+	const char *origin;
 	strv criteria, depends_on, claims;
 	bool allow_near_duplicate;
 };

@@ -15,6 +15,7 @@
 #include "base/path.h"
 #include "base/socket.h"
 #include "run/inbox.h"
+#include "store/exposure.h"
 #include "store/index.h"
 #include "store/lock.h"
 
@@ -67,7 +68,10 @@ struct channel {
 static ssize_t write_channel(void *cookie, const char *bytes, size_t len)
 {
 	const struct channel *channel = cookie;
+	struct err unrecorded;
 
+	if (!exposure_settle((struct str){bytes, len}, &unrecorded))
+		return 0;
 	for (size_t sent = 0; sent < len; sent += FRAME_MAX_BYTES)
 		if (!frame_send(channel->fd, channel->type,
 				(struct str){bytes + sent, MIN(len - sent, FRAME_MAX_BYTES)}))
@@ -147,6 +151,9 @@ static void answer(int client, const struct broker_site *site, int lifeline)
 	request.err = fopencookie(&err, "w", functions);
 	if (!request.out || !request.err)
 		return;
+
+	auto_exposure struct exposure exposure;
+	exposure_begin(&exposure, site->ws, site->run);
 
 	char code = (char)site->handler(&request);
 	fclose(request.out);

@@ -6,6 +6,7 @@
 #include "base/id.h"
 #include "base/text.h"
 #include "run/record.h"
+#include "store/exposure.h"
 
 #define QUEUED ".queued"
 #define DELIVERED ".delivered"
@@ -26,7 +27,8 @@ bool inbox_post(const struct workspace *ws, struct message *message, struct err 
 	const char *content = str_format(ws->arena, "%s\n%s\n", message->author, message->text);
 
 	message->id = id_ulid(ws->arena);
-	return ws->dry_run || fs_replace(path_of(ws, message, QUEUED), str_of(content), 0666, e);
+	return ws->dry_run || (exposure_share(message->run, e) &&
+			       fs_replace(path_of(ws, message, QUEUED), str_of(content), 0666, e));
 }
 
 static bool read_as(const struct workspace *ws, struct message *m, const char *state)
@@ -64,9 +66,14 @@ const char *inbox_text(struct arena *a, const message_list *messages)
 {
 	struct buf text = {a};
 
+	/* A second line is quoted, so that it cannot pass for someone else's message. */
 	vec_each (m, messages)
-		buf_printf(&text, "Message for you from %s: %s\n", m->author,
-			   text_inert(a, str_of(m->text), TEXT_MANY_LINES));
+		if (text_is_line(str_of(m->text)))
+			buf_printf(&text, "Message for you from %s: %s\n", m->author,
+				   text_inert(a, str_of(m->text), TEXT_ONE_LINE));
+		else
+			buf_printf(&text, "Message for you from %s:\n%s\n", m->author,
+				   markdown_quote(a, m->text));
 	return buf_text(&text);
 }
 

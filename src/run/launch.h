@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/datum.h"
+#include "brief/brief.h"
 #include "run/adapter.h"
 #include "run/routes.h"
 
@@ -10,7 +11,7 @@
 struct seat {
 	int number, of;
 	const char *statement; /* to refute */
-	const char *brief;     /* from before any seat began, so that it holds no other's verdict */
+	struct brief brief;    /* from before any seat began, so that it holds no other's verdict */
 };
 
 /* As given on a command line: NULL or 0 where it is silent. */

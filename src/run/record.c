@@ -7,10 +7,14 @@
 #include "run/unawaited.h"
 #include "store/agent.h"
 #include "store/event.h"
+#include "store/exposure.h"
 #include "store/lease.h"
 
 const char *record_path(const struct workspace *ws, const char *run, const char *file)
 {
+	/* That one is read just to find a run, and holds no agent's words. */
+	if (!str_equal(file, "invocation.txt"))
+		exposure_see_run(run);
 	return workspace_path(ws, "runs/%s/%s", run, file);
 }
 

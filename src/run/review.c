@@ -5,6 +5,7 @@
 #include "run/record.h"
 #include "run/transcript_reader.h"
 #include "store/event.h"
+#include "store/exposure.h"
 
 #define MARKER "DACLI_REVIEW_RESULT "
 
@@ -181,6 +182,9 @@ bool review_collect(const struct run_request *request, struct run_result *result
 		result->outcome = RUN_FAILED;
 	if (result->outcome != RUN_OK)
 		return true;
+
+	auto_exposure struct exposure exposure;
+	exposure_begin(&exposure, ws, result->id); /* the findings are filed for the agent */
 	if (!facts_of(request, &facts, e) ||
 	    !transcript_tail(&scratch, record_path(ws, result->id, "transcript.log"), TAIL_LINES,
 			     true, &tail, e))

@@ -19,6 +19,7 @@
 #include "run/supervisor.h"
 #include "run/tree.h"
 #include "store/event_query.h"
+#include "store/exposure.h"
 #include "store/lock.h"
 #include "store/note_query.h"
 
@@ -269,7 +270,8 @@ static bool start_and_supervise(const struct run_request *request, const struct 
 	const struct runner *runner = request->runner;
 
 	strv_push(runner->ws->arena, &request->worker->runs, result->id);
-	if (!run_record_start(request, result->id, prompt, plan, e))
+	if (!exposure_record(&request->worker->shown, result->id, e) ||
+	    !run_record_start(request, result->id, prompt, plan, e))
 		return false;
 	if (runner->on_started)
 		runner->on_started(runner, result->id);

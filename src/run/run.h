@@ -7,13 +7,15 @@
 #include "run/runner.h"
 #include "run/stream.h"
 #include "sandbox/sandbox.h"
+#include "store/lineage.h"
 
 /* The identity that is launched. It may serve several runs on its task. */
 struct worker {
 	struct actor actor;
 	const char *token;
 	bool registered;
-	strv runs; /* so far; each may hold messages that it has not been given */
+	strv runs;	      /* so far; each may hold messages that it has not been given */
+	struct lineage shown; /* of the prompt that was prepared last */
 };
 
 struct worker worker_new(const struct launch *launch, const struct task *t);

@@ -7,6 +7,7 @@
 #include "run/review.h"
 #include "run/session.h"
 #include "run/skills.h"
+#include "run/taint_gate.h"
 #include "run/verb.h"
 
 static const char *bullets(struct arena *a, const strv *commands)
@@ -91,13 +92,13 @@ static bool add_briefing(const struct run_request *request, strv *fields, struct
 {
 	const struct workspace *ws = request->runner->ws;
 	const struct launch *launch = request->launch;
-	struct brief brief = {.markdown =
-				      launch->options.seat ? launch->options.seat->brief : NULL};
+	struct brief brief = launch->options.seat ? launch->options.seat->brief : (struct brief){0};
 
 	if (!brief.markdown &&
 	    !brief_build(ws, request->task, launch->role, launch->options.budget, &brief, e))
 		return false;
 	buf_puts(text, brief.markdown);
+	lineage_merge(&request->worker->shown, &brief.lineage);
 	buf_puts(text, skills_prompt(ws, launch));
 	return prompt_add(ws, "autonomous_delivery", fields, text, e) &&
 	       prompt_add(ws, "protocol_preamble", fields, text, e) &&
@@ -139,6 +140,7 @@ bool run_prepare(const struct run_request *request, struct str *prompt, struct e
 	if (launch->role && (!project_load(ws, request->task->file.project, &project, e) ||
 			     !role_may_take(launch->role, &project, request->task, e)))
 		return false;
+	request->worker->shown = (struct lineage){ws};
 	if (!request->correction)
 		buf_puts(&text, verb_prefix(launch, request->task));
 	if (!vet_runtime(request, e) || !review_vet(launch, request->runner->unconfined, e) ||
@@ -147,5 +149,5 @@ bool run_prepare(const struct run_request *request, struct str *prompt, struct e
 	    (request->correction && !prompt_add(ws, "supervise_correction", &fields, &text, e)))
 		return false;
 	*prompt = buf_str(&text);
-	return launch_accepts_prompt(launch, *prompt, e);
+	return taint_gate(request, e) && launch_accepts_prompt(launch, *prompt, e);
 }

@@ -5,6 +5,7 @@
 
 #include "base/fs.h"
 #include "store/doc_scan.h"
+#include "store/exposure.h"
 #include "store/value.h"
 
 static const char CONFLICT[] = "a merge left a conflict here; keep one side and delete the markers";
@@ -136,13 +137,19 @@ bool doc_load(struct arena *a, const char *path, struct doc *d, struct err *e)
 {
 	struct str text;
 
-	return fs_read(a, path, DOC_MAX_BYTES, &text, e) && doc_parse(a, path, text, d, e);
+	if (!fs_read(a, path, DOC_MAX_BYTES, &text, e) || !doc_parse(a, path, text, d, e))
+		return false;
+	exposure_see(path, d);
+	return true;
 }
 
 bool doc_load_wrapped(struct arena *a, const char *path, struct doc *d, struct err *e)
 {
 	*d = (struct doc){.arena = a, .wraps = true};
-	return fs_read(a, path, DOC_MAX_BYTES, &d->text, e) && parse(path, d, e);
+	if (!fs_read(a, path, DOC_MAX_BYTES, &d->text, e) || !parse(path, d, e))
+		return false;
+	exposure_see(path, d);
+	return true;
 }
 
 bool doc_require_merged(const struct doc *d, const char *path, struct err *e)

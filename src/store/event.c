@@ -8,8 +8,8 @@
 #include "base/text.h"
 
 /* Kinds that record a fact. Nothing applies them, so they are never pending. */
-static const char *const FACTS[] = {"dismissal", "commit",	 "run",	       "exit",
-				    "answer",	 RENUMBER_EVENT, REVIEW_EVENT, NULL};
+static const char *const FACTS[] = {"dismissal",    "commit",	  "run",	   "exit", "answer",
+				    RENUMBER_EVENT, REVIEW_EVENT, CLEARANCE_EVENT, NULL};
 
 /* The checksum covers one exact spelling of JSON, which no library at hand produces. */
 static void add_member(struct buf *json, const char *key, const char *value)

@@ -13,6 +13,8 @@
 /* A call for the operator to apply or dismiss, as JSON. It is about no task, so sync passes it by.
  */
 #define PROPOSAL_EVENT "proposal"
+/* The operator has reviewed a tainted object: see store/clearance.h. */
+#define CLEARANCE_EVENT "taint-clear"
 
 struct event {
 	const char *id;

@@ -55,6 +55,7 @@ const char *note_create(struct txn *txn, const struct note_draft *draft)
 	doc_set(&d, "origin", draft->origin);
 	doc_set(&d, "against", draft->against);
 	doc_set(&d, "source_event", draft->source_event);
+	lineage_store(draft->lineage, &d);
 	write_body(&d, draft);
 	txn_put(txn, str_format(a, "%s/%s.md", folder, name), d.text);
 	return id;

@@ -1,6 +1,7 @@
 /* Notes: projects/<project>/notes/<kind>s/<slug>.md. */
 #pragma once
 
+#include "store/lineage.h"
 #include "store/txn.h"
 
 extern const char *const note_kind_names[];
@@ -13,6 +14,7 @@ struct note_draft {
 	const char *project, *kind, *title, *author;
 	const char *about, *body, *rejected, *because;
 	const char *severity, *scope, *origin, *against, *source_event;
+	const struct lineage *lineage;
 };
 
 /* Stages the note under a name that no other has, and returns its id. */

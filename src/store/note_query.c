@@ -1,4 +1,5 @@
 #include "base/path.h"
+#include "store/exposure.h"
 #include "store/mentions.h"
 #include "store/note_index.h"
 #include "store/project_shelves.h"
@@ -13,6 +14,7 @@ enum field_name {
 	CREATED,
 	SCOPE,
 	BROKEN,
+	HAS_LINEAGE,
 	FIELD_COUNT,
 };
 
@@ -49,6 +51,7 @@ static void add_note(struct index *ix, const struct index_entry *entry)
 		[CREATED] = doc_get(&d, "created"),
 		[SCOPE] = doc_choice(&d, "scope", note_scope_names),
 		[BROKEN] = entry->doc ? NULL : "true",
+		[HAS_LINEAGE] = doc_has_lineage(&d) ? "true" : NULL,
 	};
 	struct task_key subject = task_key_of(a, fields[ABOUT]);
 	enum damage damage = fields[ID] && fields[TITLE] ? WHOLE : INCOMPLETE;
@@ -62,13 +65,15 @@ static void add_note(struct index *ix, const struct index_entry *entry)
 		entry->doc ? damage : UNREADABLE, fields_pack(a, fields, FIELD_COUNT));
 	if (entry->doc)
 		add_text(ix, entry, &d);
+	if (doc_has_marks(&d))
+		sql_run(ix, "INSERT INTO marked VALUES(?)", "l", entry->row);
 }
 
 struct index *note_index(const struct workspace *ws)
 {
-	static const char *const REMOVALS[] = {"DELETE FROM note WHERE row=?",
-					       "DELETE FROM mention WHERE row=?",
-					       "DELETE FROM text WHERE rowid=?", NULL};
+	static const char *const REMOVALS[] = {
+		"DELETE FROM note WHERE row=?", "DELETE FROM mention WHERE row=?",
+		"DELETE FROM marked WHERE row=?", "DELETE FROM text WHERE rowid=?", NULL};
 	static const struct collection NOTES = {
 		.name = "notes",
 		.schema = "CREATE TABLE note(row INTEGER PRIMARY "
@@ -79,6 +84,7 @@ struct index *note_index(const struct workspace *ws)
 			  "CREATE INDEX lessons ON note(scope) WHERE scope='workspace';"
 			  "CREATE INDEX damaged ON note(damage) WHERE damage>0;"
 			  "CREATE TABLE mention(row,path,base,PRIMARY KEY(row,path)) WITHOUT ROWID;"
+			  "CREATE TABLE marked(row INTEGER PRIMARY KEY);"
 			  "CREATE INDEX by_path ON mention(path);"
 			  "CREATE INDEX by_base ON mention(base);" FULL_TEXT_TABLE,
 		.add = add_note,
@@ -98,7 +104,7 @@ struct note_summary note_summary_of(const struct query *q, struct arena *a)
 	const char *fields[FIELD_COUNT];
 
 	fields_unpack(a, sql_bytes(q, 3), fields, FIELD_COUNT);
-	return (struct note_summary){
+	const struct note_summary note = {
 		.project = str_dup(a, sql_bytes(q, 1)),
 		.kind = note_kind_names[sql_int(q, 2) & 3],
 		.name = str_or(fields[NAME], ""),
@@ -111,6 +117,11 @@ struct note_summary note_summary_of(const struct query *q, struct arena *a)
 		.lacks_id = !fields[ID],
 		.broken = fields[BROKEN] != NULL,
 	};
+
+	if (fields[HAS_LINEAGE])
+		exposure_glimpse(
+			(struct glimpse){note_path(a, &note), note.name, note.id, note.title});
+	return note;
 }
 
 const char *note_path(struct arena *a, const struct note_summary *note)

@@ -214,7 +214,8 @@ static void hold_contest(struct contest *c, const struct interest *interest,
 }
 
 bool notes_choose(const struct workspace *ws, const struct interest *interest,
-		  struct note_choice *choices, size_t count, struct err *e)
+		  struct note_choice *choices, size_t count, note_summary_list *marked,
+		  struct err *e)
 {
 	struct index *ix = note_index(ws);
 
@@ -224,6 +225,14 @@ bool notes_choose(const struct workspace *ws, const struct interest *interest,
 		hold_contest(
 			&(struct contest){ix, ws->arena, interest->task->file.project, {ws->arena}},
 			interest, choices, count);
+		*marked = (note_summary_list){0};
+		for (struct query q = sql_query(
+			     ix,
+			     "SELECT " NOTE_COLUMNS " FROM marked CROSS JOIN note USING(row) "
+			     "WHERE project=? OR scope='workspace' ORDER BY 2,3,name",
+			     "t", interest->task->file.project);
+		     sql_next(&q);)
+			vec_push(ws->arena, marked, note_summary_of(&q, ws->arena));
 	}
 	return index_result(ix, e);
 }

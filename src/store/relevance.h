@@ -20,5 +20,7 @@ struct note_choice {
 	size_t available;
 };
 
+/* `marked` gets every note with outside text that is in the task's project, or is for all. */
 bool notes_choose(const struct workspace *ws, const struct interest *interest,
-		  struct note_choice *choices, size_t count, struct err *e);
+		  struct note_choice *choices, size_t count, note_summary_list *marked,
+		  struct err *e);

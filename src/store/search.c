@@ -1,5 +1,6 @@
 #include "store/search.h"
 
+#include "store/exposure.h"
 #include "store/note_index.h"
 #include "store/task_index.h"
 
@@ -145,6 +146,7 @@ bool search_workspace(const struct workspace *ws, const struct search *search,
 				 (t < tasks.len && tasks.items[t].score >= notes.items[n].score);
 
 		vec_push(ws->arena, hits, task_wins ? tasks.items[t++] : notes.items[n++]);
+		exposure_see_file(workspace_path(ws, "%s", hits->items[hits->len - 1].path));
 	}
 	return true;
 }

@@ -1,6 +1,7 @@
 #include "store/task_index.h"
 
 #include "base/clock.h"
+#include "store/lineage.h"
 #include "store/project_shelves.h"
 
 #define TEXT(member) offsetof(struct task_summary, member)
@@ -82,7 +83,8 @@ struct task_summary task_summarize(const struct task *t)
 		.facts = {.ticked = (int)criteria_ticked(&criteria),
 			  .criteria = (int)criteria.len,
 			  .lacks_id = !doc_get(&t->doc, "id"),
-			  .lacks_title = !doc_title(&t->doc)},
+			  .lacks_title = !doc_title(&t->doc),
+			  .has_lineage = doc_has_lineage(&t->doc)},
 	};
 
 	summary.facts.sized = task_estimate(t, &summary.facts.estimate);

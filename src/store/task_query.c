@@ -1,3 +1,4 @@
+#include "store/exposure.h"
 #include "store/task_index.h"
 
 static int compare_summaries(const void *x, const void *y)
@@ -33,6 +34,9 @@ static bool add_rows(struct index *ix, struct arena *a, const char *project,
 		row.file.project = latest;
 		row.file.status = status;
 		any_shadowed |= row.shadowed;
+		if (row.facts.has_lineage)
+			exposure_glimpse((struct glimpse){task_file_path(a, &row.file),
+							  row.file.name, row.id, row.title});
 		vec_push(a, rows, row);
 	}
 	return any_shadowed;

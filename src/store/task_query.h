@@ -18,6 +18,7 @@ struct task_facts {
 	bool needed_help; /* a person had to unblock, approve, take over or reopen it */
 	bool broken;	  /* it cannot be parsed, or its name has no number */
 	bool lacks_id, lacks_title;
+	bool has_lineage;
 };
 
 /* What is known of a task without reading its file. The texts after `title` may be NULL. */

@@ -1,6 +1,7 @@
 #include "store/txn.h"
 
 #include "base/fs.h"
+#include "store/exposure.h"
 #include "store/journal.h"
 #include "store/lock.h"
 
@@ -68,8 +69,11 @@ static bool net_changes(const struct txn *txn, change_list *net, struct err *e)
 				       change.path, DOC_MAX_BYTES >> 20);
 		if (!image_read(txn->ws, change.path, &change.before, e))
 			return false;
-		if (!same_image(change.before, change.after))
-			vec_push(a, net, change);
+		if (same_image(change.before, change.after))
+			continue;
+		if (!exposure_stamp(change.path, &change.after.content, e))
+			return false;
+		vec_push(a, net, change);
 	}
 	return true;
 }

@@ -155,6 +155,7 @@ bool skill_add(struct workspace *ws, const struct actor *actor, const struct ski
 	doc_set(&d, "created_by", actor->id);
 	doc_set(&d, "promoted_from", draft->promoted_from);
 	doc_set(&d, "origin", draft->origin);
+	lineage_store(draft->lineage, &d);
 	doc_append(&d, str_format(a, "# %s\n%s", draft->name,
 				  text_inert(a, str_trim(str_of(draft->body)), TEXT_MANY_LINES)));
 	txn_put(&txn, str_format(a, "skills/%s/skill.md", draft->name), d.text);
@@ -227,5 +228,6 @@ bool skill_promote(struct workspace *ws, const struct actor *actor, const char *
 	draft->body = doc_prose(&d);
 	draft->promoted_from = lesson.id;
 	draft->origin = doc_get(&d, "origin");
+	draft->lineage = lineage_of(ws, (struct object){note_path(ws->arena, &lesson), &d});
 	return skill_add(ws, actor, draft, e);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "store/agent.h"
+#include "store/lineage.h"
 
 /* How a skill reaches an agent; the best first. */
 enum delivery {
@@ -41,6 +42,7 @@ bool skill_load_all(const struct workspace *ws, bool strict, skill_list *skills,
 struct skill_draft {
 	const char *name, *description;
 	const char *body, *min_delivery, *promoted_from, *origin;
+	const struct lineage *lineage;
 };
 
 /* Fails if the name is taken, or cannot be a skill's. */

@@ -1,0 +1,39 @@
+/* Following an origin to everything that it has reached, and recording a review of one thing. */
+#pragma once
+
+#include "store/agent.h"
+#include "store/event.h"
+#include "store/lineage.h"
+
+struct reached {
+	const char *name;	    /* as object_name gives it */
+	const char *path;	    /* NULL for an origin, and for an object that was deleted */
+	const struct reached *from; /* the last step of a shortest way here; NULL for an origin */
+};
+
+typedef VEC(const struct reached *) reached_list;
+
+/* The objects downstream of each origin that contains `origin`, in any case; the nearest first. */
+bool taint_walk(const struct workspace *ws, const char *origin, reached_list *reached,
+		struct err *e);
+/* Skills are written for a YAML reader, so this suits any object. */
+bool taint_load(const struct workspace *ws, const char *path, struct object *object, struct err *e);
+
+/* Whose briefs the objects can enter. */
+struct radius {
+	strv projects;
+	strv tasks; /* the ids of those that are reached, or that a pending event is about */
+	bool tree_wide;
+};
+
+void radius_add(const struct workspace *ws, struct radius *radius, struct object object);
+
+struct review {
+	const char *object;
+	strv origins;
+	struct event event;
+};
+
+/* `ref` is an object's name, the id in it, or a task's ref. */
+bool taint_clear(struct workspace *ws, const struct actor *actor, const char *ref,
+		 const char *reason, struct review *review, struct err *e);

@@ -1,0 +1,55 @@
+#include "store/clearance.h"
+
+#include "base/text.h"
+#include "store/event_query.h"
+
+#define CLEARED "cleared: "
+
+void clearance_append(struct txn *txn, struct object object, const strv *marks, const char *reason,
+		      struct event *event)
+{
+	struct arena *a = txn->ws->arena;
+	const char *version = object_version(object);
+	struct buf body = {a};
+
+	buf_printf(&body, "%s\n\n", text_inert(a, str_of(reason), TEXT_ONE_LINE));
+	vec_each (mark, marks)
+		buf_printf(&body, CLEARED "%s %s\n", version, *mark);
+	event->kind = CLEARANCE_EVENT;
+	event->about = object_name(object);
+	event->body = buf_text(&body);
+	event_append(txn, event);
+}
+
+struct map *clearances_load(const struct workspace *ws)
+{
+	struct map *cleared = arena_new(ws->arena, struct map);
+	struct err unreadable;
+	struct map dismissed;
+	event_list reviews;
+
+	cleared->arena = ws->arena;
+	if (!events_find(ws, &(struct event_filter){.kind = CLEARANCE_EVENT}, &reviews,
+			 &unreadable) ||
+	    !reviews.len ||
+	    !events_tally(ws, &(struct event_filter){.kind = "dismissal"}, EVENTS_BY_SUBJECT,
+			  &dismissed, &unreadable))
+		return cleared;
+	vec_each (review, &reviews) {
+		strv lines = strv_split(ws->arena, review->body, '\n');
+
+		for (size_t i = 1; i < lines.len && !map_get(&dismissed, review->id); i++)
+			if (str_after(lines.items[i], CLEARED))
+				map_put(cleared, str_after(lines.items[i], CLEARED), review);
+	}
+	return cleared;
+}
+
+bool clearances_cover(const struct map *clearances, const char *version, const char *mark)
+{
+	auto_arena struct arena scratch = {0};
+
+	return map_get(clearances, str_format(&scratch, "%s %s", version, mark)) ||
+	       map_get(clearances,
+		       str_format(&scratch, "%.*s %s", (int)strcspn(mark, " "), mark, mark));
+}
