@@ -59,11 +59,11 @@ launch() {
 	dacli note add finding Pending --project side --origin external:eve --about side/1 >/dev/null
 	as_agent "$(new_agent a-ro ro)" note add finding "Unsynced" --project side --origin external:ro
 	script_agent reader <<-'EOF'
-		$(cat command) >/dev/null && dacli note add ref "After $DACLI_RUN" --project side --origin file:innocent.c
+		$(cat order) >/dev/null && dacli note add ref "After $DACLI_RUN" --project side --origin file:innocent.c
 	EOF
 
 	while IFS='|' read -r origin command; do
-		echo "dacli $command" >command && commit_all Command
+		echo "dacli $command" >order && commit_all Command
 		launch reader
 		got=$(grep -h '^tainted:' ".dacli/projects/side/notes/refs/after-$(last_run | tr '[:upper:]' '[:lower:]').md") || true
 		if [[ $origin ]]; then assert_contains "$got" "external:$origin"; else assert_equal "$got" ""; fi

@@ -179,11 +179,27 @@ TEST(no_text_leaves_a_claim_or_a_message)
 	}
 }
 
+TEST(outside_text_marks_a_document_and_keeps_its_earlier_origin)
+{
+	struct doc d = doc_new(a);
+	const struct object task = {"projects/p/tasks/open/001-a.md", &d};
+
+	doc_set(&d, "origin", "file:a, [b].c");
+	doc_append(&d, "# A");
+	assert_false(doc_has_marks(&d));
+	doc_mark_external(&d, "github:o/n#1");
+	doc_mark_external(&d, "github:o/n#1");
+	assert_items(doc_sources(&d), "origin:file:a, [b].c|origin:external:github:o/n#1");
+	assert_items(object_marks(task),
+		     str_format(a, "%s external:github:o/n#1", object_version(task)));
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(no_text_leaves_its_quote_in_a_brief),
 		cmocka_unit_test(no_text_leaves_a_claim_or_a_message),
+		cmocka_unit_test(outside_text_marks_a_document_and_keeps_its_earlier_origin),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
