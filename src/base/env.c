@@ -86,8 +86,10 @@ bool env_may_pass(const char *name, struct err *e)
 
 	while (isalnum((unsigned char)*end) || *end == '_')
 		end++;
+	if (end == name)
+		return err_set(e, ERR_USAGE, "give each variable by its name alone, such as CC");
 	/* Only the valid start is echoed: what follows an = may well be a secret. */
-	if (*end || end == name)
+	if (*end)
 		return err_set(e, ERR_USAGE, "give the variable '%.*s' by its name alone",
 			       (int)(end - name), name);
 	for (size_t i = 0; i < COUNT_OF(CREDENTIALS); i++)

@@ -17,6 +17,7 @@ prepare_examples() {
 prepare_all_examples() {
 	local file
 
+	# shellcheck disable=SC2034
 	declare -gA OWN_CALL=()
 	prepare_examples
 	for file in "$BATS_TEST_DIRNAME"/../support/examples/*.bash; do
