@@ -71,6 +71,8 @@ strv backend_limits(struct arena *a)
 		{landlock, "a hidden file's existence, size and times can be seen, given its path"},
 		{landlock,
 		 "other processes' command lines can be read, and their priority lowered"},
+		{landlock,
+		 "the manifests at the top of your checkout, such as Cargo.toml, can be read"},
 		{landlock, "your System V shared memory and message queues can be reached"},
 		{landlock,
 		 "if dacli's init is killed from outside, the run's processes may live on"},

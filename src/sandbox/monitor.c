@@ -67,14 +67,16 @@ static int resolve(const struct call *call, int dir, const char *path, int at_fl
 static enum access access_to(const struct call *call, int fd)
 {
 	const char *real = fs_readlink(call->arena, descriptor_path(call, fd));
-	struct stat st;
 
-	if (!real || fstat(fd, &st) < 0)
-		return ACCESS_HIDDEN;
-	/* A pipe or a memory file has no place in the plan. */
-	if (*real != '/' || (str_after(real, "/memfd:") && !st.st_nlink))
-		return ACCESS_WRITE;
-	return plan_access(&call->domain->plan, real);
+	return real && *real == '/' ? plan_access(&call->domain->plan, real) : ACCESS_HIDDEN;
+}
+
+/* A pipe, a socket or a memory file has no place in the plan. */
+static bool is_nameless(const struct call *call, int fd)
+{
+	const char *real = fs_readlink(call->arena, descriptor_path(call, fd));
+
+	return real && (*real != '/' || str_after(real, "/memfd:"));
 }
 
 /* `values` are the call's arguments from the first that says what to set. */
@@ -118,7 +120,7 @@ static int change(const struct call *call, change_fn *apply, __u64 dir, __u64 na
 	auto_close int fd = resolve(call, (int)dir, path, (int)at_flags);
 	if (fd < 0)
 		return fd;
-	if (access_to(call, fd) != ACCESS_WRITE)
+	if (access_to(call, fd) != ACCESS_WRITE && (*path || !is_nameless(call, fd)))
 		return -EACCES;
 	return apply(call, descriptor_path(call, fd), values);
 }

@@ -358,3 +358,14 @@ print(os.ttyname(os.openpty()[1]), flush=True); signal.pause()'
 	assert_contains "$output" "sandbox: $SANDBOX"
 	[[ $output =~ refused:\ +writing\ a\ read-only\ file && $output =~ not\ enforced:\ +the\ network ]]
 }
+
+@test "a build tool that looks above its checkout meets no manifest that it cannot read" {
+	echo '[package]' >Cargo.toml
+	ln -s ~/.gitconfig package.json
+	commit_all "Add the manifests"
+	script_agent builder <<-EOF
+		{ [ ! -e "$REPO/Cargo.toml" ] || cat "$REPO/Cargo.toml"; } && ! cat "$REPO/package.json"
+	EOF
+
+	run -0 spawn_writer
+}
