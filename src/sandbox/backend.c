@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "sandbox/kin.h"
 #include "sandbox/landlock.h"
 #include "sandbox/sandbox.h"
 #include "sandbox/system.h"
@@ -77,8 +78,11 @@ strv backend_limits(struct arena *a)
 		{landlock,
 		 "if dacli's init is killed from outside, the run's processes may live on"},
 		{landlock && abi < ABI_SOCKET_PATHS,
-		 "a program written to race dacli's check can reach your Unix sockets, and any can "
-		 "send them datagrams; closing that needs Linux 7.1"},
+		 "your Unix datagram sockets, such as the system log's, can be written to"},
+		{landlock && abi < ABI_SOCKET_PATHS && !kin_may_borrow(),
+		 "a program written to race dacli's check can connect to your Unix sockets; "
+		 "closing "
+		 "that needs Linux 7.1, or the pidfd_getfd call"},
 		{geteuid() == 0, "agents own root's visible files; run dacli as an ordinary user"},
 	};
 	strv limits = {0};

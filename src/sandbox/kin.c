@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/fs.h"
@@ -54,4 +55,19 @@ int kin_check(struct arena *a, pid_t target)
 		if (pid == self)
 			return 0;
 	return EPERM;
+}
+
+bool kin_may_borrow(void)
+{
+	return syscall(SYS_pidfd_getfd, -1, -1, 0) < 0 && errno == EBADF;
+}
+
+int kin_borrow(struct arena *a, pid_t thread, int fd)
+{
+	static const char LABEL[] = "\nTgid:";
+	const char *line = strstr(kin_read(a, thread, "status"), LABEL);
+	long process = line ? strtol(line + strlen(LABEL), NULL, 10) : thread;
+	auto_close int pidfd = (int)syscall(SYS_pidfd_open, process, 0);
+
+	return pidfd < 0 ? -1 : (int)syscall(SYS_pidfd_getfd, pidfd, fd, 0);
 }

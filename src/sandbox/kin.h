@@ -9,3 +9,7 @@
 const char *kin_read(struct arena *a, pid_t pid, const char *name);
 /* 0 if a process, or a group given as negative, descends from this one; else EPERM or ESRCH. */
 int kin_check(struct arena *a, pid_t target);
+/* Whether kin_borrow is allowed at all. Docker's default filter forbids it. */
+bool kin_may_borrow(void);
+/* A copy of a thread's descriptor, or -1 and errno. */
+int kin_borrow(struct arena *a, pid_t thread, int fd);

@@ -4,7 +4,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <linux/seccomp.h>
-#include <sys/param.h>
+#include <stdio.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/un.h>
@@ -14,9 +14,10 @@
 #include "sandbox/filter.h"
 #include "sandbox/kin.h"
 
-/* An answer is the call's result, a negated errno, or this. */
+/* An answer is the call's result, a negated errno, or one of these. */
 enum {
-	LET_THROUGH = INT_MIN
+	LET_THROUGH = INT_MIN,
+	ANSWERED_LATER,
 };
 
 struct call {
@@ -125,25 +126,61 @@ static int change(const struct call *call, change_fn *apply, __u64 dir, __u64 na
 	return apply(call, descriptor_path(call, fd), values);
 }
 
-/* Only the caller can connect its socket, so a second thread of it could outrun this check. */
-static int vet_address(const struct call *call, __u64 address, socklen_t len)
+static void respond(const struct call *call, int answer)
+{
+	struct seccomp_notif_resp response = {.id = call->asked.id};
+
+	if (answer == LET_THROUGH)
+		response.flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE;
+	else if (answer < 0)
+		response.error = answer;
+	else
+		response.val = answer;
+	ioctl(call->listener, SECCOMP_IOCTL_NOTIF_SEND, &response);
+}
+
+static int connect_for_caller(const struct call *call, int theirs, const void *to, socklen_t len)
+{
+	/* Then only the caller can connect, and another thread of it could swap the address first.
+	 */
+	if (!kin_may_borrow())
+		return LET_THROUGH;
+
+	auto_close int fd = kin_borrow(call->arena, (pid_t)call->asked.pid, theirs);
+	if (fd < 0)
+		return -errno;
+
+	/* Connecting may take minutes, and init must stay free to end the run. */
+	pid_t helper = fork();
+	if (helper != 0)
+		return helper < 0 ? -errno : ANSWERED_LATER;
+	respond(call, or_errno(connect(fd, (const struct sockaddr *)to, len)));
+	_exit(EXIT_SUCCESS);
+}
+
+static int connect_if_visible(const struct call *call, int theirs, __u64 address, socklen_t len)
 {
 	union {
 		struct sockaddr_un local;
-		char terminated[sizeof(struct sockaddr_un) + 1];
+		char terminated[sizeof(struct sockaddr_storage) + 1];
 	} to = {.terminated = ""};
 
-	if (peek(call, address, &to, MIN(len, sizeof(to.local))) < 0)
+	if (len >= sizeof(to.terminated))
+		return -EINVAL;
+	if (peek(call, address, &to, len) != (ssize_t)len)
 		return -EFAULT;
 	if (to.local.sun_family != AF_UNIX)
-		return LET_THROUGH;
+		return connect_for_caller(call, theirs, &to, len);
 	if (!to.local.sun_path[0])
-		return call->domain->abi >= ABI_SCOPES ? LET_THROUGH : -EPERM;
+		return -EPERM; /* nothing says whose an abstract socket is */
 
 	auto_close int fd = resolve(call, AT_FDCWD, to.local.sun_path, 0);
 	if (fd < 0)
 		return fd;
-	return access_to(call, fd) == ACCESS_HIDDEN ? -EACCES : LET_THROUGH;
+	if (access_to(call, fd) == ACCESS_HIDDEN)
+		return -EACCES;
+	snprintf(to.local.sun_path, sizeof(to.local.sun_path), "%s", descriptor_path(call, fd));
+	return connect_for_caller(call, theirs, &to, sizeof(to.local));
 }
 
 /* Whoever holds a terminal's master made that terminal, and may have its other end. */
@@ -201,7 +238,7 @@ static int decide(const struct call *call)
 	case SYS_truncate:
 		return change(call, set_size, cwd, arg[0], 0, arg + 1);
 	case SYS_connect:
-		return vet_address(call, arg[1], (socklen_t)arg[2]);
+		return connect_if_visible(call, (int)arg[0], arg[1], (socklen_t)arg[2]);
 	case SYS_ioctl:
 		return open_terminal(call, (int)arg[0], (int)arg[2]);
 	case SYS_fcntl:
@@ -227,12 +264,6 @@ void monitor_answer(const struct domain *domain, int listener)
 		return; /* the caller has died or taken a signal */
 
 	int answer = decide(&call);
-	struct seccomp_notif_resp response = {.id = call.asked.id};
-	if (answer == LET_THROUGH)
-		response.flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE;
-	else if (answer < 0)
-		response.error = answer;
-	else
-		response.val = answer;
-	ioctl(listener, SECCOMP_IOCTL_NOTIF_SEND, &response);
+	if (answer != ANSWERED_LATER)
+		respond(&call, answer);
 }

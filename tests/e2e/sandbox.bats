@@ -340,6 +340,7 @@ print(os.ttyname(os.openpty()[1]), flush=True); signal.pause()'
 		cd "\$TMPDIR" && python3 -c 'import os, socket, subprocess
 			server = socket.socket(socket.AF_UNIX); server.bind("s"); server.listen()
 			socket.socket(socket.AF_UNIX).connect("s")
+			web = socket.create_server(("127.0.0.1", 0)); socket.create_connection(web.getsockname())
 			job = subprocess.Popen(["sleep", "120"], start_new_session=True)
 			os.killpg(job.pid, 9)
 			print(job.wait(), os.isatty(os.openpty()[1]))'

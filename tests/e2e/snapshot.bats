@@ -102,12 +102,12 @@ change() {
 	commit_file lib/kept.txt kept
 	commit_file litter '#!/bin/sh -ex' \
 		'test -z "$(git status --porcelain --ignored; find . -type d -empty ! -path "./.git/*")"' \
-		'test ! -e "$HOME/junk" && test ! -e /tmp/junk && test ! -e .git/junk || exit' \
+		'test ! -e "$HOME/junk" && test ! -e "$TMPDIR/junk" && test ! -e .git/junk || exit' \
 		'test "$(cat lib/kept.txt)" = kept && test -w lib/kept.txt && test -w lib || exit' \
-		'mkdir empty junk-dir; touch junk junk-dir/x lib/junk "$HOME/junk" /tmp/junk .git/junk' \
+		'mkdir empty junk-dir; touch junk junk-dir/x lib/junk "$HOME/junk" "$TMPDIR/junk" .git/junk' \
 		'chmod a-w lib/kept.txt lib'
 	script_agent litterer <<<'./litter && touch "$DACLI_RUN"'
-	spoil='./litter && chmod u+w lib/* && cp -p lib/kept.txt /tmp/old && echo lost >lib/kept.txt && touch -r /tmp/old lib/kept.txt && chmod u+w lib && mv lib junk-lib'
+	spoil='./litter && chmod u+w lib/* && cp -p lib/kept.txt "$TMPDIR/old" && echo lost >lib/kept.txt && touch -r "$TMPDIR/old" lib/kept.txt && chmod u+w lib && mv lib junk-lib'
 
 	run -0 change First "$spoil"
 	assert_contains "$output" "passed too"
