@@ -22,8 +22,9 @@ static const char *const WRITING[] = {"read-only file", "EROFS",	"cannot create"
 				      "cannot touch",	"can't create", "cannot remove",
 				      "mkdir",		"for writing",	NULL};
 static const char *const REFUSED[] = {"permission denied", "EACCES", NULL};
-static const char *const MISSING[] = {"no such file", "ENOENT",	   "not found", "not exist",
-				      "cannot",	      "could not", "can't",	NULL};
+static const char *const MISSING[] = {"no such file", "ENOENT", "not found",
+				      "not exist",    "cannot", "failed to",
+				      "could not",    "can't",	NULL};
 static const char *const UNSET[] = {"not set",	 "unset",      "unbound",  "not defined",
 				    "undefined", "be set",     "KeyError", "required",
 				    "missing",	 "NotPresent", NULL};

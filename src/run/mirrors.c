@@ -2,10 +2,13 @@
 
 #include <ctype.h>
 #include <fnmatch.h>
+#include <regex.h>
 
 #include "run/settings_filter.h"
 
-static const char *const LOGIN_WORDS[] = {"token", "password", "_auth", "secret", "[env]", NULL};
+/* A key that is named like a login, a table of variables, or a URL with a user in it. */
+static const char LOGIN[] =
+	"(token|password|secret|_auth)[a-z_\"' \t-]*[=:]|^[ \t[]*env[].= \t]|://[^ ]*[^/]@";
 
 /* Where the URL that goes on at `host` ends. Go separates several with a comma or a bar. */
 static size_t url_length(const char *host, char opener)
@@ -172,13 +175,23 @@ static const char *filter_xml(struct arena *a, const char *text, const strv *key
 			: "";
 }
 
+bool mirrors_hold_login(const char *text)
+{
+	regex_t login;
+
+	if (regcomp(&login, LOGIN, REG_EXTENDED | REG_ICASE | REG_NEWLINE | REG_NOSUB) != 0)
+		return true;
+
+	bool found = regexec(&login, text, 0, NULL, 0) == 0;
+	regfree(&login);
+	return found;
+}
+
 struct mirrors mirrors_filter(struct arena *a, const char *name, struct str text, const strv *keys)
 {
 	const char *whole = str_dup(a, str_without_bom(text));
-	struct mirrors found = {.had_login = !str_equal(whole, mirrors_without_logins(a, whole))};
+	struct mirrors found = {0};
 
-	for (const char *const *word = LOGIN_WORDS; *word; word++)
-		found.had_login = found.had_login || strcasestr(whole, *word);
 	if (str_ends(name, ".xml"))
 		found.text = filter_xml(a, whole, keys);
 	else

@@ -6,7 +6,6 @@
 struct mirrors {
 	const char *text; /* the file, cut down; empty if nothing is left */
 	strv paths;	  /* the files and folders that it names */
-	bool had_login;	  /* the whole file seems to hold one */
 };
 
 /*
@@ -16,3 +15,5 @@ struct mirrors {
 struct mirrors mirrors_filter(struct arena *a, const char *name, struct str text, const strv *keys);
 /* `text` with no user, password or query in any URL. */
 const char *mirrors_without_logins(struct arena *a, const char *text);
+/* Whether settings seem to hold one. */
+bool mirrors_hold_login(const char *text);

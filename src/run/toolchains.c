@@ -6,6 +6,7 @@
 #include "base/env.h"
 #include "base/fs.h"
 #include "base/path.h"
+#include "sandbox/backend.h"
 #include "sandbox/programs.h"
 #include "store/value.h"
 
@@ -58,25 +59,64 @@ static void show_all(const struct toolchain_table *table, const strv *paths,
 		plan_show(plan, toolchain_locate(table, toolchain_fixed_part(plan->arena, *path)));
 }
 
-/* Returns whether the operator seems to log in with this tool. */
-static bool show_what_settings_name(const struct toolchain_table *table, const struct doc *tool,
+static void show_what_settings_name(const struct toolchain_table *table, const struct doc *tool,
 				    struct launch_plan *plan)
 {
 	strv files = doc_list(tool, "settings");
-	bool logs_in = false;
 
 	vec_each (file, &files) {
-		struct mirrors settings = toolchain_settings(table, tool, *file);
+		strv paths = toolchain_settings(table, tool, *file).paths;
 
-		logs_in = logs_in || settings.had_login;
-		vec_each (path, &settings.paths) {
+		vec_each (path, &paths) {
 			const char *real = fs_realpath(plan->arena, *path);
 
 			if (real && !toolchain_is_credential(table, real))
 				plan_show(plan, *path);
 		}
 	}
-	return logs_in;
+}
+
+static bool holds_login(struct arena *a, const char *path)
+{
+	struct err e;
+	struct str text;
+
+	return !fs_read_optional(a, path, SETTINGS_MAX_BYTES, &text, &e) ||
+	       (text.ptr && mirrors_hold_login(text.ptr));
+}
+
+static bool has_login_on_file(const struct toolchain_table *table, const struct doc *tool)
+{
+	strv files = doc_list(tool, "settings");
+
+	vec_each (file, &files)
+		if (holds_login(table->arena, toolchain_locate(table, *file)))
+			return true;
+	return fs_exists(toolchain_locate(table, ".netrc"));
+}
+
+/*
+ * Landlock cannot make a file look absent, and a tool that searches the folders above the checkout
+ * gives up at one that it finds but cannot read.
+ */
+static void show_files_above(const struct toolchain_table *table, struct launch_plan *plan)
+{
+	struct arena *a = plan->arena;
+	strv names = toolchain_items(table, "sought_above");
+
+	for (const char *dir = path_dir(a, plan->cwd); dir[1]; dir = path_dir(a, dir))
+		vec_each (name, &names) {
+			const char *path = path_join(a, dir, *name);
+
+			if (!fs_is_file(path))
+				continue;
+
+			/* A link in the repository may be an agent's, and lead anywhere. */
+			bool is_planted = plan->original && path_within(path, plan->original) &&
+					  !str_equal(fs_realpath(a, path), path);
+			if (!is_planted && !holds_login(a, path))
+				plan_show(plan, path);
+		}
 }
 
 /* Returns whether one of them held a login. */
@@ -108,14 +148,14 @@ static void show_tool(const struct toolchain_table *table, const struct doc *too
 	strv shown = toolchain_present(table, tool, "installed");
 	strv exported = toolchain_present(table, tool, "exports");
 	strv anonymous = toolchain_present(table, tool, "anonymous_caches");
-	bool login_in_settings = show_what_settings_name(table, tool, plan);
+
 	bool login_in_variables = pass_variables(tool, plan);
 
+	show_what_settings_name(table, tool, plan);
 	strv_extend(a, &shown, toolchain_present(table, tool, "python_sites").items);
 	strv_extend(a, &shown, doc_list(tool, "caches").items);
 	strv_extend(a, &shown, doc_list(tool, "digest_cache").items);
-	if (anonymous.len && !login_in_settings && !login_in_variables &&
-	    !fs_exists(toolchain_locate(table, ".netrc")))
+	if (anonymous.len && !login_in_variables && !has_login_on_file(table, tool))
 		strv_extend(a, &shown, anonymous.items);
 	show_all(table, &shown, plan);
 	vec_each (path, &exported)
@@ -123,6 +163,8 @@ static void show_tool(const struct toolchain_table *table, const struct doc *too
 			toolchain_locate(table, *path));
 	if (exported.len && doc_get(tool, "checkout_variable"))
 		env_set(a, &plan->env, doc_get(tool, "checkout_variable"), plan->cwd);
+	if (exported.len && doc_get(tool, "ceiling_variable"))
+		env_set(a, &plan->env, doc_get(tool, "ceiling_variable"), path_dir(a, plan->cwd));
 }
 
 void toolchains_show(struct launch_plan *plan)
@@ -131,4 +173,6 @@ void toolchains_show(struct launch_plan *plan)
 
 	vec_each (tool, &table.tools)
 		show_tool(&table, tool, plan);
+	if (backend_in_use() == BACKEND_LANDLOCK)
+		show_files_above(&table, plan);
 }

@@ -120,3 +120,16 @@ follow_advice() {
 	assert_contains "$(<~/.config/pip/pip.conf)" me:pw
 	assert_equal "$(dacli sandbox path ~/.config)" "$HOME/.config is writable"
 }
+
+@test "under Landlock, what a tool seeks above the checkout is readable unless it holds a login" {
+	hide_bwrap
+	write ./Cargo.toml '[package]'
+	write ../.cargo/config.toml '[registry]' 'token = "hunter2"'
+	write ./private hunter2
+	ln -s private pyproject.toml
+
+	run -1 dacli sandbox try "cd '$PWD'; cat Cargo.toml '${PWD%/*}/.cargo/config.toml' pyproject.toml"
+
+	assert_contains "$output" '[package]'
+	assert_lacks "$output" hunter2
+}

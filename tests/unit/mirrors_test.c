@@ -37,7 +37,14 @@ TEST(ini_keeps_only_the_named_keys)
 		filtered("pip.conf", "[a]\nx = 1\n[b]\nindex_url:\n  https://u:p@h\n  file:///w\n");
 	assert_text(pip.text, "[b]\nindex_url:\n  https://h\n  file:///w\n");
 	assert_items(pip.paths, "/w");
-	assert_true(pip.had_login);
+}
+
+TEST(a_login_is_told_from_a_word_like_one)
+{
+	assert_true(mirrors_hold_login("[registry]\n\"token\"  = 'x'"));
+	assert_true(mirrors_hold_login("a = 1\n[env]\nX = 'y'"));
+	assert_true(mirrors_hold_login("index-url = https://x@h"));
+	assert_false(mirrors_hold_login("providers = ['cargo:token']\nenv_logger = '1'"));
 }
 
 TEST(toml_values_never_become_keys)
@@ -61,6 +68,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(urls_lose_their_logins),
 		cmocka_unit_test(ini_keeps_only_the_named_keys),
+		cmocka_unit_test(a_login_is_told_from_a_word_like_one),
 		cmocka_unit_test(toml_values_never_become_keys),
 		cmocka_unit_test(xml_keeps_only_the_named_elements),
 	};
