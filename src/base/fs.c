@@ -11,6 +11,8 @@
 #include "base/id.h"
 #include "base/path.h"
 
+#define ASIDE_PREFIX ".dacli-tmp-"
+
 enum {
 	PEEK_MAX_BYTES = 1024 * 1024,
 
@@ -182,43 +184,42 @@ static bool sync_parent(const char *path, struct err *e)
 	       err_errno(e, "cannot sync %s", dir);
 }
 
-/* Writes the file's next content beside it. */
-static bool write_aside(struct arena *a, const struct fs_update *update, bool synced,
-			const char **aside, struct err *e)
+/* With each new folder's name synced, since a synced file is lost along with its folder. */
+static bool make_parents(const char *path, struct err *e)
 {
-	const char *path =
-		str_format(a, "%s/.dacli-tmp-%s", path_dir(a, update->path), id_random(a, 10));
-	auto_close int fd = -1;
-	struct stat old;
+	auto_arena struct arena scratch = {0};
+	const char *dir = path_dir(&scratch, path);
 
-	if (!create(path, update->mode, &fd, e))
-		return false;
-	*aside = path;
-	if ((stat(update->path, &old) == 0 && fchmod(fd, old.st_mode & 0777) < 0) ||
-	    !fd_write_all(fd, update->content) || (synced && fsync(fd) < 0))
-		return err_errno(e, "cannot write %s", update->path);
-	return true;
+	return fs_exists(dir) || (make_parents(dir, e) && fs_mkdirs(dir, e) && sync_parent(dir, e));
 }
 
-static bool put_in_place(const char **aside, const char *path, struct err *e)
+static bool write_aside(const char *aside, const struct fs_update *update, bool synced,
+			struct err *e)
 {
-	if (rename(*aside, path) < 0)
-		return err_errno(e, "cannot write %s", path);
-	*aside = NULL;
+	const int flags = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC;
+	auto_close int fd = open(aside, flags, update->mode);
+	struct stat old;
+
+	if (fd < 0 && errno == EEXIST && unlink(aside) == 0) /* from a writer that died */
+		fd = open(aside, flags, update->mode);
+	if (fd < 0 || (stat(update->path, &old) == 0 && fchmod(fd, old.st_mode & 0777) < 0) ||
+	    !fd_write_all(fd, update->content) || (synced && fsync(fd) < 0))
+		return err_errno(e, "cannot write %s", update->path);
 	return true;
 }
 
 bool fs_replace(const char *path, struct str content, mode_t mode, struct err *e)
 {
 	auto_arena struct arena scratch = {0};
-	const char *aside = NULL;
-	bool ok =
-		write_aside(&scratch, &(struct fs_update){path, content, mode}, true, &aside, e) &&
-		put_in_place(&aside, path, e) && sync_parent(path, e);
+	const char *aside = str_format(&scratch, "%s/" ASIDE_PREFIX "%s", path_dir(&scratch, path),
+				       id_random(&scratch, 10));
 
-	if (aside)
-		unlink(aside);
-	return ok;
+	if (make_parents(path, e) &&
+	    write_aside(aside, &(struct fs_update){path, content, mode}, true, e) &&
+	    (rename(aside, path) == 0 || err_errno(e, "cannot write %s", path)))
+		return sync_parent(path, e);
+	unlink(aside);
+	return false;
 }
 
 static bool sync_volume(const char *dir, struct err *e)
@@ -228,39 +229,45 @@ static bool sync_volume(const char *dir, struct err *e)
 	return (fd >= 0 && syncfs(fd) == 0) || err_errno(e, "cannot sync %s", dir);
 }
 
-static bool update_in_bulk(const char *dir, const struct fs_update *updates, size_t count,
-			   struct err *e)
+static bool put_in_place(const char *aside, const struct fs_update *update, bool synced,
+			 struct err *e)
+{
+	auto_arena struct arena scratch = {0};
+	const char *path = update->path;
+
+	if (!update->content.ptr && unlink(path) < 0)
+		return errno == ENOENT || err_errno(e, "cannot remove %s", path);
+	if (!update->content.ptr)
+		return !synced || sync_parent(path, e);
+	if (!(synced ? make_parents(path, e) : fs_mkdirs(path_dir(&scratch, path), e)))
+		return false;
+	if (rename(aside, path) == 0)
+		return !synced || sync_parent(path, e);
+	if (errno != EXDEV)
+		return err_errno(e, "cannot write %s", path);
+	unlink(aside);
+	return fs_replace(path, update->content, update->mode, e);
+}
+
+bool fs_update_all(const char *staging, const struct fs_update *updates, size_t count,
+		   struct err *e)
 {
 	auto_arena struct arena scratch = {0};
 	const char **asides = arena_alloc(&scratch, count, sizeof(*asides));
+	/* Syncing the whole volume also waits for others' data, so it only pays for many. */
+	bool singly = count <= SYNCED_ONE_BY_ONE;
 	bool ok = true;
 
-	for (size_t i = 0; ok && i < count; i++)
-		ok = !updates[i].content.ptr ||
-		     write_aside(&scratch, &updates[i], false, &asides[i], e);
-	ok = ok && sync_volume(dir, e);
-	for (size_t i = 0; i < count; i++) {
-		if (ok && asides[i])
-			ok = put_in_place(&asides[i], updates[i].path, e);
-		else if (ok && unlink(updates[i].path) < 0 && errno != ENOENT)
-			ok = err_errno(e, "cannot remove %s", updates[i].path);
-		if (asides[i])
-			unlink(asides[i]);
+	for (size_t i = 0; ok && i < count; i++) {
+		asides[i] = str_format(&scratch, "%s/" ASIDE_PREFIX "%zu", staging, i);
+		ok = !updates[i].content.ptr || write_aside(asides[i], &updates[i], singly, e);
 	}
-	return ok && sync_volume(dir, e);
-}
-
-bool fs_update_all(const char *dir, const struct fs_update *updates, size_t count, struct err *e)
-{
-	/* Syncing the whole volume also waits for other programs' data, so it only pays for many.
-	 */
-	if (count > SYNCED_ONE_BY_ONE)
-		return update_in_bulk(dir, updates, count, e);
-	for (const struct fs_update *u = updates; count--; u++)
-		if (!(u->content.ptr ? fs_replace(u->path, u->content, u->mode, e)
-				     : fs_unlink(u->path, e)))
-			return false;
-	return true;
+	ok = ok && (singly || sync_volume(staging, e));
+	for (size_t i = 0; ok && i < count; i++)
+		ok = put_in_place(asides[i], &updates[i], singly, e);
+	for (size_t i = 0; !ok && i < count && asides[i]; i++)
+		unlink(asides[i]);
+	return ok && (singly || sync_volume(staging, e));
 }
 
 bool fs_write(const char *path, struct str content, mode_t mode, struct err *e)

@@ -47,8 +47,12 @@ struct fs_update {
 	mode_t mode;
 };
 
-/* fs_replace or fs_unlink for each, in order. All lie on the same volume as `dir`. */
-bool fs_update_all(const char *dir, const struct fs_update *updates, size_t count, struct err *e);
+/*
+ * fs_replace or fs_unlink for each, in order. All new contents are written to `staging` first, so a
+ * crash leaves nothing beside the files. The caller has that folder to itself.
+ */
+bool fs_update_all(const char *staging, const struct fs_update *updates, size_t count,
+		   struct err *e);
 /* A plain write, for scratch files that nothing reads after a crash. Makes missing folders. */
 bool fs_write(const char *path, struct str content, mode_t mode, struct err *e);
 /* Removes a file durably. A missing one is a success. */

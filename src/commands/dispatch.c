@@ -6,6 +6,7 @@
 #include "commands/propose.h"
 #include "commands/proposed_call.h"
 #include "commands/redact.h"
+#include "git/advance.h"
 #include "store/agent_query.h"
 #include "store/index.h"
 #include "store/task_finder.h"
@@ -150,6 +151,8 @@ static bool open_workspace(struct ctx *c, const struct call *call, struct err *e
 			       "work \"<what to do>\"`",
 			       c->cwd);
 	ws->dry_run = call->dry_run;
+	if (!ws->dry_run && !advance_recover(c->arena, ws->root, e))
+		report_warning(c->report, "%s", e->text);
 	if (c->actor ? !agent_require_active(ws, c->actor->id, e)
 		     : !actor_from_token(ws, c->token, actor, e))
 		return false;

@@ -70,7 +70,7 @@ static bool plan_move(struct ward *ward, const struct patient *p, struct err *e)
 		return false;
 	if (!owns)
 		return true;
-	if (to.commit)
+	if (to.commit && !str_equal(to.commit, from.commit))
 		return err_set(e, ERR_FAILED, "the branch %s is in the way of %s; rename it",
 			       to.name, from.name);
 	vec_push(ward->ws->arena, &ward->moves, move);

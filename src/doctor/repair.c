@@ -1,4 +1,5 @@
 #include "doctor/patient.h"
+#include "git/advance.h"
 #include "plan/numbering.h"
 #include "plan/task_work.h"
 #include "store/event.h"
@@ -88,11 +89,6 @@ static bool stage_patients(const struct ward *ward, struct err *e)
 	return true;
 }
 
-static bool rename_branch(const struct repo *repo, const char *from, const char *to, struct err *e)
-{
-	return git_run(repo, &(struct git_call){ARGV("branch", "-m", "--", from, to)}, NULL, e);
-}
-
 /* Branches move first: after a crash, the next repair gives the same numbers and finds them moved.
  */
 static bool commit(const struct ward *ward, struct err *e)
@@ -102,12 +98,12 @@ static bool commit(const struct ward *ward, struct err *e)
 	size_t moved = 0;
 	struct err ignored;
 
-	while (moved < wanted && rename_branch(ward->repo, moves[moved].from, moves[moved].to, e))
+	while (moved < wanted && branch_rename(ward->repo, moves[moved].from, moves[moved].to, e))
 		moved++;
 	if (moved == wanted && txn_commit(ward->txn, e))
 		return true;
 	while (moved-- > 0)
-		rename_branch(ward->repo, moves[moved].to, moves[moved].from, &ignored);
+		branch_rename(ward->repo, moves[moved].to, moves[moved].from, &ignored);
 	return false;
 }
 

@@ -1,5 +1,7 @@
 #include "flow/archive.h"
 
+#include <stdio.h>
+
 #include "base/clock.h"
 #include "base/fs.h"
 #include "base/id.h"
@@ -7,6 +9,9 @@
 #include "run/record.h"
 #include "run/unawaited.h"
 #include "store/event_query.h"
+#include "store/lock.h"
+
+#define DISCARDED "runs/.pruned"
 
 /* A live run may still wait for its descendants, or be given their messages and their costs. */
 static bool is_needed(const struct workspace *ws, const lease_list *unfinalised, const char *run)
@@ -20,12 +25,24 @@ static bool is_needed(const struct workspace *ws, const lease_list *unfinalised,
 	return lease_of_run(unfinalised, run) || run_is_live(ws, run);
 }
 
+/* A record leaves in one step, so that a crash cannot leave half of it. */
+static bool discard(const struct workspace *ws, const char *run, struct err *e)
+{
+	const char *record = workspace_path(ws, "runs/%s", run);
+
+	return fs_mkdirs(workspace_path(ws, DISCARDED), e) &&
+	       (rename(record, workspace_path(ws, DISCARDED "/%s", run)) == 0 ||
+		err_errno(e, "cannot remove %s", record));
+}
+
 bool runs_prune(struct workspace *ws, int keep, struct datum *pruned, struct err *e)
 {
 	lease_list unfinalised;
+	auto_close int lock = -1;
 	strv runs;
 
-	if (!record_ids(ws, &runs, e) || !leases_all(ws, &unfinalised, e))
+	if ((!ws->dry_run && !lock_wait(ws, "prune", &lock, e)) || !record_ids(ws, &runs, e) ||
+	    !leases_all(ws, &unfinalised, e))
 		return false;
 	for (size_t i = (size_t)keep; i < runs.len; i++) {
 		const char *run = runs.items[i];
@@ -37,10 +54,12 @@ bool runs_prune(struct workspace *ws, int keep, struct datum *pruned, struct err
 		record_summarize(ws, run, push_object(pruned));
 		if (ws->dry_run)
 			continue;
-		unawaited_drop(ws, run, NULL);
-		if (!fs_remove_tree(workspace_path(ws, "runs/%s", run), e))
+		if (!discard(ws, run, e))
 			return false;
+		unawaited_drop(ws, run, NULL);
 	}
+	if (!ws->dry_run && !fs_remove_tree(workspace_path(ws, DISCARDED), e))
+		report_warning(ws->report, "%s; the next prune tries again", e->text);
 	return true;
 }
 

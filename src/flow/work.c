@@ -298,6 +298,10 @@ static bool record_approval(const struct runner *runner, struct task *t, struct 
 	if (!actor_may_change(runner->caller, task_owner(t)))
 		return err_set(e, ERR_REFUSED, "only %s, the owner of %s, can approve it",
 			       str_or(task_owner(t), "a writer"), t->file.name);
+	/* Given already, by a command that was then cut short. */
+	if (t->file.status != TASK_DONE && branch.commit &&
+	    str_equal(branch.commit, doc_get(&t->doc, APPROVED_KEY)))
+		return true;
 	if (stage_of(t) != STAGE_HELD || t->file.status == TASK_DONE)
 		return err_set(e, ERR_REFUSED,
 			       "%s is not waiting for approval; see `dacli task show %s`",

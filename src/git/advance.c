@@ -1,10 +1,8 @@
 #include "git/advance.h"
 
-#include <sys/stat.h>
-
 #include "base/fs.h"
 #include "base/path.h"
-#include "git/objects.h"
+#include "git/follow.h"
 
 /* Files in a worktree's git directory that mean its user is in the middle of something. */
 static const struct {
@@ -51,91 +49,6 @@ static bool find_operation(const struct repo *repo, const struct branch *branch,
 	return true;
 }
 
-/* What already sits at a path that is about to be added: the path itself, or a file above it. */
-static const char *occupant_of(struct arena *a, const char *worktree, const char *path)
-{
-	const char *occupant = NULL;
-
-	/* The highest counts, since what lies below a link is somewhere else. */
-	for (const char *part = path; !str_equal(part, "."); part = path_dir(a, part)) {
-		struct stat st;
-
-		if (lstat(path_join(a, worktree, part), &st) == 0 &&
-		    (part == path || !S_ISDIR(st.st_mode)))
-			occupant = part;
-	}
-	return occupant;
-}
-
-/* read-tree would overwrite ignored files without a word, and they are often irreplaceable. */
-static bool add_untracked(const struct repo *repo, const char *worktree,
-			  const file_change_list *changes, strv *in_the_way, struct err *e)
-{
-	struct arena *a = repo->arena;
-	strv occupants = {0};
-
-	vec_each (change, changes) {
-		const char *occupant =
-			change->old_mode ? NULL : occupant_of(a, worktree, change->path);
-		const struct git_call call = {ARGV("ls-files", "-z", "--others", "--", occupant),
-					      .cwd = worktree};
-		strv untracked;
-
-		if (!occupant ||
-		    (occupants.len && str_equal(occupants.items[occupants.len - 1], occupant)))
-			continue;
-		strv_push(a, &occupants, occupant);
-		if (!git_fields(repo, &call, &untracked, e))
-			return false;
-		strv_extend(a, in_the_way, untracked.items);
-	}
-	return true;
-}
-
-/* Also refreshes the index, which read-tree needs. Staged changes are for read-tree to judge. */
-static bool add_modified(const struct repo *repo, const char *worktree,
-			 const file_change_list *changes, strv *in_the_way, struct err *e)
-{
-	const struct git_call call = {ARGV("status", "--porcelain", "-z", "--no-renames", "-uno",
-					   "--ignore-submodules=all"),
-				      .cwd = worktree, .env = ARGV("GIT_OPTIONAL_LOCKS", "1")};
-	strv paths = changed_paths(repo->arena, changes);
-	strv entries;
-
-	if (!git_fields(repo, &call, &entries, e))
-		return false;
-	strv_sort(&paths);
-	vec_each (entry, &entries) /* "XY path", where Y compares the file with the index */
-		if (strlen(*entry) > 3 && (*entry)[1] != ' ' && strv_has_sorted(&paths, *entry + 3))
-			strv_push(repo->arena, in_the_way, *entry + 3);
-	return true;
-}
-
-static bool update_files(const struct repo *repo, const struct branch *branch, const char *commit,
-			 const char **obstacle, struct err *e)
-{
-	const struct git_call read_tree = {ARGV("read-tree", "-m", "-u", branch->commit, commit),
-					   .cwd = branch->worktree};
-	struct arena *a = repo->arena;
-	file_change_list changes;
-	strv in_the_way = {0};
-	struct err refusal;
-
-	if (!git_diff(repo, branch->commit, commit, &changes, e) ||
-	    !add_modified(repo, branch->worktree, &changes, &in_the_way, e) ||
-	    !add_untracked(repo, branch->worktree, &changes, &in_the_way, e))
-		return false;
-	if (in_the_way.len)
-		*obstacle = str_format(
-			a, "uncommitted work in %s is in the way (%s); commit or move it",
-			branch->worktree, strv_summary(a, &in_the_way));
-	else if (!git_run(repo, &read_tree, NULL, &refusal))
-		*obstacle =
-			str_format(a, "uncommitted work or another git in %s is in the way (%s)",
-				   branch->worktree, refusal.text);
-	return true;
-}
-
 /* Tells a lost race, which is an answer, from a broken repository. `e` holds git's complaint. */
 static bool explain_refusal(const struct repo *repo, const struct branch *branch,
 			    struct advance *outcome)
@@ -148,40 +61,128 @@ static bool explain_refusal(const struct repo *repo, const struct branch *branch
 	       !str_equal(now.commit, branch->commit);
 }
 
-bool branch_advance(const struct repo *repo, const struct branch *branch, const char *commit,
-		    const char *reason, struct advance *outcome, struct err *e)
+static bool find_own_dir(const struct repo *repo, const char *worktree, const char **dir,
+			 struct err *e)
 {
-	struct arena *a = repo->arena;
-	const char *ref = branch_ref(a, branch->name);
-	const char *update = branch->commit
-				     ? str_format(a, "update %s %s %s", ref, commit, branch->commit)
-				     : str_format(a, "create %s %s", ref, commit);
+	const struct git_call call = {ARGV("rev-parse", "--absolute-git-dir"), .cwd = worktree};
+
+	*dir = worktree ? path_join(repo->arena, worktree, ".git") : NULL;
+	return !worktree || str_equal(*dir, repo->git_dir) || git_line(repo, &call, dir, e);
+}
+
+static bool move(struct ref_turn *turn, const struct branch *branch, const char *reason,
+		 struct advance *outcome, struct err *e)
+{
+	struct arena *a = turn->repo.arena;
+	const struct intent *to = &turn->intent;
+	const char *update = branch->commit ? str_format(a, "update %s %s %s", to->ref, to->commit,
+							 branch->commit)
+					    : str_format(a, "create %s %s", to->ref, to->commit);
 	const struct git_call call = {
 		ARGV("update-ref", "-m", reason, "--stdin"), .cwd = branch->worktree,
 		.input = str_of(str_format(a, "start\n%s\nprepare\n", update))};
-	struct proc_spec spec = git_spec(repo, &call);
+	struct follower checkout = {turn,	 branch->name,	 branch->worktree,
+				    to->own_dir, branch->commit, to->commit};
+	struct proc_spec spec = git_spec(&turn->repo, &call);
 	auto_proc struct proc git = {0};
 	struct proc_result r;
+
+	/* Once prepared, git holds the ref's lock: nobody can commit while the files change. */
+	spec.keep_stdin = true;
+	if (!proc_start(&spec, &git, e) || !proc_collect(a, &git, &spec, "prepare: ok\n", &r, e))
+		return false;
+	if (!git_check(&call, &r, e)) {
+		ref_turn_saw_exit(turn, &r);
+		return explain_refusal(&turn->repo, branch, outcome);
+	}
+
+	bool ok = !branch->worktree || follow_begin(&checkout, &outcome->obstacle, e);
+	bool proceed = ok && !outcome->obstacle;
+	git.input = str_of(proceed ? "commit\n" : "abort\n");
+	git.keep_stdin = false;
+	if (!proc_collect(a, &git, &spec, NULL, &r, e))
+		return false;
+	ref_turn_saw_exit(turn, &r);
+	if (!ok || !git_check(&call, &r, e))
+		return false;
+	outcome->result = proceed ? ADVANCE_DONE : ADVANCE_OBSTRUCTED;
+	return !proceed || !branch->worktree || follow_finish(&checkout, e);
+}
+
+bool branch_advance(const struct repo *repo, const struct branch *branch, const char *commit,
+		    const char *reason, struct advance *outcome, struct err *e)
+{
+	struct intent intent = {branch_ref(repo->arena, branch->name), commit};
+	auto_ref_turn struct ref_turn turn = {0};
+	struct err for_the_next;
 
 	*outcome = (struct advance){ADVANCE_OBSTRUCTED};
 	if (!find_operation(repo, branch, &outcome->obstacle, e))
 		return false;
 	if (outcome->obstacle)
 		return true;
-
-	/* Once prepared, git holds the ref's lock: nobody can commit while the files change. */
-	spec.keep_stdin = true;
-	if (!proc_start(&spec, &git, e) || !proc_collect(a, &git, &spec, "prepare: ok\n", &r, e))
+	if (!find_own_dir(repo, branch->worktree, &intent.own_dir, e) ||
+	    !ref_turn_take(repo, &turn, e) || (branch->worktree && !follow_recover(&turn, e)) ||
+	    !ref_turn_declare(&turn, &intent, e))
 		return false;
-	if (!git_check(&call, &r, e))
-		return explain_refusal(repo, branch, outcome);
+	if (move(&turn, branch, reason, outcome, e))
+		return true;
+	follow_recover(&turn, &for_the_next);
+	return false;
+}
 
-	bool ok = !branch->worktree || update_files(repo, branch, commit, &outcome->obstacle, e);
-	bool proceed = ok && !outcome->obstacle;
-	git.input = str_of(proceed ? "commit\n" : "abort\n");
-	git.keep_stdin = false;
-	if (!proc_collect(a, &git, &spec, NULL, &r, e) || !ok || !git_check(&call, &r, e))
+bool branch_rename(const struct repo *repo, const char *from, const char *to, struct err *e)
+{
+	struct branch old = {from};
+	struct branch new = {to};
+	const char *obstacle = NULL;
+
+	if (!branches_read(repo, BRANCHES(&old, &new), e) ||
+	    !find_operation(repo, &old, &obstacle, e))
 		return false;
-	outcome->result = proceed ? ADVANCE_DONE : ADVANCE_OBSTRUCTED;
-	return true;
+	if (obstacle || !old.commit)
+		return err_set(e, ERR_FAILED, "cannot rename %s: %s", from,
+			       str_or(obstacle, "it is gone"));
+
+	struct intent intent = {branch_ref(repo->arena, to), old.commit};
+	const struct git_call create = {ARGV("update-ref", intent.ref, old.commit, "")};
+	const struct git_call follow = {ARGV("symbolic-ref", "HEAD", intent.ref),
+					.cwd = old.worktree};
+	return (str_equal(new.commit, old.commit) || git_change_ref(repo, &intent, &create, e)) &&
+	       find_own_dir(repo, old.worktree, &intent.own_dir, e) &&
+	       (!old.worktree || git_change_ref(repo, &intent, &follow, e)) &&
+	       branch_delete(repo, &old, e);
+}
+
+/* Without running git, since every command asks. */
+static const char *nearest_git_dir(struct arena *a, const char *dir)
+{
+	for (; dir[1]; dir = path_dir(a, dir)) {
+		const char *entry = path_join(a, dir, ".git");
+
+		if (fs_is_dir(entry))
+			return entry;
+
+		const char *named = str_after(fs_peek(a, entry), "gitdir: ");
+		if (named)
+			return *named == '/' ? named : path_join(a, dir, named);
+	}
+	return NULL;
+}
+
+static bool has_note(struct arena *a, const char *git_dir)
+{
+	return fs_exists(path_join(a, git_dir, REF_NOTE)) ||
+	       fs_exists(path_join(a, git_dir, CHECKOUT_NOTE));
+}
+
+bool advance_recover(struct arena *a, const char *dir, struct err *e)
+{
+	const char *git_dir = nearest_git_dir(a, dir);
+	auto_ref_turn struct ref_turn turn = {0};
+	struct repo repo;
+
+	return !git_dir || !has_note(a, git_dir) ||
+	       (repo_open(a, dir, &repo, e) && ref_turn_try(&repo, &turn, e) &&
+		(turn.lock < 0 || follow_recover(&turn, e)));
 }

@@ -21,3 +21,9 @@ struct advance {
  */
 bool branch_advance(const struct repo *repo, const struct branch *branch, const char *commit,
 		    const char *reason, struct advance *outcome, struct err *e);
+
+/* Unlike `git branch -m`, makes the new name before it drops the old, and can be run again. */
+bool branch_rename(const struct repo *repo, const char *from, const char *to, struct err *e);
+
+/* Tidies up after a dacli that died while it changed a ref of the repository around `dir`. */
+bool advance_recover(struct arena *a, const char *dir, struct err *e);

@@ -2,6 +2,7 @@
 
 #include "base/fs.h"
 #include "base/text.h"
+#include "git/intent.h"
 
 #define HEADS "refs/heads/"
 #define ORIGIN "refs/remotes/origin/"
@@ -127,13 +128,14 @@ bool trunk_find(const struct repo *repo, const char *configured, struct branch *
 
 bool ref_set(const struct repo *repo, const char *ref, const char *commit, struct err *e)
 {
-	return git_run(repo, &(struct git_call){ARGV("update-ref", ref, commit)}, NULL, e);
+	return git_change_ref(repo, &(struct intent){ref, commit},
+			      &(struct git_call){ARGV("update-ref", ref, commit)}, e);
 }
 
 bool branch_delete(const struct repo *repo, const struct branch *branch, struct err *e)
 {
-	const struct git_call call = {
-		ARGV("update-ref", "-d", branch_ref(repo->arena, branch->name), branch->commit)};
+	const struct intent intent = {branch_ref(repo->arena, branch->name)};
+	const struct git_call call = {ARGV("update-ref", "-d", intent.ref, branch->commit)};
 
-	return git_run(repo, &call, NULL, e);
+	return git_change_ref(repo, &intent, &call, e);
 }

@@ -151,6 +151,7 @@ bool checkout_reset(const struct checkout *c, const struct checkout_state *state
 	const char *old_attributes = fs_peek(c->repo->arena, ready);
 	struct attributes attributes;
 	bool folders_touched = false;
+	struct proc_result r;
 	struct stat st;
 	bool reused =
 		state->commit && stat(ready, &st) == 0 && unlink(ready) == 0 && fs_is_dir(c->tree);
@@ -164,7 +165,8 @@ bool checkout_reset(const struct checkout *c, const struct checkout_state *state
 	if (!fs_mkdirs(c->tree, e) || !fs_remove_tree(own_file(c, "index.lock"), e))
 		return false;
 	if (state->commit &&
-	    !run_git(c, ARGV("read-tree", "--reset", "-u", state->commit), false, NULL, e))
+	    (!run_git(c, ARGV("read-tree", "--reset", "-u", state->commit), false, &r, e) ||
+	     !git_check_removals(&r, e)))
 		return false;
 	/* Renaming a folder moves files without touching them. */
 	if (folders_touched && !run_git(c, ARGV("clean", "-ffdxq"), false, NULL, e))
@@ -235,6 +237,13 @@ bool checkout_unsaved(const struct checkout *c, strv *paths, struct err *e)
 	return true;
 }
 
+/* --ignore-errors is for files that git cannot hold, but it passes over a full disk too. */
+static bool stored_what_it_read(const struct proc_result *added, struct err *e)
+{
+	return !strstr(added->err.ptr, "failed to insert into database") ||
+	       err_set(e, ERR_FAILED, "git add failed: %.*s", STR_ARG(str_trim(added->err)));
+}
+
 bool checkout_snapshot(const struct checkout *c, const char **tree, const char **left_out,
 		       struct err *e)
 {
@@ -247,7 +256,7 @@ bool checkout_snapshot(const struct checkout *c, const char **tree, const char *
 
 	if (!fs_remove_tree(own_file(c, "index.lock"), e) ||
 	    !run_git(c, keeps_modes(c) ? add : add + 2, true, &added, e) ||
-	    !find_filled_submodules(c, &submodules, e) ||
+	    !stored_what_it_read(&added, e) || !find_filled_submodules(c, &submodules, e) ||
 	    !run_git(c, ARGV("write-tree"), false, &written, e))
 		return false;
 	*left_out = added.code ? str_dup(a, str_trim(added.err)) : NULL;

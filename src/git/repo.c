@@ -72,6 +72,9 @@ struct proc_spec git_spec(const struct repo *repo, const struct git_call *call)
 	strv_extend(a, &argv,
 		    ARGV(repo->program, "-c", "core.hooksPath=/dev/null", "-c",
 			 "core.fsmonitor=false", "-c", "submodule.recurse=false"));
+	/* By default git syncs neither, and a record that is synced must not outlast what it names.
+	 */
+	strv_extend(a, &argv, ARGV("-c", "core.fsync=objects,reference"));
 	strv_extend(a, &argv, call->args);
 	strv_extend(a, &env, repo->env.items);
 	for (const char *const *pair = call->env; pair && *pair; pair += 2)
@@ -81,6 +84,7 @@ struct proc_spec git_spec(const struct repo *repo, const struct git_call *call)
 		.env = env.items,
 		.cwd = str_or(call->cwd, repo->root),
 		.input = call->input,
+		.extra_fd = repo->inherited,
 		.timeout_ms = TIMEOUT_MS,
 	};
 }
@@ -94,6 +98,17 @@ bool git_check(const struct git_call *call, const struct proc_result *r, struct 
 	while (str_equal(*command, "-c"))
 		command += 2;
 	return err_set(e, ERR_FAILED, "git %s failed: %.*s", *command, STR_ARG(str_trim(r->err)));
+}
+
+bool git_left_a_file(const struct proc_result *r)
+{
+	return strstr(r->err.ptr, "unable to unlink") != NULL;
+}
+
+bool git_check_removals(const struct proc_result *r, struct err *e)
+{
+	return !git_left_a_file(r) || err_set(e, ERR_FAILED, "git could not update the files: %.*s",
+					      STR_ARG(str_trim(r->err)));
 }
 
 bool git_run(const struct repo *repo, const struct git_call *call, struct proc_result *r,

@@ -11,6 +11,7 @@ struct repo {
 	strv env;
 	const strv *filter_overrides; /* kept by git/filters.c */
 	const char *tags;	      /* kept by git/checkout.c, which lists them once */
+	const int *inherited;	      /* a descriptor that each git keeps open */
 };
 
 /* ERR_NOT_FOUND when `dir` is not inside a git checkout. */
@@ -28,6 +29,10 @@ struct git_call {
 struct proc_spec git_spec(const struct repo *repo, const struct git_call *call);
 /* Turns an exit code that is not an answer into an error that quotes git. */
 bool git_check(const struct git_call *call, const struct proc_result *r, struct err *e);
+
+/* Git only warns of a file that it could not remove. */
+bool git_left_a_file(const struct proc_result *r);
+bool git_check_removals(const struct proc_result *r, struct err *e);
 
 /* `r` may be NULL. */
 bool git_run(const struct repo *repo, const struct git_call *call, struct proc_result *r,

@@ -173,14 +173,16 @@ static bool stage_tree_removal(struct txn *txn, const char *top, struct err *e)
 }
 
 /* What a transaction does not hold: the folders. */
-static bool sweep(struct workspace *ws, const char *slug, struct err *e)
+static void sweep(struct workspace *ws, const char *slug)
 {
+	struct err e;
 	auto_txn struct txn txn = {0};
 
 	/* Someone may have made a new project of that name since the commit. */
-	return txn_begin(ws, &txn, e) &&
-	       (txn_exists(&txn, project_path(ws->arena, slug)) ||
-		fs_remove_tree(workspace_path(ws, "projects/%s", slug), e));
+	if (!txn_begin(ws, &txn, &e) ||
+	    (!txn_exists(&txn, project_path(ws->arena, slug)) &&
+	     !fs_remove_tree(workspace_path(ws, "projects/%s", slug), &e)))
+		report_warning(ws->report, "the project's empty folders are left: %s", e.text);
 }
 
 bool project_remove(struct workspace *ws, const char *slug, bool force, size_t *tasks,
@@ -208,6 +210,9 @@ bool project_remove(struct workspace *ws, const char *slug, bool force, size_t *
 			       "--force",
 			       slug, *tasks, *tasks == 1 ? "" : "s");
 	txn_remove(&txn, project_path(ws->arena, slug));
-	return stage_tree_removal(&txn, folder, e) && txn_commit(&txn, e) &&
-	       (ws->dry_run || sweep(ws, slug, e));
+	if (!stage_tree_removal(&txn, folder, e) || !txn_commit(&txn, e))
+		return false;
+	if (!ws->dry_run)
+		sweep(ws, slug);
+	return true;
 }

@@ -45,6 +45,19 @@ bool image_read(const struct workspace *ws, const char *path, struct image *imag
 	return fd_read_file(ws->arena, fd, file, IMAGE_MAX_BYTES, &image->content, e);
 }
 
+bool changes_took_effect(const struct workspace *ws, const change_list *changes)
+{
+	vec_each (change, changes) {
+		struct err unreadable;
+		struct image now;
+
+		if (!image_read(ws, change->path, &now, &unreadable) ||
+		    !same_image(now, change->after))
+			return false;
+	}
+	return true;
+}
+
 static bool has_git_folder(struct str path)
 {
 	for (struct str name; str_next(&path, '/', &name);)

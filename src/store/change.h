@@ -29,6 +29,8 @@ const char *change_file(const struct workspace *ws, const char *path);
 /* As a person would name it. */
 const char *change_label(struct arena *a, const char *path);
 bool image_read(const struct workspace *ws, const char *path, struct image *image, struct err *e);
+/* Whether each file is as its change leaves it. */
+bool changes_took_effect(const struct workspace *ws, const change_list *changes);
 /*
  * Whether a path from a journal, which can arrive with a clone, is safe to write: no link leads it
  * out of its folder, and it is none of git's own files.

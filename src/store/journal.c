@@ -46,7 +46,7 @@ static bool put_all(const struct workspace *ws, const change_list *changes, stru
 				vec_push(ws->arena, &updates,
 					 {change_file(ws, change->path), change->after.content,
 					  change->after.mode ? change->after.mode & 0777 : 0666});
-	if (!fs_update_all(ws->dir, updates.items, updates.len, e))
+	if (!fs_update_all(workspace_path(ws, JOURNAL_DIR), updates.items, updates.len, e))
 		return false;
 	for (int links = 0; links <= 1; links++)
 		vec_each (change, changes)
@@ -59,13 +59,25 @@ bool journal_apply(const struct workspace *ws, const change_list *changes, struc
 {
 	struct buf journal = {ws->arena};
 	struct err ignored;
+	bool ok;
 
-	if (changes->len <= 1)
-		return put_all(ws, changes, e); /* one rename is atomic already */
-	changes_write(&journal, changes);
-	if (fs_replace(pending_path(ws), buf_str(&journal), 0666, e) && put_all(ws, changes, e) &&
-	    fs_unlink(pending_path(ws), e))
+	if (changes->len <= 1) {
+		ok = put_all(ws, changes, e); /* one rename is atomic already */
+	} else {
+		changes_write(&journal, changes);
+		const struct fs_update pending = {pending_path(ws), buf_str(&journal), 0666};
+		ok = fs_update_all(workspace_path(ws, JOURNAL_DIR), &pending, 1, e) &&
+		     put_all(ws, changes, e) && fs_unlink(pending.path, e);
+	}
+	if (ok)
 		return true;
+	/* Only the last sync failed. To call that a failure would have the change made twice. */
+	if (!journal_is_pending(ws) && changes_took_effect(ws, changes)) {
+		report_warning(ws->report,
+			       "the change is made, but may not survive a loss of power: %s",
+			       e->text);
+		return true;
+	}
 	journal_roll_back(ws, &ignored); /* if this fails too, the next command tries again */
 	return false;
 }

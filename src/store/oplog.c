@@ -15,20 +15,6 @@
 #define LOG JOURNAL_DIR "/log"
 #define OLD_LOG JOURNAL_DIR "/log.old"
 
-/* An entry is written before its files, so only they can say whether a crash came between. */
-static bool took_effect(const struct workspace *ws, const struct oplog_entry *entry)
-{
-	vec_each (change, &entry->files) {
-		struct err unreadable;
-		struct image now;
-
-		if (!image_read(ws, change->path, &now, &unreadable) ||
-		    !same_image(now, change->after))
-			return false;
-	}
-	return true;
-}
-
 /* Adds one file's entries. `last` is the trailer of the last of them. */
 static bool scan(const struct workspace *ws, const char *name, oplog_entry_list *entries,
 		 struct trailer *last, struct err *e)
@@ -41,7 +27,9 @@ static bool scan(const struct workspace *ws, const char *name, oplog_entry_list 
 	if (!fs_read_optional(ws->arena, change_file(ws, name), PTRDIFF_MAX, &log, e))
 		return false;
 	while (frame_next(ws->arena, log, &entry, &trailer)) {
-		if (!trailer.is_proven && !took_effect(ws, &entry))
+		/* An entry is written before its files, so only they can tell of a crash between.
+		 */
+		if (!trailer.is_proven && !changes_took_effect(ws, &entry.files))
 			continue;
 		vec_push(ws->arena, entries, entry);
 		*last = trailer;

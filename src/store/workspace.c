@@ -23,10 +23,12 @@ bool workspace_open_at(struct workspace *ws, const char *root, struct err *e)
 	}
 	ws->root = root;
 	ws->dir = path_join(ws->arena, root, WORKSPACE_DIR);
-	ws->exists = fs_exists(workspace_path(ws, "config.yml"));
 	ws->inner_repo = NULL;
-	if (!txn_recover(ws, e) ||
-	    !doc_load_bare(ws->arena, workspace_path(ws, "config.yml"), &ws->config, e))
+	if (!txn_recover(ws, e))
+		return false;
+	/* Only now, since what was rolled back may have been the workspace's creation. */
+	ws->exists = fs_exists(workspace_path(ws, "config.yml"));
+	if (!doc_load_bare(ws->arena, workspace_path(ws, "config.yml"), &ws->config, e))
 		return false;
 
 	const char *format = str_or(doc_get(&ws->config, "format"), "0");

@@ -120,6 +120,7 @@ assert_landed_once() {
 @test "closing a landing that was cut short keeps a branch that has gained work" {
 	new_fixable_workspace
 	fix_killed_after '*"dacli: land"*'
+	dacli status
 	git switch -q dacli/001-fix-the-answer
 	commit_file more.txt more
 	git switch -q main
@@ -127,4 +128,24 @@ assert_landed_once() {
 	run -0 dacli work
 
 	assert_equal "$(task_field 1 status) $(git show dacli/001-fix-the-answer:more.txt)" "done more"
+}
+
+@test "putting the checkout back after a kill spares a later edit, and the locks of other gits" {
+	new_workspace
+	script_agent fixer <<<'echo 42 >answer.txt; echo new | tee new.txt >edited.txt'
+	fix_killed_after '*read-tree\ -m*'
+	echo mine >edited.txt
+	git rev-parse main >.git/refs/heads/main.lock
+
+	wait_until eval 'dacli status && test ! -e .git/index.lock'
+
+	assert_equal "$(git status --porcelain)" "?? edited.txt"
+	assert_equal "$(cat edited.txt)" mine
+	rm .git/refs/heads/main.lock edited.txt
+	touch .git/index.lock
+	run -3 fix
+	assert_contains "$output" "another git"
+	rm .git/index.lock
+	fix
+	assert_landed_once
 }

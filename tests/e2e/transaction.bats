@@ -114,7 +114,7 @@ prepare_sync() {
 	assert_equal "$(records)" "$before"
 
 	dacli skill import ../big
-	diff -r -x '.dacli-tmp-*' ../big .dacli/skills/big
+	diff -r ../big .dacli/skills/big
 	[[ -x .dacli/skills/big/parts/7.md && ! -x .dacli/skills/big/parts/8.md ]]
 }
 
