@@ -1,0 +1,112 @@
+# prepare.bash FOLDER: makes the templates there, and prints "NAME<tab>TEMPLATE<tab>ARGUMENTS" for
+# each mutating command. A command with no case below gets the example from its declaration.
+set -euo pipefail
+FOLDER=$1
+BATS_TEST_DIRNAME=$(dirname "$0")
+exec 3>&1 5>&2 >"$FOLDER/log" 2>&1
+
+# The support files are written for bats.
+bats_require_minimum_version() { :; }
+run() {
+	local code=0
+
+	"${@:2}" || code=$?
+	[[ $1 == "-$code" ]]
+}
+trap '(($? == 0)) || sed "s/^/# /" "$FOLDER/log" >&5' EXIT
+
+# shellcheck source=tests/support/common.bash
+source "$BATS_TEST_DIRNAME/../support/common.bash"
+# shellcheck source=tests/support/workspace.bash
+source "$BATS_TEST_DIRNAME/../support/workspace.bash"
+# shellcheck source=tests/support/examples.bash
+source "$BATS_TEST_DIRNAME/../support/examples.bash"
+
+declare -A COVERED=()
+
+# case_for NAME ARGUMENTS: the command runs in a copy of the current template.
+case_for() {
+	COVERED[$1]=yes
+	printf '%s\t%s\t%s\n' "$1" "${BATS_TEST_TMPDIR##*/}" "$2" >&3
+}
+
+# The first word of its name chooses the judge; see sweep.py.
+template() {
+	BATS_TEST_TMPDIR=$FOLDER/$1
+	common_setup
+}
+
+# The agent changes, adds and removes a file, and the operator has uncommitted work.
+prepare_long() {
+	template "$1"
+	new_repo
+	rm -r .git/hooks
+	echo old | tee old.txt >mine.txt
+	dacli init
+	commit_all "Add files"
+	echo edited >mine.txt
+	dacli project add Core
+	dacli config sandbox_env IDLE
+	script_agent fixer <<-EOF
+		[ -z "\$IDLE" ] || exit 0
+		mkdir -p new; echo new >new/new.txt; rm -f old.txt; ${2-}
+		echo 42 >answer.txt; echo finished
+	EOF
+}
+
+prepare_long long-new
+case_for work "work 'Fix the answer' --verify ./check.sh"
+
+prepare_long long-task
+dacli task add "Fix the answer" --verify ./check.sh
+case_for supervise "supervise --task 1 --grant rw"
+case_for spawn "spawn --task 1 --grant rw --claim ."
+
+prepare_long long-held "echo true >>check.sh"
+run -3 dacli work "Fix the answer" --verify ./check.sh
+case_for approve "approve 1"
+
+template long-panel
+new_workspace
+dacli task add "Fix the answer"
+script_agent judge <<<'dacli note add finding "verdict: confirmed" --body "It holds"'
+case_for verify "verify --task 1 --panel judge,judge --claim Holds"
+
+template stepped-merge
+new_workspace
+put_task 001-first "created: 2020-01-01T00:00:00Z" <<<"# First"
+put_task 001-second "created: 2021-01-01T00:00:00Z" <<<"# Second"
+git switch -qc dacli/001-second
+case_for doctor "doctor --fix"
+
+template stepped-empty
+new_repo
+rm -r .git/hooks
+echo "# TODO: count from 1" >pager.py
+echo "*.o" >.gitignore
+commit_all "Add a pager"
+case_for init "init --roster software"
+case_for adopt "adopt --todos"
+case_for new "new Pager --goal 'Show a long file one screen at a time' --stack rust"
+
+template examples
+new_workspace
+rm -r .git/hooks
+prepare_all_examples
+rm -r .dacli/worktrees
+git init -q ../skills
+cp -r ~/.claude/skills/imported ../skills
+(cd ../skills && commit_all Skills)
+git config --global "url.$BATS_TEST_TMPDIR/skills.insteadOf" https://github.com/acme/skills.git
+for kind in aggregate decompose; do
+	call=${OWN_CALL["task $kind"]}
+	# shellcheck disable=SC2086
+	case_for "task $kind" "$call --apply $(json .plan $call --dry-run)"
+done
+case_for "task check" "task check 1 --n 1 --verify true"
+case_for "runs prune" "runs prune --keep $(($(json length runs list) - 1))"
+dacli status
+
+while IFS=$'\t' read -r path call; do
+	[[ -n ${COVERED[$path]-} ]] || case_for "$path" "${OWN_CALL[$path]-$call}"
+done < <(calls_of '.options | any(.name == "dry-run")')
