@@ -15,7 +15,7 @@ void draft_add(struct brief_draft *draft, const char *title, const char *content
 	if (text.len)
 		vec_push(a, &draft->brief->sections,
 			 {text_inert(a, str_of(title), TEXT_ONE_LINE),
-			  str_format(a, "%.*s\n", STR_ARG(text))});
+			  str_join(a, ARGV(str_dup(a, text), "\n"), "")});
 }
 
 const char *draft_source(const struct brief_draft *draft, struct object object)
@@ -33,12 +33,13 @@ bool draft_trusts(const struct doc *d)
 	       !doc_has_marks(d);
 }
 
+/* Joined and not formatted: printf is slow on long texts. */
 const char *draft_quote(struct arena *a, const char *source, const char *text)
 {
-	return str_format(
-		a, "%s\n",
-		markdown_quote(a, str_format(a, "**%s**:\n%s",
-					     text_inert(a, str_of(source), TEXT_ONE_LINE), text)));
+	const char *line = text_inert(a, str_of(source), TEXT_ONE_LINE);
+	const char *quote = markdown_quote(a, str_join(a, ARGV("**", line, "**:\n", text), ""));
+
+	return str_join(a, ARGV(quote, "\n"), "");
 }
 
 static int compare_items(const void *x, const void *y)

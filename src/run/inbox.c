@@ -68,7 +68,7 @@ const char *inbox_text(struct arena *a, const message_list *messages)
 
 	/* A second line is quoted, so that it cannot pass for someone else's message. */
 	vec_each (m, messages)
-		if (text_is_line(str_of(m->text)))
+		if (!strchr(m->text, '\n'))
 			buf_printf(&text, "Message for you from %s: %s\n", m->author,
 				   text_inert(a, str_of(m->text), TEXT_ONE_LINE));
 		else

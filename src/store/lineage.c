@@ -61,7 +61,7 @@ static void add_words(struct buf *words, struct str text)
 			       str_starts(str_slice(text, i + 1, text.len), "]");
 
 		if (text.ptr[i] != '\r')
-			buf_putc(words, is_tick ? ' ' : text.ptr[i]);
+			buf_add(words, is_tick ? str_of(" ") : str_slice(text, i, i + 1));
 	}
 }
 
