@@ -11,9 +11,9 @@ static const char LOGIN[] =
 	"(token|password|secret|_auth)[a-z_\"' \t-]*[=:]|^[ \t[]*env[].= \t]|://[^ ]*[^/]@";
 
 /* Where the URL that goes on at `host` ends. Go separates several with a comma or a bar. */
-static size_t url_length(const char *host, char opener)
+static size_t url_length(const char *host, bool in_single_quotes)
 {
-	size_t len = strcspn(host, opener == '\'' ? " \t\r\n'" : " \t\r\n\"<");
+	size_t len = strcspn(host, in_single_quotes ? " \t\r\n'" : " \t\r\n\"<");
 	const char *next = memmem(host, len, "://", 3);
 
 	while (next && next > host && !strchr(",|", *next))
@@ -31,7 +31,7 @@ const char *mirrors_without_logins(struct arena *a, const char *text)
 		while (start > text && (isalnum((unsigned char)start[-1]) || start[-1] == '+'))
 			start--;
 
-		const char *end = host + url_length(host, start > text ? start[-1] : ' ');
+		const char *end = host + url_length(host, start > text && start[-1] == '\'');
 		const char *at = memrchr(host, '@', (size_t)(end - host));
 		/* These name an account that all share, or a scope in the path. */
 		bool harmless = !at || str_after(host, "git@") == at + 1 ||
