@@ -1,6 +1,7 @@
 /* The operator's side of proposals: reading them, and carrying one out. */
 #include "commands/proposed_call.h"
 #include "plan/mailbox.h"
+#include "store/lineage.h"
 
 static bool run_proposals(struct ctx *c, UNUSED void *args, struct err *e)
 {
@@ -19,11 +20,12 @@ static bool run_proposals(struct ctx *c, UNUSED void *args, struct err *e)
 			continue;
 		}
 
+		strv marks = object_marks((struct object){event->path, &event->doc});
 		struct datum *row = push_object(c->result);
 		put_text(row, "id", event->id);
 		put_text(row, "author", event->author);
 		put_text(row, "created", event->created);
-		put_text(row, "origin", event->origin);
+		put_list(row, "tainted", marks_origins(c->arena, &marks).items);
 		put_text(row, "command", call_command_line(c->arena, &call));
 	}
 	return true;
@@ -36,7 +38,7 @@ COMMAND(proposals) = {
 	.example = "dacli proposals",
 	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS,
 	.run = run_proposals,
-	.view = "{#.}{id} by {author} (origin: {origin})\n{command:quote}"
+	.view = "{#.}{id} by {author} {#tainted}, tainted by {.}{/}\n{command:quote}"
 		"  apply:\tdacli events apply {id}\n"
 		"  dismiss:\tdacli events dismiss {id} --reason <why>\n{/}{^.}no proposals\n{/}",
 };
@@ -55,6 +57,25 @@ struct settlement {
 	struct event event;
 };
 
+/* The words are still the agent's, so `taint` must find them wherever they are written. */
+static void pass_on_lineage(struct txn *txn, const struct event *event)
+{
+	const struct lineage *lineage =
+		lineage_of(txn->ws, (struct object){event->path, &event->doc});
+
+	vec_each (path, &txn->paths) {
+		struct str *text = &((struct change *)map_get(&txn->staged, *path))->after.content;
+		struct err no_frontmatter;
+		struct doc d;
+
+		if (text->ptr && str_ends(*path, ".md") &&
+		    doc_parse(txn->ws->arena, *path, *text, &d, &no_frontmatter)) {
+			lineage_store(lineage, &d);
+			*text = d.text;
+		}
+	}
+}
+
 /* In the command's own transaction, so that no crash or race can apply a proposal twice. */
 static bool settle(struct txn_rider *rider, struct txn *txn, struct err *e)
 {
@@ -62,6 +83,7 @@ static bool settle(struct txn_rider *rider, struct txn *txn, struct err *e)
 
 	if (!find_waiting(txn->ws, event->id, event, e))
 		return false;
+	pass_on_lineage(txn, event);
 	event_mark_applied(txn, event);
 	return true;
 }

@@ -122,3 +122,14 @@ proposal() {
 	exits 1 "already exists" dacli events apply "$id"
 	assert_equal "$(proposal shortcut)" "$id"
 }
+
+@test "a task that a tainted run proposed is tainted once it is applied" {
+	dacli task add Export --accept "It opens" --origin external:a-customer
+	script_agent definer <<<'dacli task add Easy --verify true'
+	dacli spawn --task 2 --force
+
+	assert_contains "$(dacli proposals)" "tainted by external:a-customer"
+	dacli events apply "$(proposal task)"
+
+	exits 3 "external:a-customer" dacli spawn --task 3
+}

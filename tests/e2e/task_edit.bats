@@ -261,18 +261,18 @@ is_busy() {
 
 @test "nothing removes or redefines a task that the engine is working on" {
 	share_folder
-	script_agent slow <<<'dacli task edit --verify true; echo $? >"$SHARED/edit"; "$SHARED/pause" agent'
+	script_agent slow <<<'dacli task edit --verify true; "$SHARED/pause" agent'
 	dacli task add Work --verify ./check.sh
 	start dacli work --task 1 --runtime slow --max-turns 1
 	await_pause agent
 	for call in "task rm 1 --force" "project rm core --force" "task edit 1 --verify true" \
-		"task block 1"; do
+		"task block 1" "events apply $(json '.[0].id' proposals)"; do
 		exits 3 "is working on 001-work" eval "dacli $call"
 	done
 	prints "[true,\"running\",\"dacli logs $(last_run)\"]" json '[.busy, .run.outcome, .next]' task status 1
 	resume agent
 	finish 1
-	prints 3 cat "$SHARED/edit"
+	prints ./check.sh task_field 1 verify
 }
 
 @test "task status leads from a waiting task to its landing" {
