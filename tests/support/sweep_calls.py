@@ -22,6 +22,7 @@ CALLS = {
     "task edit --text": "task edit 1 --n 1",
     "stage advance --terminal": "stage advance core",
     "team route": "team route src/pager.c",
+    "taint --origin": "taint",
 }
 # That a value was looked at shows in success, a change, or an error that quotes it. Or else in:
 PROOFS = {
