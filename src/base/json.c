@@ -28,3 +28,50 @@ const char *js_dump(struct arena *a, const json_t *value)
 	json_dump_callback(value, add_to_buf, &dumped, JSON_ENCODE_ANY);
 	return buf_text(&dumped);
 }
+
+const char *js_copy(struct arena *a, const json_t *object, const char *key)
+{
+	const char *text = js_get(object, key);
+
+	return text ? str_dup(a, str_of(text)) : NULL;
+}
+
+strv js_copy_list(struct arena *a, const json_t *object, const char *key)
+{
+	const json_t *array = json_object_get(object, key);
+	strv texts = {0};
+
+	for (size_t i = 0; i < json_array_size(array); i++)
+		strv_push(a, &texts,
+			  str_dup(a, str_of(json_string_value(json_array_get(array, i)))));
+	return texts;
+}
+
+static void copy_value(struct arena *a, json_t *value, struct datum *to, const char *key)
+{
+	if (json_is_object(value))
+		js_copy_members(a, value, put_object(to, key));
+	else if (json_is_array(value))
+		js_copy_members(a, value, put_array(to, key));
+	else if (json_is_string(value))
+		put_text(to, key, json_string_value(value));
+	else if (json_is_integer(value))
+		put_int(to, key, json_integer_value(value));
+	else if (json_is_real(value))
+		put_real(to, key, json_real_value(value));
+	else if (json_is_boolean(value))
+		put_bool(to, key, json_is_true(value));
+	else
+		put_null(to, key);
+}
+
+void js_copy_members(struct arena *a, json_t *from, struct datum *to)
+{
+	const char *key;
+	json_t *value;
+
+	json_object_foreach (from, key, value)
+		copy_value(a, value, to, str_dup(a, str_of(key)));
+	for (size_t i = 0; i < json_array_size(from); i++)
+		copy_value(a, json_array_get(from, i), to, NULL);
+}

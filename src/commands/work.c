@@ -16,18 +16,26 @@
 	"{#saved}  set aside:\t{saved}\n{/}"                                                       \
 	"{#next}{#last_run}  log:\tdacli runs show {last_run}\n{/}  next:\t{next}\n{/}{/}"
 
-/* A refusal that came before any task has nothing to show but its error. */
-static bool show_jobs(struct ctx *c, const struct datum *jobs, bool ok)
+#define SUMMARY_VIEW                                                                               \
+	"{#summary}{#_elapsed}{landed} of {taken} landed in {_elapsed}{#need_you}; {need_you} "    \
+	"left for you{/}{#output_tokens}; {output_tokens} output tokens"                           \
+	"{#output_tokens_estimated}, estimated{/}{/}\n{/}{/}"
+
+static bool took_any(const struct ctx *c)
 {
-	if (!ok && !jobs->len)
+	return datum_get(c->result, str_of("tasks"))->len > 0;
+}
+
+/* A refusal that came before any task has nothing to show but its error. */
+static bool show_jobs(struct ctx *c, bool ok)
+{
+	if (!ok && !took_any(c))
 		c->result = NULL;
-	proposals_mention(c);
 	return ok;
 }
 
 struct work_args {
 	struct work_request request;
-	int width;
 };
 
 static bool run_work(struct ctx *c, void *parsed, struct err *e)
@@ -42,17 +50,14 @@ static bool run_work(struct ctx *c, void *parsed, struct err *e)
 	options->named = request->title || request->task_refs.len;
 	if (options->criteria.len && !options->named)
 		return err_set(e, ERR_USAGE, "--accept needs a title or --task");
-	if (args->width > 1)
-		report_warning(c->report, "tasks run one at a time, whatever --width says");
 	options->launch.patient = true;
 	options->launch.grant = grant_names[GRANT_RW];
 	if (!options->max_turns)
 		options->max_turns = launch_default_turns(c->ws, &options->launch);
 
-	struct datum *jobs = put_array(result_object(c), "tasks");
-	if (!show_jobs(c, jobs, work(&runner, request, jobs, e)))
+	if (!show_jobs(c, work(&runner, request, result_object(c), e)))
 		return false;
-	if (!jobs->len)
+	if (!took_any(c))
 		report_step(c->report,
 			    "nothing is ready; file a task with `dacli work \"<what to do>\"`");
 	return true;
@@ -81,8 +86,8 @@ COMMAND(work_command) = {
 		OPT_FORCE(struct work_args, request.options.launch),
 		OPT_LINE(struct work_args, request.project, "project", "p",
 			 "The project, if there are several"),
-		OPT_NUMBER(struct work_args, width, "width", "N",
-			   "The most tasks at once; they run one at a time"),
+		OPT_NUMBER(struct work_args, request.width, "width", "N",
+			   "The most agents at once; 1 by default"),
 		OPT_NUMBER(struct work_args, request.options.max_turns, "max-turns", "N",
 			   "Agent turns per task; 3 by default"),
 		OPT_DURATION(struct work_args, request.options.launch.timeout_s, "timeout", "s",
@@ -90,7 +95,7 @@ COMMAND(work_command) = {
 		OPT_FLAG(struct work_args, request.options.no_land, "no-land",
 			 "Stop once the work is verified on its branch")),
 	.run = run_work,
-	.view = JOBS_VIEW,
+	.view = JOBS_VIEW SUMMARY_VIEW,
 };
 
 struct supervise_args {
@@ -112,8 +117,7 @@ static bool run_supervise(struct ctx *c, void *parsed, struct err *e)
 		       result_is(c, advice);
 	if (!args->options.max_turns)
 		args->options.max_turns = launch_default_turns(c->ws, &args->options.launch);
-	struct datum *jobs = put_array(result_object(c), "tasks");
-	return show_jobs(c, jobs, supervise(&runner, args->task, &args->options, jobs, e));
+	return show_jobs(c, supervise(&runner, args->task, &args->options, result_object(c), e));
 }
 
 COMMAND(supervise_command) = {
@@ -145,9 +149,8 @@ static bool run_approve(struct ctx *c, void *parsed, struct err *e)
 {
 	const struct approve_args *args = parsed;
 	auto_runner struct runner runner = runner_for(c);
-	struct datum *jobs = put_array(result_object(c), "tasks");
 
-	return show_jobs(c, jobs, approve(&runner, args->task, &args->options, jobs, e));
+	return show_jobs(c, approve(&runner, args->task, &args->options, result_object(c), e));
 }
 
 COMMAND(approve_command) = {

@@ -2,6 +2,7 @@
 
 #include "base/fs.h"
 #include "flow/stage.h"
+#include "plan/depend.h"
 #include "plan/projects.h"
 #include "plan/ready.h"
 
@@ -19,15 +20,32 @@ static bool is_included(const struct backlog *backlog, const struct project *pro
 	return false;
 }
 
-bool backlog_open(struct backlog *backlog, struct err *e)
+static bool find_named(struct backlog *backlog, struct err *e)
+{
+	const struct workspace *ws = backlog->runner->ws;
+	struct task_finder finder = task_finder_for(ws);
+
+	vec_each (ref, &backlog->refs) {
+		const struct task_file *file = NULL;
+
+		if (!task_finder_find(&finder, *ref, backlog->project, &file, e))
+			return false;
+		vec_push(ws->arena, &backlog->named, file);
+	}
+	return true;
+}
+
+static bool find_members(struct backlog *backlog, struct err *e)
 {
 	const struct workspace *ws = backlog->runner->ws;
 	const struct graph *graph;
 	project_list projects;
+	struct project named;
 	struct agenda agenda;
 	strv included = {0};
 
-	if (!project_load_all(ws, &projects, e) ||
+	if ((backlog->project && !project_load(ws, backlog->project, &named, e)) ||
+	    !project_load_all(ws, &projects, e) ||
 	    !agenda_build(ws, backlog->project, STARTABLE, &agenda, e))
 		return false;
 	agenda_report_faults(&agenda);
@@ -45,6 +63,11 @@ bool backlog_open(struct backlog *backlog, struct err *e)
 			map_put(&backlog->members, task_full_name(ws->arena, file), file);
 	}
 	return true;
+}
+
+bool backlog_open(struct backlog *backlog, struct err *e)
+{
+	return backlog->refs.len ? find_named(backlog, e) : find_members(backlog, e);
 }
 
 /* Reads the task as it is now. Returns its file if it is a member that the caller may work on. */
@@ -67,36 +90,71 @@ static const struct task_file *wanted(const struct backlog *backlog, const struc
 											    : NULL;
 }
 
-bool backlog_next(struct backlog *backlog, const struct task_file **next, int *lock, struct err *e)
+static bool next_member(struct backlog *backlog, const struct workspace *ws,
+			const struct backlog_look *look, struct task *t, int *lock, struct err *e)
 {
-	auto_arena struct arena scratch = {0};
-	struct workspace ws = *backlog->runner->ws;
 	struct agenda agenda;
-	struct task t;
 
-	ws.arena = &scratch;
-	*next = NULL;
-	backlog->not_ready = 0;
-	if (!agenda_build(&ws, backlog->project, STARTABLE, &agenda, e))
+	if (!agenda_build(ws, backlog->project, STARTABLE, &agenda, e))
 		return false;
 	for (const struct scheduled_task *ready; (ready = agenda_take(&agenda));) {
-		if (!wanted(backlog, &ws, ready, &t))
+		if (!wanted(backlog, ws, ready, t) ||
+		    (look->fits && !look->fits(look->context, t, &agenda.live)))
 			continue;
-		if (!ws.dry_run && !task_lock(&ws, &t, lock, e)) {
+		if (!ws->dry_run && !task_lock(ws, t, lock, e)) {
 			if (e->kind == ERR_REFUSED)
 				continue; /* another dacli was quicker */
 			return false;
 		}
 		/* Looked at again under the lock: another dacli may have just put it down. */
-		*next = wanted(backlog, &ws, ready, &t);
-		if (*next) {
-			map_put(&backlog->members, task_full_name(backlog->members.arena, *next),
+		if (wanted(backlog, ws, ready, t)) {
+			map_put(&backlog->members, task_full_name(backlog->members.arena, &t->file),
 				NULL);
 			return true;
 		}
 		fd_close(lock);
 	}
+	backlog->not_ready = 0;
 	vec_each (waiting, &agenda.waiting)
-		backlog->not_ready += wanted(backlog, &ws, waiting, &t) != NULL;
+		backlog->not_ready += !look->fits && wanted(backlog, ws, waiting, t);
+	*t = (struct task){0};
 	return true;
+}
+
+/* With nothing under way, one that is not ready is handed out too, for its job to refuse. */
+static bool next_named(struct backlog *backlog, const struct workspace *ws,
+		       const struct backlog_look *look, struct task *t, struct err *e)
+{
+	struct task_finder finder = task_finder_for(ws);
+	const struct task_file **chosen = NULL;
+	struct err unreadable;
+	lease_list live;
+
+	if (!leases_live(ws, &live, e))
+		return false;
+	vec_each (file, &backlog->named) {
+		if (*file && task_load(ws, *file, t, &unreadable) &&
+		    !depend_blockers(&finder, t).len &&
+		    (!look->fits || look->fits(look->context, t, &live))) {
+			*file = NULL;
+			return true;
+		}
+		chosen = chosen || !*file ? chosen : file;
+	}
+	*t = (struct task){.doc = doc_new(ws->arena)};
+	if (chosen && !look->fits) {
+		t->file = **chosen;
+		*chosen = NULL;
+	}
+	return true;
+}
+
+bool backlog_next(struct backlog *backlog, const struct backlog_look *look, struct task *t,
+		  int *lock, struct err *e)
+{
+	struct workspace ws = *backlog->runner->ws;
+
+	ws.arena = look->arena;
+	return backlog->refs.len ? next_named(backlog, &ws, look, t, e)
+				 : next_member(backlog, &ws, look, t, lock, e);
 }

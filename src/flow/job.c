@@ -3,15 +3,12 @@
 #include "base/interrupt.h"
 #include "base/text.h"
 #include "flow/job_steps.h"
+#include "flow/lane.h"
 #include "flow/turn.h"
+#include "land/criteria.h"
 #include "run/cooldown.h"
 #include "store/config.h"
 #include "store/task_history.h"
-
-/* Each lost race means that something else landed, so this only guards against a runaway. */
-enum {
-	MAX_LOST_RACES = 20
-};
 
 enum {
 	BLOCKER_COLUMNS = 400
@@ -20,7 +17,6 @@ enum {
 enum step {
 	STEP_RUN,
 	STEP_JUDGE,
-	STEP_LAND,
 	STEP_ACCEPT,
 	STEP_END,
 };
@@ -30,10 +26,9 @@ struct machine {
 	struct arena *arena;
 	struct reporter *report;
 	enum step next;
-	int turn, lost_races;
+	int turn;
 	struct candidate candidate;
-	struct verdict verdict;
-	struct check_result before;
+	struct branch judged;	      /* the task's branch, as it was last seen */
 	const char *complaint;	      /* why the work so far is not accepted, in one line */
 	const char *correction;	      /* the same, for the agent */
 	const char *provider_trouble; /* the last run's, which no correction can mend */
@@ -68,7 +63,8 @@ static bool look(struct machine *m, struct err *e)
 
 	if (!candidate_build(landing->runner, landing->trunk, landing->branch, &m->candidate, e))
 		return false;
-	m->job->has_branch = m->candidate.branch.commit != NULL;
+	m->judged = m->candidate.branch;
+	m->job->has_branch = m->judged.commit != NULL;
 	return true;
 }
 
@@ -185,7 +181,8 @@ static bool run_agent(struct machine *m, struct err *e)
 		return end(m, JOB_PROVIDER_FAILED, m->provider_trouble);
 	if (exhausted)
 		return end(m, JOB_FAILED, exhausted);
-	if (!job_resolve_launch(job, e) || !job_set_stage(job, STAGE_RUNNING, e) || !look(m, e))
+	if ((job->lane && !lane_await_seat(job->lane, e)) || !job_resolve_launch(job, e) ||
+	    !job_set_stage(job, STAGE_RUNNING, e) || !look(m, e))
 		return false;
 	if (job->has_branch && !m->correction)
 		send_back(m, "an earlier run was cut short",
@@ -216,110 +213,79 @@ static bool run_agent(struct machine *m, struct err *e)
 	return weigh_run(m, &request, &run, e);
 }
 
-static bool reject(struct machine *m)
+static bool reject(struct machine *m, const struct verdict *verdict)
 {
-	const struct verdict *verdict = &m->verdict;
-
 	if (!verdict->output)
 		report_step(m->report, "not accepted: %s", verdict->summary);
 	return send_back(m, verdict->summary, verdict->advice, verdict->output);
 }
 
 /* With no check it stops at the branch, but not before the criteria have had their turns. */
-static bool stop_unchecked(struct machine *m, struct err *e)
+static bool stop_unchecked(struct machine *m, const struct verdict *verdict, struct err *e)
 {
+	const struct verdict unattested = {VERDICT_REJECTED, "its criteria are not all attested",
+					   criteria_advice};
 	strv open = {0};
 
 	if (m->job->options->supervised &&
 	    !criteria_unattested(m->job->runner->ws, &m->job->task, &(strv){0}, &open, e))
 		return false;
-	if (!open.len)
-		return end(m, JOB_UNCHECKED, m->verdict.summary);
-	m->verdict.summary = "its criteria are not all attested";
-	m->verdict.advice = criteria_advice;
-	return reject(m);
+	return open.len ? reject(m, &unattested) : end(m, JOB_UNCHECKED, verdict->summary);
 }
 
 static bool accept_reading(struct machine *m, struct err *e)
 {
 	struct job *job = m->job;
+	struct verifier verifier = verifier_for(job->runner);
+	struct verdict verdict;
 
-	if (!look(m, e) ||
-	    !verify_reading(job->runner, &job->task, &job->standard, &m->candidate, &m->verdict, e))
+	if (!look(m, e))
 		return false;
-	if (m->verdict.kind == VERDICT_PASSED)
-		return land_accept(&job->landing, &m->candidate, &m->verdict, e) &&
+
+	struct entrant entrant = {&job->task, &job->standard, m->candidate};
+	if (!verify_reading(&verifier, &entrant, &verdict, e))
+		return false;
+	if (verdict.kind == VERDICT_PASSED)
+		return land_accept(&job->landing, &verifier, &entrant, e) &&
 		       end(m, JOB_ACCEPTED, NULL);
-	if (!m->verdict.output)
-		return reject(m);
-	job->output = m->verdict.output;
-	return end(m, JOB_FAILED,
-		   str_format(m->arena, "%s, and only --grant rw could change that",
-			      m->verdict.summary));
+	if (!verdict.output)
+		return reject(m, &verdict);
+	job->output = verdict.output;
+	return end(
+		m, JOB_FAILED,
+		str_format(m->arena, "%s, and only --grant rw could change that", verdict.summary));
 }
 
 static bool judge(struct machine *m, struct err *e)
 {
 	struct job *job = m->job;
-	const struct verdict *verdict = &m->verdict;
+	const struct merge_queue alone = {job->runner, .only_verifies = job->options->no_land};
+	struct ticket ticket = {job->landing};
+	const struct verdict *verdict = &ticket.verdict;
 
-	if (!look(m, e) || !verify_candidate(job->runner, &job->task, &job->standard, &m->candidate,
-					     &m->verdict, e))
+	if (!job->lane || alone.only_verifies)
+		queue_serve(&alone, &ticket, 1);
+	else if (!lane_submit(job->lane, &ticket, e))
 		return false;
+	if (verdict->kind == VERDICT_BROKEN)
+		return err_set(e, ticket.error, "%s", verdict->summary);
+	m->judged = ticket.judged;
+	job->has_branch = ticket.judged.commit != NULL;
+	job->commit = ticket.commit;
 	switch (verdict->kind) {
-	case VERDICT_REJECTED:
-		return reject(m);
 	case VERDICT_UNCHECKED:
-		return stop_unchecked(m, e);
+		return stop_unchecked(m, verdict, e);
 	case VERDICT_HELD:
 		return end(m, JOB_NEEDS_APPROVAL, verdict->summary);
-	default:
-		m->next = STEP_LAND;
-		return true;
-	}
-}
-
-/* A check that passes without the change says little about it, so the evidence says which. */
-static bool check_without_change(struct machine *m, struct err *e)
-{
-	const struct standard *standard = &m->job->standard;
-	const struct check check = {standard->task_check, standard->timeout_s, "before the change"};
-	const struct branch *trunk = &m->candidate.trunk;
-
-	if (!check.command || m->before.command)
-		return true;
-	if (!check_commit(m->job->runner, trunk, trunk->commit, &check, &m->before, e))
-		return false;
-	report_step(m->report, "%s: `%s` %s", check.phase, check.command,
-		    m->before.passed ? "passed too" : "failed");
-	return true;
-}
-
-static bool land(struct machine *m, struct err *e)
-{
-	struct job *job = m->job;
-	struct advance advance;
-
-	if (!check_without_change(m, e) || !land_record(&job->landing, &m->candidate, &m->verdict,
-							m->before.command ? &m->before : NULL, e))
-		return false;
-	job->commit = m->verdict.commit;
-	if (job->options->no_land)
+	case VERDICT_PASSED:
 		return end(m, JOB_VERIFIED, NULL);
-	if (!land_advance(&job->landing, &m->candidate, &m->verdict, &advance, e))
-		return false;
-	if (advance.result == ADVANCE_DONE)
+	case VERDICT_WAITING:
+		return end(m, JOB_WAITING, verdict->summary);
+	case VERDICT_LANDED:
 		return end(m, JOB_LANDED, NULL);
-	if (advance.result == ADVANCE_OBSTRUCTED)
-		return end(m, JOB_WAITING, advance.obstacle);
-	if (++m->lost_races == MAX_LOST_RACES)
-		return end(m, JOB_WAITING,
-			   str_format(m->arena, "%s keeps moving", job->landing.trunk));
-	report_step(m->report, "%s moved during the check, so it is checked again",
-		    job->landing.trunk);
-	job->commit = NULL;
-	m->next = STEP_JUDGE;
-	return true;
+	default:
+		return reject(m, verdict);
+	}
 }
 
 /* For a dacli that moved trunk, and died before it could close the task. */
@@ -329,7 +295,7 @@ static bool finish_landing(struct machine *m)
 
 	/* A branch that may have gained work since then is forgotten, and so kept. */
 	if (!look(m, &unreadable) || !candidate_is_empty(&m->candidate))
-		m->candidate.branch.commit = NULL;
+		m->judged.commit = NULL;
 	return end(m, JOB_LANDED, NULL);
 }
 
@@ -338,7 +304,7 @@ static bool drive(struct machine *m, struct err *e)
 	static bool (*const STEPS[])(struct machine *,
 				     struct err *) = {[STEP_RUN] = run_agent,
 						      [STEP_JUDGE] = judge,
-						      [STEP_LAND] = land,
+
 						      [STEP_ACCEPT] = accept_reading};
 
 	m->job->commit = land_find_landed(&m->job->landing);
@@ -384,9 +350,9 @@ bool job_run(struct job *job, struct err *e)
 		job_put_down(job, NULL, &unwritten);
 		return false;
 	}
-	if (!job_put_down(job, m.candidate.branch.commit, e))
+	if (!job_put_down(job, m.judged.commit, e))
 		return false;
 	if (job->ending == JOB_LANDED)
-		land_drop_branch(&job->landing, &m.candidate.branch);
+		land_drop_branch(&job->landing, &m.judged);
 	return true;
 }

@@ -33,7 +33,8 @@ enum job_ending {
 struct job {
 	struct runner *runner;
 	const struct job_options *options;
-	bool locked; /* the caller already holds the task's lock */
+	bool locked;	   /* the caller already holds the task's lock */
+	struct lane *lane; /* to the scheduler; NULL for a job that runs alone */
 	struct task task;
 	struct project project;
 	struct standard standard;

@@ -62,7 +62,8 @@ bool terms_settle(struct job *job, const char *trunk_commit, struct err *e)
 	}
 
 	standard->rules.protected_globs = doc_list(&job->project.doc, "protected");
-	standard->task_check = doc_get(&t->doc, "verify");
+	if (!str_equal(doc_get(&t->doc, "verify"), doc_get(&job->project.doc, "verify")))
+		standard->task_check = doc_get(&t->doc, "verify");
 	standard->approved = doc_get(&t->doc, APPROVED_KEY);
 	standard->timeout_s = options->launch.timeout_s
 				      ? options->launch.timeout_s

@@ -1,5 +1,6 @@
 #include "flow/turn.h"
 
+#include "land/criteria.h"
 #include "plan/sync.h"
 #include "run/attempts.h"
 

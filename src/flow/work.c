@@ -1,110 +1,39 @@
 #include "flow/work.h"
 
+#include <sys/param.h>
+
 #include "base/fs.h"
-#include "base/interrupt.h"
+
 #include "base/path.h"
 #include "base/text.h"
-#include "flow/backlog.h"
+#include "flow/scheduler.h"
 #include "flow/stage.h"
 #include "plan/claims.h"
 #include "plan/projects.h"
 #include "plan/setup.h"
 #include "plan/task_create.h"
 #include "run/review.h"
-#include "store/task_finder.h"
-
-struct tally {
-	struct datum *jobs;
-	size_t taken, short_of_goal;
-	bool any_failed; /* as opposed to waiting for the user */
-	bool halted;
-	struct err error;	    /* of the last job that was stopped by one */
-	size_t errors_without_work; /* those with nothing to show but the error */
-};
-
-static bool reached_goal(const struct job *job)
-{
-	switch (job->ending) {
-	case JOB_LANDED:
-	case JOB_ACCEPTED:
-	case JOB_ALREADY_DONE:
-	case JOB_PLANNED:
-		return true;
-	case JOB_VERIFIED:
-		return !job->options->supervised;
-	default:
-		return false;
-	}
-}
-
-static void count(struct tally *tally, const struct job *job)
-{
-	enum job_ending ending = job->ending;
-
-	job_describe(job, push_object(tally->jobs));
-	tally->taken++;
-	tally->short_of_goal += !reached_goal(job);
-	tally->any_failed |= ending == JOB_FAILED || ending == JOB_PROVIDER_FAILED;
-	tally->halted = ending == JOB_PROVIDER_FAILED || interrupt_requested();
-}
-
-static void run_loaded(struct job *job, bool loaded, struct tally *tally)
-{
-	if (!loaded || !job_run(job, &tally->error)) {
-		job->ending = JOB_STOPPED;
-		job->reason = tally->error.text;
-		tally->errors_without_work += !job->taken || !job->has_branch;
-		tally->any_failed |= tally->error.kind != ERR_REFUSED;
-	}
-	count(tally, job);
-}
-
-/* In memory of its own, so that a long backlog takes no more than one task does. */
-static void run_task(const struct runner *shared, const struct job_options *options,
-		     const struct task_file *file, bool locked, struct tally *tally)
-{
-	auto_arena struct arena arena = {0};
-	struct workspace ws = *shared->ws;
-	struct runner runner = *shared;
-	struct job job = {&runner, options, locked, .task = {*file, .doc = doc_new(&arena)}};
-
-	ws.arena = runner.repo.arena = &arena;
-	runner.ws = &ws;
-	runner.slot.ws = &ws;
-	runner.slot.checkout.repo = &runner.repo;
-	run_loaded(&job,
-		   task_load(&ws, file, &job.task, &tally->error) &&
-			   project_load(&ws, file->project, &job.project, &tally->error),
-		   tally);
-}
-
-static const char *shortfall(const struct job_options *options)
-{
-	if (options->supervised)
-		return "not done";
-	return options->no_land ? "not verified" : "not landed";
-}
-
-static bool conclude(const struct tally *tally, const struct job_options *options, struct err *e)
-{
-	if (!tally->short_of_goal && !tally->halted)
-		return true;
-	if (interrupt_requested())
-		return err_set(e, ERR_INTERRUPTED, "interrupted; the work so far is kept");
-	if (tally->taken == 1 && tally->errors_without_work) {
-		datum_clear(tally->jobs); /* it would only repeat the error */
-		*e = tally->error;
-		return false;
-	}
-	return err_set(e, tally->any_failed ? ERR_FAILED : ERR_REFUSED, "%zu of %zu task%s %s%s",
-		       tally->short_of_goal, tally->taken, tally->taken == 1 ? "" : "s",
-		       shortfall(options),
-		       tally->halted ? "; stopped, because the agent's provider is failing" : "");
-}
+#include "store/task_query.h"
 
 static bool take_slot(struct runner *runner, struct err *e)
 {
 	return runner->ws->dry_run || runner_take_slot(runner, e);
+}
+
+static void run_loaded(struct job *job, struct tally *tally)
+{
+	const struct job_score score = job_run_scored(job, push_object(tally->jobs));
+
+	tally_add(tally, &score);
+}
+
+static void run_alone(struct runner *runner, const struct job_options *options,
+		      const struct task_file *file, struct tally *tally)
+{
+	struct job job = {runner, options};
+	const struct job_score score = job_load_and_run(&job, file, push_object(tally->jobs));
+
+	tally_add(tally, &score);
 }
 
 /* Asking for the same thing again resumes it. t->id is NULL if there is nothing to resume. */
@@ -177,49 +106,36 @@ static bool work_on_title(struct runner *runner, const struct work_request *requ
 	if (!vet_title(runner, request, &job, e) || !file_title(runner, request, &job, e) ||
 	    !take_slot(runner, e))
 		return false;
-	run_loaded(&job, true, tally);
+	run_loaded(&job, tally);
 	return true;
 }
 
-static bool work_on_refs(struct runner *runner, const struct work_request *request,
-			 struct tally *tally, struct err *e)
+/* A dry run and a single task need no process of their own. */
+static bool work_in_turn(const struct shift *shift, struct err *e)
 {
-	VEC(const struct task_file *) files = {0};
-	struct task_finder finder = task_finder_for(runner->ws);
+	const struct backlog_look look = {shift->runner->ws->arena};
+	struct task t;
+	int no_lock = -1;
 
-	vec_each (ref, &request->task_refs) {
-		const struct task_file *file = NULL;
-
-		if (!task_finder_find(&finder, *ref, request->project, &file, e))
-			return false;
-		vec_push(runner->ws->arena, &files, file);
+	while (backlog_next(shift->backlog, &look, &t, &no_lock, e)) {
+		if (!t.file.name)
+			return true;
+		run_alone(shift->runner, shift->options, &t.file, shift->tally);
 	}
-	if (!take_slot(runner, e))
-		return false;
-	for (size_t i = 0; i < files.len && !tally->halted; i++)
-		run_task(runner, &request->options, files.items[i], false, tally);
-	return true;
+	return false;
 }
 
 static bool work_on_backlog(struct runner *runner, const struct work_request *request,
 			    struct tally *tally, struct err *e)
 {
-	struct backlog backlog = {runner, request->project, .lands = !request->options.no_land};
-	const struct task_file *next = NULL;
-	struct project project;
+	struct backlog backlog = {runner, request->project, !request->options.no_land,
+				  request->task_refs};
+	const struct shift shift = {runner, &backlog, &request->options, MAX(request->width, 1),
+				    tally};
+	bool in_turn = runner->ws->dry_run || request->task_refs.len == 1;
 
-	if ((request->project && !project_load(runner->ws, request->project, &project, e)) ||
-	    !backlog_open(&backlog, e) || !take_slot(runner, e))
+	if (!backlog_open(&backlog, e) || !(in_turn ? work_in_turn : scheduler_run)(&shift, e))
 		return false;
-	while (!tally->halted) {
-		auto_close int lock = -1;
-
-		if (!backlog_next(&backlog, &next, &lock, e))
-			return false;
-		if (!next)
-			break;
-		run_task(runner, &request->options, next, true, tally);
-	}
 	if (backlog.not_ready && !tally->halted)
 		report_step(runner->ws->report,
 			    "%zu more not ready; see `dacli task list --status open`",
@@ -240,22 +156,18 @@ static bool find_own_workspace(struct runner *runner, const struct work_request 
 		       "there is no backlog here yet; run `dacli work \"<what to do>\"`");
 }
 
-bool work(struct runner *runner, const struct work_request *request, struct datum *jobs,
+bool work(struct runner *runner, const struct work_request *request, struct datum *result,
 	  struct err *e)
 {
-	struct tally tally = {jobs};
-	bool ran;
+	struct tally tally = tally_start(result);
 
-	if (!find_own_workspace(runner, request, e) ||
-	    !runner_open(runner, request->options.launch.cooperative, e))
-		return false;
-	if (request->title)
-		ran = work_on_title(runner, request, &tally, e);
-	else if (request->task_refs.len)
-		ran = work_on_refs(runner, request, &tally, e);
-	else
-		ran = work_on_backlog(runner, request, &tally, e);
-	return ran && conclude(&tally, &request->options, e);
+	if (request->width > SCHEDULER_MAX_WIDTH)
+		return err_set(e, ERR_USAGE, "--width is over the limit of %d",
+			       SCHEDULER_MAX_WIDTH);
+	return find_own_workspace(runner, request, e) &&
+	       runner_open(runner, request->options.launch.cooperative, e) &&
+	       (request->title ? work_on_title : work_on_backlog)(runner, request, &tally, e) &&
+	       tally_conclude(&tally, &request->options, e);
 }
 
 static bool has_every_box_ticked(const struct task *t, struct err *e)
@@ -269,10 +181,10 @@ static bool has_every_box_ticked(const struct task *t, struct err *e)
 }
 
 bool supervise(struct runner *runner, const struct task *t, struct job_options *options,
-	       struct datum *jobs, struct err *e)
+	       struct datum *result, struct err *e)
 {
 	struct job job = {runner, options, .task = *t};
-	struct tally tally = {jobs};
+	struct tally tally = tally_start(result);
 
 	if (!project_load(runner->ws, t->file.project, &job.project, e) ||
 	    !launch_resolve(runner->ws, runner->caller, &options->launch, &job.launch, e) ||
@@ -281,8 +193,8 @@ bool supervise(struct runner *runner, const struct task *t, struct job_options *
 		return false;
 	options->named = options->supervised = true;
 	options->no_land = options->launch.pr || project_lands_by_pr(&job.project);
-	run_loaded(&job, true, &tally);
-	return conclude(&tally, options, e) &&
+	run_loaded(&job, &tally);
+	return tally_conclude(&tally, options, e) &&
 	       (job.ending == JOB_PLANNED || has_every_box_ticked(&job.task, e));
 }
 
@@ -318,13 +230,13 @@ static bool record_approval(const struct runner *runner, struct task *t, struct 
 }
 
 bool approve(struct runner *runner, struct task *t, const struct job_options *options,
-	     struct datum *jobs, struct err *e)
+	     struct datum *result, struct err *e)
 {
-	struct tally tally = {jobs};
+	struct tally tally = tally_start(result);
 
 	if (!runner_open(runner, options->launch.cooperative, e) ||
 	    !record_approval(runner, t, e) || !take_slot(runner, e))
 		return false;
-	run_task(runner, options, &t->file, false, &tally);
-	return conclude(&tally, options, e);
+	run_alone(runner, options, &t->file, &tally);
+	return tally_conclude(&tally, options, e);
 }

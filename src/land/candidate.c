@@ -55,29 +55,36 @@ static bool merge_from(const struct runner *runner, const char *start, struct ca
 	       git_merge(&runner->repo, ours, c->branch.commit, &c->tree, &c->conflicts, e);
 }
 
-bool candidate_build(const struct runner *runner, const char *trunk, const char *branch,
-		     struct candidate *c, struct err *e)
+bool candidate_build_on(const struct runner *runner, const struct branch *onto, const char *branch,
+			struct candidate *c, struct err *e)
 {
 	const struct repo *repo = &runner->repo;
-	const char *start;
+	const char *start = NULL;
 
-	*c = (struct candidate){.trunk.name = trunk, .branch.name = branch};
+	*c = (struct candidate){.trunk.name = onto->name, .branch.name = branch};
 	if (!branches_read(repo, BRANCHES(&c->trunk, &c->branch), e))
 		return false;
 	if (!c->trunk.commit)
-		return err_set(e, ERR_FAILED, "the branch %s is gone; restore it", trunk);
+		return err_set(e, ERR_FAILED, "the branch %s is gone; restore it", onto->name);
+	if (c->branch.commit && !find_start(repo, c, &start, e))
+		return false;
+	if (onto->commit)
+		c->trunk = *onto;
 	c->tree = c->branch.commit ? c->branch.tree : c->trunk.tree;
 	if (!c->branch.commit)
 		return true;
-
-	if (!find_start(repo, c, &start, e))
-		return false;
 	if (!start)
 		return err_set(e, ERR_FAILED, "%s shares no history with %s; rename or delete it",
-			       branch, trunk);
+			       branch, onto->name);
 	c->behind = !str_equal(start, c->trunk.commit);
 	return (!c->behind || merge_from(runner, start, c, e)) &&
 	       git_diff(repo, c->trunk.commit, c->tree, &c->changes, e);
+}
+
+bool candidate_build(const struct runner *runner, const char *trunk, const char *branch,
+		     struct candidate *c, struct err *e)
+{
+	return candidate_build_on(runner, &(struct branch){trunk}, branch, c, e);
 }
 
 bool candidate_is_empty(const struct candidate *c)

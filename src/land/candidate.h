@@ -15,6 +15,9 @@ struct candidate {
 /* Reads both branches afresh. One that does not exist yet changes nothing. */
 bool candidate_build(const struct runner *runner, const char *trunk, const char *branch,
 		     struct candidate *c, struct err *e);
+/* The same, but if `onto` has a commit, that stands for trunk, which it must descend from. */
+bool candidate_build_on(const struct runner *runner, const struct branch *onto, const char *branch,
+			struct candidate *c, struct err *e);
 /* Whether trunk already has all that the branch holds. */
 bool candidate_is_empty(const struct candidate *c);
 /* The complaint about conflicts in `paths`, and what an agent should do about it. */

@@ -1,56 +1,60 @@
 #include "land/land.h"
 
 #include "base/fs.h"
+#include "land/criteria.h"
 #include "plan/proposal.h"
 #include "plan/task_status.h"
 #include "store/lock.h"
 
-static void add_evidence(const struct landing *landing, const char *branch, const char *tree,
-			 const struct verdict *verdict, const struct check_result *before)
+/* `shared` has what the entrants of a chain have in common. `base` is the commit below it. */
+static void add_evidence(const struct verifier *v, const struct entrant *entrant,
+			 struct evidence shared, const char *base)
 {
-	const struct workspace *ws = landing->runner->ws;
-	struct task *t = landing->task;
+	struct arena *a = v->runner->ws->arena;
+	const struct standard *standard = entrant->standard;
 
-	vec_each (result, &verdict->checks) {
-		const struct evidence evidence = {
-			.result = result,
-			.verifier = landing->runner->caller->id,
-			.branch = branch,
-			.commit = verdict->commit,
-			.tree = tree,
-			.before = before && str_equal(before->command, result->command) ? before
-											: NULL,
-			.build_files = verdict->build_files,
-		};
-
-		task_log(t, "verified by %s (exit 0) in branch %s at %s",
-			 markdown_code(ws->arena, result->command), branch,
-			 git_short(ws->arena, verdict->commit));
-		evidence_add(t, &evidence);
+	shared.verifier = v->runner->caller->id;
+	shared.build_files = entrant->goalposts.build_files;
+	vec_each (command, &standard->rules.checks) {
+		shared.result = verifier_result(v, shared.commit, *command);
+		shared.before = base && str_equal(*command, standard->task_check)
+					? verifier_result(v, base, *command)
+					: NULL;
+		task_log(entrant->task, "verified by %s (exit 0) in branch %s at %s",
+			 markdown_code(a, *command), shared.branch, git_short(a, shared.commit));
+		evidence_add(entrant->task, &shared);
 	}
 }
 
-bool land_record(const struct landing *landing, const struct candidate *c,
-		 const struct verdict *verdict, const struct check_result *before, struct err *e)
+bool land_record(const struct verifier *v, struct chain chain, struct err *e)
 {
-	struct task *t = landing->task;
+	struct workspace *ws = v->runner->ws;
+	const struct entrant *last = chain_last(chain);
 	auto_txn struct txn txn = {0};
 
-	if (!task_begin(landing->runner->ws, &txn, t, e))
+	if (!txn_begin(ws, &txn, e))
 		return false;
-	add_evidence(landing, c->branch.name, c->tree, verdict, before);
-	doc_set(&t->doc, VERIFIED_KEY, verdict->commit);
-	task_save(&txn, t);
+	chain_each (entrant, chain) {
+		const struct evidence shared = {.branch = entrant->candidate.branch.name,
+						.commit = last->commit,
+						.tree = last->candidate.tree};
+		struct task *t = entrant->task;
+
+		if (!task_load(ws, &t->file, t, e))
+			return false;
+		add_evidence(v, entrant, shared, chain.entrants->candidate.trunk.commit);
+		doc_set(&t->doc, VERIFIED_KEY, entrant->commit);
+		task_save(&txn, t);
+	}
 	return txn_commit(&txn, e);
 }
 
-bool land_advance(const struct landing *landing, const struct candidate *c,
-		  const struct verdict *verdict, struct advance *outcome, struct err *e)
+bool land_advance(const struct runner *runner, struct chain chain, struct advance *outcome,
+		  struct err *e)
 {
-	const struct runner *runner = landing->runner;
-	const char *reason =
-		str_format(runner->ws->arena, "dacli: land %s", landing->task->file.name);
-	struct branch trunk = {c->trunk.name};
+	const struct branch *base = &chain.entrants->candidate.trunk;
+	struct arena *a = runner->ws->arena;
+	struct branch trunk = {base->name};
 	auto_close int turn = -1;
 
 	/* Landings take turns, since git fails on its own locks where it could wait. */
@@ -58,8 +62,9 @@ bool land_advance(const struct landing *landing, const struct candidate *c,
 	    !branches_read(&runner->repo, BRANCHES(&trunk), e))
 		return false;
 	*outcome = (struct advance){ADVANCE_STALE};
-	return !str_equal(trunk.commit, c->trunk.commit) ||
-	       branch_advance(&runner->repo, &trunk, verdict->commit, reason, outcome, e);
+	return !str_equal(trunk.commit, base->commit) ||
+	       branch_advance(&runner->repo, &trunk, chain_last(chain)->commit,
+			      str_format(a, "dacli: land %s", chain_names(a, chain)), outcome, e);
 }
 
 const char *land_find_landed(const struct landing *landing)
@@ -113,18 +118,19 @@ static bool take_attestations(const struct landing *landing, struct txn *txn, st
 	return true;
 }
 
-bool land_accept(const struct landing *landing, const struct candidate *c,
-		 const struct verdict *verdict, struct err *e)
+bool land_accept(const struct landing *landing, const struct verifier *v, struct entrant *entrant,
+		 struct err *e)
 {
 	const struct runner *runner = landing->runner;
+	const struct branch *trunk = &entrant->candidate.trunk;
+	const struct evidence shared = {
+		.branch = trunk->name, .commit = trunk->commit, .tree = trunk->tree};
 	struct task *t = landing->task;
 	auto_txn struct txn txn = {0};
-	const char *tree = NULL;
 
-	if ((verdict->checks.len && !git_tree_of(&runner->repo, verdict->commit, &tree, e)) ||
-	    !task_begin(runner->ws, &txn, t, e))
+	if (!task_begin(runner->ws, &txn, t, e))
 		return false;
-	add_evidence(landing, c->trunk.name, tree, verdict, NULL);
+	add_evidence(v, entrant, shared, NULL);
 	if (!take_attestations(landing, &txn, e))
 		return false;
 	task_apply_completion(t, runner->caller->id, "");

@@ -1,43 +1,43 @@
-/* Judging a candidate. Nothing lands that has not passed here. */
+/* Running the checks on what trunk would become. Nothing lands that has not passed here. */
 #pragma once
 
-#include "land/candidate.h"
+#include "base/map.h"
 #include "land/check.h"
-#include "land/goalposts.h"
+#include "land/screen.h"
 
-/* What a task is held to. It is fixed before any agent starts. */
-struct standard {
-	struct goalpost_rules rules;
-	const char *task_check; /* the one among the checks that is the task's own, or NULL */
-	int timeout_s;
-	const char *approved; /* the commit of its branch that the owner has approved, or NULL */
+/* Entrants that each stand on the one before, so that the last one's commit holds them all. */
+struct chain {
+	struct entrant *entrants;
+	size_t count;
 };
 
-enum verdict_kind {
-	VERDICT_REJECTED,  /* the agent can put it right */
-	VERDICT_UNCHECKED, /* there is no check to run */
-	VERDICT_HELD,	   /* it passes, but needs the owner's approval */
-	VERDICT_PASSED,
+// NOLINTBEGIN(bugprone-macro-parentheses): `item` is the name being declared
+#define chain_each(item, chain)                                                                    \
+	for (struct entrant *item = (chain).entrants; item <= chain_last(chain); item++)
+// NOLINTEND(bugprone-macro-parentheses)
+
+struct entrant *chain_last(struct chain chain);
+/* Those of its tasks, for a message. */
+const char *chain_names(struct arena *a, struct chain chain);
+
+/* Remembers each result, so that no command runs twice on one commit. */
+struct verifier {
+	const struct runner *runner;
+	struct map results;
 };
 
-struct verdict {
-	enum verdict_kind kind;
-	const char *summary; /* one line, unless it passed */
-	const char *advice;  /* for the agent, when it is rejected */
-	const char *output;  /* of the check that failed, or NULL */
-	const char *commit;  /* the one that was checked, and that would land */
-	VEC(struct check_result) checks;
-	strv build_files;
-};
+struct verifier verifier_for(const struct runner *runner);
+/* NULL unless it has run. */
+const struct check_result *verifier_result(const struct verifier *v, const char *commit,
+					   const char *command);
 
-bool verify_candidate(const struct runner *runner, struct task *t, const struct standard *standard,
-		      const struct candidate *c, struct verdict *verdict, struct err *e);
+/*
+ * Runs every entrant's checks on the last commit. In a chain of several, all must be clear, and a
+ * verdict other than VERDICT_PASSED does not say which of them is at fault.
+ */
+bool verify_chain(struct verifier *v, struct chain chain, struct verdict *verdict, struct err *e);
+/* Runs each task's own check on the commit below the chain: one that passes there proves little. */
+bool verify_without_chain(struct verifier *v, struct chain chain, struct err *e);
 /* For a task that was only read: its checks must pass on trunk, and its criteria be attested. */
-bool verify_reading(const struct runner *runner, struct task *t, const struct standard *standard,
-		    const struct candidate *c, struct verdict *verdict, struct err *e);
-/* Reads the task again, and lists the criteria that still need attesting, as "N (text)". */
-bool criteria_unattested(const struct workspace *ws, struct task *t, const strv *checks, strv *open,
-			 struct err *e);
-extern const char criteria_advice[];
-/* The check whose passing is all that a criterion asks, so that it needs no attesting; or NULL. */
-const char *check_for_criterion(const strv *checks, const char *criterion);
+bool verify_reading(struct verifier *v, struct entrant *entrant, struct verdict *verdict,
+		    struct err *e);

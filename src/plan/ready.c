@@ -1,7 +1,6 @@
 #include "plan/ready.h"
 
 #include "plan/task_work.h"
-#include "store/lease.h"
 
 static bool is_hindered(const struct node *node)
 {
@@ -36,12 +35,12 @@ bool agenda_build(const struct workspace *ws, const char *project, unsigned stat
 		  struct agenda *agenda, struct err *e)
 {
 	const struct graph *graph = &agenda->schedule.graph;
-	lease_list leases;
 
 	*agenda = (struct agenda){0};
-	if (!schedule_build(ws, project, &agenda->schedule, e) || !leases_live(ws, &leases, e))
+	if (!schedule_build(ws, project, &agenda->schedule, e) ||
+	    !leases_live(ws, &agenda->live, e))
 		return false;
-	vec_each (lease, &leases)
+	vec_each (lease, &agenda->live)
 		if (lease->task_id)
 			strv_push(ws->arena, &agenda->running, lease->task_id);
 	for (const struct node *node = graph->nodes; node < graph->nodes + graph->count; node++) {

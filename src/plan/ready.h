@@ -2,13 +2,15 @@
 #pragma once
 
 #include "plan/schedule.h"
+#include "store/lease.h"
 
 struct agenda {
 	struct schedule schedule;
 	/* Each by priority, then slack, then seq. Neither holds a task that is never to be done. */
 	scheduled_list unhindered; /* nothing that they depend on is in the way */
 	scheduled_list waiting;
-	strv running; /* the ids of tasks that have a live run */
+	lease_list live;
+	strv running; /* the ids of their tasks */
 	size_t taken;
 };
 

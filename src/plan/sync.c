@@ -103,22 +103,12 @@ static bool apply_status(const struct application *app)
 	return true;
 }
 
-static strv texts_in(struct arena *a, const json_t *array)
-{
-	strv texts = {0};
-
-	for (size_t i = 0; i < json_array_size(array); i++)
-		strv_push(a, &texts,
-			  str_dup(a, str_of(json_string_value(json_array_get(array, i)))));
-	return texts;
-}
-
 static bool apply_dependency(const struct application *app)
 {
 	const struct workspace *ws = app->sync->txn->ws;
 	json_auto_t *edit = json_loads(app->event->body, 0, NULL);
-	strv add = texts_in(ws->arena, json_object_get(edit, "add"));
-	strv remove = texts_in(ws->arena, json_object_get(edit, "remove"));
+	strv add = js_copy_list(ws->arena, edit, "add");
+	strv remove = js_copy_list(ws->arena, edit, "remove");
 	struct err invalid = {.text = "its body is not JSON"};
 
 	if (!edit || !depend_edit(&app->sync->finder, app->task, &add, &remove, &invalid)) {

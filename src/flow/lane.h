@@ -1,0 +1,43 @@
+/*
+ * A lane is the process in which the scheduler runs one job. It asks before each agent that it
+ * starts, and hands its branch in instead of landing it. The scheduler has one of the waiting
+ * lanes serve the merge queue for all of them, in the checkout that it has anyway.
+ */
+#pragma once
+
+#include "flow/tally.h"
+#include "land/queue.h"
+
+enum lane_frame {
+	/* From a lane. */
+	LANE_STEP = 's',
+	LANE_WARNING = 'w',
+	LANE_ACTIVITY = 'a', /* as JSON; empty when there is none */
+	LANE_WANTS_SEAT = 'r',
+	LANE_TICKET = 't',
+	LANE_SERVED = 'q',
+	LANE_ENDED = 'e', /* a struct job_score, then the job's description as JSON */
+
+	/* To a lane. */
+	LANE_GO = 'g',
+	LANE_SERVE = 'l', /* a line for each ticket: its lane's number, a blank, the ticket */
+
+	/* From the lane that serves, after the number and a blank; then to that lane, without. */
+	LANE_ANSWER = 'n',
+};
+
+struct lane_start {
+	const struct runner *runner; /* with no slot */
+	const struct job_options *options;
+	const struct task_file *file;
+	int lock;	  /* the task's, or -1 */
+	int socket;	  /* to the scheduler */
+	bool is_labelled; /* others run beside it, so each line says whose it is */
+};
+
+/* For a process that has just been forked. */
+_Noreturn void lane_run(const struct lane_start *start);
+
+/* Each blocks until the scheduler answers. If it hangs up instead, that is an interruption. */
+bool lane_await_seat(struct lane *lane, struct err *e);
+bool lane_submit(struct lane *lane, struct ticket *ticket, struct err *e);

@@ -1,0 +1,57 @@
+/* What the scheduler knows of its lanes, and what that leaves room for. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "flow/scheduler.h"
+
+enum post_state {
+	POST_VACANT,
+	POST_STARTING, /* with a seat kept for it */
+	POST_WORKING,
+	POST_QUEUED,
+	POST_IN_BATCH,
+	POST_ANSWERED,
+	POST_WANTS_SEAT, /* for a correction */
+};
+
+#define POST_IS(state) (1U << (state))
+#define POST_ANY (~POST_IS(POST_VACANT))
+#define POST_SEATED (POST_IS(POST_STARTING) | POST_IS(POST_WORKING))
+
+/* The scheduler's end of one lane. */
+struct post {
+	enum post_state state;
+	struct arena arena;
+	pid_t pid;
+	int socket;
+	size_t turn; /* the lower goes first */
+	struct task_file file;
+	const char *task_id;
+	const char *role; /* or NULL */
+	strv claims;
+	bool ran_agent;
+	const char *ticket;
+};
+
+struct roster {
+	const struct shift *shift;
+	struct post *posts, *end;
+	struct post *server; /* of the merge queue, or NULL */
+	struct post *shown;  /* on the live line, or NULL */
+	size_t started;
+};
+
+/* The one that has been there the longest, of those in one of `states`; or NULL. */
+struct post *roster_first(const struct roster *roster, unsigned states);
+bool roster_has_seat(const struct roster *roster);
+/* Whether one more task may start. */
+bool roster_has_room(const struct roster *roster);
+/* Whether its claims and its role leave room for it beside the lanes and the `live` runs. */
+bool roster_admits(const struct roster *roster, const struct task *t, const lease_list *live);
+
+void roster_add(struct roster *roster, const struct task *t, pid_t pid, int socket);
+/* Enters in the tally how its job ended. `ending` is its last frame, or empty if it just died. */
+void roster_remove(struct roster *roster, struct post *post, struct str ending);
+/* Puts a lane's activity on the live line, unless another's is there. Empty means none. */
+void roster_show(struct roster *roster, struct post *post, struct str activity);

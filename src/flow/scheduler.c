@@ -1,0 +1,230 @@
+#include "flow/scheduler.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/fork.h"
+#include "base/frame.h"
+#include "base/fs.h"
+#include "base/interrupt.h"
+#include "flow/lane.h"
+#include "flow/roster.h"
+#include "store/index.h"
+
+/* Finished branches that may wait for the queue together, beyond those that agents just left. */
+enum {
+	QUEUE_ROOM = 64
+};
+
+static bool start_lane(struct roster *roster, const struct task *t, int lock, struct err *e)
+{
+	const struct shift *shift = roster->shift;
+
+	int ends[2];
+
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) < 0)
+		return err_errno(e, "cannot make a socket pair");
+
+	auto_close int far_end = ends[1];
+	indexes_close(shift->runner->ws); /* a connection must not cross a fork */
+	pid_t pid = fork_bound();
+	if (pid == 0)
+		lane_run(&(struct lane_start){shift->runner, shift->options, &t->file, lock,
+					      far_end, shift->width > 1});
+	if (pid < 0) {
+		close(ends[0]);
+		return err_errno(e, "cannot start a process for %s", t->file.name);
+	}
+	roster_add(roster, t, pid, ends[0]);
+	return true;
+}
+
+static bool fits(void *roster, const struct task *t, const lease_list *live)
+{
+	return roster_admits(roster, t, live);
+}
+
+static void seat(struct post *post)
+{
+	post->state = POST_WORKING;
+	post->ran_agent = true;
+	frame_send(post->socket, LANE_GO, str_of(""));
+}
+
+static bool fill_seats(struct roster *roster, struct err *e)
+{
+	const struct shift *shift = roster->shift;
+
+	for (struct post *post;
+	     roster_has_seat(roster) && (post = roster_first(roster, POST_IS(POST_WANTS_SEAT)));)
+		seat(post);
+	while (!shift->tally->halted && roster_has_room(roster)) {
+		auto_arena struct arena scratch = {0};
+		bool is_idle = !roster_first(roster, POST_ANY);
+		const struct backlog_look look = {&scratch, is_idle ? NULL : fits, roster};
+		auto_close int lock = -1;
+		struct task t;
+
+		if (!backlog_next(shift->backlog, &look, &t, &lock, e))
+			return false;
+		if (!t.file.name)
+			break;
+		if (!start_lane(roster, &t, lock, e))
+			return false;
+	}
+	return true;
+}
+
+/* A lane that is starting may be about to hand in a finished branch, which is worth the wait. */
+static void open_batch(struct roster *roster)
+{
+	auto_arena struct arena scratch = {0};
+	struct buf lines = {&scratch};
+	struct post *server = roster_first(roster, POST_IS(POST_QUEUED));
+
+	if (!server || roster->server || roster_first(roster, POST_IS(POST_STARTING)))
+		return;
+	for (struct post *post = server; post; post = roster_first(roster, POST_IS(POST_QUEUED))) {
+		buf_printf(&lines, "%td %s\n", post - roster->posts, post->ticket);
+		post->state = POST_IN_BATCH;
+	}
+	roster->server = server;
+	frame_send(server->socket, LANE_SERVE, buf_str(&lines));
+}
+
+/* The server's own answer waits in its socket until it has served the rest. */
+static void relay_answer(struct roster *roster, struct str bytes)
+{
+	struct str number;
+	int index = 0;
+
+	str_next(&bytes, ' ', &number);
+	str_to_int(number, &index);
+
+	struct post *post = &roster->posts[index];
+	if (post->state != POST_IN_BATCH)
+		return;
+	post->state = POST_ANSWERED;
+	frame_send(post->socket, LANE_ANSWER, bytes);
+}
+
+static void dismiss(const struct roster *roster, unsigned states)
+{
+	for (const struct post *post = roster->posts; post < roster->end; post++)
+		if (states & POST_IS(post->state))
+			shutdown(post->socket, SHUT_WR);
+}
+
+/* `ending` is its last frame, or empty if it died without one. */
+static void close_lane(struct roster *roster, struct post *post, struct str ending)
+{
+	if (post == roster->server) {
+		roster->server = NULL;
+		dismiss(roster, POST_IS(POST_IN_BATCH));
+	}
+	TEMP_FAILURE_RETRY(waitpid(post->pid, NULL, 0));
+	roster_remove(roster, post, ending);
+}
+
+/* Returns whether more may be able to start because of it. */
+static bool hear(struct roster *roster, struct post *post)
+{
+	struct reporter *report = roster->shift->runner->ws->report;
+	auto_arena struct arena scratch = {0};
+	struct str bytes;
+	int type;
+
+	if (!frame_receive(&scratch, post->socket, &type, &bytes)) {
+		close_lane(roster, post, (struct str){0});
+		return true;
+	}
+	switch (type) {
+	case LANE_STEP:
+	case LANE_WARNING:
+		report->message(report, type == LANE_STEP ? REPORT_STEP : REPORT_WARNING,
+				bytes.ptr);
+		return false;
+	case LANE_ACTIVITY:
+		roster_show(roster, post, bytes);
+		return false;
+	case LANE_ANSWER:
+		relay_answer(roster, bytes);
+		return false;
+	case LANE_SERVED:
+		roster->server = NULL;
+		return false;
+	case LANE_WANTS_SEAT:
+		if (POST_IS(post->state) & POST_SEATED)
+			seat(post);
+		else
+			post->state = POST_WANTS_SEAT;
+		return true;
+	case LANE_TICKET:
+		post->ticket = str_dup(&post->arena, bytes);
+		post->state = POST_QUEUED;
+		return true;
+	default:
+		close_lane(roster, post, bytes);
+		return true;
+	}
+}
+
+/* None has been reaped, so each pid is still its lane's. Those in a batch await its answers. */
+static void interrupt_all(struct roster *roster)
+{
+	for (const struct post *post = roster->posts; post < roster->end; post++)
+		if (post->state != POST_VACANT)
+			kill(post->pid, SIGTERM);
+	dismiss(roster, POST_ANY & ~(POST_IS(POST_IN_BATCH) | POST_IS(POST_ANSWERED)));
+	roster->shift->tally->halted = true;
+}
+
+static bool await_lanes(struct roster *roster, struct pollfd *watches, bool *interrupted)
+{
+	size_t count = (size_t)(roster->end - roster->posts);
+	bool changed = false;
+
+	for (size_t i = 0; i < count; i++)
+		watches[i] = (struct pollfd){
+			roster->posts[i].state == POST_VACANT ? -1 : roster->posts[i].socket,
+			POLLIN};
+	watches[count] = (struct pollfd){*interrupted ? -1 : interrupt_fd(), POLLIN};
+	TEMP_FAILURE_RETRY(poll(watches, count + 1, -1));
+	if (watches[count].revents) {
+		*interrupted = true;
+		interrupt_all(roster);
+	}
+	for (size_t i = 0; i < count; i++)
+		if (watches[i].revents)
+			changed |= hear(roster, &roster->posts[i]);
+	return changed;
+}
+
+bool scheduler_run(const struct shift *shift, struct err *e)
+{
+	struct arena *a = shift->runner->ws->arena;
+	size_t count = 2 * (size_t)shift->width + QUEUE_ROOM;
+	struct post *posts = arena_alloc(a, count, sizeof(*posts));
+	struct pollfd *watches = arena_alloc(a, count + 1, sizeof(*watches));
+	struct roster roster = {shift, posts, posts + count};
+	bool interrupted = false;
+	bool ok = true;
+
+	if (!interrupt_defer(e))
+		return false;
+	for (bool changed = true;; changed = await_lanes(&roster, watches, &interrupted)) {
+		if (interrupted) {
+			dismiss(&roster, POST_IS(POST_QUEUED) | POST_IS(POST_WANTS_SEAT));
+		} else {
+			if (changed && !fill_seats(&roster, e))
+				ok = false;
+			shift->tally->halted |= !ok;
+			open_batch(&roster);
+		}
+		if (!roster_first(&roster, POST_ANY))
+			return ok;
+	}
+}

@@ -1,0 +1,20 @@
+/* Working through a backlog, several tasks at once. A free seat takes the next ready task. */
+#pragma once
+
+#include "flow/backlog.h"
+#include "flow/tally.h"
+
+enum {
+	SCHEDULER_MAX_WIDTH = 128
+};
+
+struct shift {
+	struct runner *runner; /* open, and with no slot */
+	struct backlog *backlog;
+	const struct job_options *options;
+	int width; /* the most agents at once */
+	struct tally *tally;
+};
+
+/* Returns when no job is left running and none can start. How they ended is in the tally. */
+bool scheduler_run(const struct shift *shift, struct err *e);

@@ -1,0 +1,120 @@
+#include "flow/tally.h"
+
+#include "base/clock.h"
+#include "base/interrupt.h"
+
+static bool reached_goal(const struct job *job)
+{
+	switch (job->ending) {
+	case JOB_LANDED:
+	case JOB_ACCEPTED:
+	case JOB_ALREADY_DONE:
+	case JOB_PLANNED:
+		return true;
+	case JOB_VERIFIED:
+		return !job->options->supervised;
+	default:
+		return false;
+	}
+}
+
+/* `error` is NULL unless one stopped it. */
+static struct job_score score_of(struct job *job, const struct err *error, struct datum *described)
+{
+	struct job_score score = {.output_tokens = job->output_tokens,
+				  .tokens_estimated = job->tokens_estimated};
+
+	if (error) {
+		job->ending = JOB_STOPPED;
+		job->reason = str_dup(job->runner->ws->arena, str_of(error->text));
+		score.error = *error;
+		score.is_only_error = !job->taken || !job->has_branch;
+	}
+	score.ending = job->ending;
+	score.reached_goal = reached_goal(job);
+	job_describe(job, described);
+	return score;
+}
+
+struct job_score job_run_scored(struct job *job, struct datum *described)
+{
+	struct err e;
+
+	return score_of(job, job_run(job, &e) ? NULL : &e, described);
+}
+
+struct job_score job_load_and_run(struct job *job, const struct task_file *file,
+				  struct datum *described)
+{
+	struct runner *runner = job->runner;
+	const struct workspace *ws = runner->ws;
+	struct err e;
+
+	job->task = (struct task){*file, .doc = doc_new(ws->arena)};
+	if (task_load(ws, file, &job->task, &e) &&
+	    project_load(ws, file->project, &job->project, &e) &&
+	    (ws->dry_run || runner->slot.ws || runner_take_slot(runner, &e)))
+		return job_run_scored(job, described);
+	return score_of(job, &e, described);
+}
+
+struct tally tally_start(struct datum *result)
+{
+	return (struct tally){result, put_array(result, "tasks"), clock_steady_ms()};
+}
+
+void tally_add(struct tally *tally, const struct job_score *score)
+{
+	enum job_ending ending = score->ending;
+
+	tally->taken++;
+	tally->landed += ending == JOB_LANDED;
+	tally->short_of_goal += !score->reached_goal;
+	tally->output_tokens += score->output_tokens;
+	tally->tokens_estimated |= score->tokens_estimated;
+	tally->any_failed |= ending == JOB_FAILED || ending == JOB_PROVIDER_FAILED ||
+			     (ending == JOB_STOPPED && score->error.kind != ERR_REFUSED);
+	tally->halted |= ending == JOB_PROVIDER_FAILED || interrupt_requested();
+	tally->last = *score;
+}
+
+static void summarize(const struct tally *tally)
+{
+	auto_arena struct arena scratch = {0};
+	struct datum *summary = put_object(tally->result, "summary");
+	int64_t elapsed_ms = clock_steady_ms() - tally->started_ms;
+
+	put_int(summary, "taken", (long long)tally->taken);
+	put_int(summary, "landed", (long long)tally->landed);
+	put_int(summary, "need_you", (long long)tally->short_of_goal);
+	put_int(summary, "output_tokens", tally->output_tokens);
+	put_bool(summary, "output_tokens_estimated", tally->tokens_estimated);
+	put_int(summary, "elapsed_ms", elapsed_ms);
+	if (tally->taken > 1 && tally->last.ending != JOB_PLANNED)
+		put_text(summary, TEXT_ONLY "elapsed", duration_format(&scratch, elapsed_ms));
+}
+
+static const char *shortfall(const struct job_options *options)
+{
+	if (options->supervised)
+		return "not done";
+	return options->no_land ? "not verified" : "not landed";
+}
+
+bool tally_conclude(const struct tally *tally, const struct job_options *options, struct err *e)
+{
+	summarize(tally);
+	if (!tally->short_of_goal && !tally->halted)
+		return true;
+	if (interrupt_requested())
+		return err_set(e, ERR_INTERRUPTED, "interrupted; the work so far is kept");
+	if (tally->taken == 1 && tally->last.is_only_error) {
+		datum_clear(tally->jobs); /* it would only repeat the error */
+		*e = tally->last.error;
+		return false;
+	}
+	return err_set(e, tally->any_failed ? ERR_FAILED : ERR_REFUSED, "%zu of %zu task%s %s%s",
+		       tally->short_of_goal, tally->taken, tally->taken == 1 ? "" : "s",
+		       shortfall(options),
+		       tally->halted ? "; stopped, because the agent's provider is failing" : "");
+}

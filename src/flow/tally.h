@@ -1,0 +1,37 @@
+/* Keeping count of how jobs end, and making one outcome of them all. */
+#pragma once
+
+#include "flow/job.h"
+
+/* Holds no pointer, so that a lane can send it as it is. */
+struct job_score {
+	enum job_ending ending;
+	bool reached_goal;
+	struct err error;   /* with JOB_STOPPED */
+	bool is_only_error; /* it has nothing else to show */
+	long long output_tokens;
+	bool tokens_estimated;
+};
+
+/* Runs a job whose task and project are loaded, and adds to `described` how it ended. */
+struct job_score job_run_scored(struct job *job, struct datum *described);
+/* The same after loading them, and taking a slot if the runner has none. */
+struct job_score job_load_and_run(struct job *job, const struct task_file *file,
+				  struct datum *described);
+
+struct tally {
+	struct datum *result, *jobs;
+	int64_t started_ms;
+	size_t taken, landed, short_of_goal;
+	long long output_tokens;
+	bool tokens_estimated;
+	bool any_failed; /* as opposed to waiting for the user */
+	bool halted;	 /* no more jobs should start */
+	struct job_score last;
+};
+
+/* Each job's description belongs in the array `jobs`, which this adds to `result`. */
+struct tally tally_start(struct datum *result);
+void tally_add(struct tally *tally, const struct job_score *score);
+/* Adds the summary. Fails unless every job got as far as the options ask. */
+bool tally_conclude(const struct tally *tally, const struct job_options *options, struct err *e);

@@ -1,0 +1,12 @@
+/* Tickets and their answers as bytes, for the lanes of one scheduler. */
+#pragma once
+
+#include "land/queue.h"
+
+struct str ticket_encode(const struct ticket *ticket);
+/* Reads the ticket's task from the runner's workspace. */
+bool ticket_decode(const struct runner *runner, struct str bytes, struct ticket *ticket,
+		   struct err *e);
+
+struct str answer_encode(struct arena *a, const struct ticket *ticket);
+void answer_decode(struct arena *a, struct str bytes, struct ticket *ticket);

@@ -1,0 +1,186 @@
+#include "land/queue.h"
+
+#include <sys/param.h>
+
+#include "base/interrupt.h"
+
+/* Each lost race means that something else landed, so this only guards against a runaway. */
+enum {
+	MAX_LOST_RACES = 20
+};
+
+struct serving {
+	const struct merge_queue *queue;
+	struct arena *arena;
+	struct reporter *report;
+	struct verifier verifier;
+	struct ticket *tickets, *end;
+	bool one_at_a_time;
+	int lost_races;
+
+	/* The chain that is being worked through, and the ticket of each of its entrants. */
+	VEC(struct entrant) stacked;
+	VEC(struct ticket *) holders;
+};
+
+/* What became of one part of the chain. */
+enum progress {
+	PART_LANDED,
+	PART_FAILED, /* and holds more than one entrant */
+	CHAIN_VOID,  /* the rest must be stacked again */
+};
+
+static void answer(const struct serving *s, struct ticket *ticket, struct verdict verdict)
+{
+	ticket->verdict = verdict;
+	if (s->queue->on_answer)
+		s->queue->on_answer(s->queue->context, ticket);
+}
+
+static void answer_with_error(const struct serving *s, struct ticket *ticket, const struct err *e)
+{
+	ticket->error = e->kind;
+	answer(s, ticket, (struct verdict){VERDICT_BROKEN, str_dup(s->arena, str_of(e->text))});
+}
+
+static void answer_part(const struct serving *s, struct chain part, struct verdict verdict)
+{
+	chain_each (entrant, part) {
+		struct ticket *ticket = s->holders.items[entrant - s->stacked.items];
+
+		ticket->commit = verdict.kind >= VERDICT_PASSED ? entrant->commit : NULL;
+		ticket->judged = entrant->candidate.branch;
+		answer(s, ticket, verdict);
+	}
+}
+
+static bool enter(const struct serving *s, const struct landing *landing, struct entrant *entrant,
+		  struct err *e)
+{
+	const struct entrant *below = s->stacked.len ? &s->stacked.items[s->stacked.len - 1] : NULL;
+	struct branch onto = {landing->trunk};
+
+	if (below)
+		onto = (struct branch){landing->trunk, below->commit, below->candidate.tree};
+	*entrant = (struct entrant){landing->task, landing->standard};
+	return candidate_build_on(s->queue->runner, &onto, landing->branch, &entrant->candidate,
+				  e) &&
+	       screen(s->queue->runner, entrant, e);
+}
+
+/* One that is not clear is judged alone, so it waits until it is the first. */
+static void stack(struct serving *s)
+{
+	s->stacked.len = s->holders.len = 0;
+	for (struct ticket *ticket = s->tickets; ticket < s->end; ticket++) {
+		struct entrant entrant;
+		struct err e;
+
+		if (ticket->verdict.kind ||
+		    (s->holders.len &&
+		     !str_equal(ticket->landing.trunk, s->holders.items[0]->landing.trunk)))
+			continue;
+		if (!enter(s, &ticket->landing, &entrant, &e)) {
+			answer_with_error(s, ticket, &e);
+			continue;
+		}
+
+		bool clear = screen_is_clear(&entrant);
+		if (!clear && s->stacked.len)
+			continue;
+		vec_push(s->arena, &s->stacked, entrant);
+		vec_push(s->arena, &s->holders, ticket);
+		if (!clear || s->one_at_a_time)
+			return;
+	}
+}
+
+static enum progress heed_advance(struct serving *s, struct chain part,
+				  const struct advance *advance)
+{
+	const char *trunk = part.entrants->candidate.trunk.name;
+
+	if (advance->result == ADVANCE_DONE) {
+		answer_part(s, part, (struct verdict){VERDICT_LANDED});
+		return PART_LANDED;
+	}
+	if (advance->result == ADVANCE_OBSTRUCTED && part.count > 1)
+		s->one_at_a_time = true; /* it may be in the way of only some */
+	else if (advance->result == ADVANCE_OBSTRUCTED)
+		answer_part(s, part, (struct verdict){VERDICT_WAITING, advance->obstacle});
+	else if (++s->lost_races >= MAX_LOST_RACES)
+		answer_part(s, part,
+			    (struct verdict){VERDICT_WAITING,
+					     str_format(s->arena, "%s keeps moving", trunk)});
+	else
+		report_step(s->report, "%s moved during the check, so it is checked again", trunk);
+	return CHAIN_VOID;
+}
+
+static bool try_part(struct serving *s, struct chain part, enum progress *progress, struct err *e)
+{
+	struct verdict verdict;
+	struct advance advance;
+
+	if (interrupt_requested())
+		return err_set(e, ERR_INTERRUPTED, "interrupted");
+	if (s->queue->names_tasks)
+		report_step(s->report, "judging %s", chain_names(s->arena, part));
+	if (!verify_chain(&s->verifier, part, &verdict, e))
+		return false;
+
+	bool passed = verdict.kind == VERDICT_PASSED;
+	if (passed &&
+	    (!verify_without_chain(&s->verifier, part, e) || !land_record(&s->verifier, part, e)))
+		return false;
+	if (passed && !s->queue->only_verifies) {
+		if (!land_advance(s->queue->runner, part, &advance, e))
+			return false;
+		*progress = heed_advance(s, part, &advance);
+		return true;
+	}
+	*progress = part.count > 1 ? PART_FAILED : CHAIN_VOID;
+	if (part.count == 1)
+		answer_part(s, part, verdict);
+	return true;
+}
+
+static bool work_through(struct serving *s, struct err *e)
+{
+	enum progress progress = PART_LANDED;
+	size_t landed = 0;
+	size_t suspects_end = 0; /* the chain is known to fail up to here */
+
+	while (progress != CHAIN_VOID && landed < s->stacked.len) {
+		size_t count = suspects_end > landed ? MAX(1, (suspects_end - landed) / 2)
+						     : s->stacked.len - landed;
+
+		if (!try_part(s, (struct chain){s->stacked.items + landed, count}, &progress, e))
+			return false;
+		if (progress == PART_FAILED)
+			suspects_end = landed + count;
+		else
+			landed += count;
+	}
+	return true;
+}
+
+void queue_serve(const struct merge_queue *queue, struct ticket *tickets, size_t count)
+{
+	const struct workspace *ws = queue->runner->ws;
+	struct serving s = {queue,
+			    ws->arena,
+			    ws->report,
+			    verifier_for(queue->runner),
+			    tickets,
+			    tickets + count,
+			    .one_at_a_time = queue->only_verifies};
+	struct err e;
+
+	do
+		stack(&s);
+	while (s.stacked.len && work_through(&s, &e));
+	for (struct ticket *ticket = tickets; ticket < s.end; ticket++)
+		if (!ticket->verdict.kind)
+			answer_with_error(&s, ticket, &e);
+}

@@ -1,0 +1,31 @@
+/*
+ * The merge queue. Branches are stacked on trunk and checked as one; if that fails, the first
+ * half is tried, and so on. Trunk only moves to a commit that was checked, and a branch is only
+ * turned away on a failure that it shares with nothing but trunk.
+ */
+#pragma once
+
+#include "land/land.h"
+
+/* One branch's request to land. */
+struct ticket {
+	struct landing landing;
+
+	/* The answer. */
+	struct verdict verdict;
+	enum err_kind error;  /* with VERDICT_BROKEN */
+	const char *commit;   /* that passed or landed, or NULL */
+	struct branch judged; /* the task's branch as it was then */
+};
+
+struct merge_queue {
+	const struct runner *runner; /* the checks run in its slot */
+	bool only_verifies;	     /* each alone, and trunk stays where it is */
+	bool names_tasks;	     /* in its progress */
+	/* Optional; called as soon as each ticket is answered. */
+	void (*on_answer)(void *context, const struct ticket *ticket);
+	void *context;
+};
+
+/* Answers every ticket. One that has landed leaves its task for the caller to close. */
+void queue_serve(const struct merge_queue *queue, struct ticket *tickets, size_t count);

@@ -1,0 +1,97 @@
+#include "land/screen.h"
+
+#include "land/criteria.h"
+#include "run/attribution.h"
+#include "run/fence.h"
+
+/* Returns false on an error, and true with or without an objection. */
+typedef bool stage(const struct runner *runner, struct entrant *entrant, struct err *e);
+
+static bool object(struct entrant *entrant, enum verdict_kind kind, const char *summary,
+		   const char *advice)
+{
+	entrant->objection = (struct verdict){kind, summary, advice};
+	return true;
+}
+
+static bool screen_merge(const struct runner *runner, struct entrant *entrant, struct err *e)
+{
+	const struct candidate *c = &entrant->candidate;
+	strv conflicts = c->conflicts;
+
+	if (candidate_is_empty(c))
+		return object(
+			entrant, VERDICT_REJECTED, "nothing changed",
+			"No file differs from trunk. Make the change that the task asks for.");
+	if (!conflicts.len &&
+	    !git_added_markers(&runner->repo, c->trunk.commit, c->tree, &conflicts, e))
+		return false;
+	return !conflicts.len || object(entrant, VERDICT_REJECTED,
+					candidate_conflicts_text(runner->ws->arena, c, &conflicts),
+					candidate_conflicts_advice);
+}
+
+static bool screen_fence(const struct runner *runner, struct entrant *entrant, struct err *e)
+{
+	struct arena *a = runner->ws->arena;
+	strv violations;
+
+	if (!fence_violations(&runner->repo, &entrant->candidate.changes,
+			      &entrant->standard->rules.claims, &violations, e))
+		return false;
+	return !violations.len ||
+	       object(entrant, VERDICT_REJECTED,
+		      str_format(a, "it changes %s", strv_summary(a, &violations)),
+		      "Only the claimed paths may differ from trunk.");
+}
+
+static bool make_commit(const struct runner *runner, struct entrant *entrant, struct err *e)
+{
+	const struct candidate *c = &entrant->candidate;
+	const struct task *t = entrant->task;
+
+	if (!entrant->standard->rules.checks.len)
+		return object(entrant, VERDICT_UNCHECKED, "there is no check to verify it with",
+			      NULL);
+	entrant->author = (struct lease){
+		.task = t->file.name, .title = t->title, .agent = runner->caller->id};
+	return attribution_read(runner->ws, &runner->repo, c->trunk.commit, c->branch.commit,
+				&entrant->author, e) &&
+	       candidate_commit(runner, c, c->tree, &entrant->author, &entrant->commit, e);
+}
+
+static bool find_unattested(const struct runner *runner, struct entrant *entrant, struct err *e)
+{
+	return criteria_unattested(runner->ws, entrant->task, &entrant->standard->rules.checks,
+				   &entrant->unattested, e);
+}
+
+static bool find_goalposts(const struct runner *runner, struct entrant *entrant, struct err *e)
+{
+	const struct candidate *c = &entrant->candidate;
+	struct goalposts *found = &entrant->goalposts;
+
+	if (!goalposts_find(&runner->repo, c->trunk.commit, entrant->commit, &c->changes,
+			    &entrant->standard->rules, found, e))
+		return false;
+	if (str_equal(entrant->standard->approved, c->branch.commit))
+		*found = (struct goalposts){.build_files = found->build_files};
+	return true;
+}
+
+bool screen(const struct runner *runner, struct entrant *entrant, struct err *e)
+{
+	static stage *const STAGES[] = {screen_merge, screen_fence, make_commit, find_unattested,
+					find_goalposts};
+
+	for (size_t i = 0; i < COUNT_OF(STAGES) && !entrant->objection.kind; i++)
+		if (!STAGES[i](runner, entrant, e))
+			return false;
+	return true;
+}
+
+bool screen_is_clear(const struct entrant *entrant)
+{
+	return !entrant->objection.kind && !entrant->unattested.len &&
+	       !entrant->goalposts.protected_paths.len;
+}

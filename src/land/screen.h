@@ -1,0 +1,49 @@
+/* All that can be told of a candidate without running a check. */
+#pragma once
+
+#include "land/candidate.h"
+#include "land/goalposts.h"
+
+/* What a task is held to. It is fixed before any agent starts. */
+struct standard {
+	struct goalpost_rules rules;
+	const char *task_check; /* the one among the checks that is the task's own, or NULL */
+	int timeout_s;
+	const char *approved; /* the commit of its branch that the owner has approved, or NULL */
+};
+
+enum verdict_kind {
+	VERDICT_NONE,
+	VERDICT_REJECTED,  /* the agent can put it right */
+	VERDICT_UNCHECKED, /* there is no check to run */
+	VERDICT_HELD,	   /* it passes, but needs the owner's approval */
+	VERDICT_PASSED,
+	VERDICT_WAITING, /* it passes, but trunk cannot be moved */
+	VERDICT_LANDED,
+	VERDICT_BROKEN, /* an error of dacli's own kept it from being judged */
+};
+
+struct verdict {
+	enum verdict_kind kind;
+	const char *summary; /* one line, unless it passed or landed */
+	const char *advice;  /* for the agent, when it is rejected */
+	const char *output;  /* of the check that failed, or NULL */
+};
+
+/* A task's branch, merged onto what trunk is or is about to be. */
+struct entrant {
+	struct task *task;
+	const struct standard *standard;
+	struct candidate candidate;
+
+	struct verdict objection; /* one that no check could overcome, or VERDICT_NONE */
+	const char *commit;	  /* that would land; NULL with an objection */
+	struct lease author;
+	strv unattested;
+	struct goalposts goalposts; /* without those that the owner has approved */
+};
+
+/* The caller fills in the first three members. */
+bool screen(const struct runner *runner, struct entrant *entrant, struct err *e);
+/* Whether it will land if the checks pass. */
+bool screen_is_clear(const struct entrant *entrant);
