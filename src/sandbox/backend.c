@@ -51,7 +51,7 @@ bool backend_choose(struct arena *a, const char *wanted, struct err *e)
 			e, ERR_REFUSED,
 			"the sandbox setting asks for %s, which does not work here (%s); run "
 			"`dacli config sandbox auto`",
-			wanted, failures.items[0]);
+			wanted, str_join(a, failures.items, "; "));
 	return err_set(e, ERR_REFUSED,
 		       "agents cannot be confined here (%s); install bubblewrap and allow it user "
 		       "namespaces, or pass --cooperative to run them with your full access",
