@@ -67,13 +67,13 @@ run -3 dacli work "Fix the answer" --verify ./check.sh
 case_for approve "approve 1"
 
 template long-panel
-new_workspace
+new_workspace repo
 dacli task add "Fix the answer"
 script_agent judge <<<'dacli note add finding "verdict: confirmed" --body "It holds"'
 case_for verify "verify --task 1 --panel judge,judge --claim Holds"
 
 template stepped-merge
-new_workspace
+new_workspace repo
 put_task 001-first "created: 2020-01-01T00:00:00Z" <<<"# First"
 put_task 001-second "created: 2021-01-01T00:00:00Z" <<<"# Second"
 git switch -qc dacli/001-second
@@ -90,7 +90,7 @@ case_for adopt "adopt --todos"
 case_for new "new Pager --goal 'Show a long file one screen at a time' --stack rust"
 
 template examples
-new_workspace
+new_workspace repo
 rm -r .git/hooks
 prepare_all_examples
 rm -r .dacli/worktrees
