@@ -112,7 +112,7 @@ assert_references_hold() {
 	two_clones
 	diverge "Parse dates" "Print receipts"
 	git branch dacli/002-print-receipts
-	git branch dacli/021-print-receipts
+	git branch dacli/021-print-receipts "$(git commit-tree -m Other "HEAD^{tree}")"
 	git pull -q --no-rebase --no-edit
 	exits 1 "is in the way" dacli doctor --fix
 	prints "" git status --porcelain
