@@ -110,7 +110,7 @@ change() {
 	spoil='./litter && chmod u+w lib/* && cp -p lib/kept.txt "$TMPDIR/old" && echo lost >lib/kept.txt && touch -r "$TMPDIR/old" lib/kept.txt && chmod u+w lib && mv lib junk-lib'
 
 	run -0 change First "$spoil"
-	assert_contains "$output" "passed too"
+	assert_equal "$(evidence .failed_before)" false
 	run -0 change Second "$spoil"
 
 	assert_equal "$(git show main:lib/kept.txt)" kept
@@ -149,8 +149,9 @@ change() {
 		echo quiet >new.up
 	EOF
 
-	run -0 dacli work "Add a file" --verify true --no-land
+	run -3 dacli work "Add a file" --verify true
 
+	assert_contains "$output" "it changes the protected upper.sh"
 	[[ ! -e $BATS_TEST_TMPDIR/ran ]]
 	assert_equal "$(git show dacli/001-add-a-file:new.up)" QUIET
 }
