@@ -11,7 +11,8 @@ struct job_options {
 	bool named;    /* the user named this task, so the options are meant to be stored in it */
 	int max_turns; /* 0 to judge what is there, and launch nothing */
 	bool no_land;
-	bool supervised; /* events are applied between turns, and the task must end done */
+	const char *review; /* the runtime or role that must approve, or "auto"; or NULL */
+	bool supervised;    /* events are applied between turns, and the task must end done */
 };
 
 enum job_ending {

@@ -1,4 +1,4 @@
-/* The two ends of a job, where it writes to its task. The steps between are in job.c. */
+/* The two ends of a job, where it writes to its task. The steps between are in machine.h. */
 #pragma once
 
 #include "flow/job.h"

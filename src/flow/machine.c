@@ -1,0 +1,35 @@
+#include "flow/machine.h"
+
+bool machine_end(struct machine *m, enum job_ending ending, const char *reason)
+{
+	m->job->ending = ending;
+	m->job->reason = reason;
+	m->next = STEP_END;
+	return true;
+}
+
+bool machine_send_back(struct machine *m, const char *complaint, const char *advice,
+		       const char *output)
+{
+	struct buf correction = {m->arena};
+
+	buf_printf(&correction, "%s\n%s", markdown_quote(m->arena, complaint), advice);
+	if (output && *output)
+		buf_printf(&correction, " It printed:\n\n%s", markdown_quote(m->arena, output));
+	m->complaint = complaint;
+	m->correction = buf_text(&correction);
+	m->job->output = output;
+	m->next = STEP_RUN;
+	return true;
+}
+
+bool machine_look(struct machine *m, struct err *e)
+{
+	const struct landing *landing = &m->job->landing;
+
+	if (!candidate_build(landing->runner, landing->trunk, landing->branch, &m->candidate, e))
+		return false;
+	m->judged = m->candidate.branch;
+	m->job->has_branch = m->judged.commit != NULL;
+	return true;
+}

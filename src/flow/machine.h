@@ -1,0 +1,35 @@
+/* The state of a job between its two ends, and the steps that move it on. job.c drives them. */
+#pragma once
+
+#include "flow/job_steps.h"
+
+enum step {
+	STEP_RUN,
+	STEP_JUDGE,
+	STEP_ACCEPT,
+	STEP_END,
+};
+
+struct machine {
+	struct job *job;
+	struct arena *arena;
+	struct reporter *report;
+	enum step next;
+	int turn;
+	struct candidate candidate;
+	struct branch judged;	      /* the task's branch, as it was last seen */
+	const char *complaint;	      /* why the work so far is not accepted, in one line */
+	const char *correction;	      /* the same, for the agent */
+	const char *provider_trouble; /* the last run's, which no correction can mend */
+};
+
+/* These two choose the next step, and return true. */
+bool machine_end(struct machine *m, enum job_ending ending, const char *reason);
+bool machine_send_back(struct machine *m, const char *complaint, const char *advice,
+		       const char *output);
+/* Reads trunk and the task's branch afresh. */
+bool machine_look(struct machine *m, struct err *e);
+
+bool step_run(struct machine *m, struct err *e);
+bool step_judge(struct machine *m, struct err *e);
+bool step_accept(struct machine *m, struct err *e);

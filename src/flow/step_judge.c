@@ -1,0 +1,79 @@
+/* The steps in which the work so far is judged. */
+#include "flow/lane.h"
+#include "flow/machine.h"
+#include "land/criteria.h"
+
+static bool reject(struct machine *m, const struct verdict *verdict)
+{
+	if (!verdict->output)
+		report_step(m->report, "not accepted: %s", verdict->summary);
+	return machine_send_back(m, verdict->summary, verdict->advice, verdict->output);
+}
+
+/* With no check it stops at the branch, but not before the criteria have had their turns. */
+static bool stop_unchecked(struct machine *m, const struct verdict *verdict, struct err *e)
+{
+	const struct verdict unattested = {VERDICT_REJECTED, "its criteria are not all attested",
+					   criteria_advice};
+	strv open = {0};
+
+	if (m->job->options->supervised &&
+	    !criteria_unattested(m->job->runner->ws, &m->job->task, &(strv){0}, &open, e))
+		return false;
+	return open.len ? reject(m, &unattested) : machine_end(m, JOB_UNCHECKED, verdict->summary);
+}
+
+bool step_accept(struct machine *m, struct err *e)
+{
+	struct job *job = m->job;
+	struct verifier verifier = verifier_for(job->runner);
+	struct verdict verdict;
+
+	if (!machine_look(m, e))
+		return false;
+
+	struct entrant entrant = {&job->task, &job->standard, m->candidate};
+	if (!verify_reading(&verifier, &entrant, &verdict, e))
+		return false;
+	if (verdict.kind == VERDICT_PASSED)
+		return land_accept(&job->landing, &verifier, &entrant, e) &&
+		       machine_end(m, JOB_ACCEPTED, NULL);
+	if (!verdict.output)
+		return reject(m, &verdict);
+	job->output = verdict.output;
+	return machine_end(
+		m, JOB_FAILED,
+		str_format(m->arena, "%s, and only --grant rw could change that", verdict.summary));
+}
+
+bool step_judge(struct machine *m, struct err *e)
+{
+	struct job *job = m->job;
+	const struct merge_queue alone = {job->runner, .only_verifies = job->options->no_land};
+	struct ticket ticket = {job->landing};
+	const struct verdict *verdict = &ticket.verdict;
+
+	if (!job->lane || alone.only_verifies)
+		queue_serve(&alone, &ticket, 1);
+	else if (!lane_submit(job->lane, &ticket, e))
+		return false;
+	if (verdict->kind == VERDICT_BROKEN)
+		return err_set(e, ticket.error, "%s", verdict->summary);
+	m->judged = ticket.judged;
+	job->has_branch = ticket.judged.commit != NULL;
+	job->commit = ticket.commit;
+	switch (verdict->kind) {
+	case VERDICT_UNCHECKED:
+		return stop_unchecked(m, verdict, e);
+	case VERDICT_HELD:
+		return machine_end(m, JOB_NEEDS_APPROVAL, verdict->summary);
+	case VERDICT_PASSED:
+		return machine_end(m, JOB_VERIFIED, NULL);
+	case VERDICT_WAITING:
+		return machine_end(m, JOB_WAITING, verdict->summary);
+	case VERDICT_LANDED:
+		return machine_end(m, JOB_LANDED, NULL);
+	default:
+		return reject(m, verdict);
+	}
+}
