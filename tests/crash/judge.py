@@ -5,7 +5,8 @@ import json
 import re
 
 # Git does not always pass the system's reason on.
-CAUSES = re.compile(r"No space left|disk is full|Out of diskspace|Killed|supervisor died")
+CAUSES = re.compile(
+    r"No space left|disk is full|Out of diskspace|Killed|supervisor died|broker hung up")
 GIT_CAUSES = re.compile(r"git .*(unable to|couldn't|could not|cannot|failed to) ", re.I | re.S)
 QUESTIONS = ("status", "task list", "doctor")
 
