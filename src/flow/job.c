@@ -42,6 +42,7 @@ bool job_run(struct job *job, struct err *e)
 	bool judge_first = false;
 	struct err unwritten;
 
+	operation_split(ws, job->task.file.name);
 	/* Under the task's lock, so that whatever a dead dacli had done of it is on its branch. */
 	if (!ws->dry_run && ((!job->locked && !task_lock(ws, &job->task, &lock, e)) ||
 			     !slots_salvage(ws, &job->runner->repo, e)))

@@ -142,6 +142,9 @@ bool land_close(const struct landing *landing, struct txn *txn, struct err *e)
 {
 	struct task *t = landing->task;
 
+	vec_push(txn->ws->arena, &txn->entry.git,
+		 {GIT_LANDING, landing->trunk, NULL, doc_get(&t->doc, VERIFIED_KEY),
+		  landing->branch});
 	if (!take_attestations(landing, txn, e))
 		return false;
 	task_log(t, "deliverable: %s is merged into %s as %s", landing->branch, landing->trunk,
@@ -156,7 +159,9 @@ void land_drop_branch(const struct landing *landing, const struct branch *branch
 	struct err kept;
 
 	if (branch->commit && !branch->worktree &&
-	    !branch_delete(&landing->runner->repo, branch, &kept))
+	    !(txn_note_git(landing->runner->ws,
+			   &(struct git_change){GIT_BRANCH, branch->name, branch->commit}, &kept) &&
+	      branch_delete(&landing->runner->repo, branch, &kept)))
 		report_warning(landing->runner->ws->report, "landed, but %s was kept: %s",
 			       branch->name, kept.text);
 }

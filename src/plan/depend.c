@@ -127,6 +127,14 @@ static bool reaches(struct task_finder *finder, const char *project, const strv 
 	return false;
 }
 
+bool depend_would_cycle(struct task_finder *finder, const struct task *t, const char *spelling)
+{
+	strv spellings = {0};
+
+	strv_push(finder->ws->arena, &spellings, spelling);
+	return reaches(finder, t->file.project, &spellings, t);
+}
+
 bool depend_edit(struct task_finder *finder, struct task *t, const strv *add, const strv *remove,
 		 struct err *e)
 {

@@ -11,6 +11,7 @@ bool depend_canonical(struct task_finder *finder, const char *project, const str
 /* The task's own edges that `spellings` name. One without a type names every edge to its task. */
 bool depend_select(struct task_finder *finder, const struct task *t, const strv *spellings,
 		   strv *selected, struct err *e);
+bool depend_would_cycle(struct task_finder *finder, const struct task *t, const char *spelling);
 /* Removes, then adds. Refuses an unknown task, an edge to itself and a cycle, changing nothing. */
 bool depend_edit(struct task_finder *finder, struct task *t, const strv *add, const strv *remove,
 		 struct err *e);

@@ -34,39 +34,54 @@ static bool refs_of(const struct workspace *ws, const struct task_summary *summa
 }
 
 /* One task, or with a NULL name a whole project. */
-static bool is_doomed(const struct task_file *doomed, const struct task_file *file)
+static bool is_doomed(const void *context, const struct task_file *file)
 {
-	return file && str_equal(file->project, doomed->project) &&
+	const struct task_file *doomed = context;
+
+	return str_equal(file->project, doomed->project) &&
 	       (!doomed->name || str_equal(file->name, doomed->name));
 }
 
-static bool require_no_dependants(const struct workspace *ws, const struct task_file *doomed,
-				  struct err *e)
+bool tasks_leaning_on(const struct workspace *ws, task_test *is_meant, const void *context,
+		      task_file_list *dependants, struct err *e)
 {
 	struct arena *a = ws->arena;
 	struct task_finder finder = task_finder_for(ws);
 	VEC(struct task_lookup) lookups = {0};
 	task_summary_list tasks;
-	strv holders = {0}; /* of each lookup */
-	strv dependants = {0};
+	task_file_list holders = {0}; /* of each lookup */
 
 	if (!task_summaries(ws, NULL, TASK_ANY, &tasks, e))
 		return false;
 	vec_each (t, &tasks) {
 		strv refs = {0};
 
-		if (!is_doomed(doomed, &t->file) && !refs_of(ws, t, &refs, e))
+		if (!is_meant(context, &t->file) && !refs_of(ws, t, &refs, e))
 			return false;
 		vec_each (ref, &refs) {
 			vec_push(a, &lookups, {*ref, t->file.project});
-			strv_push(a, &holders, path_join(a, t->file.project, t->file.name));
+			vec_push(a, &holders, t->file);
 		}
 	}
 	if (!task_finder_find_all(&finder, lookups.items, lookups.len, e))
 		return false;
 	for (size_t i = 0; i < lookups.len; i++)
-		if (is_doomed(doomed, lookups.items[i].file))
-			strv_push_unique(a, &dependants, holders.items[i]);
+		if (lookups.items[i].file && is_meant(context, lookups.items[i].file))
+			vec_push(a, dependants, holders.items[i]);
+	return true;
+}
+
+static bool require_no_dependants(const struct workspace *ws, const struct task_file *doomed,
+				  struct err *e)
+{
+	struct arena *a = ws->arena;
+	task_file_list files = {0};
+	strv dependants = {0};
+
+	if (!tasks_leaning_on(ws, is_doomed, doomed, &files, e))
+		return false;
+	vec_each (file, &files)
+		strv_push_unique(a, &dependants, path_join(a, file->project, file->name));
 	return !dependants.len ||
 	       err_set(e, ERR_REFUSED,
 		       "%s is needed by %s; remove those tasks or their links first (see `dacli "

@@ -13,3 +13,10 @@ bool project_remove(struct workspace *ws, const char *slug, bool force, size_t *
 
 /* The files and links at any depth of a folder under .dacli. No link is followed. */
 bool folder_files(const struct workspace *ws, const char *folder, strv *paths, struct err *e);
+
+typedef VEC(struct task_file) task_file_list;
+typedef bool task_test(const void *context, const struct task_file *file);
+
+/* Adds the other tasks that refer to one which `is_meant`, once for each ref. */
+bool tasks_leaning_on(const struct workspace *ws, task_test *is_meant, const void *context,
+		      task_file_list *dependants, struct err *e);

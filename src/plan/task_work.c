@@ -31,8 +31,8 @@ bool task_branch_name(const struct workspace *ws, const struct task *t, const ch
 	return true;
 }
 
-static bool trunk_has(const struct repo *repo, const struct branch *trunk,
-		      const struct branch *branch, bool *has, struct err *e)
+bool trunk_has(const struct repo *repo, const struct branch *trunk, const struct branch *branch,
+	       bool *has, struct err *e)
 {
 	const char *base;
 	const char *tree;

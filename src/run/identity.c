@@ -171,19 +171,24 @@ static bool find_holders(const struct workspace *ws, const char *role, strv *hol
 	return true;
 }
 
+bool role_require_unheld(const struct workspace *ws, const char *name, struct err *e)
+{
+	strv holders = {0};
+
+	return find_holders(ws, name, &holders, e) &&
+	       (!holders.len ||
+		err_set(e, ERR_REFUSED, "role %s is held by %s; `dacli agent retire` them first",
+			name, strv_summary(ws->arena, &holders)));
+}
+
 bool role_remove(struct workspace *ws, const char *name, struct err *e)
 {
 	auto_txn struct txn txn = {0};
-	strv holders = {0};
 	role_list roles;
 
 	if (!txn_begin(ws, &txn, e) || !role_exists(ws, name, e) ||
-	    !find_holders(ws, name, &holders, e) || !role_load_all(ws, false, &roles, e))
+	    !role_require_unheld(ws, name, e) || !role_load_all(ws, false, &roles, e))
 		return false;
-	if (holders.len)
-		return err_set(e, ERR_REFUSED,
-			       "role %s is held by %s; `dacli agent retire` them first", name,
-			       strv_summary(ws->arena, &holders));
 	vec_each (other, &roles)
 		if (strv_has(&other->escalate_to, name) && !str_equal(other->name, name))
 			report_warning(ws->report, "role %s still escalates to %s", other->name,

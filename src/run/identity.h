@@ -26,4 +26,5 @@ bool identity_find(const struct workspace *ws, const char *id, const struct iden
 bool identity_runs(const struct workspace *ws, const char *id, struct datum *runs, struct err *e);
 
 /* Refuses while an unretired agent holds the role, and is running or has yet to run. */
+bool role_require_unheld(const struct workspace *ws, const char *name, struct err *e);
 bool role_remove(struct workspace *ws, const char *name, struct err *e);

@@ -8,8 +8,17 @@
 #include "base/text.h"
 
 /* Kinds that record a fact. Nothing applies them, so they are never pending. */
-static const char *const FACTS[] = {"dismissal",    "commit",	  "run",	   "exit", "answer",
-				    RENUMBER_EVENT, REVIEW_EVENT, CLEARANCE_EVENT, NULL};
+static const char *const FACTS[] = {"dismissal",
+				    "commit",
+				    "run",
+				    "exit",
+				    "answer",
+				    RENUMBER_EVENT,
+				    REVIEW_EVENT,
+				    CLEARANCE_EVENT,
+				    RETRACTION_EVENT,
+				    REINSTATEMENT_EVENT,
+				    NULL};
 
 /* The checksum covers one exact spelling of JSON, which no library at hand produces. */
 static void add_member(struct buf *json, const char *key, const char *value)
@@ -91,6 +100,12 @@ void event_append(struct txn *txn, struct event *event)
 	if (*event->body)
 		doc_append(d, event->body);
 	txn_put(txn, event->path, d->text);
+}
+
+bool event_is_correction(const struct event *event)
+{
+	return str_equal(event->kind, RETRACTION_EVENT) ||
+	       str_equal(event->kind, REINSTATEMENT_EVENT);
 }
 
 void event_mark_applied(struct txn *txn, struct event *event)

@@ -16,6 +16,10 @@
 /* The operator has reviewed a tainted object: see store/clearance.h. */
 #define CLEARANCE_EVENT "taint-clear"
 
+/* What `undo` appends instead of deleting the event that it is about, and what undoes that. */
+#define RETRACTION_EVENT "retraction"
+#define REINSTATEMENT_EVENT "reinstatement"
+
 struct event {
 	const char *id;
 	const char *kind;
@@ -38,6 +42,8 @@ typedef VEC(struct event) event_list;
 /* Stages a new event from its kind, author and optional fields, and fills in the rest. */
 void event_append(struct txn *txn, struct event *event);
 void event_mark_applied(struct txn *txn, struct event *event);
+/* Whether it is a retraction or a reinstatement. */
+bool event_is_correction(const struct event *event);
 const char *event_checksum(struct arena *a, const struct event *event);
 
 /* Fills in an event whose `path` is set. Fails unless its checksum holds. Dismissals are not seen.

@@ -16,13 +16,22 @@ enum state {
 	BROKEN,
 };
 
+/* The ids of the events that were undone. No query sees them. */
+#define RETRACTED                                                                                  \
+	"(SELECT link FROM event INDEXED BY by_kind WHERE link NOT NULL AND kind "                 \
+	"IN('" RETRACTION_EVENT "','" REINSTATEMENT_EVENT                                          \
+	"') GROUP BY link HAVING sum(iif(kind='" RETRACTION_EVENT "',1,-1))>0)"
+
 /* A dismissal's subject is a ULID, which its key spells with "t-". */
 #define IS_PENDING                                                                                 \
 	"(state=1 AND NOT EXISTS(SELECT 1 FROM event d INDEXED BY by_subject "                     \
-	"WHERE d.subject IN('t-'||event.id,event.id) AND d.kind='dismissal'))"
+	"WHERE d.subject IN('t-'||event.id,event.id) AND d.kind='dismissal' AND d.id NOT "         \
+	"IN" RETRACTED "))"
 
 /* The task that a renumbering gave the event to. */
-#define MEANT(id) "(SELECT min(task) FROM redirect WHERE event=" id ")"
+#define MEANT(id)                                                                                  \
+	"(SELECT min(task) FROM redirect r WHERE event=" id                                        \
+	" AND(SELECT maker.id FROM event maker WHERE maker.row=r.row)NOT IN" RETRACTED ")"
 
 static void add_redirects(struct index *ix, int64_t row, const struct event *renumber)
 {
@@ -54,6 +63,12 @@ static void add_event(struct index *ix, const struct index_entry *entry)
 		event.author, event.created, event.about, subject.text, subject.project);
 	if (str_equal(event.kind, RENUMBER_EVENT))
 		add_redirects(ix, entry->row, &event);
+	if (event_is_correction(&event))
+		sql_run(ix,
+			"UPDATE event SET meant=" MEANT(
+				"id") " WHERE EXISTS(SELECT 1 FROM redirect) AND id IN(SELECT "
+				      "event FROM redirect)",
+			"");
 }
 
 static struct index *event_index(const struct workspace *ws)
@@ -161,6 +176,7 @@ static struct query select_events(struct index *ix, const struct workspace *ws,
 	buf_puts(&sql, filter->since ? " AND created>=?9" : "");
 	buf_puts(&sql, ws->seat ? " AND (author=?10 OR author NOT GLOB 'a-" SEAT_ROLE "-*')" : "");
 	buf_puts(&sql, filter->pending ? " AND state>0 AND " IS_PENDING : "");
+	buf_puts(&sql, " AND id NOT IN" RETRACTED);
 	buf_puts(&sql, tail);
 
 	refresh(ix, ws);

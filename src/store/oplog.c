@@ -15,6 +15,18 @@
 #define LOG JOURNAL_DIR "/log"
 #define OLD_LOG JOURNAL_DIR "/log.old"
 
+void operation_split(struct workspace *ws, const char *part)
+{
+	const struct operation *from = ws->operation;
+	const char *whole = str_or(from->whole, from->command);
+
+	ws->operation = arena_new(ws->arena, struct operation);
+	*ws->operation = (struct operation){.actor = from->actor,
+					    .command = str_format(ws->arena, "%s: %s", whole, part),
+					    .whole = whole,
+					    .final = from->final};
+}
+
 /* Adds one file's entries. `last` is the trailer of the last of them. */
 static bool scan(const struct workspace *ws, const char *name, oplog_entry_list *entries,
 		 struct trailer *last, struct err *e)

@@ -18,6 +18,7 @@ struct operation {
 	int number; /* 0 until its first entry is written */
 	const char *actor;
 	const char *command;
+	const char *whole; /* the command that it was split from, or NULL */
 	const char *final; /* why it cannot be undone, or NULL */
 	int undoes;	   /* the operation that it reversed, or 0 */
 	bool takes_back;   /* an undo, other than one that brought something back */
@@ -25,7 +26,7 @@ struct operation {
 
 enum git_change_kind {
 	GIT_BRANCH,
-	GIT_LANDING,  /* `name` is trunk */
+	GIT_LANDING,  /* `name` is trunk; without a `before`, that is the parent of `after` */
 	GIT_WORKTREE, /* `name` is its folder under worktrees/; see git/worktree.h for its states */
 	GIT_CHANGE_KINDS,
 };
@@ -50,6 +51,8 @@ struct oplog_entry {
 
 typedef VEC(struct oplog_entry) oplog_entry_list;
 
+/* What `ws` changes from here on is an operation of its own, for that part of the command. */
+void operation_split(struct workspace *ws, const char *part);
 /* Logs an entry of ws->operation, and applies its files. The caller holds the workspace's lock. */
 bool oplog_apply(const struct workspace *ws, struct oplog_entry *entry, struct err *e);
 /* Oldest first. What is damaged, or never took effect, is left out. */

@@ -7,7 +7,8 @@ import re
 # Git does not always pass the system's reason on.
 CAUSES = re.compile(
     r"No space left|disk is full|Out of diskspace|Killed|supervisor died|broker hung up")
-GIT_CAUSES = re.compile(r"git .*(unable to|couldn't|could not|cannot|failed to) ", re.I | re.S)
+GIT_CAUSES = re.compile(r"died of signal|"
+                        r"git .*(unable to|couldn't|could not|cannot|failed to) ", re.I | re.S)
 QUESTIONS = ("status", "task list", "doctor")
 
 

@@ -93,7 +93,7 @@ template examples
 new_workspace repo
 rm -r .git/hooks
 prepare_all_examples
-rm -r .dacli/worktrees
+rm -r .dacli/worktrees/_*
 git init -q ../skills
 cp -r ~/.claude/skills/imported ../skills
 (cd ../skills && commit_all Skills)

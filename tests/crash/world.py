@@ -42,6 +42,10 @@ class World:
         self.root, self.template, self.repo = root, read_tree(template), f"{root}/repo"
         self.env = dict(os.environ, HOME=f"{root}/home", GIT_CONFIG_NOSYSTEM="1")
         self.texts = {}
+        # A worktree and its repository name each other by absolute paths.
+        for path, (mode, content) in self.template.items():
+            if content and path.endswith(("/gitdir", "/.git")):
+                self.template[path] = (mode, content.replace(template.encode(), root.encode()))
         shutil.rmtree(root, ignore_errors=True)
         os.makedirs(root)
 

@@ -1,0 +1,204 @@
+#include "git/worktree.h"
+
+#include <sys/stat.h>
+
+#include "base/fs.h"
+#include "base/path.h"
+
+bool worktrees_read(const struct repo *repo, worktree_list *worktrees, struct err *e)
+{
+	struct worktree w = {0};
+	strv fields;
+
+	*worktrees = (worktree_list){0};
+	if (!git_fields(repo, &(struct git_call){ARGV("worktree", "list", "--porcelain", "-z")},
+			&fields, e))
+		return false;
+	vec_each (field, &fields) {
+		w.path = str_or(str_after(*field, "worktree "), w.path);
+		w.head = str_or(str_after(*field, "HEAD "), w.head);
+		w.branch = str_or(str_after(*field, "branch refs/heads/"), w.branch);
+		w.is_unfinished |= str_equal(*field, "locked initializing");
+		w.is_locked |= str_after(*field, "locked") && !w.is_unfinished;
+		if (**field || !w.path)
+			continue;
+		w.is_broken = !fs_exists(path_join(repo->arena, w.path, ".git"));
+		vec_push(repo->arena, worktrees, w);
+		w = (struct worktree){0};
+	}
+	return true;
+}
+
+bool worktree_find(const struct repo *repo, const char *path, const struct worktree **found,
+		   struct err *e)
+{
+	worktree_list all;
+
+	*found = NULL;
+	if (!worktrees_read(repo, &all, e))
+		return false;
+	vec_each (w, &all)
+		if (str_equal(w->path, path))
+			*found = w;
+	return true;
+}
+
+bool worktree_dirty_paths(const struct repo *repo, const struct worktree *w, strv *paths,
+			  struct err *e)
+{
+	const struct git_call call = {ARGV("status", "--porcelain", "-z", "--no-renames", "-uall"),
+				      .cwd = w->path, .env = ARGV("GIT_OPTIONAL_LOCKS", "0")};
+
+	*paths = (strv){0};
+	if (!w->is_broken && !git_fields(repo, &call, paths, e))
+		return false;
+	vec_each (entry, paths)
+		*entry += strlen("XY ");
+	return true;
+}
+
+static bool require_storable(const struct repo *repo, const struct worktree *w, struct err *e)
+{
+	const struct git_call others = {ARGV("ls-files", "-z", "--others"), .cwd = w->path};
+	const struct git_call staged = {ARGV("ls-files", "-z", "--stage"), .cwd = w->path};
+	struct arena *a = repo->arena;
+	const char *nested = NULL;
+	off_t bytes = 0;
+	strv untracked;
+	strv entries;
+
+	if (!git_fields(repo, &others, &untracked, e) || !git_fields(repo, &staged, &entries, e))
+		return false;
+	vec_each (path, &untracked) {
+		struct stat st;
+
+		nested = str_ends(*path, "/") ? *path : nested;
+		bytes += lstat(path_join(a, w->path, *path), &st) == 0 ? st.st_size : 0;
+	}
+	vec_each (entry, &entries) { /* "<mode> <id> <stage>\t<path>" */
+		const char *path = *entry + strcspn(*entry, "\t");
+
+		if (!*path || path[-1] != '0')
+			return err_set(e, ERR_REFUSED,
+				       "%s has unresolved conflicts; resolve them or abort first",
+				       w->path);
+		if (str_after(*entry, "160000 ") &&
+		    fs_exists(str_format(a, "%s/%s/.git", w->path, path + 1)))
+			nested = path + 1;
+	}
+	if (nested)
+		return err_set(e, ERR_REFUSED,
+			       "%s holds the repository %s, which cannot be saved with it; move or "
+			       "delete that first",
+			       w->path, nested);
+	return bytes >> 20 < WORKTREE_MAX_UNTRACKED_MIB ||
+	       err_set(e, ERR_REFUSED,
+		       "%s has %lld MiB of untracked and ignored files, and at most %d MiB are "
+		       "saved; delete what can be built again first (`git clean -Xdi`)",
+		       w->path, (long long)(bytes >> 20), WORKTREE_MAX_UNTRACKED_MIB);
+}
+
+bool worktree_require_removable(const struct repo *repo, const struct worktree *w, struct err *e)
+{
+	if (w->is_locked)
+		return err_set(e, ERR_REFUSED,
+			       "%s is locked; run `git worktree unlock` on it first", w->path);
+	if (!w->is_broken)
+		return require_storable(repo, w, e);
+	return !fs_exists(w->path) ||
+	       err_set(e, ERR_REFUSED, "%s has lost its .git; run `git worktree repair` first",
+		       w->path);
+}
+
+/* With an index of its own, in which no flag can hide a file's change. */
+static bool write_files(const struct repo *repo, const struct worktree *w, const char *index_tree,
+			const char **tree, struct err *e)
+{
+	const struct git_call where = {
+		ARGV("rev-parse", "--path-format=absolute", "--git-path", "dacli-index"),
+		.cwd = w->path};
+	const char *index;
+
+	if (!git_line(repo, &where, &index, e))
+		return false;
+
+	const char *const *env = ARGV("GIT_INDEX_FILE", index);
+	return fs_unlink(str_format(repo->arena, "%s.lock", index), e) && fs_unlink(index, e) &&
+	       git_run(repo, &(struct git_call){ARGV("read-tree", index_tree), w->path, env}, NULL,
+		       e) &&
+	       git_run(repo,
+		       &(struct git_call){ARGV("add", "--all", "--force", "--sparse"), w->path,
+					  env},
+		       NULL, e) &&
+	       git_line(repo, &(struct git_call){ARGV("write-tree"), w->path, env}, tree, e);
+}
+
+/* Shaped like a stash: the files, with HEAD and the index as parents. */
+bool worktree_save(const struct repo *repo, const struct worktree *w, struct person author,
+		   const char **state, const char **commit, struct err *e)
+{
+	struct commit_draft index = {
+		.parents = {w->head}, .message = "The index\n", .author = author};
+	struct commit_draft files = {
+		.parents = {w->head},
+		.author = author,
+		.message = str_format(repo->arena, "Unsaved files of %s\n", path_base(w->path))};
+	const char *committed;
+
+	*state = w->head;
+	*commit = w->branch ? NULL : w->head;
+	if (w->is_broken)
+		return true;
+	if (!git_tree_of(repo, w->head, &committed, e))
+		return false;
+	index.tree = committed;
+	if ((!w->is_unfinished &&
+	     !git_line(repo, &(struct git_call){ARGV("write-tree"), w->path}, &index.tree, e)) ||
+	    !write_files(repo, w, index.tree, &files.tree, e))
+		return false;
+	if (str_equal(index.tree, committed) && str_equal(files.tree, committed))
+		return true;
+	if (!git_commit(repo, &index, &files.parents[1], e) || !git_commit(repo, &files, commit, e))
+		return false;
+	*state = str_format(repo->arena, "%s+%s", w->head, *commit);
+	return true;
+}
+
+bool worktree_state_has_files(const char *state)
+{
+	return strchr(state, '+');
+}
+
+bool worktree_delete(const struct repo *repo, const struct worktree *w, struct err *e)
+{
+	return git_run(
+		repo,
+		&(struct git_call){ARGV("worktree", "remove", "--force", "--force", "--", w->path)},
+		NULL, e);
+}
+
+bool worktree_restore(const struct repo *repo, const char *path, const char *branch,
+		      const char *state, struct err *e)
+{
+	struct arena *a = repo->arena;
+	const char *head = str_dup(a, (struct str){state, strcspn(state, "+")});
+	const char *files = str_after(state + strlen(head), "+");
+	struct branch now = {branch};
+
+	if (branch && !branches_read(repo, BRANCHES(&now), e))
+		return false;
+
+	const struct git_call add = {
+		str_equal(now.commit, head) && !now.worktree
+			? ARGV("worktree", "add", "-q", "--", path, branch)
+			: ARGV("worktree", "add", "-q", "--detach", "--", path, head)};
+	if (!git_run(repo, &add, NULL, e))
+		return false;
+	return !files ||
+	       (git_run(repo, &(struct git_call){ARGV("read-tree", "--reset", "-u", files), path},
+			NULL, e) &&
+		git_run(repo,
+			&(struct git_call){
+				ARGV("read-tree", "--reset", str_format(a, "%s^2", files)), path},
+			NULL, e));
+}

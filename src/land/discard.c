@@ -1,0 +1,90 @@
+#include "land/discard.h"
+
+#include "base/id.h"
+#include "base/path.h"
+#include "run/attribution.h"
+#include "store/txn.h"
+
+static bool keep(const struct workspace *ws, const struct repo *repo, const char *what,
+		 const char *commit, strv *saved, struct err *e)
+{
+	const char *ref = str_format(ws->arena, SAVED_REFS "/%s", id_ulid(ws->arena));
+
+	if (!ref_set(repo, ref, commit, e))
+		return false;
+	report_step(ws->report, "saved the work of %s as %s", what, ref);
+	strv_push(ws->arena, saved, ref);
+	return true;
+}
+
+/* A worktree whose branch was deleted under it has no HEAD; its files still count. */
+static bool give_head(const struct repo *repo, struct person author, struct worktree *w,
+		      struct err *e)
+{
+	struct commit_draft empty = {.message = "No history\n", .author = author};
+
+	if (w->head && w->head[strspn(w->head, "0")])
+		return true;
+	w->branch = NULL;
+	return git_line(repo, &(struct git_call){ARGV("mktree")}, &empty.tree, e) &&
+	       git_commit(repo, &empty, &w->head, e);
+}
+
+bool worktree_save_work(const struct workspace *ws, const struct repo *repo,
+			const struct worktree *w, const char **state, strv *saved, struct err *e)
+{
+	struct person author = agent_as_person(ws, ws->operation->actor, NULL);
+	struct worktree headed = *w;
+	const char *commit;
+
+	return give_head(repo, author, &headed, e) &&
+	       worktree_save(repo, &headed, author, state, &commit, e) &&
+	       (!commit || keep(ws, repo, path_base(w->path), commit, saved, e));
+}
+
+static bool discard_worktree(struct workspace *ws, const struct repo *repo,
+			     const struct worktree *w, strv *saved, struct err *e)
+{
+	struct git_change change = {GIT_WORKTREE, path_base(w->path), .branch = w->branch};
+
+	if (ws->dry_run) {
+		report_step(ws->report, "would remove %s", w->path);
+		return true;
+	}
+	return worktree_save_work(ws, repo, w, &change.before, saved, e) &&
+	       txn_note_git(ws, &change, e) && worktree_delete(repo, w, e);
+}
+
+static bool discard_branch(struct workspace *ws, const struct repo *repo,
+			   const struct leftovers *leftovers, strv *saved, struct err *e)
+{
+	const struct branch *branch = leftovers->branch;
+	const char *base = NULL;
+
+	if (ws->dry_run) {
+		report_step(ws->report, "would delete the branch %s", branch->name);
+		return true;
+	}
+	if (leftovers->trunk &&
+	    !git_merge_base(repo, leftovers->trunk->commit, branch->commit, &base, e))
+		return false;
+	return (str_equal(base, branch->commit) ||
+		keep(ws, repo, branch->name, branch->commit, saved, e)) &&
+	       txn_note_git(ws, &(struct git_change){GIT_BRANCH, branch->name, branch->commit},
+			    e) &&
+	       branch_delete(repo, branch, e);
+}
+
+bool discard(struct workspace *ws, const struct repo *repo, const struct leftovers *leftovers,
+	     strv *saved, struct err *e)
+{
+	const struct worktree *w = leftovers->worktree;
+	const struct branch *branch = leftovers->branch;
+
+	if (branch && branch->worktree && !(w && str_equal(w->path, branch->worktree)))
+		return err_set(e, ERR_REFUSED, "%s is checked out in %s; switch away from it first",
+			       branch->name, branch->worktree);
+	return (!w || (worktree_require_removable(repo, w, e) &&
+		       discard_worktree(ws, repo, w, saved, e))) &&
+	       (!branch || !branch->commit || discard_branch(ws, repo, leftovers, saved, e));
+}

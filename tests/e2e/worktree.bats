@@ -1,0 +1,92 @@
+load ../support/common
+load ../support/workspace
+load ../support/engine
+
+setup() {
+	common_setup
+	new_workspace
+	commit_file .gitignore .env
+	dacli task add "Fix the answer" --verify ./check.sh
+	TREE=$(dacli worktree add --task 1)
+}
+
+@test "a worktree starts at trunk, resolves the shared workspace, and its work can land" {
+	assert_equal "$TREE" "$REPO/.dacli/worktrees/core-001-fix-the-answer"
+	prints true json .existed worktree add --task 1
+	cd "$TREE"
+	mkdir .dacli
+	echo "format: 9" >.dacli/config.yml
+	dacli note add finding Inside
+	[[ -e $REPO/.dacli/projects/core/notes/findings/inside.md ]]
+	exits 3 "leave it first" dacli worktree remove --task 1
+	rm -r .dacli
+	echo 42 >answer.txt
+	prints '[["core/001","dacli/001-fix-the-answer",1]]' json 'map([.task, .branch, .dirty])' worktree list
+	cd "$REPO"
+	exits 3 "was edited since (answer.txt)" dacli undo 4
+
+	git -C "$TREE" commit -qam Fix
+	prints '[]' json . worktree prune
+	dacli work --task 1
+	prints 42 cat answer.txt
+	prints "its task is done" json '.[].reason' worktree prune
+	exits 4 "has no worktree" dacli worktree remove --task 1
+}
+
+@test "removal saves staged, changed, new and ignored files under a printed ref, and undo restores them" {
+	echo staged >"$TREE/answer.txt"
+	git -C "$TREE" add answer.txt
+	echo changed >"$TREE/answer.txt"
+	echo secret >"$TREE/.env"
+	mv "$TREE/check.sh" "$TREE/moved.sh"
+	before=$(git -C "$TREE" status -sb --ignored)
+
+	run -0 dacli worktree remove --task 1
+	[[ ! -e $TREE ]]
+	prints secret git show "$(grep -o 'refs/dacli/saved/[0-9A-Z]*' <<<"$output"):.env"
+	dacli undo
+	prints "$before" git -C "$TREE" status -sb --ignored
+	prints $'changed\nsecret' cat "$TREE/answer.txt" "$TREE/.env"
+	prints staged git -C "$TREE" show :answer.txt
+	[[ -x $TREE/moved.sh ]]
+
+	git update-ref -d refs/heads/dacli/001-fix-the-answer
+	prints '["its branch is gone",1]' json '.[] | [.reason, (.saved | length)]' worktree prune
+	dacli undo
+	prints changed cat "$TREE/answer.txt"
+}
+
+@test "what cannot be saved is kept, and a detached commit is saved" {
+	git worktree lock "$TREE"
+	prints true json '.[].kept' worktree prune
+	git worktree unlock "$TREE"
+	git init -q "$TREE/inner"
+	exits 3 "holds the repository inner/" dacli worktree remove --task 1
+	rm -rf "$TREE/inner"
+	truncate -s 300M "$TREE/.env"
+	exits 3 "at most 256 MiB" dacli worktree remove --task 1
+	rm "$TREE/.env"
+
+	git -C "$TREE" checkout -q --detach
+	git -C "$TREE" commit -q --allow-empty -m Adrift
+	prints '[]' json . worktree prune
+	prints Adrift git log -1 --format=%s "$(json '.saved[0]' worktree remove --task 1)"
+	dacli worktree add --task 1
+	rm -rf "$TREE"
+	prints "its folder is gone" json '.[].reason' worktree prune
+}
+
+@test "root reclaims a worktree once its runs have ended" {
+	exits 3 "already yours" dacli worktree reclaim --task 1 --claim src
+	script_agent fixer <<<'echo 42 >answer.txt'
+	dacli spawn --task 1 --grant rw --claim answer.txt
+	transfer=.dacli/runs/$(last_run)/worktree-transfer.txt
+	exits 2 "add --task" dacli worktree reclaim --claim src
+	exits 3 "only root" as_agent "$(new_agent a-writer rw)" worktree reclaim --task 1 --claim src
+	cd "$TREE"
+	touch draft
+	prints '[["draft"],false]' json '[.dirty, .applied]' worktree reclaim --claim src
+	[[ ! -e $REPO/$transfer ]]
+	dacli worktree reclaim --claim src,./docs --apply
+	prints $'new_owner: a-root\nclaims: src,docs' head -2 "$REPO/$transfer"
+}
