@@ -6,7 +6,8 @@
 
 #define PLAN_VIEW                                                                                  \
 	"{#plan}" LAUNCH_VIEW "{#checks}  check:\t{.}\n{/}{^checks}  check:\tnone\n{/}"            \
-	"{#claims}  claim:\t{.}\n{/}  lands:\t{#lands}yes{/}{^lands}no{/}\n{/}"
+	"{#claims}  claim:\t{.}\n{/}{#review}  review:\t{review}\n{/}"                             \
+	"  lands:\t{#lands}yes{/}{^lands}no{/}\n{/}"
 
 #define JOBS_VIEW                                                                                  \
 	"{#tasks}{task}: {outcome}{#landed} on {trunk} as {commit:short}{/}{#reason}: "            \
@@ -88,6 +89,9 @@ COMMAND(work_command) = {
 			 "The project, if there are several"),
 		OPT_NUMBER(struct work_args, request.width, "width", "N",
 			   "The most agents at once; 1 by default"),
+		OPT_LINE(struct work_args, request.options.review, "review", "who",
+			 "A runtime or role that must approve it; auto for another vendor, none to "
+			 "waive"),
 		OPT_NUMBER(struct work_args, request.options.max_turns, "max-turns", "N",
 			   "Agent turns per task; 3 by default"),
 		OPT_DURATION(struct work_args, request.options.launch.timeout_s, "timeout", "s",

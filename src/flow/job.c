@@ -2,6 +2,13 @@
 #include "base/interrupt.h"
 #include "flow/machine.h"
 
+void job_add_cost(struct job *job, const struct run_cost *cost)
+{
+	strv_extend(job->runner->ws->arena, &job->runs, cost->runs.items);
+	job->output_tokens += cost->output_tokens;
+	job->tokens_estimated |= cost->estimated;
+}
+
 /* For a dacli that moved trunk, and died before it could close the task. */
 static bool finish_landing(struct machine *m)
 {

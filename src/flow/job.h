@@ -2,6 +2,7 @@
 #pragma once
 
 #include "land/land.h"
+#include "run/attempts.h"
 #include "run/session.h"
 
 struct job_options {
@@ -45,7 +46,8 @@ struct job {
 	struct worker worker;
 	struct session session;
 	struct spending spent;
-	bool taken; /* it got past the gates */
+	strv reviews; /* the runs of its reviewers */
+	bool taken;   /* it got past the gates */
 
 	/* How it ended. */
 	enum job_ending ending;
@@ -65,6 +67,7 @@ static inline bool job_only_reads(const struct job *job)
 	return job->launch.program && job->launch.grant == GRANT_RO;
 }
 
+void job_add_cost(struct job *job, const struct run_cost *cost);
 bool project_lands_by_pr(const struct project *project);
 /* Refuses to land locally where the policy is pull requests. */
 bool project_allows_engine(const struct project *project, bool no_land, struct err *e);

@@ -79,6 +79,7 @@ static void describe_plan(const struct job *job, struct datum *plan)
 	put_list(plan, "checks", job->standard.rules.checks.items);
 	put_bool(plan, "check_detected", job->detected_check != NULL);
 	put_list(plan, "claims", job->standard.rules.claims.items);
+	put_text(plan, "review", doc_get(&job->task.doc, REVIEWER_KEY));
 	put_int(plan, "max_turns", job->options->max_turns);
 	put_bool(plan, "lands",
 		 !job->options->no_land && !job_only_reads(job) && job->standard.rules.checks.len);

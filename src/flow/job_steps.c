@@ -1,5 +1,6 @@
 #include "flow/job_steps.h"
 
+#include "flow/reviewer.h"
 #include "flow/terms.h"
 #include "plan/depend.h"
 #include "plan/projects.h"
@@ -89,6 +90,13 @@ static bool suits_reader(const struct job *job, struct err *e)
 		       job->task.file.name, ref);
 }
 
+/* Work that is already there costs nothing to judge, and may have had its review. */
+static bool has_reviewer(const struct job *job, struct err *e)
+{
+	return (job->has_branch && !job->options->review) ||
+	       reviewer_vet(job->runner, doc_get(&job->task.doc, REVIEWER_KEY), e);
+}
+
 /* Ahead of the launch's own gate, so that a refusal leaves the task as it was. */
 static bool is_untainted(const struct job *job, struct err *e)
 {
@@ -127,7 +135,8 @@ bool job_take(struct job *job, bool *judge_first, struct err *e)
 	if (!may_take(job, e) || !has_work_left(job, e) ||
 	    (!*judge_first && job->options->max_turns &&
 	     (!job_resolve_launch(job, e) || !is_untainted(job, e))) ||
-	    !terms_settle(job, trunk.commit, e) || (job_only_reads(job) && !suits_reader(job, e)))
+	    !terms_settle(job, trunk.commit, e) ||
+	    !(job_only_reads(job) ? suits_reader : has_reviewer)(job, e))
 		return false;
 	if (ws->dry_run) {
 		job->ending = JOB_PLANNED;

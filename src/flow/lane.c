@@ -5,6 +5,7 @@
 #include "base/fork.h"
 #include "base/frame.h"
 #include "base/interrupt.h"
+#include "flow/reviewer.h"
 #include "flow/ticket_wire.h"
 
 struct lane {
@@ -12,6 +13,7 @@ struct lane {
 	struct runner *runner;
 	int socket;
 	const char *label; /* or NULL */
+	const struct launch_options *launch;
 };
 
 static const char *labelled(struct arena *a, const struct lane *lane, const char *text)
@@ -107,7 +109,10 @@ static void serve(struct lane *lane, struct str lines)
 
 	const struct merge_queue queue = {lane->runner,
 					  .names_tasks = own_label || batch.tickets.len > 1,
-					  .on_answer = on_answer, .context = &batch};
+					  .on_answer = on_answer,
+					  .context = &batch,
+					  .review = reviewer_judge,
+					  .launch = lane->launch};
 	lane->label = own_label ? "queue" : NULL;
 	queue_serve(&queue, batch.tickets.items, batch.tickets.len);
 	lane->label = own_label;
@@ -136,7 +141,8 @@ void lane_run(const struct lane_start *start)
 	struct lane lane = {{pass_message, ws->report->activity ? pass_activity : NULL},
 			    &runner,
 			    start->socket,
-			    start->is_labelled ? start->file->name : NULL};
+			    start->is_labelled ? start->file->name : NULL,
+			    &start->options->launch};
 	struct job job = {&runner, start->options, start->lock >= 0, &lane};
 	struct datum *described = datum_object(ws->arena);
 	struct buf ending = {ws->arena};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "flow/job_steps.h"
+#include "land/queue.h"
 
 enum step {
 	STEP_RUN,
@@ -29,6 +30,9 @@ bool machine_send_back(struct machine *m, const char *complaint, const char *adv
 		       const char *output);
 /* Reads trunk and the task's branch afresh. */
 bool machine_look(struct machine *m, struct err *e);
+
+/* Has the merge queue answer the ticket. */
+bool machine_submit(const struct machine *m, struct ticket *ticket, struct err *e);
 
 bool step_run(struct machine *m, struct err *e);
 bool step_judge(struct machine *m, struct err *e);

@@ -1,6 +1,7 @@
 /* The steps in which the work so far is judged. */
 #include "flow/lane.h"
 #include "flow/machine.h"
+#include "flow/reviewer.h"
 #include "land/criteria.h"
 
 static bool reject(struct machine *m, const struct verdict *verdict)
@@ -46,17 +47,30 @@ bool step_accept(struct machine *m, struct err *e)
 		str_format(m->arena, "%s, and only --grant rw could change that", verdict.summary));
 }
 
+bool machine_submit(const struct machine *m, struct ticket *ticket, struct err *e)
+{
+	const struct job *job = m->job;
+	const struct merge_queue alone = {job->runner, .only_verifies = job->options->no_land,
+					  .review = reviewer_judge,
+					  .launch = &job->options->launch};
+
+	if (job->lane && !alone.only_verifies)
+		return lane_submit(job->lane, ticket, e);
+	queue_serve(&alone, ticket, 1);
+	return true;
+}
+
 bool step_judge(struct machine *m, struct err *e)
 {
 	struct job *job = m->job;
-	const struct merge_queue alone = {job->runner, .only_verifies = job->options->no_land};
 	struct ticket ticket = {job->landing};
 	const struct verdict *verdict = &ticket.verdict;
 
-	if (!job->lane || alone.only_verifies)
-		queue_serve(&alone, &ticket, 1);
-	else if (!lane_submit(job->lane, &ticket, e))
+	if (!machine_submit(m, &ticket, e))
 		return false;
+	job_add_cost(job, &ticket.reviews);
+	/* The correction quotes them, so the author inherits what they were shown. */
+	strv_extend(m->arena, &job->reviews, ticket.reviews.runs.items);
 	if (verdict->kind == VERDICT_BROKEN)
 		return err_set(e, ticket.error, "%s", verdict->summary);
 	m->judged = ticket.judged;
@@ -69,6 +83,7 @@ bool step_judge(struct machine *m, struct err *e)
 		return machine_end(m, JOB_NEEDS_APPROVAL, verdict->summary);
 	case VERDICT_PASSED:
 		return machine_end(m, JOB_VERIFIED, NULL);
+	case VERDICT_UNREVIEWED:
 	case VERDICT_WAITING:
 		return machine_end(m, JOB_WAITING, verdict->summary);
 	case VERDICT_LANDED:

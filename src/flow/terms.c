@@ -1,5 +1,6 @@
 #include "flow/terms.h"
 
+#include "flow/reviewer.h"
 #include "flow/stage.h"
 #include "land/detect.h"
 #include "plan/task_create.h"
@@ -39,6 +40,25 @@ static bool settle_checks(struct job *job, const char *trunk_commit, struct err 
 	return true;
 }
 
+static bool settle_review(struct job *job, struct err *e)
+{
+	const char *given = job->options->review;
+	const struct actor *caller = job->runner->caller;
+	const char *owner = task_owner(&job->task);
+
+	if (str_equal(given, REVIEWER_NONE)) {
+		if (!job->options->named || !actor_may_change(caller, owner))
+			return err_set(e, ERR_REFUSED,
+				       "only its owner can waive the review of %s, by naming it "
+				       "with --task",
+				       job->task.file.name);
+		signoff_require(&job->task, NULL, caller);
+	} else if (given) {
+		signoff_require(&job->task, given, caller);
+	}
+	return true;
+}
+
 bool terms_settle(struct job *job, const char *trunk_commit, struct err *e)
 {
 	const struct job_options *options = job->options;
@@ -46,7 +66,8 @@ bool terms_settle(struct job *job, const char *trunk_commit, struct err *e)
 	struct task *t = &job->task;
 
 	if (!launch_claims(&options->launch, t, &standard->rules.claims, e) ||
-	    (!job_only_reads(job) && !settle_checks(job, trunk_commit, e)))
+	    (!job_only_reads(job) && !settle_checks(job, trunk_commit, e)) ||
+	    !settle_review(job, e))
 		return false;
 	if (options->launch.claims.len && options->named && !job_only_reads(job))
 		doc_set_list(&t->doc, "claims", standard->rules.claims.items);

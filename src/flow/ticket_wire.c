@@ -1,7 +1,5 @@
 #include "flow/ticket_wire.h"
 
-#include "base/json.h"
-
 struct str ticket_encode(const struct ticket *ticket)
 {
 	const struct landing *landing = &ticket->landing;
@@ -44,6 +42,19 @@ bool ticket_decode(const struct runner *runner, struct str bytes, struct ticket 
 	return task_load(runner->ws, &file, ticket->landing.task, e);
 }
 
+void cost_encode(const struct run_cost *cost, struct datum *d)
+{
+	put_list(d, "runs", cost->runs.items);
+	put_int(d, "tokens", cost->output_tokens);
+	put_int(d, "estimated", cost->estimated);
+}
+
+struct run_cost cost_decode(struct arena *a, const json_t *j)
+{
+	return (struct run_cost){js_copy_list(a, j, "runs"), js_get_int(j, "tokens"),
+				 js_get_int(j, "estimated") != 0};
+}
+
 struct str answer_encode(struct arena *a, const struct ticket *ticket)
 {
 	struct datum *d = datum_object(a);
@@ -54,6 +65,7 @@ struct str answer_encode(struct arena *a, const struct ticket *ticket)
 	put_text(d, "output", ticket->verdict.output);
 	put_int(d, "error", ticket->error);
 	put_text(d, "commit", ticket->commit);
+	cost_encode(&ticket->reviews, d);
 	put_text(d, "tip", ticket->judged.commit);
 	put_text(d, "worktree", ticket->judged.worktree);
 	return str_of(datum_json(a, d));
@@ -67,6 +79,7 @@ void answer_decode(struct arena *a, struct str bytes, struct ticket *ticket)
 		(struct verdict){(enum verdict_kind)js_get_int(j, "kind"), js_copy(a, j, "summary"),
 				 js_copy(a, j, "advice"), js_copy(a, j, "output")};
 	ticket->error = (enum err_kind)js_get_int(j, "error");
+	ticket->reviews = cost_decode(a, j);
 	ticket->commit = js_copy(a, j, "commit");
 	ticket->judged = (struct branch){ticket->landing.branch, js_copy(a, j, "tip"),
 					 .worktree = js_copy(a, j, "worktree")};

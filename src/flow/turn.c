@@ -16,9 +16,7 @@ static bool hold_run(struct job *job, struct run_request *request, struct run_re
 
 	if (!attempts_run(request, &job->launch, &attempts, e))
 		return false;
-	strv_extend(job->runner->ws->arena, &job->runs, attempts.runs.items);
-	job->output_tokens += attempts.output_tokens;
-	job->tokens_estimated |= attempts.estimated;
+	job_add_cost(job, &attempts.cost);
 	job->spent = request->spent;
 	*run = attempts.last;
 	return true;
@@ -79,6 +77,7 @@ bool turn_take(struct job *job, struct run_request *request, struct run_result *
 
 	request->session = &job->session;
 	request->spent = job->spent;
+	request->quoted = job->reviews;
 	if (!job->options->supervised)
 		return deliver(job, request, run, e);
 	if (request->turn == TURN_TO_SUGGEST_SPLIT)

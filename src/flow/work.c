@@ -6,6 +6,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "flow/reviewer.h"
 #include "flow/scheduler.h"
 #include "flow/stage.h"
 #include "plan/claims.h"
@@ -166,6 +167,7 @@ bool work(struct runner *runner, const struct work_request *request, struct datu
 			       SCHEDULER_MAX_WIDTH);
 	return find_own_workspace(runner, request, e) &&
 	       runner_open(runner, request->options.launch.cooperative, e) &&
+	       reviewer_vet(runner, request->options.review, e) &&
 	       (request->title ? work_on_title : work_on_backlog)(runner, request, &tally, e) &&
 	       tally_conclude(&tally, &request->options, e);
 }

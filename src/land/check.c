@@ -156,6 +156,8 @@ void evidence_add(struct task *t, const struct evidence *evidence)
 	put_text(record, "branch", evidence->branch);
 	put_text(record, "commit_sha", evidence->commit);
 	put_text(record, "tree", evidence->tree);
+	put_text(record, "reviewer", evidence->reviewer);
+	put_text(record, "review_run", evidence->review_run);
 	if (evidence->before)
 		put_bool(record, "failed_before", !evidence->before->passed);
 	if (evidence->build_files.len)

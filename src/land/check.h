@@ -34,6 +34,7 @@ struct evidence {
 	const char *verifier, *branch, *commit, *tree;
 	const struct check_result *before; /* the same check without the change, or NULL */
 	strv build_files;
+	const char *reviewer, *review_run; /* that approved `tree`, or NULL */
 };
 
 void evidence_add(struct task *t, const struct evidence *evidence);

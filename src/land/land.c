@@ -2,6 +2,7 @@
 
 #include "base/fs.h"
 #include "land/criteria.h"
+#include "land/signoff.h"
 #include "plan/proposal.h"
 #include "plan/task_status.h"
 #include "store/lock.h"
@@ -12,7 +13,10 @@ static void add_evidence(const struct verifier *v, const struct entrant *entrant
 {
 	struct arena *a = v->runner->ws->arena;
 	const struct standard *standard = entrant->standard;
+	const struct signoff signoff = signoff_of(entrant->task, entrant->candidate.tree);
 
+	shared.reviewer = signoff.reviewer;
+	shared.review_run = signoff.run;
 	shared.verifier = v->runner->caller->id;
 	shared.build_files = entrant->goalposts.build_files;
 	vec_each (command, &standard->rules.checks) {
@@ -150,6 +154,7 @@ bool land_close(const struct landing *landing, struct txn *txn, struct err *e)
 	task_log(t, "deliverable: %s is merged into %s as %s", landing->branch, landing->trunk,
 		 git_short(txn->ws->arena, str_or(doc_get(&t->doc, VERIFIED_KEY), "?")));
 	doc_set(&t->doc, VERIFIED_KEY, NULL);
+	doc_set(&t->doc, SIGNOFF_KEY, NULL);
 	task_apply_completion(t, landing->runner->caller->id, "");
 	return true;
 }

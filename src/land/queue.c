@@ -117,6 +117,31 @@ static enum progress heed_advance(struct serving *s, struct chain part,
 	return CHAIN_VOID;
 }
 
+/* For an entrant that has passed its checks. One that needs a review is never in a batch. */
+static bool pass_review(struct serving *s, struct entrant *entrant, struct verdict *verdict,
+			struct err *e)
+{
+	const struct merge_queue *queue = s->queue;
+	struct ticket *ticket = s->holders.items[entrant - s->stacked.items];
+	struct signoff signoff;
+
+	if (verdict->kind != VERDICT_PASSED || !entrant->reviewer)
+		return true;
+	if (!queue->review) {
+		*verdict = (struct verdict){
+			VERDICT_UNREVIEWED,
+			str_format(s->arena, "it needs a review (%s); run `dacli work --task %s`",
+				   entrant->reviewer, task_ref(entrant->task))};
+		return true;
+	}
+	if (!queue->review(queue->runner, queue->launch, entrant, &ticket->reviews, &signoff,
+			   verdict, e))
+		return false;
+	return verdict->kind != VERDICT_PASSED ||
+	       (signoff_record(queue->runner->ws, entrant->task, &signoff, e) &&
+		verify_criteria(&s->verifier, entrant, verdict, e));
+}
+
 static bool try_part(struct serving *s, struct chain part, enum progress *progress, struct err *e)
 {
 	struct verdict verdict;
@@ -126,7 +151,8 @@ static bool try_part(struct serving *s, struct chain part, enum progress *progre
 		return err_set(e, ERR_INTERRUPTED, "interrupted");
 	if (s->queue->names_tasks)
 		report_step(s->report, "judging %s", chain_names(s->arena, part));
-	if (!verify_chain(&s->verifier, part, &verdict, e))
+	if (!verify_chain(&s->verifier, part, &verdict, e) ||
+	    !pass_review(s, part.entrants, &verdict, e))
 		return false;
 
 	bool passed = verdict.kind == VERDICT_PASSED;

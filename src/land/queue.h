@@ -6,6 +6,7 @@
 #pragma once
 
 #include "land/land.h"
+#include "land/signoff.h"
 
 /* One branch's request to land. */
 struct ticket {
@@ -16,6 +17,7 @@ struct ticket {
 	enum err_kind error;  /* with VERDICT_BROKEN */
 	const char *commit;   /* that passed or landed, or NULL */
 	struct branch judged; /* the task's branch as it was then */
+	struct run_cost reviews;
 };
 
 struct merge_queue {
@@ -25,6 +27,9 @@ struct merge_queue {
 	/* Optional; called as soon as each ticket is answered. */
 	void (*on_answer)(void *context, const struct ticket *ticket);
 	void *context;
+	/* Without one, a tree that needs a review and has had none is VERDICT_UNREVIEWED. */
+	review_hook *review;
+	const struct launch_options *launch; /* the author's, for `review` */
 };
 
 /* Answers every ticket. One that has landed leaves its task for the caller to close. */

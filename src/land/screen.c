@@ -1,6 +1,7 @@
 #include "land/screen.h"
 
 #include "land/criteria.h"
+#include "land/signoff.h"
 #include "run/attribution.h"
 #include "run/fence.h"
 
@@ -60,10 +61,19 @@ static bool make_commit(const struct runner *runner, struct entrant *entrant, st
 	       candidate_commit(runner, c, c->tree, &entrant->author, &entrant->commit, e);
 }
 
-static bool find_unattested(const struct runner *runner, struct entrant *entrant, struct err *e)
+bool screen_criteria(const struct runner *runner, struct entrant *entrant, struct err *e)
 {
 	return criteria_unattested(runner->ws, entrant->task, &entrant->standard->rules.checks,
 				   &entrant->unattested, e);
+}
+
+/* From the task as it was just read, so that no caller can leave the review out. */
+static bool find_reviewer(UNUSED const struct runner *runner, struct entrant *entrant,
+			  UNUSED struct err *e)
+{
+	if (!signoff_of(entrant->task, entrant->candidate.tree).tree)
+		entrant->reviewer = doc_get(&entrant->task->doc, REVIEWER_KEY);
+	return true;
 }
 
 static bool find_goalposts(const struct runner *runner, struct entrant *entrant, struct err *e)
@@ -81,8 +91,8 @@ static bool find_goalposts(const struct runner *runner, struct entrant *entrant,
 
 bool screen(const struct runner *runner, struct entrant *entrant, struct err *e)
 {
-	static stage *const STAGES[] = {screen_merge, screen_fence, make_commit, find_unattested,
-					find_goalposts};
+	static stage *const STAGES[] = {screen_merge,	 screen_fence,	make_commit,
+					screen_criteria, find_reviewer, find_goalposts};
 
 	for (size_t i = 0; i < COUNT_OF(STAGES) && !entrant->objection.kind; i++)
 		if (!STAGES[i](runner, entrant, e))
@@ -92,6 +102,6 @@ bool screen(const struct runner *runner, struct entrant *entrant, struct err *e)
 
 bool screen_is_clear(const struct entrant *entrant)
 {
-	return !entrant->objection.kind && !entrant->unattested.len &&
+	return !entrant->objection.kind && !entrant->unattested.len && !entrant->reviewer &&
 	       !entrant->goalposts.protected_paths.len;
 }

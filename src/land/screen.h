@@ -14,9 +14,10 @@ struct standard {
 
 enum verdict_kind {
 	VERDICT_NONE,
-	VERDICT_REJECTED,  /* the agent can put it right */
-	VERDICT_UNCHECKED, /* there is no check to run */
-	VERDICT_HELD,	   /* it passes, but needs the owner's approval */
+	VERDICT_REJECTED,   /* the agent can put it right */
+	VERDICT_UNCHECKED,  /* there is no check to run */
+	VERDICT_HELD,	    /* it passes, but needs the owner's approval */
+	VERDICT_UNREVIEWED, /* it passes, but the review that it needs gave no verdict */
 	VERDICT_PASSED,
 	VERDICT_WAITING, /* it passes, but trunk cannot be moved */
 	VERDICT_LANDED,
@@ -40,10 +41,13 @@ struct entrant {
 	const char *commit;	  /* that would land; NULL with an objection */
 	struct lease author;
 	strv unattested;
+	const char *reviewer;	    /* that has yet to approve this tree, or NULL */
 	struct goalposts goalposts; /* without those that the owner has approved */
 };
 
 /* The caller fills in the first three members. */
 bool screen(const struct runner *runner, struct entrant *entrant, struct err *e);
+/* Reads the task again, and finds what is unattested. */
+bool screen_criteria(const struct runner *runner, struct entrant *entrant, struct err *e);
 /* Whether it will land if the checks pass. */
 bool screen_is_clear(const struct entrant *entrant);

@@ -104,10 +104,8 @@ static bool judge_checks(struct verifier *v, struct chain chain, struct verdict 
 	return true;
 }
 
-static void judge_screening(struct arena *a, const struct entrant *entrant, struct verdict *verdict)
+static void judge_criteria(struct arena *a, const struct entrant *entrant, struct verdict *verdict)
 {
-	const strv *protected_paths = &entrant->goalposts.protected_paths;
-
 	if (entrant->unattested.len)
 		*verdict = (struct verdict){VERDICT_REJECTED,
 					    str_format(a, "%snobody has attested criterion %s",
@@ -116,10 +114,18 @@ static void judge_screening(struct arena *a, const struct entrant *entrant, stru
 							       : "",
 						       strv_summary(a, &entrant->unattested)),
 					    criteria_advice};
-	else if (protected_paths->len)
+}
+
+static void judge_screening(struct arena *a, const struct entrant *entrant, struct verdict *verdict)
+{
+	const strv *protected_paths = &entrant->goalposts.protected_paths;
+
+	if (protected_paths->len)
 		*verdict = (struct verdict){VERDICT_HELD,
 					    str_format(a, "it changes the protected %s",
 						       strv_summary(a, protected_paths))};
+	if (!entrant->reviewer) /* who may yet attest them */
+		judge_criteria(a, entrant, verdict);
 }
 
 /* Whether the chain still passes when the tests that it altered are put back. */
@@ -182,11 +188,19 @@ bool verify_without_chain(struct verifier *v, struct chain chain, struct err *e)
 	return true;
 }
 
+bool verify_criteria(const struct verifier *v, struct entrant *entrant, struct verdict *verdict,
+		     struct err *e)
+{
+	if (!screen_criteria(v->runner, entrant, e))
+		return false;
+	judge_criteria(v->runner->ws->arena, entrant, verdict);
+	return true;
+}
+
 bool verify_reading(struct verifier *v, struct entrant *entrant, struct verdict *verdict,
 		    struct err *e)
 {
 	entrant->commit = entrant->candidate.trunk.commit;
-	return criteria_unattested(v->runner->ws, entrant->task, &entrant->standard->rules.checks,
-				   &entrant->unattested, e) &&
+	return screen_criteria(v->runner, entrant, e) &&
 	       verify_chain(v, (struct chain){entrant, 1}, verdict, e);
 }

@@ -38,6 +38,9 @@ const struct check_result *verifier_result(const struct verifier *v, const char 
 bool verify_chain(struct verifier *v, struct chain chain, struct verdict *verdict, struct err *e);
 /* Runs each task's own check on the commit below the chain: one that passes there proves little. */
 bool verify_without_chain(struct verifier *v, struct chain chain, struct err *e);
+/* After a review. Leaves the verdict as it is if every criterion is now attested. */
+bool verify_criteria(const struct verifier *v, struct entrant *entrant, struct verdict *verdict,
+		     struct err *e);
 /* For a task that was only read: its checks must pass on trunk, and its criteria be attested. */
 bool verify_reading(struct verifier *v, struct entrant *entrant, struct verdict *verdict,
 		    struct err *e);

@@ -167,12 +167,13 @@ bool task_unblock(struct workspace *ws, const struct actor *actor, struct task *
 	return txn_commit(&txn, e);
 }
 
-bool task_void_attestations(struct txn *txn, const struct actor *actor, const struct task *t,
-			    bool criteria_too, const char *reason, struct err *e)
+static bool dismiss_attestations(struct txn *txn, const struct actor *actor,
+				 const struct event_filter *filter, bool criteria_too,
+				 const char *reason, struct err *e)
 {
 	event_list pending;
 
-	if (!events_find(txn->ws, &(struct event_filter){.task = t, .pending = true}, &pending, e))
+	if (!events_find(txn->ws, filter, &pending, e))
 		return false;
 	vec_each (event, &pending)
 		if (proposal_status(event) == TASK_DONE ||
@@ -184,11 +185,27 @@ bool task_void_attestations(struct txn *txn, const struct actor *actor, const st
 	return true;
 }
 
+bool task_void_attestations(struct txn *txn, const struct actor *actor, const struct task *t,
+			    bool criteria_too, const char *reason, struct err *e)
+{
+	const struct event_filter filter = {.task = t, .pending = true};
+
+	return dismiss_attestations(txn, actor, &filter, criteria_too, reason, e);
+}
+
+bool task_void_word_of(struct txn *txn, const struct actor *actor, const struct task *t,
+		       const char *agent, const char *reason, struct err *e)
+{
+	const struct event_filter filter = {.task = t, .author = agent, .pending = true};
+
+	return dismiss_attestations(txn, actor, &filter, true, reason, e);
+}
+
 /* Returns how many boxes it cleared. */
 static size_t start_afresh(struct task *t)
 {
-	static const char *const PROGRESS[] = {STAGE_KEY, HELD_KEY, APPROVED_KEY, VERIFIED_KEY,
-					       "blocked_by"};
+	static const char *const PROGRESS[] = {STAGE_KEY,    HELD_KEY,	  APPROVED_KEY,
+					       VERIFIED_KEY, SIGNOFF_KEY, "blocked_by"};
 	checkbox_list criteria = task_criteria(t);
 	size_t ticked = criteria_ticked(&criteria);
 	int generation;

@@ -22,6 +22,9 @@ bool task_reopen(struct workspace *ws, const struct actor *actor, struct task *t
 /* Dismisses the pending claims that the task is done, and if asked those about single criteria. */
 bool task_void_attestations(struct txn *txn, const struct actor *actor, const struct task *t,
 			    bool criteria_too, const char *reason, struct err *e);
+/* The same for all that one agent has attested. */
+bool task_void_word_of(struct txn *txn, const struct actor *actor, const struct task *t,
+		       const char *agent, const char *reason, struct err *e);
 
 /* Edits of the loaded task, shared with sync. `suffix` ends the log line. */
 void task_apply_claim(struct task *t, const char *claimant, const char *suffix);

@@ -15,6 +15,13 @@ enum {
 	MAX_DOUBLINGS = 5,
 };
 
+void run_cost_add(struct arena *a, struct run_cost *total, const struct run_cost *more)
+{
+	strv_extend(a, &total->runs, more->runs.items);
+	total->output_tokens += more->output_tokens;
+	total->estimated |= more->estimated;
+}
+
 /* Up to a quarter more, so that runs that failed together do not come back together. */
 static int64_t with_jitter(int64_t ms)
 {
@@ -109,10 +116,10 @@ static bool attempt(struct run_request *request, struct attempts *attempts, stru
 	else if (!run.kept.refusal)
 		request->base = request->branch.commit = run.kept.commit;
 	attempts->last = run;
-	attempts->output_tokens += run.stream.output_tokens;
-	attempts->estimated |= run.stream.estimated;
+	attempts->cost.output_tokens += run.stream.output_tokens;
+	attempts->cost.estimated |= run.stream.estimated;
 	count_spending(request, &run);
-	strv_push(request->runner->ws->arena, &attempts->runs, run.id);
+	strv_push(request->runner->ws->arena, &attempts->cost.runs, run.id);
 	return true;
 }
 
@@ -152,7 +159,7 @@ bool attempts_run(struct run_request *request, struct launch *launch, struct att
 			return true;
 		report_step(report, "%s: the agent %s", request->phase, last->reason);
 	}
-	if (!attempts->runs.len)
+	if (!attempts->cost.runs.len)
 		return false;
 	if (e->kind == ERR_INTERRUPTED) {
 		last->outcome = RUN_INTERRUPTED;

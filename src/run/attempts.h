@@ -3,11 +3,17 @@
 
 #include "run/run.h"
 
+struct run_cost {
+	strv runs;
+	long long output_tokens;
+	bool estimated; /* some of those are */
+};
+
+void run_cost_add(struct arena *a, struct run_cost *total, const struct run_cost *more);
+
 struct attempts {
 	struct run_result last; /* its `kept` is the newest work that any attempt left */
-	strv runs;
-	long long output_tokens; /* of all of them */
-	bool estimated;		 /* some of those are */
+	struct run_cost cost;
 };
 
 /*

@@ -87,12 +87,18 @@ bool launch_fall_back(const struct workspace *ws, struct launch *launch, const c
 			report_warning(ws->report, "cannot fall back: %s", unusable.text);
 			continue;
 		}
-		report_warning(ws->report, "falling back to runtime %s, as role %s: %s",
-			       next.adapter.name, next.role->name, why);
+		report_warning(ws->report, "falling back to runtime %s%s%s: %s", next.adapter.name,
+			       next.role ? ", as role " : "", next.role ? next.role->name : "",
+			       why);
 		*launch = next;
 		return true;
 	}
 	return false;
+}
+
+bool launch_take_first(const struct workspace *ws, struct launch *launch, struct err *e)
+{
+	return take_route(ws, launch, e) || launch_fall_back(ws, launch, e->text);
 }
 
 bool launch_resolve(const struct workspace *ws, const struct actor *caller,
@@ -115,7 +121,7 @@ bool launch_resolve(const struct workspace *ws, const struct actor *caller,
 		vec_push(ws->arena, &launch->routes, first);
 	else
 		launch->routes = routes_from(ws, first, launch->grant);
-	return take_route(ws, launch, e) || launch_fall_back(ws, launch, e->text);
+	return launch_take_first(ws, launch, e);
 }
 
 int launch_spent_limit(const struct launch *launch, struct spending spent)

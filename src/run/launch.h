@@ -26,6 +26,7 @@ struct launch_options {
 	bool allow_user_config;
 	const char *fingerprint; /* of the launch contract that preflight printed */
 	bool review, structured_review, pr;
+	bool gates_landing; /* its review decides whether the checkout lands */
 	int pr_number;
 	const struct seat *seat; /* or NULL */
 	bool force;		 /* past the taint gate */
@@ -57,6 +58,8 @@ struct launch {
 /* Takes the first of the role's routes that is installed and not paused. */
 bool launch_resolve(const struct workspace *ws, const struct actor *caller,
 		    const struct launch_options *options, struct launch *launch, struct err *e);
+/* The same for a launch whose options, grant and routes the caller has filled in. */
+bool launch_take_first(const struct workspace *ws, struct launch *launch, struct err *e);
 /* Moves to the next route that can be used, and says `why`. False, and no change, if none can. */
 bool launch_fall_back(const struct workspace *ws, struct launch *launch, const char *why);
 /* The output tokens that earlier attempts and turns took from a launch's limits. */

@@ -132,6 +132,23 @@ static const char *fault_in(struct arena *a, const json_t *review, const strv *f
 	return has_words(review, "summary") ? fault_in_findings(a, review) : "it has no summary";
 }
 
+static const char *text_of(struct arena *a, const json_t *review)
+{
+	const json_t *findings = json_object_get(review, "findings");
+	struct buf text = {a};
+
+	buf_printf(&text, "%s\n", js_get(review, "summary"));
+	for (size_t i = 0; i < json_array_size(findings); i++) {
+		const json_t *finding = json_array_get(findings, i);
+
+		buf_printf(&text, "%s: %s\n", js_get(finding, "severity"),
+			   js_get(finding, "title"));
+		if (has_words(finding, "detail"))
+			buf_printf(&text, "  %s\n", js_get(finding, "detail"));
+	}
+	return buf_text(&text);
+}
+
 static bool record_review(const struct run_request *request, const json_t *review,
 			  struct run_result *result, struct err *e)
 {
@@ -166,6 +183,7 @@ static bool record_review(const struct run_request *request, const json_t *revie
 	}
 	result->events += 1 + json_array_size(findings);
 	result->review = str_dup(ws->arena, str_of(js_get(review, "verdict")));
+	result->review_text = text_of(ws->arena, review);
 	return txn_commit(&txn, e);
 }
 

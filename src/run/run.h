@@ -45,6 +45,7 @@ struct run_request {
 	struct spending spent;
 	int turn, max_turns;	 /* 0 outside the engine */
 	const char *phase;	 /* what progress calls this run */
+	strv quoted;		 /* the runs whose words the correction may hold */
 	const char *correction;	 /* why the work so far was not accepted, or NULL */
 	struct session *session; /* to resume, and to leave for the next turn; or NULL */
 	struct run_hold *hold;	 /* optional */
@@ -79,8 +80,9 @@ struct run_result {
 	struct stream stream;
 	struct kept_work kept;
 	size_t events;
-	const char *blocker; /* what the agent says stops it, or NULL */
-	const char *review;  /* the verdict of a structured review, or NULL */
+	const char *blocker;	 /* what the agent says stops it, or NULL */
+	const char *review;	 /* the verdict of a structured review, or NULL */
+	const char *review_text; /* its summary and findings */
 	bool resumed;
 };
 

@@ -53,6 +53,7 @@ static strv fields_of(const struct run_request *request)
 		{"Checks", bullets(a, &request->checks)},
 		{"Turn", str_format(a, "%d of %d", request->turn, request->max_turns)},
 		{"Trunk", str_or(request->trunk.name, "HEAD")},
+		{"Base", str_or(request->trunk.commit, "HEAD")},
 		{"Subject", review_subject(request)},
 		{"Unmet", str_or(request->correction, "")},
 	};
@@ -83,6 +84,7 @@ static bool add_assignment(const struct run_request *request, strv *fields, stru
 	}
 	return (!options->pr || prompt_add(ws, "pull_request", fields, text, e)) &&
 	       (!options->review || prompt_add(ws, "review_workflow", fields, text, e)) &&
+	       (!options->gates_landing || prompt_add(ws, "review_landing", fields, text, e)) &&
 	       (!options->structured_review || prompt_add(ws, "review_result", fields, text, e)) &&
 	       (!options->seat || prompt_add(ws, "verify_refute", &tested, text, e));
 }

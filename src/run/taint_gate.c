@@ -58,9 +58,12 @@ bool taint_gate(const struct run_request *request, struct err *e)
 {
 	const struct lease *parent = request->runner->parent;
 	struct lineage *shown = &request->worker->shown;
+	strv sources = {0};
 
 	add_skills(request->launch, shown);
-	vec_each (run, &request->worker->runs)
+	strv_extend(shown->ws->arena, &sources, request->worker->runs.items);
+	strv_extend(shown->ws->arena, &sources, request->quoted.items);
+	vec_each (run, &sources)
 		if (!exposure_inherit(shown, *run, e))
 			return false;
 	if ((parent && !exposure_inherit(shown, parent->run, e)) ||

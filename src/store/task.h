@@ -22,6 +22,9 @@ extern const char *const task_priority_names[];
 #define APPROVED_KEY "approved_commit"
 /* The commit that passed the checks, until it has landed. */
 #define VERIFIED_KEY "verified_commit"
+/* The runtime or role that must approve what lands, and its approval: see land/signoff.h. */
+#define REVIEWER_KEY "required_review"
+#define SIGNOFF_KEY "passed_review"
 /* A check that `work --verify` added to a task which has its own. */
 #define EXTRA_CHECK_KEY "also_verify"
 
