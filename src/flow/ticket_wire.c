@@ -9,6 +9,7 @@ struct str ticket_encode(const struct ticket *ticket)
 
 	put_text(d, "project", landing->task->file.project);
 	put_text(d, "task", landing->task->file.name);
+	put_int(d, "operation", landing->runner->ws->operation->number);
 	put_text(d, "trunk", landing->trunk);
 	put_text(d, "branch", landing->branch);
 	put_list(d, "checks", standard->rules.checks.items);
@@ -38,6 +39,9 @@ bool ticket_decode(const struct runner *runner, struct str bytes, struct ticket 
 	};
 	*ticket = (struct ticket){{runner, arena_new(a, struct task), standard,
 				   js_copy(a, j, "trunk"), js_copy(a, j, "branch")}};
+	ticket->operation = arena_new(a, struct operation);
+	*ticket->operation = *runner->ws->operation;
+	ticket->operation->number = (int)js_get_int(j, "operation");
 	task_file_parse(js_copy(a, j, "task"), &file);
 	return task_load(runner->ws, &file, ticket->landing.task, e);
 }

@@ -30,27 +30,29 @@ static void add_evidence(const struct verifier *v, const struct entrant *entrant
 	}
 }
 
+/* A transaction for each, so that `undo` can take one task out of a batch. */
 bool land_record(const struct verifier *v, struct chain chain, struct err *e)
 {
-	struct workspace *ws = v->runner->ws;
 	const struct entrant *last = chain_last(chain);
-	auto_txn struct txn txn = {0};
 
-	if (!txn_begin(ws, &txn, e))
-		return false;
 	chain_each (entrant, chain) {
 		const struct evidence shared = {.branch = entrant->candidate.branch.name,
 						.commit = last->commit,
 						.tree = last->candidate.tree};
+		struct workspace ws = *v->runner->ws;
 		struct task *t = entrant->task;
+		auto_txn struct txn txn = {0};
 
-		if (!task_load(ws, &t->file, t, e))
+		ws.operation = entrant->operation ? entrant->operation : ws.operation;
+		if (!task_begin(&ws, &txn, t, e))
 			return false;
 		add_evidence(v, entrant, shared, chain.entrants->candidate.trunk.commit);
 		doc_set(&t->doc, VERIFIED_KEY, entrant->commit);
 		task_save(&txn, t);
+		if (!txn_commit(&txn, e))
+			return false;
 	}
-	return txn_commit(&txn, e);
+	return true;
 }
 
 bool land_advance(const struct runner *runner, struct chain chain, struct advance *outcome,

@@ -54,15 +54,17 @@ static void answer_part(const struct serving *s, struct chain part, struct verdi
 	}
 }
 
-static bool enter(const struct serving *s, const struct landing *landing, struct entrant *entrant,
+static bool enter(const struct serving *s, const struct ticket *ticket, struct entrant *entrant,
 		  struct err *e)
 {
 	const struct entrant *below = s->stacked.len ? &s->stacked.items[s->stacked.len - 1] : NULL;
+	const struct landing *landing = &ticket->landing;
 	struct branch onto = {landing->trunk};
 
 	if (below)
 		onto = (struct branch){landing->trunk, below->commit, below->candidate.tree};
-	*entrant = (struct entrant){landing->task, landing->standard};
+	*entrant =
+		(struct entrant){landing->task, landing->standard, .operation = ticket->operation};
 	return candidate_build_on(s->queue->runner, &onto, landing->branch, &entrant->candidate,
 				  e) &&
 	       screen(s->queue->runner, entrant, e);
@@ -80,7 +82,7 @@ static void stack(struct serving *s)
 		    (s->holders.len &&
 		     !str_equal(ticket->landing.trunk, s->holders.items[0]->landing.trunk)))
 			continue;
-		if (!enter(s, &ticket->landing, &entrant, &e)) {
+		if (!enter(s, ticket, &entrant, &e)) {
 			answer_with_error(s, ticket, &e);
 			continue;
 		}

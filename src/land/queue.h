@@ -11,6 +11,7 @@
 /* One branch's request to land. */
 struct ticket {
 	struct landing landing;
+	struct operation *operation; /* to which its evidence belongs, if not the workspace's own */
 
 	/* The answer. */
 	struct verdict verdict;

@@ -36,6 +36,7 @@ struct entrant {
 	struct task *task;
 	const struct standard *standard;
 	struct candidate candidate;
+	struct operation *operation; /* as in its ticket */
 
 	struct verdict objection; /* one that no check could overcome, or VERDICT_NONE */
 	const char *commit;	  /* that would land; NULL with an objection */
@@ -45,7 +46,7 @@ struct entrant {
 	struct goalposts goalposts; /* without those that the owner has approved */
 };
 
-/* The caller fills in the first three members. */
+/* The caller fills in the members down to the blank line. */
 bool screen(const struct runner *runner, struct entrant *entrant, struct err *e);
 /* Reads the task again, and finds what is unattested. */
 bool screen_criteria(const struct runner *runner, struct entrant *entrant, struct err *e);

@@ -109,3 +109,17 @@ teardown() {
 	assert_contains "$output" "needs-approval: it passes only with its own changes to tests/old.sh"
 	assert_equal "$(git ls-files tests change | xargs)" "tests/new.sh tests/old.sh"
 }
+
+@test "undo takes one task out of a batch, whichever lane served the queue" {
+	finished_branches 3
+	dacli work --width 3
+
+	for name in 002 001; do
+		dacli undo "$(dacli history --json | jq "map(select(.command | contains(\": $name-\")))[0].op")"
+	done
+
+	assert_equal "$(echo file*) $(count_in "done") $(task_branches | wc -l)" "file3 1 2"
+	assert_equal "$(evidence .command)" ""
+	run -0 dacli work
+	assert_equal "$(echo file*) $(run_count)" "file1 file2 file3 0"
+}
