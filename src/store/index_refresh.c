@@ -1,4 +1,5 @@
 /* Keeping an index true to the files, by the least work that can tell. */
+#include <errno.h>
 #include <fcntl.h>
 
 #include "base/fs.h"
@@ -60,8 +61,11 @@ static void forget(struct index *ix, int64_t row)
 		sql_run(ix, *removal, "l", row);
 }
 
-/* The stamp was taken first, so a change during the read shows as another change. */
-static void learn(const struct scan *scan, struct file *file)
+/*
+ * The stamp was taken first, so a change during the read shows as another change. False if another
+ * command has moved the file since.
+ */
+static bool learn(const struct scan *scan, struct file *file)
 {
 	auto_arena struct arena scratch = {0};
 	auto_close int fd = openat(scan->fd, file->name, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
@@ -71,6 +75,8 @@ static void learn(const struct scan *scan, struct file *file)
 	struct str text;
 	struct doc d;
 
+	if (fd < 0 && errno == ENOENT)
+		return false;
 	ws.arena = &scratch;
 	entry.name =
 		str_dup(&scratch, (struct str){file->name, strlen(file->name) - strlen(".md")});
@@ -83,6 +89,7 @@ static void learn(const struct scan *scan, struct file *file)
 		entry.name, (int64_t)file->listed.stamp);
 	entry.row = file->listed.row = scan->ix->db ? sqlite3_last_insert_rowid(scan->ix->db) : 0;
 	scan->ix->collection->add(scan->ix, &entry);
+	return true;
 }
 
 static void write_listing(const struct scan *scan, uint64_t stamp, const file_list *files)
@@ -124,10 +131,8 @@ static bool reconcile(const struct scan *scan, const file_list *before, const st
 
 		struct file file = {names->items[new], {.stamp = stamps[new]}};
 		new ++;
-		if (file.listed.stamp != STAMP_MISSING) {
-			learn(scan, &file);
+		if (file.listed.stamp != STAMP_MISSING && learn(scan, &file))
 			vec_push(scan->arena, after, file);
-		}
 	}
 	return changed;
 }

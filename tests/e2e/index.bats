@@ -171,3 +171,13 @@ edit_in_place() {
 	printf -- '---\n---\n# Linked\n' >../target.md
 	prints 3 json length task list
 }
+
+@test "a task that moves while a listing reads it is not called broken" {
+	rm -r .dacli/build
+
+	run -0 env ASAN_OPTIONS="$ASAN_OPTIONS:detect_leaks=0" strace -qq -o /dev/null -e trace=openat \
+		-P "$(basename "$(task_file 1)")" -e inject=openat:error=ENOENT:when=1 dacli task list
+
+	assert_lacks "$output" skipped
+	assert_contains "$(dacli task list)" "Write the parser"
+}
