@@ -35,6 +35,8 @@ COMMAND(add) = {
 			 "Why it exists; every brief shows this"),
 		OPT_LINE(struct project_draft, verify, "verify", "cmd",
 			 "A check that all of its tasks must pass"),
+		OPT_LINE(struct project_draft, notify, "notify", "cmd",
+			 "A command to run when a task lands, fails or needs you"),
 		OPT_LINES(struct project_draft, protected_globs, "protect", "glob",
 			  "Paths whose change needs your approval"),
 		OPT_CHOICE(struct project_draft, stage, "stage", project_stage_names,
@@ -72,6 +74,7 @@ COMMAND(list) = {
 struct show_args {
 	struct project *project;
 	struct landing_policy landing;
+	const char *notify;
 };
 
 static const char *trunk_name(const struct workspace *ws)
@@ -100,6 +103,8 @@ static bool run_show(struct ctx *c, void *parsed, struct err *e)
 	if ((args->landing.mode || args->landing.base) &&
 	    !project_set_landing(c->ws, p, &args->landing, e))
 		return false;
+	if (args->notify && !project_set_command(c->ws, p, NOTIFY_KEY, args->notify, e))
+		return false;
 
 	struct landing_policy stored = project_landing(p);
 	put_text(result_object(c), "slug", p->slug);
@@ -116,17 +121,20 @@ static bool run_show(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(show) = {
 	.path = "project show",
-	.summary = "Show a project, or change its landing policy",
+	.summary = "Show a project, or change its settings",
 	.example = "dacli project show pager --landing-base develop",
 	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS | HAS_DRY_RUN,
-	UNDOABLE("With --landing-mode or --landing-base, changes the project"),
+	UNDOABLE("With a setting's flag, changes the project"),
 	OPTIONS(struct show_args,
 		OPT_PROJECT(struct show_args, project, "slug", NULL, "The project",
 			    .positional = true, .required = true),
 		OPT_CHOICE(struct show_args, landing.mode, "landing-mode", landing_mode_names,
 			   "Store how its work reaches trunk", .defines = true),
 		OPT_LINE(struct show_args, landing.base, "landing-base", "branch",
-			 "Store its trunk", .defines = true)),
+			 "Store its trunk", .defines = true),
+		OPT_LINE(struct show_args, notify, "notify", "cmd",
+			 "Store its notify command; '' removes it", .defines = true,
+			 .verbatim = true)),
 	.run = run_show,
 	.view = "{" TEXT_ONLY "file:text}\n"
 		"{#landing_configured}landing, configured:\t{mode}{^mode}-{/}{#base} onto "

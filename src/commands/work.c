@@ -20,7 +20,7 @@
 #define SUMMARY_VIEW                                                                               \
 	"{#summary}{#_elapsed}{landed} of {taken} landed in {_elapsed}{#need_you}; {need_you} "    \
 	"left for you{/}{#output_tokens}; {output_tokens} output tokens"                           \
-	"{#output_tokens_estimated}, estimated{/}{/}\n{/}{/}"
+	"{#output_tokens_estimated}, estimated{/}{/}{#cost_usd}; ${cost_usd:.2}{/}\n{/}{/}"
 
 static bool took_any(const struct ctx *c)
 {

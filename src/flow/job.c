@@ -6,6 +6,7 @@ void job_add_cost(struct job *job, const struct run_cost *cost)
 {
 	strv_extend(job->runner->ws->arena, &job->runs, cost->runs.items);
 	job->output_tokens += cost->output_tokens;
+	job->cost_usd += cost->usd;
 	job->tokens_estimated |= cost->estimated;
 }
 

@@ -46,6 +46,7 @@ struct job {
 	struct worker worker;
 	struct session session;
 	struct spending spent;
+	int turns;    /* that were taken to their end, by earlier commands too */
 	strv reviews; /* the runs of its reviewers */
 	bool taken;   /* it got past the gates */
 
@@ -57,6 +58,8 @@ struct job {
 	const char *saved;  /* a ref with work that is not on the branch, or NULL */
 	bool has_branch;
 	strv runs;
+	enum provider_failure failure; /* of the last run */
+	double cost_usd;	       /* where the vendor reported it */
 	long long output_tokens;
 	bool tokens_estimated; /* some of those are */
 };

@@ -107,6 +107,8 @@ void job_describe(const struct job *job, struct datum *described)
 	put_text(described, "last_run", job->runs.len ? job->runs.items[job->runs.len - 1] : NULL);
 	put_int(described, "output_tokens", job->output_tokens);
 	put_bool(described, "output_tokens_estimated", job->tokens_estimated);
+	if (job->cost_usd > 0)
+		put_real(described, "cost_usd", job->cost_usd);
 	put_text(described, "next", next_command(job));
 	if (job->ending == JOB_PLANNED)
 		describe_plan(job, put_object(described, "plan"));

@@ -108,6 +108,18 @@ static bool is_untainted(const struct job *job, struct err *e)
 	return taint_permits(&job->options->launch, &job->task, &shown, e);
 }
 
+static int stored_turns(const struct task *t)
+{
+	int turns;
+
+	return str_to_int(str_of(doc_get(&t->doc, TURNS_KEY)), &turns) ? turns : 0;
+}
+
+static void store_turns(struct task *t, int turns)
+{
+	doc_set(&t->doc, TURNS_KEY, turns ? str_format(t->doc.arena, "%d", turns) : NULL);
+}
+
 bool job_take(struct job *job, bool *judge_first, struct err *e)
 {
 	const struct runner *runner = job->runner;
@@ -142,6 +154,9 @@ bool job_take(struct job *job, bool *judge_first, struct err *e)
 		job->ending = JOB_PLANNED;
 		return true;
 	}
+	/* Whoever names a task has decided that it is worth a fresh start. */
+	job->turns = job->options->named ? 0 : stored_turns(t);
+	store_turns(t, job->turns);
 	t->file.status = TASK_ACTIVE;
 	doc_set(&t->doc, "owner", runner->caller->id);
 	stage_set(t, *judge_first ? STAGE_CHECKING : STAGE_RUNNING);
@@ -153,11 +168,12 @@ bool job_set_stage(struct job *job, enum work_stage stage, struct err *e)
 {
 	auto_txn struct txn txn = {0};
 
-	if (stage_of(&job->task) == stage)
+	if (stage_of(&job->task) == stage && stored_turns(&job->task) == job->turns)
 		return true;
 	if (!task_begin(job->runner->ws, &txn, &job->task, e))
 		return false;
 	stage_set(&job->task, stage);
+	store_turns(&job->task, job->turns);
 	task_save(&txn, &job->task);
 	return txn_commit(&txn, e);
 }
@@ -220,6 +236,10 @@ bool job_put_down(struct job *job, const char *tip, struct err *e)
 	if (job->ending == JOB_LANDED && !land_close(&job->landing, &txn, e))
 		return false;
 	note_ending(job, tip);
+	/* The count matters only while the task can be picked up again without a person's word. */
+	store_turns(&job->task, job->task.file.status == TASK_OPEN || job->ending == JOB_WAITING
+					? job->turns
+					: 0);
 	if (closed)
 		job->task.file.status = TASK_DONE;
 	task_save(&txn, &job->task);

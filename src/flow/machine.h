@@ -16,7 +16,7 @@ struct machine {
 	struct arena *arena;
 	struct reporter *report;
 	enum step next;
-	int turn;
+
 	struct candidate candidate;
 	struct branch judged;	      /* the task's branch, as it was last seen */
 	const char *complaint;	      /* why the work so far is not accepted, in one line */

@@ -139,7 +139,7 @@ void roster_remove(struct roster *roster, struct post *post, struct str ending)
 	} else {
 		score = score_the_dead(roster, post, described);
 	}
-	tally_add(tally, &score);
+	tally_add(tally, &score, described);
 	roster_show(roster, post, (struct str){0});
 	fd_close(&post->socket);
 	arena_free(&post->arena);

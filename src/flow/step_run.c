@@ -61,6 +61,8 @@ static bool weigh_run(struct machine *m, const struct run_request *request,
 		return machine_end(m, JOB_FAILED, kept->refusal);
 	if (run->failure == FAILURE_AUTHENTICATION || failure_pauses(run->failure))
 		m->provider_trouble = said;
+	job->failure = run->failure;
+	job->turns += !m->provider_trouble;
 	if (!kept->files && (run->stream.failed || m->provider_trouble))
 		return machine_end(m, JOB_PROVIDER_FAILED, said);
 	if (job_only_reads(job) &&
@@ -108,11 +110,12 @@ static const char *exhaustion(const struct machine *m)
 	if (budget)
 		return str_format(m->arena, "%s its budget of %d output tokens, %s", lead, budget,
 				  m->complaint);
-	if (m->turn < options->max_turns)
+	if (m->job->turns < options->max_turns)
 		return NULL;
-	return m->turn ? str_format(m->arena, "%s %d turn%s, %s", lead, m->turn,
-				    m->turn == 1 ? "" : "s", m->complaint)
-		       : str_or(m->complaint, "no agent has finished with it");
+	return m->job->turns ? str_format(m->arena, "%s %d turn%s, %s", lead, m->job->turns,
+					  m->job->turns == 1 ? "" : "s",
+					  str_or(m->complaint, "it is unfinished"))
+			     : str_or(m->complaint, "no agent has finished with it");
 }
 
 bool step_run(struct machine *m, struct err *e)
@@ -133,7 +136,6 @@ bool step_run(struct machine *m, struct err *e)
 		machine_send_back(m, "an earlier run was cut short",
 				  "Review what is there, and finish the task.", NULL);
 
-	m->turn++;
 	struct run_request request = {
 		.runner = job->runner,
 		.launch = &job->launch,
@@ -146,9 +148,9 @@ bool step_run(struct machine *m, struct err *e)
 		.timeout_s = options->launch.timeout_s
 				     ? options->launch.timeout_s
 				     : config_number(job->runner->ws, CONFIG_TURN_TIMEOUT),
-		.turn = m->turn,
+		.turn = job->turns + 1,
 		.max_turns = options->max_turns,
-		.phase = str_format(m->arena, "turn %d/%d", m->turn, options->max_turns),
+		.phase = str_format(m->arena, "turn %d/%d", job->turns + 1, options->max_turns),
 		.correction = correction_for(m),
 	};
 	if (!candidate_resume_point(job->runner, &m->candidate, &request.base, e) ||

@@ -21,7 +21,10 @@ static bool reached_goal(const struct job *job)
 /* `error` is NULL unless one stopped it. */
 static struct job_score score_of(struct job *job, const struct err *error, struct datum *described)
 {
-	struct job_score score = {.output_tokens = job->output_tokens,
+	struct job_score score = {.has_branch = job->has_branch,
+				  .failure = job->failure,
+				  .cost_usd = job->cost_usd,
+				  .output_tokens = job->output_tokens,
 				  .tokens_estimated = job->tokens_estimated};
 
 	if (error) {
@@ -58,12 +61,32 @@ struct job_score job_load_and_run(struct job *job, const struct task_file *file,
 	return score_of(job, &e, described);
 }
 
-struct tally tally_start(struct datum *result)
+struct tally tally_start(const struct workspace *ws, struct datum *result)
 {
-	return (struct tally){result, put_array(result, "tasks"), clock_steady_ms()};
+	return (struct tally){ws, result, put_array(result, "tasks"), clock_steady_ms()};
 }
 
-void tally_add(struct tally *tally, const struct job_score *score)
+static enum notice notice_of(const struct job_score *score)
+{
+	switch (score->ending) {
+	case JOB_LANDED:
+	case JOB_ACCEPTED:
+		return NOTICE_LANDED;
+	case JOB_ALREADY_DONE:
+	case JOB_PLANNED:
+	case JOB_INTERRUPTED:
+		return NOTICE_NONE;
+	case JOB_FAILED:
+	case JOB_PROVIDER_FAILED:
+		return score->failure == FAILURE_AUTHENTICATION ? NOTICE_NEEDS_YOU : NOTICE_FAILED;
+	case JOB_STOPPED:
+		return score->error.kind == ERR_REFUSED ? NOTICE_NEEDS_YOU : NOTICE_FAILED;
+	default:
+		return NOTICE_NEEDS_YOU;
+	}
+}
+
+void tally_add(struct tally *tally, const struct job_score *score, const struct datum *described)
 {
 	enum job_ending ending = score->ending;
 
@@ -72,10 +95,11 @@ void tally_add(struct tally *tally, const struct job_score *score)
 	tally->short_of_goal += !score->reached_goal;
 	tally->output_tokens += score->output_tokens;
 	tally->tokens_estimated |= score->tokens_estimated;
-	tally->any_failed |= ending == JOB_FAILED || ending == JOB_PROVIDER_FAILED ||
-			     (ending == JOB_STOPPED && score->error.kind != ERR_REFUSED);
+	tally->cost_usd += score->cost_usd;
+	tally->any_failed |= ending == JOB_PROVIDER_FAILED || notice_of(score) == NOTICE_FAILED;
 	tally->halted |= ending == JOB_PROVIDER_FAILED || interrupt_requested();
 	tally->last = *score;
+	notifier_send(&tally->notifier, tally->ws, notice_of(score), described);
 }
 
 static void summarize(const struct tally *tally)
@@ -89,6 +113,8 @@ static void summarize(const struct tally *tally)
 	put_int(summary, "need_you", (long long)tally->short_of_goal);
 	put_int(summary, "output_tokens", tally->output_tokens);
 	put_bool(summary, "output_tokens_estimated", tally->tokens_estimated);
+	if (tally->cost_usd > 0)
+		put_real(summary, "cost_usd", tally->cost_usd);
 	put_int(summary, "elapsed_ms", elapsed_ms);
 	if (tally->taken > 1 && tally->last.ending != JOB_PLANNED)
 		put_text(summary, TEXT_ONLY "elapsed", duration_format(&scratch, elapsed_ms));
@@ -101,9 +127,10 @@ static const char *shortfall(const struct job_options *options)
 	return options->no_land ? "not verified" : "not landed";
 }
 
-bool tally_conclude(const struct tally *tally, const struct job_options *options, struct err *e)
+bool tally_conclude(struct tally *tally, const struct job_options *options, struct err *e)
 {
 	summarize(tally);
+	notifier_close(&tally->notifier);
 	if (!tally->short_of_goal && !tally->halted)
 		return true;
 	if (interrupt_requested())

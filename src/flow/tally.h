@@ -2,6 +2,7 @@
 #pragma once
 
 #include "flow/job.h"
+#include "land/notify.h"
 
 /* Holds no pointer, so that a lane can send it as it is. */
 struct job_score {
@@ -9,8 +10,11 @@ struct job_score {
 	bool reached_goal;
 	struct err error;   /* with JOB_STOPPED */
 	bool is_only_error; /* it has nothing else to show */
+	bool has_branch;
+	enum provider_failure failure;
 	long long output_tokens;
 	bool tokens_estimated;
+	double cost_usd;
 };
 
 /* Runs a job whose task and project are loaded, and adds to `described` how it ended. */
@@ -20,18 +24,22 @@ struct job_score job_load_and_run(struct job *job, const struct task_file *file,
 				  struct datum *described);
 
 struct tally {
+	const struct workspace *ws;
 	struct datum *result, *jobs;
 	int64_t started_ms;
 	size_t taken, landed, short_of_goal;
 	long long output_tokens;
 	bool tokens_estimated;
+	double cost_usd;
 	bool any_failed; /* as opposed to waiting for the user */
 	bool halted;	 /* no more jobs should start */
 	struct job_score last;
+	struct notifier notifier;
 };
 
 /* Each job's description belongs in the array `jobs`, which this adds to `result`. */
-struct tally tally_start(struct datum *result);
-void tally_add(struct tally *tally, const struct job_score *score);
+struct tally tally_start(const struct workspace *ws, struct datum *result);
+/* Also tells the project's notify command. */
+void tally_add(struct tally *tally, const struct job_score *score, const struct datum *described);
 /* Adds the summary. Fails unless every job got as far as the options ask. */
-bool tally_conclude(const struct tally *tally, const struct job_options *options, struct err *e);
+bool tally_conclude(struct tally *tally, const struct job_options *options, struct err *e);

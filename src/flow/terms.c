@@ -3,6 +3,7 @@
 #include "flow/reviewer.h"
 #include "flow/stage.h"
 #include "land/detect.h"
+#include "land/notify.h"
 #include "plan/task_create.h"
 #include "plan/task_edit.h"
 #include "store/config.h"
@@ -83,6 +84,8 @@ bool terms_settle(struct job *job, const char *trunk_commit, struct err *e)
 	}
 
 	standard->rules.protected_globs = doc_list(&job->project.doc, "protected");
+	strv_extend(t->doc.arena, &standard->rules.protected_globs,
+		    notify_scripts(&job->project).items);
 	if (!str_equal(doc_get(&t->doc, "verify"), doc_get(&job->project.doc, "verify")))
 		standard->task_check = doc_get(&t->doc, "verify");
 	standard->approved = doc_get(&t->doc, APPROVED_KEY);

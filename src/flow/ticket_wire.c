@@ -51,12 +51,14 @@ void cost_encode(const struct run_cost *cost, struct datum *d)
 	put_list(d, "runs", cost->runs.items);
 	put_int(d, "tokens", cost->output_tokens);
 	put_int(d, "estimated", cost->estimated);
+	put_real(d, "usd", cost->usd);
 }
 
 struct run_cost cost_decode(struct arena *a, const json_t *j)
 {
 	return (struct run_cost){js_copy_list(a, j, "runs"), js_get_int(j, "tokens"),
-				 js_get_int(j, "estimated") != 0};
+				 js_get_int(j, "estimated") != 0,
+				 json_number_value(json_object_get(j, "usd"))};
 }
 
 struct str answer_encode(struct arena *a, const struct ticket *ticket)

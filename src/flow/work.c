@@ -23,18 +23,20 @@ static bool take_slot(struct runner *runner, struct err *e)
 
 static void run_loaded(struct job *job, struct tally *tally)
 {
-	const struct job_score score = job_run_scored(job, push_object(tally->jobs));
+	struct datum *described = push_object(tally->jobs);
+	const struct job_score score = job_run_scored(job, described);
 
-	tally_add(tally, &score);
+	tally_add(tally, &score, described);
 }
 
 static void run_alone(struct runner *runner, const struct job_options *options,
 		      const struct task_file *file, struct tally *tally)
 {
 	struct job job = {runner, options};
-	const struct job_score score = job_load_and_run(&job, file, push_object(tally->jobs));
+	struct datum *described = push_object(tally->jobs);
+	const struct job_score score = job_load_and_run(&job, file, described);
 
-	tally_add(tally, &score);
+	tally_add(tally, &score, described);
 }
 
 /* Asking for the same thing again resumes it. t->id is NULL if there is nothing to resume. */
@@ -160,7 +162,7 @@ static bool find_own_workspace(struct runner *runner, const struct work_request 
 bool work(struct runner *runner, const struct work_request *request, struct datum *result,
 	  struct err *e)
 {
-	struct tally tally = tally_start(result);
+	struct tally tally = tally_start(runner->ws, result);
 
 	if (request->width > SCHEDULER_MAX_WIDTH)
 		return err_set(e, ERR_USAGE, "--width is over the limit of %d",
@@ -186,7 +188,7 @@ bool supervise(struct runner *runner, const struct task *t, struct job_options *
 	       struct datum *result, struct err *e)
 {
 	struct job job = {runner, options, .task = *t};
-	struct tally tally = tally_start(result);
+	struct tally tally = tally_start(runner->ws, result);
 
 	if (!project_load(runner->ws, t->file.project, &job.project, e) ||
 	    !launch_resolve(runner->ws, runner->caller, &options->launch, &job.launch, e) ||
@@ -234,7 +236,7 @@ static bool record_approval(const struct runner *runner, struct task *t, struct 
 bool approve(struct runner *runner, struct task *t, const struct job_options *options,
 	     struct datum *result, struct err *e)
 {
-	struct tally tally = tally_start(result);
+	struct tally tally = tally_start(runner->ws, result);
 
 	if (!runner_open(runner, options->launch.cooperative, e) ||
 	    !record_approval(runner, t, e) || !take_slot(runner, e))

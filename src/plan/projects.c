@@ -44,6 +44,7 @@ bool project_compose(const struct workspace *ws, const struct actor *actor,
 	if (draft->stage)
 		doc_set(d, "stage", draft->stage);
 	doc_set(d, "verify", draft->verify);
+	doc_set(d, NOTIFY_KEY, draft->notify);
 	doc_set_list(d, "protected", draft->protected_globs.items);
 	doc_append(d, str_format(ws->arena, "# %s", draft->title));
 	doc_add_prose(d, "Goal", str_or(draft->goal, ""));
@@ -82,6 +83,18 @@ bool project_set_landing(struct workspace *ws, struct project *p,
 	if (!txn_begin(ws, &txn, e) || !project_load(ws, p->slug, p, e) ||
 	    !store_landing(&p->doc, policy, e))
 		return false;
+	project_save(&txn, p);
+	return txn_commit(&txn, e);
+}
+
+bool project_set_command(struct workspace *ws, struct project *p, const char *key,
+			 const char *command, struct err *e)
+{
+	auto_txn struct txn txn = {0};
+
+	if (!txn_begin(ws, &txn, e) || !project_load(ws, p->slug, p, e))
+		return false;
+	doc_set(&p->doc, key, *command ? command : NULL);
 	project_save(&txn, p);
 	return txn_commit(&txn, e);
 }

@@ -14,7 +14,7 @@ struct landing_policy {
 
 /* All but the title are optional. */
 struct project_draft {
-	const char *title, *slug, *goal, *stage, *template, *verify;
+	const char *title, *slug, *goal, *stage, *template, *verify, *notify;
 	struct landing_policy landing;
 	strv protected_globs;
 	bool exists_ok;
@@ -30,3 +30,6 @@ struct landing_policy project_landing(const struct project *p);
 /* Stores those parts of `policy` that are set. */
 bool project_set_landing(struct workspace *ws, struct project *p,
 			 const struct landing_policy *policy, struct err *e);
+/* Stores one of its commands, or with an empty one removes it. */
+bool project_set_command(struct workspace *ws, struct project *p, const char *key,
+			 const char *command, struct err *e);

@@ -36,6 +36,7 @@ void task_apply_unblock(struct task *t, const char *log_line)
 	if (t->file.status == TASK_BLOCKED) {
 		t->file.status = TASK_OPEN;
 		doc_set(&t->doc, "blocked_by", NULL);
+		doc_set(&t->doc, TURNS_KEY, NULL);
 	}
 	task_log(t, "%s", log_line);
 }
@@ -204,7 +205,7 @@ bool task_void_word_of(struct txn *txn, const struct actor *actor, const struct 
 /* Returns how many boxes it cleared. */
 static size_t start_afresh(struct task *t)
 {
-	static const char *const PROGRESS[] = {STAGE_KEY,    HELD_KEY,	  APPROVED_KEY,
+	static const char *const PROGRESS[] = {STAGE_KEY,    TURNS_KEY,	  HELD_KEY,    APPROVED_KEY,
 					       VERIFIED_KEY, SIGNOFF_KEY, "blocked_by"};
 	checkbox_list criteria = task_criteria(t);
 	size_t ticked = criteria_ticked(&criteria);

@@ -19,6 +19,7 @@ void run_cost_add(struct arena *a, struct run_cost *total, const struct run_cost
 {
 	strv_extend(a, &total->runs, more->runs.items);
 	total->output_tokens += more->output_tokens;
+	total->usd += more->usd;
 	total->estimated |= more->estimated;
 }
 
@@ -117,6 +118,7 @@ static bool attempt(struct run_request *request, struct attempts *attempts, stru
 		request->base = request->branch.commit = run.kept.commit;
 	attempts->last = run;
 	attempts->cost.output_tokens += run.stream.output_tokens;
+	attempts->cost.usd += run.stream.cost_usd;
 	attempts->cost.estimated |= run.stream.estimated;
 	count_spending(request, &run);
 	strv_push(request->runner->ws->arena, &attempts->cost.runs, run.id);

@@ -7,6 +7,7 @@ struct run_cost {
 	strv runs;
 	long long output_tokens;
 	bool estimated; /* some of those are */
+	double usd;	/* where the vendor reported it */
 };
 
 void run_cost_add(struct arena *a, struct run_cost *total, const struct run_cost *more);

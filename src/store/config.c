@@ -21,6 +21,8 @@ const struct setting config_settings[CONFIG_KEY_COUNT] = {
 	[CONFIG_IDLE_TIMEOUT] =
 		{"idle_timeout", CONFIG_DURATION, "15m",
 		 "End an agent that is silent this long; plain-text runtimes only if set"},
+	[CONFIG_NOTIFY_TIMEOUT] = {"notify_timeout", CONFIG_DURATION, "30s",
+				   "Time limit for a project's notify command"},
 	[CONFIG_RESULT_GRACE] = {"result_grace", CONFIG_DURATION, "5s",
 				 "How long an agent may linger after its result"},
 	[CONFIG_PROVIDER_PATIENCE] =

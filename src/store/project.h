@@ -3,6 +3,8 @@
 
 #include "store/txn.h"
 
+#define NOTIFY_KEY "notify"
+
 struct project {
 	const char *slug;
 	const char *title;

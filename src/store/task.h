@@ -17,6 +17,7 @@ extern const char *const task_priority_names[];
 
 /* The keys in which the engine keeps its progress: see flow/stage.h. */
 #define STAGE_KEY "work_stage"
+#define TURNS_KEY "work_turns"
 /* The commit of the task's branch that waits for approval, and the one that has it. */
 #define HELD_KEY "held_commit"
 #define APPROVED_KEY "approved_commit"

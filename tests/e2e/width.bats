@@ -102,3 +102,20 @@ is_done() {
 	run -0 dacli work
 	assert_equal "$(count_in "done") $(run_count)" "3 0"
 }
+
+@test "a task's turns outlast the command, a cut one is not counted, and a person resets them" {
+	chore 'touch bad; echo >>$SHARED/n; [ $(wc -l <$SHARED/n) != 3 ] || $SHARED/pause third'
+	start dacli work
+	await_pause third
+	kill -TERM "$PID"
+	finish 130
+
+	run -1 dacli work
+
+	assert_contains "$output" "turn 3/3"
+	assert_contains "$output" "failed: after 3 turns"
+	assert_equal "$(run_count) $(task_field 1 status)" "4 blocked"
+	dacli task unblock 1
+	run -1 dacli work --max-turns 1
+	assert_equal "$(run_count)" 5
+}
