@@ -101,7 +101,7 @@ COMMAND(remove_command) = {
 	.summary = "Remove a task's worktree, keeping its branch and saving its other files",
 	.example = "dacli worktree remove --task 1",
 	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
-	UNDOABLE("Saves a worktree's uncommitted files under a ref, and removes it"),
+	UNDOABLE("Saves a worktree's uncommitted files, and removes it"),
 	.gate = "No run may be on the task",
 	OPTIONS(struct worktree_args, OPT_ITS_TASK("The task", .required = true)),
 	.run = run_remove,

@@ -77,23 +77,22 @@ bool git_merge(const struct repo *repo, const char *ours, const char *theirs, co
 	return true;
 }
 
-bool git_added_markers(const struct repo *repo, const char *from, const char *to, strv *paths,
-		       struct err *e)
+bool git_added_matches(const struct repo *repo, const char *from, const char *to,
+		       const char *pattern, strv *paths, struct err *e)
 {
 	const struct git_call call = {ARGV("diff-tree", "-r", "-z", "--name-only", "--no-textconv",
 					   "--diff-filter=AM", "--pickaxe-regex",
-					   "-S^(<{7,}|>{7,}) [0-9a-f]{40}", from, to)};
+					   str_format(repo->arena, "-S%s", pattern), from, to)};
 	strv differing;
 
 	*paths = (strv){0};
 	if (!git_fields(repo, &call, &differing, e))
 		return false;
 
-	/* The count of markers differs in these; a change that only removes some is welcome. */
+	/* The count of matches differs in these; a change that only removes some is welcome. */
 	vec_each (path, &differing) {
-		const struct git_call grep = {
-			ARGV("grep", "-qE", "^(<{7,}|>{7,}) [0-9a-f]{40}", to, "--", *path),
-			.may_say_no = true};
+		const struct git_call grep = {ARGV("grep", "-qE", "-e", pattern, to, "--", *path),
+					      .may_say_no = true};
 		const char *found;
 
 		if (!git_line(repo, &grep, &found, e))
@@ -102,6 +101,12 @@ bool git_added_markers(const struct repo *repo, const char *from, const char *to
 			strv_push(repo->arena, paths, *path);
 	}
 	return true;
+}
+
+bool git_added_markers(const struct repo *repo, const char *from, const char *to, strv *paths,
+		       struct err *e)
+{
+	return git_added_matches(repo, from, to, "^(<{7,}|>{7,}) [0-9a-f]{40}", paths, e);
 }
 
 bool git_diff(const struct repo *repo, const char *from, const char *to, file_change_list *changes,

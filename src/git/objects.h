@@ -28,7 +28,10 @@ bool git_tree_of(const struct repo *repo, const char *commit, const char **tree,
 /* With conflicts, `tree` holds conflict markers in those files. */
 bool git_merge(const struct repo *repo, const char *ours, const char *theirs, const char **tree,
 	       strv *conflicts, struct err *e);
-/* The files in which `to` adds markers of the kind that git_merge writes. */
+/* The files in which `to` adds a match of an extended regular expression. */
+bool git_added_matches(const struct repo *repo, const char *from, const char *to,
+		       const char *pattern, strv *paths, struct err *e);
+/* The same for markers of the kind that git_merge writes. */
 bool git_added_markers(const struct repo *repo, const char *from, const char *to, strv *paths,
 		       struct err *e);
 

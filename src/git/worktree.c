@@ -4,6 +4,7 @@
 
 #include "base/fs.h"
 #include "base/path.h"
+#include "git/ignored.h"
 
 bool worktrees_read(const struct repo *repo, worktree_list *worktrees, struct err *e)
 {
@@ -112,7 +113,7 @@ bool worktree_require_removable(const struct repo *repo, const struct worktree *
 
 /* With an index of its own, in which no flag can hide a file's change. */
 static bool write_files(const struct repo *repo, const struct worktree *w, const char *index_tree,
-			const char **tree, struct err *e)
+			const char **tree, strv *ignored, struct err *e)
 {
 	const struct git_call where = {
 		ARGV("rev-parse", "--path-format=absolute", "--git-path", "dacli-index"),
@@ -126,16 +127,17 @@ static bool write_files(const struct repo *repo, const struct worktree *w, const
 	return fs_unlink(str_format(repo->arena, "%s.lock", index), e) && fs_unlink(index, e) &&
 	       git_run(repo, &(struct git_call){ARGV("read-tree", index_tree), w->path, env}, NULL,
 		       e) &&
-	       git_run(repo,
-		       &(struct git_call){ARGV("add", "--all", "--force", "--sparse"), w->path,
-					  env},
+	       git_run(repo, &(struct git_call){ARGV("add", "--all", "--sparse"), w->path, env},
 		       NULL, e) &&
+	       git_fields(repo,
+			  &(struct git_call){ARGV("ls-files", "-z", "--others"), w->path, env},
+			  ignored, e) &&
 	       git_line(repo, &(struct git_call){ARGV("write-tree"), w->path, env}, tree, e);
 }
 
 /* Shaped like a stash: the files, with HEAD and the index as parents. */
 bool worktree_save(const struct repo *repo, const struct worktree *w, struct person author,
-		   const char **state, const char **commit, struct err *e)
+		   struct worktree_copy *copy, struct err *e)
 {
 	struct commit_draft index = {
 		.parents = {w->head}, .message = "The index\n", .author = author};
@@ -143,10 +145,12 @@ bool worktree_save(const struct repo *repo, const struct worktree *w, struct per
 		.parents = {w->head},
 		.author = author,
 		.message = str_format(repo->arena, "Unsaved files of %s\n", path_base(w->path))};
+	const char *files_commit = NULL;
+	const char *ignored_id = NULL;
 	const char *committed;
+	strv ignored;
 
-	*state = w->head;
-	*commit = w->branch ? NULL : w->head;
+	*copy = (struct worktree_copy){w->head, w->branch ? NULL : w->head};
 	if (w->is_broken)
 		return true;
 	if (!git_tree_of(repo, w->head, &committed, e))
@@ -154,13 +158,18 @@ bool worktree_save(const struct repo *repo, const struct worktree *w, struct per
 	index.tree = committed;
 	if ((!w->is_unfinished &&
 	     !git_line(repo, &(struct git_call){ARGV("write-tree"), w->path}, &index.tree, e)) ||
-	    !write_files(repo, w, index.tree, &files.tree, e))
+	    !write_files(repo, w, index.tree, &files.tree, &ignored, e) ||
+	    (ignored.len && !ignored_save(repo, w->path, &ignored, &ignored_id, e)))
 		return false;
-	if (str_equal(index.tree, committed) && str_equal(files.tree, committed))
-		return true;
-	if (!git_commit(repo, &index, &files.parents[1], e) || !git_commit(repo, &files, commit, e))
+	if (!(str_equal(index.tree, committed) && str_equal(files.tree, committed)) &&
+	    !(git_commit(repo, &index, &files.parents[1], e) &&
+	      git_commit(repo, &files, &files_commit, e)))
 		return false;
-	*state = str_format(repo->arena, "%s+%s", w->head, *commit);
+	if (files_commit || ignored_id)
+		copy->state = str_format(repo->arena, "%s+%s+%s", w->head, str_or(files_commit, ""),
+					 str_or(ignored_id, ""));
+	copy->commit = str_or(files_commit, copy->commit);
+	copy->ignored_folder = ignored_id ? ignored_folder(repo, ignored_id) : NULL;
 	return true;
 }
 
@@ -177,12 +186,22 @@ bool worktree_delete(const struct repo *repo, const struct worktree *w, struct e
 		NULL, e);
 }
 
+/* Takes the next part of a state; NULL if that is empty. */
+static const char *next_part(struct arena *a, struct str *state)
+{
+	struct str part;
+
+	return str_next(state, '+', &part) && part.len ? str_dup(a, part) : NULL;
+}
+
 bool worktree_restore(const struct repo *repo, const char *path, const char *branch,
 		      const char *state, struct err *e)
 {
 	struct arena *a = repo->arena;
-	const char *head = str_dup(a, (struct str){state, strcspn(state, "+")});
-	const char *files = str_after(state + strlen(head), "+");
+	struct str parts = str_of(state);
+	const char *head = str_or(next_part(a, &parts), "");
+	const char *files = next_part(a, &parts);
+	const char *ignored = next_part(a, &parts);
 	struct branch now = {branch};
 
 	if (branch && !branches_read(repo, BRANCHES(&now), e))
@@ -194,11 +213,13 @@ bool worktree_restore(const struct repo *repo, const char *path, const char *bra
 			: ARGV("worktree", "add", "-q", "--detach", "--", path, head)};
 	if (!git_run(repo, &add, NULL, e))
 		return false;
-	return !files ||
-	       (git_run(repo, &(struct git_call){ARGV("read-tree", "--reset", "-u", files), path},
-			NULL, e) &&
-		git_run(repo,
-			&(struct git_call){
-				ARGV("read-tree", "--reset", str_format(a, "%s^2", files)), path},
-			NULL, e));
+	if (files &&
+	    !(git_run(repo, &(struct git_call){ARGV("read-tree", "--reset", "-u", files), path},
+		      NULL, e) &&
+	      git_run(repo,
+		      &(struct git_call){ARGV("read-tree", "--reset", str_format(a, "%s^2", files)),
+					 path},
+		      NULL, e)))
+		return false;
+	return !ignored || ignored_restore(repo, path, ignored, e);
 }

@@ -1,6 +1,7 @@
 /*
- * Git's linked worktrees, in which people work. A state is what one held: its HEAD commit, then
- * "+" and a commit of its files and index if they had anything more.
+ * Git's linked worktrees, in which people work. A state is what one held: its HEAD commit; or, if
+ * it had more, "<HEAD>+<a commit of its files and index>+<the id of its ignored files>", where
+ * either of the last two may be empty.
  */
 #pragma once
 
@@ -31,9 +32,16 @@ bool worktree_dirty_paths(const struct repo *repo, const struct worktree *w, str
 
 /* ERR_REFUSED if it is locked, or holds something that worktree_save cannot. Writes nothing. */
 bool worktree_require_removable(const struct repo *repo, const struct worktree *w, struct err *e);
-/* Stores every file, the ignored too. `*commit` must be kept reachable, unless it is NULL. */
+
+struct worktree_copy {
+	const char *state;
+	const char *commit;	    /* must be kept reachable, unless it is NULL */
+	const char *ignored_folder; /* or NULL */
+};
+
+/* Stores every file: the ignored ones outside git's objects. */
 bool worktree_save(const struct repo *repo, const struct worktree *w, struct person author,
-		   const char **state, const char **commit, struct err *e);
+		   struct worktree_copy *copy, struct err *e);
 bool worktree_state_has_files(const char *state);
 /* Even one that is locked. */
 bool worktree_delete(const struct repo *repo, const struct worktree *w, struct err *e);

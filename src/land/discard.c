@@ -35,11 +35,15 @@ bool worktree_save_work(const struct workspace *ws, const struct repo *repo,
 {
 	struct person author = agent_as_person(ws, ws->operation->actor, NULL);
 	struct worktree headed = *w;
-	const char *commit;
+	struct worktree_copy copy;
 
-	return give_head(repo, author, &headed, e) &&
-	       worktree_save(repo, &headed, author, state, &commit, e) &&
-	       (!commit || keep(ws, repo, path_base(w->path), commit, saved, e));
+	if (!give_head(repo, author, &headed, e) || !worktree_save(repo, &headed, author, &copy, e))
+		return false;
+	*state = copy.state;
+	if (copy.ignored_folder)
+		report_step(ws->report, "saved the ignored files of %s in %s", path_base(w->path),
+			    copy.ignored_folder);
+	return !copy.commit || keep(ws, repo, path_base(w->path), copy.commit, saved, e);
 }
 
 static bool discard_worktree(struct workspace *ws, const struct repo *repo,

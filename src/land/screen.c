@@ -1,5 +1,6 @@
 #include "land/screen.h"
 
+#include "base/secrets.h"
 #include "land/criteria.h"
 #include "land/signoff.h"
 #include "run/attribution.h"
@@ -44,6 +45,23 @@ static bool screen_fence(const struct runner *runner, struct entrant *entrant, s
 	       object(entrant, VERDICT_REJECTED,
 		      str_format(a, "it changes %s", strv_summary(a, &violations)),
 		      "Only the claimed paths may differ from trunk.");
+}
+
+/* A run's snapshot has been purged, but anyone may commit to the branch. */
+static bool screen_tokens(const struct runner *runner, struct entrant *entrant, struct err *e)
+{
+	struct arena *a = runner->ws->arena;
+	const struct candidate *c = &entrant->candidate;
+	const char *token =
+		str_format(a, TOKEN_PREFIX "[0-9a-f]{%zu}", TOKEN_LENGTH - strlen(TOKEN_PREFIX));
+	strv paths;
+
+	if (!git_added_matches(&runner->repo, c->trunk.commit, c->tree, token, &paths, e))
+		return false;
+	return !paths.len ||
+	       object(entrant, VERDICT_REJECTED,
+		      str_format(a, "it adds an agent's token in %s", strv_summary(a, &paths)),
+		      "Take the token out of those files.");
 }
 
 static bool make_commit(const struct runner *runner, struct entrant *entrant, struct err *e)
@@ -91,7 +109,7 @@ static bool find_goalposts(const struct runner *runner, struct entrant *entrant,
 
 bool screen(const struct runner *runner, struct entrant *entrant, struct err *e)
 {
-	static stage *const STAGES[] = {screen_merge,	 screen_fence,	make_commit,
+	static stage *const STAGES[] = {screen_merge,	 screen_fence,	screen_tokens, make_commit,
 					screen_criteria, find_reviewer, find_goalposts};
 
 	for (size_t i = 0; i < COUNT_OF(STAGES) && !entrant->objection.kind; i++)

@@ -28,32 +28,61 @@ setup() {
 	git -C "$TREE" commit -qam Fix
 	prints '[]' json . worktree prune
 	dacli work --task 1
+	echo secret >"$TREE/.env"
 	prints 42 cat answer.txt
 	prints "its task is done" json '.[].reason' worktree prune
 	exits 4 "has no worktree" dacli worktree remove --task 1
+	dacli undo
+	prints secret cat "$TREE/.env"
 }
 
-@test "removal saves staged, changed, new and ignored files under a printed ref, and undo restores them" {
+@test "removal saves every file, the ignored ones out of git, and undo restores them" {
 	echo staged >"$TREE/answer.txt"
 	git -C "$TREE" add answer.txt
 	echo changed >"$TREE/answer.txt"
 	echo secret >"$TREE/.env"
+	chmod 600 "$TREE/.env"
+	mkdir "$TREE/deep"
+	ln -s ../.env "$TREE/deep/.env"
 	mv "$TREE/check.sh" "$TREE/moved.sh"
 	before=$(git -C "$TREE" status -sb --ignored)
 
 	run -0 dacli worktree remove --task 1
 	[[ ! -e $TREE ]]
-	prints secret git show "$(grep -o 'refs/dacli/saved/[0-9A-Z]*' <<<"$output"):.env"
+	prints changed git show "$(grep -o 'refs/dacli/saved/[0-9A-Z]*' <<<"$output"):answer.txt"
+	kept=$(sed -n 's/.*saved the ignored files of .* in //p' <<<"$output")
+	prints secret cat "$kept/.env"
+	prints hidden json .state sandbox path "$kept"
+	run ! git cat-file -e "$(git hash-object "$kept/.env")"
 	dacli undo
 	prints "$before" git -C "$TREE" status -sb --ignored
 	prints $'changed\nsecret' cat "$TREE/answer.txt" "$TREE/.env"
 	prints staged git -C "$TREE" show :answer.txt
-	[[ -x $TREE/moved.sh ]]
+	[[ -x $TREE/moved.sh && -L $TREE/deep/.env ]]
+	prints 600 stat -c %a "$TREE/.env"
 
 	git update-ref -d refs/heads/dacli/001-fix-the-answer
 	prints '["its branch is gone",1]' json '.[] | [.reason, (.saved | length)]' worktree prune
 	dacli undo
 	prints changed cat "$TREE/answer.txt"
+}
+
+@test "a token that was committed by hand does not land" {
+	script_agent idle <<<true
+	echo 42 >"$TREE/answer.txt"
+	dacli agent spawn --grant rw >"$TREE/token"
+	(cd "$TREE" && commit_all Fix)
+
+	run ! dacli work --task 1 --max-turns 1
+	assert_contains "$output" "it adds an agent's token in token"
+	run ! dacli approve 1
+	assert_not_landed
+
+	git -C "$TREE" rm -q token
+	git -C "$TREE" commit -qm "Drop the token"
+	dacli work --task 1
+	prints 42 cat answer.txt
+	prints "" git log main -- token
 }
 
 @test "what cannot be saved is kept, and a detached commit is saved" {
