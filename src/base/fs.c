@@ -208,18 +208,24 @@ static bool write_aside(const char *aside, const struct fs_update *update, bool 
 	return true;
 }
 
-bool fs_replace(const char *path, struct str content, mode_t mode, struct err *e)
+bool fs_replace_via(const char *aside, const char *path, struct str content, mode_t mode,
+		    struct err *e)
 {
-	auto_arena struct arena scratch = {0};
-	const char *aside = str_format(&scratch, "%s/" ASIDE_PREFIX "%s", path_dir(&scratch, path),
-				       id_random(&scratch, 10));
-
 	if (make_parents(path, e) &&
 	    write_aside(aside, &(struct fs_update){path, content, mode}, true, e) &&
 	    (rename(aside, path) == 0 || err_errno(e, "cannot write %s", path)))
 		return sync_parent(path, e);
 	unlink(aside);
 	return false;
+}
+
+bool fs_replace(const char *path, struct str content, mode_t mode, struct err *e)
+{
+	auto_arena struct arena scratch = {0};
+	const char *aside = str_format(&scratch, "%s/" ASIDE_PREFIX "%s", path_dir(&scratch, path),
+				       id_random(&scratch, 10));
+
+	return fs_replace_via(aside, path, content, mode, e);
 }
 
 static bool sync_volume(const char *dir, struct err *e)

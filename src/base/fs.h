@@ -39,6 +39,9 @@ const char *fs_peek(struct arena *a, const char *path);
  * permissions, or gives a new one `mode`. Makes missing folders.
  */
 bool fs_replace(const char *path, struct str content, mode_t mode, struct err *e);
+/* The same, through a temporary name that the caller has to itself. */
+bool fs_replace_via(const char *aside, const char *path, struct str content, mode_t mode,
+		    struct err *e);
 
 /* A NULL content removes the file. */
 struct fs_update {

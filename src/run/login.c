@@ -28,7 +28,6 @@ enum {
 	TURN_WAIT_MS = 20 * 1000,
 };
 
-/* `secrets` may be NULL. */
 static bool copy_settings(const struct adapter *adapter, const char *home, struct secrets *secrets,
 			  struct err *e)
 {
@@ -48,8 +47,7 @@ static bool copy_settings(const struct adapter *adapter, const char *home, struc
 		     !home_add_settings(&scratch, path_join(&scratch, home, files.items[i]), text,
 					e)))
 			return false;
-		if (secrets)
-			credentials_in_file(secrets, text);
+		credentials_in_file(secrets, text);
 	}
 	return true;
 }
@@ -88,12 +86,16 @@ bool login_needs_refresh(const struct adapter *adapter)
 	return read_users(adapter, &text, &unreadable) && is_due(&shape, text);
 }
 
-bool login_lend(const struct adapter *adapter, const char *home, struct err *e)
+bool login_lend(const struct adapter *adapter, const char *home, struct secrets *secrets,
+		struct err *e)
 {
 	struct arena *a = adapter->doc.arena;
 	struct str text;
 
-	return read_users(adapter, &text, e) && copy_settings(adapter, home, NULL, e) &&
+	if (!read_users(adapter, &text, e))
+		return false;
+	credentials_in_file(secrets, text);
+	return copy_settings(adapter, home, secrets, e) &&
 	       (!text.ptr || fs_write(path_join(a, home, adapter_login_path(adapter)),
 				      login_without_refresh(a, text), PRIVATE_MODE, e));
 }
@@ -264,7 +266,10 @@ void login_keep(struct login *login)
 		return;
 	drain(login->watch);
 
+	/* The lock makes a fixed name safe, so what a killed writer left there can be found. */
+	const char *aside = str_format(&scratch, "%s.dacli-tmp", login->real_path);
 	auto_close int user = open_locked(login->real_path);
+	unlink(aside);
 	bool readable =
 		fd_read_file(&scratch, user, login->real_path, LOGIN_MAX_BYTES, &versions.user, &e);
 	versions.run = learn_copy(&scratch, login);
@@ -282,7 +287,8 @@ void login_keep(struct login *login)
 	if (move == LOGIN_TO_RUN && replace_copy(&scratch, login, next)) {
 		login->pulled_ms = clock_steady_ms();
 		agree_on(login, next);
-	} else if (move == LOGIN_TO_USER && fs_replace(login->real_path, next, PRIVATE_MODE, &e)) {
+	} else if (move == LOGIN_TO_USER &&
+		   fs_replace_via(aside, login->real_path, next, PRIVATE_MODE, &e)) {
 		agree_on(login, next);
 	} else if (move == LOGIN_TO_USER) {
 		report_warning(login->ws->report, "a refreshed login was not saved: %s", e.text);

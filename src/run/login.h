@@ -29,7 +29,8 @@ bool login_install(const struct workspace *ws, const struct adapter *adapter, co
 /* Whether the user's login has expired, or is about to. */
 bool login_needs_refresh(const struct adapter *adapter);
 /* For a process that may be killed in the middle of a refresh: a copy that cannot be refreshed. */
-bool login_lend(const struct adapter *adapter, const char *home, struct err *e);
+bool login_lend(const struct adapter *adapter, const char *home, struct secrets *secrets,
+		struct err *e);
 /* Brings the older of the two up to date. */
 void login_keep(struct login *login);
 /* login_keep if either has changed: a run can print a new token before the watch is served. */

@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "run/adapter_plan.h"
+#include "run/credentials.h"
 #include "run/home.h"
 #include "run/login.h"
 #include "run/toolchains.h"
@@ -40,7 +41,7 @@ static int64_t stop_at(void *context)
 
 static bool make_plan(const struct workspace *ws, const struct launch *launch,
 		      const struct trial *trial, const char *home, struct launch_plan *plan,
-		      struct err *e)
+		      struct secrets *secrets, struct err *e)
 {
 	struct arena *a = ws->arena;
 	const struct adapter *adapter = &launch->adapter;
@@ -65,7 +66,7 @@ static bool make_plan(const struct workspace *ws, const struct launch *launch,
 			0666, e) &&
 	       home_furnish(adapter, home, plan, e) &&
 	       (!trial->prompt ||
-		(login_lend(adapter, home, e) &&
+		(login_lend(adapter, home, secrets, e) &&
 		 adapter_pass_prompt(adapter, str_of(trial->prompt), home, plan, e))) &&
 	       toolchains_furnish(ws, plan, e);
 }
@@ -85,18 +86,22 @@ bool trial_run(const struct workspace *ws, const struct launch *launch, struct t
 		.sink = on_output,
 		.stop_at = stop_at,
 	};
+	struct secrets secrets = {ws->arena};
 	struct sandbox_result result;
 	struct err left_behind;
 
 	if (!fs_make_temporary_dir(ws->arena, "dacli-probe", &home, e))
 		return false;
 
-	bool ran = make_plan(ws, launch, trial, home, &plan, e) && sandbox_run(&job, &result, e);
+	bool ran = make_plan(ws, launch, trial, home, &plan, &secrets, e) &&
+		   sandbox_run(&job, &result, e);
 	if (!fs_remove_tree(home, &left_behind))
 		report_warning(ws->report, "%s", left_behind.text);
 	if (!ran)
 		return false;
-	trial->output = text_repair(ws->arena, buf_str(&listener.heard));
+	credentials_in_env(&secrets, &plan.env);
+	trial->output = text_repair(ws->arena,
+				    secrets_redact(ws->arena, &secrets, buf_str(&listener.heard)));
 	trial->code = result.code;
 	if (result.ending == ENDED_BY_INTERRUPT)
 		return err_set(e, ERR_INTERRUPTED, "interrupted");

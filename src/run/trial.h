@@ -12,7 +12,7 @@ struct trial {
 	const char *until;  /* it is ended once it has printed this; or NULL */
 	int timeout_s;
 
-	const char *output; /* the start of stdout and stderr together */
+	const char *output; /* the start of stdout and stderr together, redacted */
 	int code;
 };
 

@@ -67,6 +67,18 @@ refresh_and_wait() {
 	run -1 grep -r planted ~
 }
 
+@test "the copy that a kill leaves beside the login is removed by the next run" {
+	vendor_agent refresher <<<"echo '$NEW' >\$login"
+	vendor_agent idle <<<true
+	echo "$NEW" >"$LOGIN.dacli-tmp"
+
+	dacli spawn --task 1 --runtime idle
+	assert_equal "$(ls -A ~/.claude)" .credentials.json
+
+	ASAN_OPTIONS=detect_leaks=0 strace -qq -f -o ~/trace -e trace=/^rename dacli spawn --task 1 --runtime refresher
+	grep -qF "\"$LOGIN.dacli-tmp\"" ~/trace
+}
+
 @test "a logout, garbage, a link or a FIFO does not replace the login" {
 	echo "$NEW" >~/other.json
 	count=0

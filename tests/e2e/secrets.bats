@@ -51,6 +51,19 @@ vendor_agent() {
 	grep -q made-up-refreshed-4 ~/.claude/.credentials.json
 }
 
+@test "what a probe prints has no login or proxy password" {
+	script_agent teller --harness claude --behavioral-preflight codex-exec-json-v2 <<-'EOF'
+		echo "1.0 $HTTPS_PROXY $(cat ~/.claude/.credentials.json 2>/dev/null)"
+	EOF
+	export HTTPS_PROXY=http://me:made-up-pass-3@127.0.0.1:9
+
+	run dacli runtime doctor --runtime teller
+
+	assert_contains "$output" '"accessToken": "[redacted]"'
+	assert_lacks "$output" made-up-
+	assert_nowhere "$SECRETS"
+}
+
 @test "a token that is pasted outside any run is redacted, by its shape or its hash" {
 	token=$(dacli agent spawn --grant rw)
 	old=$(new_agent a-old ro)
