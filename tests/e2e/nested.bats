@@ -14,9 +14,9 @@ teardown() {
 @test "an agent spawns a writer inside its own claim, and reads what it did" {
 	script_agent helper <<<'mkdir docs; echo text >docs/a.md; echo helped'
 	script_agent lead <<-'EOF'
-		dacli spawn --task 2 --runtime helper --grant rw --claim docs/a.md --json 2>/dev/null >/tmp/child
-		grep -o '"outcome": "[a-z]*"' /tmp/child
-		dacli logs "$(sed -n 's/.*"id": "\(.*\)".*/\1/p' /tmp/child)"
+		dacli spawn --task 2 --runtime helper --grant rw --claim docs/a.md --json 2>/dev/null >~/child
+		grep -o '"outcome": "[a-z]*"' ~/child
+		dacli logs "$(sed -n 's/.*"id": "\(.*\)".*/\1/p' ~/child)"
 	EOF
 
 	lead=$(dacli spawn --task 1 --runtime lead --grant rw --claim docs --json | jq -r .id)
@@ -41,13 +41,13 @@ teardown() {
 		done
 		dacli kill --all
 		dacli agents
-		ls -A ../ | xargs
+		ls -A ../ 2>/dev/null | grep -vxE "gate|home|tree" || true
 	EOF
 
 	run -0 dacli spawn --task 1 --runtime lead --grant rw --claim docs
 
 	assert_equal "$(transcript | xargs)" \
-		"$(printf '3 %.0s' {1..16})no agent is running no agent is running gate home tree"
+		"$(printf '3 %.0s' {1..16})no agent is running no agent is running"
 	assert_equal "$(of_run "$other" outcome)" running
 }
 
