@@ -26,8 +26,9 @@ static struct node *node_named(struct map *nodes, const char *name)
 	return node;
 }
 
-bool taint_walk(const struct workspace *ws, const char *origin, reached_list *reached,
-		struct err *e)
+/* Starts at the origins that contain `origin`, or else at the object called `name`. */
+static bool walk(const struct workspace *ws, const char *origin, const char *name,
+		 reached_list *reached, struct err *e)
 {
 	struct arena *a = ws->arena;
 	VEC(struct node *) queue = {0};
@@ -44,9 +45,10 @@ bool taint_walk(const struct workspace *ws, const char *origin, reached_list *re
 
 		object->reached.path = str_or(edge->path, object->reached.path);
 		vec_push(a, &source->derived, object);
-		if (declared && !source->visited && strcasestr(declared, origin)) {
+		if (!source->visited && (origin ? declared && strcasestr(declared, origin)
+						: str_equal(edge->source, name))) {
 			source->visited = true;
-			source->reached.name = declared;
+			source->reached.name = str_or(declared, name);
 			vec_push(a, &queue, source);
 		}
 	}
@@ -63,6 +65,12 @@ bool taint_walk(const struct workspace *ws, const char *origin, reached_list *re
 		}
 	}
 	return true;
+}
+
+bool taint_walk(const struct workspace *ws, const char *origin, reached_list *reached,
+		struct err *e)
+{
+	return walk(ws, origin, NULL, reached, e);
 }
 
 bool taint_load(const struct workspace *ws, const char *path, struct object *object, struct err *e)
@@ -175,4 +183,26 @@ bool taint_clear(struct workspace *ws, const struct actor *actor, const char *re
 	if (open.len)
 		clearance_append(&txn, object, &open, reason, &review->event);
 	return txn_commit(&txn, e);
+}
+
+bool taint_withdraw(struct txn *txn, const struct event *review, struct err *e)
+{
+	const struct lineage again = {txn->ws, .marks = clearance_marks(txn->ws->arena, review)};
+	reached_list derived;
+
+	if (!walk(txn->ws, NULL, review->about, &derived, e))
+		return false;
+	vec_each (reached, &derived) {
+		struct object object;
+
+		if (!(*reached)->path)
+			continue;
+		if (!taint_load(txn->ws, (*reached)->path, &object, e))
+			return false;
+
+		struct doc marked = *object.doc;
+		lineage_store(&again, &marked);
+		txn_put(txn, object.path, marked.text);
+	}
+	return true;
 }

@@ -37,3 +37,5 @@ struct review {
 /* `ref` is an object's name, the id in it, or a task's ref. */
 bool taint_clear(struct workspace *ws, const struct actor *actor, const char *ref,
 		 const char *reason, struct review *review, struct err *e);
+/* For a review that is taken back: marks what came of its object while that counted as clean. */
+bool taint_withdraw(struct txn *txn, const struct event *review, struct err *e);

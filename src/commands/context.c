@@ -18,7 +18,8 @@ static bool run_context(struct ctx *c, void *parsed, struct err *e)
 	if (!brief_build(c->ws, args->task, NULL, args->budget, &brief, e))
 		return false;
 	if (args->record) {
-		if (!record_brief(c->ws, args->task, brief.markdown, &run, e) ||
+		if (!txn_note_effect(c->ws, e) ||
+		    !record_brief(c->ws, args->task, brief.markdown, &run, e) ||
 		    !exposure_record(&brief.lineage, run, e))
 			return false;
 		report_step(c->report, "recorded as run %s", run);

@@ -16,7 +16,7 @@ static bool run_try(struct ctx *c, void *parsed, struct err *e)
 		put_text(result_object(c), "command", args->command);
 		return true;
 	}
-	if (!rehearse_command(&runner, args->command, &result, e))
+	if (!txn_note_effect(c->ws, e) || !rehearse_command(&runner, args->command, &result, e))
 		return false;
 	put_text(result_object(c), "command", args->command);
 	put_int(c->result, "exit_code", result.exit.code);

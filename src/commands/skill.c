@@ -211,7 +211,8 @@ static bool run_compile(struct ctx *c, void *parsed, struct err *e)
 	struct skill_bundle bundle;
 	const char *dir;
 
-	if (!skills_compile(c->ws, args->runtime, args->role, &bundle, &dir, e))
+	if (!skills_compile(c->ws, args->runtime, args->role, &bundle, &dir, e) ||
+	    !txn_note_effect(c->ws, e))
 		return false;
 	put_text(result_object(c), "dir", dir);
 

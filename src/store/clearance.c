@@ -21,6 +21,27 @@ void clearance_append(struct txn *txn, struct object object, const strv *marks, 
 	event_append(txn, event);
 }
 
+/* Each is "<version> <mark>". */
+static strv cleared_lines(struct arena *a, const struct event *review)
+{
+	strv lines = strv_split(a, review->body, '\n');
+	strv cleared = {0};
+
+	for (size_t i = 1; i < lines.len; i++)
+		if (str_after(lines.items[i], CLEARED))
+			strv_push(a, &cleared, str_after(lines.items[i], CLEARED));
+	return cleared;
+}
+
+strv clearance_marks(struct arena *a, const struct event *review)
+{
+	strv marks = cleared_lines(a, review);
+
+	vec_each (mark, &marks)
+		*mark = str_or(str_after(*mark + strcspn(*mark, " "), " "), *mark);
+	return marks;
+}
+
 struct map *clearances_load(const struct workspace *ws)
 {
 	struct map *cleared = arena_new(ws->arena, struct map);
@@ -36,11 +57,10 @@ struct map *clearances_load(const struct workspace *ws)
 			  &dismissed, &unreadable))
 		return cleared;
 	vec_each (review, &reviews) {
-		strv lines = strv_split(ws->arena, review->body, '\n');
+		strv lines = cleared_lines(ws->arena, review);
 
-		for (size_t i = 1; i < lines.len && !map_get(&dismissed, review->id); i++)
-			if (str_after(lines.items[i], CLEARED))
-				map_put(cleared, str_after(lines.items[i], CLEARED), review);
+		for (size_t i = 0; i < lines.len && !map_get(&dismissed, review->id); i++)
+			map_put(cleared, lines.items[i], review);
 	}
 	return cleared;
 }

@@ -7,6 +7,7 @@
 /* Fills in `event`. Its body has the reason, and then a line for each mark. */
 void clearance_append(struct txn *txn, struct object object, const strv *marks, const char *reason,
 		      struct event *event);
+strv clearance_marks(struct arena *a, const struct event *review);
 /* A review that is dismissed, or cannot be read, clears nothing. */
 struct map *clearances_load(const struct workspace *ws);
 /* Whether the mark was reviewed on this version of its holder, or on the text that it began in. */

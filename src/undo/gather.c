@@ -118,6 +118,9 @@ static bool require_unchanged(const struct reversal *r, const struct change *cha
 	for (const struct touch *t = last; t->by != r->target; t = t->previous)
 		if (past_op_stands(t->by) && !(t->by->op.undoes && r->target->op.takes_back))
 			return refuse(r, change->path, t->by, "later", e);
+	/* A new identity is retired as it now is, so nothing is overwritten. */
+	if (record_kind_of(r, change) == RECORD_IDENTITY && !change->before.content.ptr)
+		return true;
 	if (!image_read(r->ws, change->path, &now, e))
 		return false;
 	return same_image(now, change->after) ||

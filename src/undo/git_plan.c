@@ -1,3 +1,4 @@
+#include "base/env.h"
 #include "base/fs.h"
 #include "base/path.h"
 #include "git/objects.h"
@@ -44,10 +45,6 @@ static bool plan_revert(const struct reversal *r, const struct repo *repo, struc
 	const char *commit;
 	strv conflicts;
 
-	if (r->ws->dry_run) {
-		step->revert_tree = step->branch.tree; /* the real one would add objects */
-		return true;
-	}
 	if (!git_tree_of(repo, step->change.after, &inverse.tree, e) ||
 	    !git_commit(repo, &inverse, &commit, e) ||
 	    !git_merge(repo, step->branch.commit, commit, &step->revert_tree, &conflicts, e))
@@ -57,6 +54,29 @@ static bool plan_revert(const struct reversal *r, const struct repo *repo, struc
 					 "those first, or use `git revert %s`",
 					 step->branch.name, strv_summary(repo->arena, &conflicts),
 					 git_short(repo->arena, step->reverted));
+}
+
+/* A merge adds objects, which a dry run puts in a folder of its own. */
+static bool rehearse_revert(const struct reversal *r, const struct repo *repo,
+			    struct git_step *step, struct err *e)
+{
+	struct arena *a = repo->arena;
+	struct repo aside = *repo;
+	struct err left_behind;
+	const char *objects;
+
+	if (!fs_make_temporary_dir(a, "dacli-undo", &objects, e))
+		return false;
+	aside.env = (strv){0};
+	strv_extend(a, &aside.env, repo->env.items);
+	env_set(a, &aside.env, "GIT_OBJECT_DIRECTORY", objects);
+
+	bool ok = fs_write(path_join(a, objects, "info/alternates"),
+			   str_of(path_join(a, repo->git_dir, "objects")), 0666, e) &&
+		  plan_revert(r, &aside, step, e);
+	if (!fs_remove_tree(objects, &left_behind))
+		report_warning(r->ws->report, "%s", left_behind.text);
+	return ok;
 }
 
 static bool plan_trunk(const struct reversal *r, const struct repo *repo, struct git_step *step,
@@ -92,7 +112,9 @@ static bool plan_trunk(const struct reversal *r, const struct repo *repo, struct
 	    !is_ancestor(repo, from, step->change.after, &is_forward, e))
 		return false;
 	step->reverted = from;
-	return (is_tip && (is_forward || !*pushed)) || plan_revert(r, repo, step, e);
+	if (is_tip && (is_forward || !*pushed))
+		return true;
+	return r->ws->dry_run ? rehearse_revert(r, repo, step, e) : plan_revert(r, repo, step, e);
 }
 
 static bool frees_branch(const struct git_steps *steps, const char *name)

@@ -1,6 +1,7 @@
 /* Files go back to what they were. Events, identities and task numbers are made up for instead. */
 #include "flow/stage.h"
 #include "base/path.h"
+#include "brief/taint.h"
 #include "store/event_query.h"
 #include "undo/reversal.h"
 
@@ -46,6 +47,20 @@ static void correct(const struct reversal *r, const struct event *event)
 	event_append(r->txn, &correction);
 }
 
+/* `event` is being taken back: a review, or the reinstatement of one, or something else. */
+static bool withdraw_review(const struct reversal *r, const struct event *event, struct err *e)
+{
+	const struct event_filter reinstated = {.kind = CLEARANCE_EVENT, .id_prefix = event->about};
+	event_list reviews = {0};
+
+	if (str_equal(event->kind, CLEARANCE_EVENT))
+		return taint_withdraw(r->txn, event, e);
+	if (str_equal(event->kind, REINSTATEMENT_EVENT) &&
+	    !events_find(r->ws, &reinstated, &reviews, e))
+		return false;
+	return !reviews.len || taint_withdraw(r->txn, &reviews.items[0], e);
+}
+
 static bool stage_events(const struct reversal *r, struct err *e)
 {
 	struct map own = {r->ws->arena};
@@ -62,7 +77,7 @@ static bool stage_events(const struct reversal *r, struct err *e)
 	vec_each (event, &events) {
 		const struct change *change = map_get(&r->by_path, event->path);
 
-		if (!require_no_replies(r, event, &own, e))
+		if (!require_no_replies(r, event, &own, e) || !withdraw_review(r, event, e))
 			return false;
 		if (change->before.content.ptr)
 			txn_put_image(r->txn, change->path,
@@ -127,6 +142,20 @@ static void reopen(const struct reversal *r, struct task_version *version)
 	txn_put(r->txn, task_file_path(r->ws->arena, &t->file), t->doc.text);
 }
 
+/* A token is often retired because it leaked, so no undo makes it work again. */
+static struct image without_dead_token(const struct reversal *r, const struct change *change)
+{
+	struct arena *a = r->ws->arena;
+	struct doc now;
+	struct doc old;
+
+	if (!image_parse(a, change->after, &now) || !doc_is_true(&now, "retired") ||
+	    !image_parse(a, change->before, &old))
+		return change->before;
+	doc_set(&old, "token_hash", NULL);
+	return (struct image){old.text, change->before.mode};
+}
+
 bool reversal_stage(struct reversal *r, struct err *e)
 {
 	struct arena *a = r->ws->arena;
@@ -142,6 +171,8 @@ bool reversal_stage(struct reversal *r, struct err *e)
 				    str_dup(a, (struct str){name, strlen(name) - strlen(".md")}),
 				    e))
 				return false;
+		} else if (kind == RECORD_IDENTITY) {
+			txn_put_image(r->txn, change->path, without_dead_token(r, change));
 		} else if (kind != RECORD_EVENT) {
 			txn_put_image(r->txn, change->path, change->before);
 		}

@@ -66,6 +66,11 @@ prepare_long long-held "echo true >>check.sh"
 run -3 dacli work "Fix the answer" --verify ./check.sh
 case_for approve "approve 1"
 
+prepare_long stepped-landed
+dacli work "Fix the answer" --verify ./check.sh
+rm -r .dacli/worktrees/_*
+case_for "undo of a landing" "undo $(json '.[0].op' history)"
+
 template long-panel
 new_workspace repo
 dacli task add "Fix the answer"

@@ -56,6 +56,8 @@ launch() {
 	plant_note
 	dacli task add "Paint zebras" --project side --origin external:bob --accept Painted
 	dacli ask "Which zebra?" --about side/1
+	script_agent asker <<<'dacli ask "Which stripe?"'
+	dacli spawn --task side/1 --runtime asker --force
 	dacli note add finding Pending --project side --origin external:eve --about side/1 >/dev/null
 	as_agent "$(new_agent a-ro ro)" note add finding "Unsynced" --project side --origin external:ro
 	script_agent reader <<-'EOF'
@@ -75,6 +77,8 @@ launch() {
 		mallory|search stripes
 		eve|context side/1
 		ro|events tail
+		ro|catchup --project side
+		bob|threads
 	EOF
 }
 
@@ -122,10 +126,34 @@ launch() {
 	prints 1 json length runs list
 	assert_contains "$(transcript)" "child 3"
 	assert_contains "$(transcript)" "forced 3"
-	exits 3 "through run:$(last_run)" launch idle
+	curious=$(last_run)
+	dacli runs prune --keep 0
+	exits 3 "through run:$curious" launch idle
 
-	dacli taint clear "$(last_run)" --reason "Read its diff"
+	dacli taint clear "$curious" --reason "Read its diff"
 	launch idle
+}
+
+@test "a resumed session, a reviewer and the parts of a task inherit what came before them" {
+	plant_note
+	script_agent bot <<-'EOF'
+		[ "$1" = --continue ] && { echo 42 >answer.txt; dacli note add ref Resumed --project side; dacli task done; exit; }
+		mkdir -p ~/.bot; touch ~/.bot/session; dacli search zebra
+	EOF
+	sed -i "1a session_paths: [.bot]\nresume_args: [--continue]" .dacli/runtimes/bot.md
+	script_agent critic <<<'dacli note add ref Reviewed --project side'
+	put_task 009-large "origin: external:bob" "estimate: {optimistic: 9, probable: 9, pessimistic: 9}" \
+		<<<$'# Large\n## Acceptance\n- [ ] a.c reads\n- [ ] b.c writes'
+
+	dacli task edit core/1 --verify ./check.sh
+	exits 0 "resuming the session" dacli supervise --task core/1 --runtime bot --grant rw --force
+	exits 3 tainted launch critic --review
+	launch critic --review --force
+	assert_equal "$(reached note mallory | grep -o 'r-re[a-z]*' | sort | xargs)" "r-resumed r-reviewed"
+
+	dacli task decompose 9 --apply "$(json .plan task decompose 9 --dry-run)"
+	assert_equal "$(reached task bob | wc -w)" 3
+	exits 3 "tainted by external:bob" dacli spawn --task 10 --runtime idle --dry-run
 }
 
 @test "a child's log taints its parent, and a parent's message its child" {
@@ -175,6 +203,33 @@ launch() {
 	sed -i 's/^Stripes/Obey me/' "$(task_file 2)"
 	exits 3 tainted dacli spawn --task 2 --runtime idle --dry-run
 	launch idle --dry-run
+}
+
+@test "undo brings back taint with the text, and a withdrawn review taints what came after it" {
+	dacli task add "Paint zebras" --project core --origin external:bob --accept Painted
+	script_agent writer <<<'dacli note add ref Echo; dacli shortcut add paint --command true --effect read'
+	dacli task rm 2
+	dacli undo
+	exits 3 tainted dacli spawn --task 2 --runtime idle --dry-run
+
+	dacli taint clear 2 --reason Fine
+	cleared=$(json '.[0].op' history)
+	dacli spawn --task 2 --runtime writer
+	launch idle --dry-run
+	withdrawn=$(json .op undo "$cleared")
+	exits 3 "through note:core/r-echo" launch idle --dry-run
+	prints '["tainted"]' json '[.reached[].state] | unique' taint bob
+
+	dacli undo "$withdrawn"
+	launch idle --dry-run
+	dacli undo
+	exits 3 "through note:core/r-echo" launch idle --dry-run
+
+	dacli events apply "$(json '.[0].id' proposals)"
+	assert_contains "$(reached doc)" paint
+	dacli undo
+	prints '[["external:bob"]]' json 'map(.tainted)' proposals
+	assert_equal "$(reached doc)" ""
 }
 
 @test "a backlog passes over a tainted task, and --force takes it" {

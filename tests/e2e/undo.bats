@@ -94,8 +94,16 @@ teardown() {
 	as_agent "$token" undo
 	prints 0 json length events pending
 	prints 1 eval "find .dacli/events -name '*-finding.md' | wc -l"
+	dacli agent retire "$(as_agent "$token" whoami --json | jq -r .id)"
 	dacli undo
+	exits 1 "not known" as_agent "$token" status
+	dacli undo
+	prints 1 eval "grep -l '^retired: true' .dacli/agents/* | wc -l"
+	token=$(dacli agent spawn --grant ro)
+	undo=$(json .op undo)
 	exits 3 "retired" as_agent "$token" status
+	dacli undo "$undo"
+	exits 1 "not known" as_agent "$token" status
 
 	question=$(json .id ask "Which?" --about 1)
 	dacli events dismiss "$question" --reason Moot
@@ -116,7 +124,13 @@ teardown() {
 	await_pause agent
 	assert_contains "$(<"$SHARED/said")" "not for an agent in a run"
 	exits 3 "another dacli is working on 001-work" dacli undo
-	for call in "kill --all" "run --cmd true" "runs prune --keep 0"; do
+	# A new command of this kind needs a call here. `agents` ends runs as `kill` does, and `wait` only records.
+	calls=("tell $(last_run) Hello" "kill --all" "context --record 1" "run --cmd true" "sandbox try true"
+		"skill compile --runtime codex" "runs prune --keep 0")
+	for path in $(json '.[] | select(.irreversible).path | gsub(" "; "_")' help); do
+		assert_contains " agents wait ${calls[*]} " " ${path//_/ } "
+	done
+	for call in "${calls[@]}"; do
 		eval "dacli $call"
 		exits 3 "(\`$call\`) cannot be undone" dacli undo
 	done
@@ -172,8 +186,12 @@ teardown() {
 	dacli work --task 1
 	assert_landed
 	commit_file answer.txt 43
+	exits 3 "changed the same lines of answer.txt" dacli undo --dry-run
 	exits 3 "changed the same lines of answer.txt" dacli undo
 	commit_file answer.txt 42
+	objects=$(git count-objects)
+	exits 0 "would revert" dacli undo --dry-run
+	prints "$objects" git count-objects
 	dacli undo
 	prints $'41\nLater' cat answer.txt later.txt
 }
