@@ -7,6 +7,7 @@
 #define PLAN_VIEW                                                                                  \
 	"{#plan}" LAUNCH_VIEW "{#checks}  check:\t{.}\n{/}{^checks}  check:\tnone\n{/}"            \
 	"{#claims}  claim:\t{.}\n{/}{#review}  review:\t{review}\n{/}"                             \
+	"{#attempts}  attempts:\t{attempts}\n{/}"                                                  \
 	"  lands:\t{#lands}yes{/}{^lands}no{/}\n{/}"
 
 #define JOBS_VIEW                                                                                  \
@@ -14,6 +15,8 @@
 	"{reason}{/}\n"                                                                            \
 	"{check_output:quote}" PLAN_VIEW                                                           \
 	"{#branch}  work:\tbranch {branch} (git diff {trunk}...{branch})\n{/}"                     \
+	"{#attempts}  attempt {number}:\t{outcome}{#runtime} ({runtime}){/}{#reason}: {reason}{/}" \
+	"{#saved}; saved at {saved}{/}\n{/}"                                                       \
 	"{#saved}  set aside:\t{saved}\n{/}"                                                       \
 	"{#next}{#last_run}  log:\tdacli runs show {last_run}\n{/}  next:\t{next}\n{/}{/}"
 
@@ -51,6 +54,11 @@ static bool run_work(struct ctx *c, void *parsed, struct err *e)
 	options->named = request->title || request->task_refs.len;
 	if (options->criteria.len && !options->named)
 		return err_set(e, ERR_USAGE, "--accept needs a title or --task");
+	if (options->launch.runtime && strchr(options->launch.runtime, ',')) {
+		options->runtimes = strv_split(c->arena, options->launch.runtime, ',');
+		if (options->runtimes.len)
+			options->launch.runtime = options->runtimes.items[0];
+	}
 	options->launch.patient = true;
 	options->launch.grant = grant_names[GRANT_RW];
 	if (!options->max_turns)
@@ -89,6 +97,8 @@ COMMAND(work_command) = {
 			 "The project, if there are several"),
 		OPT_NUMBER(struct work_args, request.width, "width", "N",
 			   "The most agents at once; 1 by default"),
+		OPT_NUMBER(struct work_args, request.options.attempts, "attempts", "N",
+			   "Race N agents at each task, taking --runtime a,b in rotation"),
 		OPT_LINE(struct work_args, request.options.review, "review", "who",
 			 "A runtime or role that must approve it; auto for another vendor, none to "
 			 "waive"),

@@ -1,26 +1,22 @@
 #include "flow/crew.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
-#include <signal.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include "base/fs.h"
+#include "base/frame.h"
 #include "base/interrupt.h"
+#include "flow/forks.h"
 #include "flow/spawn.h"
-#include "store/index.h"
 
-/* All members write to one pipe. */
-struct word_back {
-	size_t member;
-	char run[64], agent[256];
-	struct err trouble;
+/* A frame's type says which of a member's texts it holds. */
+enum word {
+	WORD_RUN,
+	WORD_AGENT,
+	WORD_TROUBLE,
 };
 
-_Static_assert(sizeof(struct word_back) <= PIPE_BUF, "two members' words could interleave");
+struct crew {
+	const struct runner *runner;
+	struct task *task;
+	struct crew_member *members;
+};
 
 static void say_nothing(UNUSED struct reporter *self, UNUSED enum report_level level,
 			UNUSED const char *text)
@@ -52,86 +48,40 @@ static const char *text_at(const struct datum *described, const char *key)
 	return value ? value->text : "";
 }
 
-/* In the member's own process. */
-static bool serve(struct runner runner, struct task *t, const struct crew_member *members,
-		  size_t index, int out)
+static void serve(void *context, size_t index, int socket)
 {
+	const struct crew *crew = context;
+	struct runner runner = *crew->runner;
 	struct datum *described = datum_object(runner.ws->arena);
-	struct word_back word = {index};
 	struct err failure;
 
 	runner.ws->report->activity = NULL; /* several cannot share one live line */
-	if (!spawn(&runner, t, &members[index].options, false, described, &failure))
-		word.trouble = failure;
-	snprintf(word.run, sizeof(word.run), "%s", text_at(described, "id"));
-	snprintf(word.agent, sizeof(word.agent), "%s", text_at(described, "child"));
-	return fd_write_all(out, (struct str){(const char *)&word, sizeof(word)});
+
+	bool ok = spawn(&runner, crew->task, &crew->members[index].options, false, described,
+			&failure);
+	frame_send(socket, WORD_RUN, str_of(text_at(described, "id")));
+	frame_send(socket, WORD_AGENT, str_of(text_at(described, "child")));
+	frame_send(socket, WORD_TROUBLE, str_of(ok ? "" : failure.text));
 }
 
-static const char *kept(struct arena *a, const char *text)
+static void hear(void *context, size_t index, int type, struct str bytes)
 {
-	return *text ? str_dup(a, str_of(text)) : NULL;
-}
+	struct crew_member *member = &((struct crew *)context)->members[index];
+	const char **const texts[] = {[WORD_RUN] = &member->run,
+				      [WORD_AGENT] = &member->agent,
+				      [WORD_TROUBLE] = &member->trouble};
 
-/* None has been reaped yet, so each pid is still that member's. */
-static void stop_all(const pid_t *pids, size_t count)
-{
-	for (size_t i = 0; i < count; i++)
-		kill(pids[i], SIGTERM);
-}
-
-/* Until every member has closed the pipe. */
-static void gather(struct arena *a, int in, struct crew_member *members, const pid_t *pids,
-		   size_t count)
-{
-	struct pollfd watches[] = {{in, POLLIN}, {interrupt_fd(), POLLIN}};
-	struct word_back word;
-
-	while (TEMP_FAILURE_RETRY(poll(watches, COUNT_OF(watches), -1)) > 0) {
-		if (watches[1].revents) {
-			stop_all(pids, count);
-			watches[1].fd = -1;
-			continue;
-		}
-		if (!fd_read_exact(in, &word, sizeof(word)))
-			return;
-		members[word.member].run = kept(a, word.run);
-		members[word.member].agent = kept(a, word.agent);
-		members[word.member].trouble = kept(a, word.trouble.text);
-	}
+	*texts[type] = bytes.len ? bytes.ptr : NULL;
 }
 
 bool crew_run(const struct runner *runner, struct task *t, struct crew_member *members,
 	      size_t count, struct err *e)
 {
-	struct arena *a = runner->ws->arena;
-	pid_t *pids = arena_alloc(a, count, sizeof(*pids));
-	pid_t leader = getpid();
-	size_t started = 0;
-	int ends[2];
+	struct crew crew = {runner, t, members};
+	struct fork_group group = {runner->ws, count, serve, hear, &crew};
 
-	if (!interrupt_defer(e))
-		return false;
-	if (pipe2(ends, O_CLOEXEC) < 0)
-		return err_errno(e, "cannot make a pipe");
-	indexes_close(runner->ws); /* a connection must not cross a fork */
-	while (started < count && (pids[started] = fork()) > 0)
-		members[started++].trouble = "its supervisor died";
-	if (started < count && pids[started] == 0) {
-		bool served = prctl(PR_SET_PDEATHSIG, SIGTERM) == 0 && getppid() == leader &&
-			      serve(*runner, t, members, started, ends[1]);
-
-		_exit(served ? EXIT_SUCCESS : EXIT_FAILURE);
-	}
-
-	bool all_started = started == count || err_errno(e, "cannot start a supervisor");
-	if (!all_started)
-		stop_all(pids, started);
-	fd_close(&ends[1]);
-	gather(a, ends[0], members, pids, started);
-	fd_close(&ends[0]);
-	for (size_t i = 0; i < started; i++)
-		TEMP_FAILURE_RETRY(waitpid(pids[i], NULL, 0));
-	return all_started &&
+	for (size_t i = 0; i < count; i++)
+		members[i].trouble = "its supervisor died";
+	return fork_group_run(&group, e) &&
 	       (!interrupt_requested() || err_set(e, ERR_INTERRUPTED, "interrupted"));
 }

@@ -1,6 +1,5 @@
 #include "base/fs.h"
-#include "base/interrupt.h"
-#include "flow/machine.h"
+#include "flow/race.h"
 
 void job_add_cost(struct job *job, const struct run_cost *cost)
 {
@@ -23,23 +22,8 @@ static bool finish_landing(struct machine *m)
 
 static bool drive(struct machine *m, struct err *e)
 {
-	static bool (*const STEPS[])(struct machine *, struct err *) = {
-		[STEP_RUN] = step_run,
-		[STEP_JUDGE] = step_judge,
-		[STEP_ACCEPT] = step_accept,
-	};
-
 	m->job->commit = land_find_landed(&m->job->landing);
-	if (m->job->commit)
-		return finish_landing(m);
-	while (m->next != STEP_END) {
-		if (interrupt_requested())
-			return machine_end(m, JOB_INTERRUPTED, "interrupted");
-		if (!STEPS[m->next](m, e))
-			return e->kind == ERR_INTERRUPTED &&
-			       machine_end(m, JOB_INTERRUPTED, "interrupted");
-	}
-	return true;
+	return (m->job->commit ? finish_landing(m) : machine_drive(m, e)) && race_clear(m->job, e);
 }
 
 bool job_run(struct job *job, struct err *e)
@@ -58,7 +42,7 @@ bool job_run(struct job *job, struct err *e)
 	if (!job_take(job, &judge_first, e))
 		return false;
 	if (job->ending == JOB_ALREADY_DONE || job->ending == JOB_PLANNED)
-		return true;
+		return ws->dry_run || race_clear(job, e);
 	report_step(ws->report, "task %s: %s", job->task.file.name, job->task.title);
 	if (job->detected_check)
 		report_step(ws->report, "no check was given, so this uses `%s`",

@@ -11,10 +11,17 @@ struct job_options {
 	strv criteria;	    /* to add to the task's */
 	bool named;    /* the user named this task, so the options are meant to be stored in it */
 	int max_turns; /* 0 to judge what is there, and launch nothing */
+	int attempts;  /* that race; 0 for one */
+	strv runtimes; /* for them to take in rotation, if there are several */
 	bool no_land;
 	const char *review; /* the runtime or role that must approve, or "auto"; or NULL */
 	bool supervised;    /* events are applied between turns, and the task must end done */
 };
+
+static inline bool job_races(const struct job_options *options)
+{
+	return options->attempts > 1;
+}
 
 enum job_ending {
 	JOB_FAILED,
@@ -30,6 +37,12 @@ enum job_ending {
 	JOB_STOPPED,	     /* by a refusal or an error of dacli's own */
 	JOB_PROVIDER_FAILED, /* the next task would fare no better */
 	JOB_PLANNED,	     /* a dry run */
+};
+
+/* How one of a race's attempts ended. Each text may be NULL. */
+struct attempt {
+	enum job_ending ending;
+	const char *runtime, *reason, *saved, *last_run;
 };
 
 struct job {
@@ -57,6 +70,7 @@ struct job {
 	const char *commit; /* that landed or was verified, or NULL */
 	const char *saved;  /* a ref with work that is not on the branch, or NULL */
 	bool has_branch;
+	VEC(struct attempt) attempts;
 	strv runs;
 	enum provider_failure failure; /* of the last run */
 	double cost_usd;	       /* where the vendor reported it */

@@ -55,7 +55,11 @@ static const char *next_command(const struct job *job)
 		   task_ref(&job->task));
 	if (!approves) {
 		add_option(&command, "--grant", supervises ? launch->grant : NULL);
-		add_option(&command, "--runtime", launch->runtime);
+		add_limit(&command, "--attempts", job->options->attempts);
+		add_option(&command, "--runtime",
+			   job->options->runtimes.len
+				   ? str_join(command.arena, job->options->runtimes.items, ",")
+				   : launch->runtime);
 		add_option(&command, "--role", launch->role);
 		add_option(&command, "--model", launch->model);
 	}
@@ -80,11 +84,27 @@ static void describe_plan(const struct job *job, struct datum *plan)
 	put_bool(plan, "check_detected", job->detected_check != NULL);
 	put_list(plan, "claims", job->standard.rules.claims.items);
 	put_text(plan, "review", doc_get(&job->task.doc, REVIEWER_KEY));
+	if (job_races(job->options))
+		put_int(plan, "attempts", job->options->attempts);
 	put_int(plan, "max_turns", job->options->max_turns);
 	put_bool(plan, "lands",
 		 !job->options->no_land && !job_only_reads(job) && job->standard.rules.checks.len);
 	if (launch->program)
 		launch_describe(launch, plan);
+}
+
+static void describe_attempts(const struct job *job, struct datum *list)
+{
+	vec_each (attempt, &job->attempts) {
+		struct datum *row = push_object(list);
+
+		put_int(row, "number", attempt - job->attempts.items + 1);
+		put_text(row, "runtime", attempt->runtime);
+		put_text(row, "outcome", ENDING_NAMES[attempt->ending]);
+		put_text(row, "reason", attempt->reason);
+		put_text(row, "saved", attempt->saved);
+		put_text(row, "last_run", attempt->last_run);
+	}
 }
 
 void job_describe(const struct job *job, struct datum *described)
@@ -103,6 +123,8 @@ void job_describe(const struct job *job, struct datum *described)
 	put_text(described, "branch", job->has_branch && !landed ? job->landing.branch : NULL);
 	put_text(described, "saved", job->saved);
 	put_text(described, "check_output", job->ending == JOB_FAILED ? job->output : NULL);
+	if (job->attempts.len)
+		describe_attempts(job, put_array(described, "attempts"));
 	put_list(described, "runs", job->runs.items);
 	put_text(described, "last_run", job->runs.len ? job->runs.items[job->runs.len - 1] : NULL);
 	put_int(described, "output_tokens", job->output_tokens);

@@ -97,6 +97,14 @@ static bool has_reviewer(const struct job *job, struct err *e)
 	       reviewer_vet(job->runner, doc_get(&job->task.doc, REVIEWER_KEY), e);
 }
 
+static bool can_be_won(const struct job *job, struct err *e)
+{
+	return !job_races(job->options) || job->standard.rules.checks.len ||
+	       err_set(e, ERR_REFUSED,
+		       "%s has no check, so no attempt could pass; add --verify '<test command>'",
+		       job->task.file.name);
+}
+
 /* Ahead of the launch's own gate, so that a refusal leaves the task as it was. */
 static bool is_untainted(const struct job *job, struct err *e)
 {
@@ -148,7 +156,7 @@ bool job_take(struct job *job, bool *judge_first, struct err *e)
 	    (!*judge_first && job->options->max_turns &&
 	     (!job_resolve_launch(job, e) || !is_untainted(job, e))) ||
 	    !terms_settle(job, trunk.commit, e) ||
-	    !(job_only_reads(job) ? suits_reader : has_reviewer)(job, e))
+	    !(job_only_reads(job) ? suits_reader : has_reviewer)(job, e) || !can_be_won(job, e))
 		return false;
 	if (ws->dry_run) {
 		job->ending = JOB_PLANNED;
@@ -168,6 +176,8 @@ bool job_set_stage(struct job *job, enum work_stage stage, struct err *e)
 {
 	auto_txn struct txn txn = {0};
 
+	if (job->standard.attempt) /* the race speaks for the task */
+		return true;
 	if (stage_of(&job->task) == stage && stored_turns(&job->task) == job->turns)
 		return true;
 	if (!task_begin(job->runner->ws, &txn, &job->task, e))
@@ -194,6 +204,7 @@ static void note_ending(struct job *job, const char *tip)
 	case JOB_ACCEPTED:
 		stage_set(t, STAGE_NONE);
 		doc_set(&t->doc, APPROVED_KEY, NULL);
+		doc_set(&t->doc, CHOSEN_KEY, NULL);
 		break;
 	case JOB_VERIFIED:
 		stage_set(t, STAGE_VERIFIED);

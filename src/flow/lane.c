@@ -134,27 +134,35 @@ bool lane_submit(struct lane *lane, struct ticket *ticket, struct err *e)
 	return true;
 }
 
+struct lane *lane_open(struct runner *runner, int socket, const char *label)
+{
+	struct lane *lane = arena_new(runner->ws->arena, struct lane);
+
+	*lane = (struct lane){{pass_message}, runner, socket, label};
+	runner->ws->report = &lane->reporter;
+	return lane;
+}
+
 void lane_run(const struct lane_start *start)
 {
 	struct runner runner = *start->runner;
 	struct workspace *ws = runner.ws;
-	struct lane lane = {{pass_message, ws->report->activity ? pass_activity : NULL},
-			    &runner,
-			    start->socket,
-			    start->is_labelled ? start->file->name : NULL,
-			    &start->options->launch};
-	struct job job = {&runner, start->options, start->lock >= 0, &lane};
+	bool is_live = ws->report->activity != NULL;
+	struct lane *lane =
+		lane_open(&runner, start->socket, start->is_labelled ? start->file->name : NULL);
+	struct job job = {&runner, start->options, start->lock >= 0, lane};
 	struct datum *described = datum_object(ws->arena);
 	struct buf ending = {ws->arena};
 
 	interrupt_forget();
 	fd_keep_only(start->socket, start->lock);
-	ws->report = &lane.reporter;
+	lane->reporter.activity = is_live ? pass_activity : NULL;
+	lane->launch = &start->options->launch;
 
 	const struct job_score score = job_load_and_run(&job, start->file, described);
 	runner_close(&runner);
 	close(start->lock);
 	buf_add(&ending, (struct str){(const char *)&score, sizeof(score)});
 	buf_puts(&ending, datum_json(ws->arena, described));
-	_exit(frame_send(lane.socket, LANE_ENDED, buf_str(&ending)) ? EXIT_SUCCESS : EXIT_FAILURE);
+	_exit(frame_send(lane->socket, LANE_ENDED, buf_str(&ending)) ? EXIT_SUCCESS : EXIT_FAILURE);
 }

@@ -35,6 +35,8 @@ struct lane_start {
 	bool is_labelled; /* others run beside it, so each line says whose it is */
 };
 
+/* This process's end of the socket, to which all its progress now goes. `label` may be NULL. */
+struct lane *lane_open(struct runner *runner, int socket, const char *label);
 /* For a process that has just been forked. */
 _Noreturn void lane_run(const struct lane_start *start);
 

@@ -1,5 +1,8 @@
 #include "flow/machine.h"
 
+#include "base/interrupt.h"
+#include "flow/race.h"
+
 bool machine_end(struct machine *m, enum job_ending ending, const char *reason)
 {
 	m->job->ending = ending;
@@ -31,5 +34,23 @@ bool machine_look(struct machine *m, struct err *e)
 		return false;
 	m->judged = m->candidate.branch;
 	m->job->has_branch = m->judged.commit != NULL;
+	return true;
+}
+
+bool machine_drive(struct machine *m, struct err *e)
+{
+	bool (*const steps[])(struct machine *, struct err *) = {
+		[STEP_RUN] = job_races(m->job->options) ? step_race : step_run,
+		[STEP_JUDGE] = step_judge,
+		[STEP_ACCEPT] = step_accept,
+	};
+
+	while (m->next != STEP_END) {
+		if (interrupt_requested())
+			return machine_end(m, JOB_INTERRUPTED, "interrupted");
+		if (!steps[m->next](m, e))
+			return e->kind == ERR_INTERRUPTED &&
+			       machine_end(m, JOB_INTERRUPTED, "interrupted");
+	}
 	return true;
 }

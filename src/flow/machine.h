@@ -1,4 +1,4 @@
-/* The state of a job between its two ends, and the steps that move it on. job.c drives them. */
+/* The state of a job between its two ends, and the steps that move it on. */
 #pragma once
 
 #include "flow/job_steps.h"
@@ -33,6 +33,10 @@ bool machine_look(struct machine *m, struct err *e);
 
 /* Has the merge queue answer the ticket. */
 bool machine_submit(const struct machine *m, struct ticket *ticket, struct err *e);
+/* Chooses the next step by that answer. */
+bool machine_heed(struct machine *m, const struct ticket *ticket, struct err *e);
+/* Takes steps until the job has an ending. */
+bool machine_drive(struct machine *m, struct err *e);
 
 bool step_run(struct machine *m, struct err *e);
 bool step_judge(struct machine *m, struct err *e);

@@ -133,6 +133,7 @@ static bool hold(struct hearing *h, const struct launch_options *author, struct 
 			       "author's blind spots",
 			       vendor);
 	h->launch.options.force = author->force;
+	h->launch.options.attempt = entrant->standard->attempt;
 	h->launch.options.gates_landing = true;
 	h->worker = worker_new(&h->launch, entrant->task);
 	return attempts_run(&request, &h->launch, &h->attempts, e);

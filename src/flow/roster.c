@@ -1,5 +1,7 @@
 #include "flow/roster.h"
 
+#include <sys/param.h>
+
 #include "base/fs.h"
 #include "base/json.h"
 #include "plan/claims.h"
@@ -44,6 +46,9 @@ bool roster_has_room(const struct roster *roster)
 
 	for (const struct post *post = roster->posts; post < roster->end; post++)
 		staffed += is_staffed(post);
+	/* The other attempts of a race go on while one is in the queue. */
+	if (job_races(roster->shift->options) && staffed >= roster->shift->width)
+		return false;
 	return roster_has_seat(roster) && staffed < 2 * roster->shift->width - 1 &&
 	       roster_first(roster, POST_IS(POST_VACANT));
 }
@@ -95,7 +100,7 @@ bool roster_admits(const struct roster *roster, const struct task *t, const leas
 			return false;
 		in_role += str_equal(lease->role, role) && !is_own(roster, lease->task_id);
 	}
-	return !wip || in_role < wip;
+	return !wip || (in_role + 1) * MAX(roster->shift->options->attempts, 1) <= wip;
 }
 
 void roster_add(struct roster *roster, const struct task *t, pid_t pid, int socket)

@@ -6,13 +6,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/fork.h"
 #include "base/frame.h"
 #include "base/fs.h"
 #include "base/interrupt.h"
+#include "flow/forks.h"
 #include "flow/lane.h"
 #include "flow/roster.h"
-#include "store/index.h"
 
 /* Finished branches that may wait for the queue together, beyond those that agents just left. */
 enum {
@@ -22,23 +21,14 @@ enum {
 static bool start_lane(struct roster *roster, const struct task *t, int lock, struct err *e)
 {
 	const struct shift *shift = roster->shift;
+	struct forked lane;
 
-	int ends[2];
-
-	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) < 0)
-		return err_errno(e, "cannot make a socket pair");
-
-	auto_close int far_end = ends[1];
-	indexes_close(shift->runner->ws); /* a connection must not cross a fork */
-	pid_t pid = fork_bound();
-	if (pid == 0)
+	if (!forked_start(shift->runner->ws, &lane, e))
+		return false;
+	if (lane.pid == 0)
 		lane_run(&(struct lane_start){shift->runner, shift->options, &t->file, lock,
-					      far_end, shift->width > 1});
-	if (pid < 0) {
-		close(ends[0]);
-		return err_errno(e, "cannot start a process for %s", t->file.name);
-	}
-	roster_add(roster, t, pid, ends[0]);
+					      lane.socket, shift->width > 1});
+	roster_add(roster, t, lane.pid, lane.socket);
 	return true;
 }
 

@@ -178,6 +178,8 @@ bool spawn(struct runner *runner, struct task *t, const struct launch_options *o
 	if (!pass_gates(&s, options, e))
 		return false;
 	sizing_warn(runner->ws, t, &s.launch);
+	if (str_equal(runner->caller->task_id, t->id))
+		s.launch.options.attempt = runner->caller->attempt;
 	s.worker = worker_new(&s.launch, t);
 	s.request.checks = stored_checks(t, &s.project);
 	if (runner->ws->dry_run)

@@ -19,7 +19,7 @@ static bool stop_unchecked(struct machine *m, const struct verdict *verdict, str
 	strv open = {0};
 
 	if (m->job->options->supervised &&
-	    !criteria_unattested(m->job->runner->ws, &m->job->task, &(strv){0}, &open, e))
+	    !criteria_unattested(m->job->runner->ws, &m->job->task, NULL, &(strv){0}, &open, e))
 		return false;
 	return open.len ? reject(m, &unattested) : machine_end(m, JOB_UNCHECKED, verdict->summary);
 }
@@ -60,22 +60,16 @@ bool machine_submit(const struct machine *m, struct ticket *ticket, struct err *
 	return true;
 }
 
-bool step_judge(struct machine *m, struct err *e)
+bool machine_heed(struct machine *m, const struct ticket *ticket, struct err *e)
 {
+	const struct verdict *verdict = &ticket->verdict;
 	struct job *job = m->job;
-	struct ticket ticket = {job->landing};
-	const struct verdict *verdict = &ticket.verdict;
 
-	if (!machine_submit(m, &ticket, e))
-		return false;
-	job_add_cost(job, &ticket.reviews);
-	/* The correction quotes them, so the author inherits what they were shown. */
-	strv_extend(m->arena, &job->reviews, ticket.reviews.runs.items);
 	if (verdict->kind == VERDICT_BROKEN)
-		return err_set(e, ticket.error, "%s", verdict->summary);
-	m->judged = ticket.judged;
-	job->has_branch = ticket.judged.commit != NULL;
-	job->commit = ticket.commit;
+		return err_set(e, ticket->error, "%s", verdict->summary);
+	m->judged = ticket->judged;
+	job->has_branch = ticket->judged.commit != NULL;
+	job->commit = ticket->commit;
 	switch (verdict->kind) {
 	case VERDICT_UNCHECKED:
 		return stop_unchecked(m, verdict, e);
@@ -91,4 +85,17 @@ bool step_judge(struct machine *m, struct err *e)
 	default:
 		return reject(m, verdict);
 	}
+}
+
+bool step_judge(struct machine *m, struct err *e)
+{
+	struct job *job = m->job;
+	struct ticket ticket = {job->landing};
+
+	if (!machine_submit(m, &ticket, e))
+		return false;
+	job_add_cost(job, &ticket.reviews);
+	/* The correction quotes them, so the author inherits what they were shown. */
+	strv_extend(m->arena, &job->reviews, ticket.reviews.runs.items);
+	return machine_heed(m, &ticket, e);
 }

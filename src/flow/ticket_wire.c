@@ -17,6 +17,7 @@ struct str ticket_encode(const struct ticket *ticket)
 	put_list(d, "claims", standard->rules.claims.items);
 	put_text(d, "task_check", standard->task_check);
 	put_int(d, "timeout", standard->timeout_s);
+	put_text(d, "attempt", standard->attempt);
 	put_text(d, "approved", standard->approved);
 	return str_of(datum_json(a, d));
 }
@@ -35,6 +36,7 @@ bool ticket_decode(const struct runner *runner, struct str bytes, struct ticket 
 			  .claims = js_copy_list(a, j, "claims")},
 		.task_check = js_copy(a, j, "task_check"),
 		.timeout_s = (int)js_get_int(j, "timeout"),
+		.attempt = js_copy(a, j, "attempt"),
 		.approved = js_copy(a, j, "approved"),
 	};
 	*ticket = (struct ticket){{runner, arena_new(a, struct task), standard,

@@ -61,7 +61,7 @@ static bool add_unmet_criteria(struct job *job, struct run_request *request, str
 
 	if (!request->correction)
 		return true;
-	if (!criteria_unattested(ws, &job->task, &request->checks, &open, e))
+	if (!criteria_unattested(ws, &job->task, NULL, &request->checks, &open, e))
 		return false;
 	if (open.len)
 		request->correction =

@@ -6,6 +6,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "flow/race.h"
 #include "flow/reviewer.h"
 #include "flow/scheduler.h"
 #include "flow/stage.h"
@@ -133,7 +134,8 @@ static bool work_on_backlog(struct runner *runner, const struct work_request *re
 {
 	struct backlog backlog = {runner, request->project, !request->options.no_land,
 				  request->task_refs};
-	const struct shift shift = {runner, &backlog, &request->options, MAX(request->width, 1),
+	const struct shift shift = {runner, &backlog, &request->options,
+				    MAX(request->width / MAX(request->options.attempts, 1), 1),
 				    tally};
 	bool in_turn = runner->ws->dry_run || request->task_refs.len == 1;
 
@@ -167,9 +169,13 @@ bool work(struct runner *runner, const struct work_request *request, struct datu
 	if (request->width > SCHEDULER_MAX_WIDTH)
 		return err_set(e, ERR_USAGE, "--width is over the limit of %d",
 			       SCHEDULER_MAX_WIDTH);
+	if (request->width && request->width < request->options.attempts)
+		return err_set(e, ERR_USAGE, "each attempt takes a seat; raise --width to %d",
+			       request->options.attempts);
 	return find_own_workspace(runner, request, e) &&
 	       runner_open(runner, request->options.launch.cooperative, e) &&
 	       reviewer_vet(runner, request->options.review, e) &&
+	       race_vet(runner, &request->options, e) &&
 	       (request->title ? work_on_title : work_on_backlog)(runner, request, &tally, e) &&
 	       tally_conclude(&tally, &request->options, e);
 }

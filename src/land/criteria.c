@@ -40,13 +40,13 @@ const char *check_for_criterion(const strv *checks, const char *criterion)
 const char criteria_advice[] =
 	"Make sure that each holds, then run `dacli task check --n <number>` for it.";
 
-bool criteria_unattested(const struct workspace *ws, struct task *t, const strv *checks, strv *open,
-			 struct err *e)
+bool criteria_unattested(const struct workspace *ws, struct task *t, const char *attempt,
+			 const strv *checks, strv *open, struct err *e)
 {
 	event_list attestations;
 
 	*open = (strv){0};
-	if (!task_load(ws, &t->file, t, e) || !attestations_load(ws, t, &attestations, e))
+	if (!task_load(ws, &t->file, t, e) || !attestations_for(ws, t, attempt, &attestations, e))
 		return false;
 
 	checkbox_list criteria = task_criteria(t);

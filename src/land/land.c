@@ -48,6 +48,8 @@ bool land_record(const struct verifier *v, struct chain chain, struct err *e)
 			return false;
 		add_evidence(v, entrant, shared, chain.entrants->candidate.trunk.commit);
 		doc_set(&t->doc, VERIFIED_KEY, entrant->commit);
+		if (entrant->standard->attempt)
+			doc_set(&t->doc, CHOSEN_KEY, entrant->standard->attempt);
 		task_save(&txn, t);
 		if (!txn_commit(&txn, e))
 			return false;

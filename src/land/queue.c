@@ -125,6 +125,7 @@ static bool pass_review(struct serving *s, struct entrant *entrant, struct verdi
 {
 	const struct merge_queue *queue = s->queue;
 	struct ticket *ticket = s->holders.items[entrant - s->stacked.items];
+	struct workspace ws = *queue->runner->ws;
 	struct signoff signoff;
 
 	if (verdict->kind != VERDICT_PASSED || !entrant->reviewer)
@@ -139,8 +140,9 @@ static bool pass_review(struct serving *s, struct entrant *entrant, struct verdi
 	if (!queue->review(queue->runner, queue->launch, entrant, &ticket->reviews, &signoff,
 			   verdict, e))
 		return false;
+	ws.operation = ticket->operation ? ticket->operation : ws.operation;
 	return verdict->kind != VERDICT_PASSED ||
-	       (signoff_record(queue->runner->ws, entrant->task, &signoff, e) &&
+	       (signoff_record(&ws, entrant->task, &signoff, e) &&
 		verify_criteria(&s->verifier, entrant, verdict, e));
 }
 

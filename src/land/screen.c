@@ -81,8 +81,8 @@ static bool make_commit(const struct runner *runner, struct entrant *entrant, st
 
 bool screen_criteria(const struct runner *runner, struct entrant *entrant, struct err *e)
 {
-	return criteria_unattested(runner->ws, entrant->task, &entrant->standard->rules.checks,
-				   &entrant->unattested, e);
+	return criteria_unattested(runner->ws, entrant->task, entrant->standard->attempt,
+				   &entrant->standard->rules.checks, &entrant->unattested, e);
 }
 
 /* From the task as it was just read, so that no caller can leave the review out. */

@@ -10,6 +10,7 @@ struct standard {
 	const char *task_check; /* the one among the checks that is the task's own, or NULL */
 	int timeout_s;
 	const char *approved; /* the commit of its branch that the owner has approved, or NULL */
+	const char *attempt;  /* in a race, the branch whose agents' word counts; else NULL */
 };
 
 enum verdict_kind {

@@ -63,6 +63,15 @@ int proposal_status(const struct event *event)
 bool attestations_load(const struct workspace *ws, const struct task *t, event_list *attestations,
 		       struct err *e)
 {
+	return attestations_for(ws, t, NULL, attestations, e);
+}
+
+bool attestations_for(const struct workspace *ws, const struct task *t, const char *attempt,
+		      event_list *attestations, struct err *e)
+{
+	/* Until a race is over, the choice may be of an attempt that then failed to land. */
+	const char *chosen = doc_get(&t->doc, RACE_KEY) ? NULL : doc_get(&t->doc, CHOSEN_KEY);
+	const char *judged = str_or(attempt, chosen);
 	const struct event_filter filter = {.task = t, .pending = true};
 	event_list events;
 
@@ -75,7 +84,8 @@ bool attestations_load(const struct workspace *ws, const struct task *t, event_l
 
 		if ((proposes_criteria(event) || proposal_status(event) == TASK_DONE) &&
 		    actor_load(ws, event->author, &author, &unknown) &&
-		    str_equal(author.task_id, t->id))
+		    str_equal(author.task_id, t->id) &&
+		    (!author.attempt || str_equal(author.attempt, judged)))
 			vec_push(ws->arena, attestations, *event);
 	}
 	return true;

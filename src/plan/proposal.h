@@ -17,8 +17,11 @@ bool proposal_awaits_acceptance(const struct event *event);
 /* The status that a propose-status event asks for, or -1. */
 int proposal_status(const struct event *event);
 
-/* The pending attestations of the agents that were launched on this task. */
+/* The pending attestations of the agents that were launched on this task, but for rivals'. */
 bool attestations_load(const struct workspace *ws, const struct task *t, event_list *attestations,
 		       struct err *e);
+/* The same for one attempt in a race; NULL means the one that the task has chosen, if any. */
+bool attestations_for(const struct workspace *ws, const struct task *t, const char *attempt,
+		      event_list *attestations, struct err *e);
 /* The agent that attests the criterion, or NULL. Proposing "done" attests every criterion. */
 const char *attester_of(const event_list *attestations, const char *criterion);

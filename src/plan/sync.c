@@ -237,6 +237,10 @@ static bool apply(struct sync *sync, const struct event *event, const struct tas
 	struct account *account = open_account(sync, file);
 	if (!account || !actor_may_change(sync->actor, task_owner(account->task)))
 		return false;
+	/* One attempt of a race does not speak for the task. */
+	if (doc_get(&account->task->doc, RACE_KEY) &&
+	    str_index(ARGV("help", "block", "propose-status"), event->kind) >= 0)
+		return false;
 	if (str_equal(event->kind, "help")) {
 		block_once(sync, account, event);
 		return false;

@@ -29,6 +29,7 @@ struct launch_options {
 	bool gates_landing; /* its review decides whether the checkout lands */
 	int pr_number;
 	const struct seat *seat; /* or NULL */
+	const char *attempt;	 /* see struct actor */
 	bool force;		 /* past the taint gate */
 };
 

@@ -34,7 +34,8 @@ struct worker worker_new(const struct launch *launch, const struct task *t)
 		role = SEAT_ROLE;
 	return (struct worker){
 		.actor = {agent_new_id(t->doc.arena, role), launch->grant, role, t->id,
-			  t->file.project, t->file.name, .seated = launch->options.seat},
+			  t->file.project, t->file.name, .seated = launch->options.seat,
+			  .attempt = launch->options.attempt},
 		.token = agent_new_token(t->doc.arena),
 	};
 }
@@ -64,6 +65,21 @@ static struct lease lease_for(const struct run_request *request, const char *run
 	};
 }
 
+static const struct lease *topmost(const struct lease *lease, const lease_list *live)
+{
+	const struct lease *top =
+		lease->ancestors.len ? lease_of_run(live, lease->ancestors.items[0]) : NULL;
+
+	return top ? top : lease;
+}
+
+/* Of two attempts at one task, at most one lands. */
+static bool are_rivals(const struct lease *x, const struct lease *y)
+{
+	return str_equal(x->task_id, y->task_id) && !str_equal(x->branch, y->branch) &&
+	       str_after(x->branch, ATTEMPT_BRANCHES) && str_after(y->branch, ATTEMPT_BRANCHES);
+}
+
 static bool fits_beside_live_runs(const struct run_request *request, const struct lease *lease,
 				  struct err *e)
 {
@@ -75,7 +91,8 @@ static bool fits_beside_live_runs(const struct run_request *request, const struc
 		const char *contested = claims_overlap(&lease->claims, &other->claims);
 
 		/* A child's claim is carved out of those above it. */
-		if (contested && !strv_has(&lease->ancestors, other->run))
+		if (contested && !strv_has(&lease->ancestors, other->run) &&
+		    !are_rivals(topmost(lease, &others), topmost(other, &others)))
 			return err_set(
 				e, ERR_REFUSED,
 				"the claim %s overlaps that of run %s on %s; wait for it to end",

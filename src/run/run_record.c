@@ -149,8 +149,8 @@ static bool describe_acceptance(const struct run_request *request, const struct 
 	event_list attestations = {0};
 	size_t met = 0;
 
-	if (result->events &&
-	    !attestations_load(request->runner->ws, request->task, &attestations, e))
+	if (result->events && !attestations_for(request->runner->ws, request->task,
+						request->worker->actor.attempt, &attestations, e))
 		return false;
 	vec_each (criterion, &criteria)
 		met += criterion->ticked || attester_of(&attestations, criterion->text);

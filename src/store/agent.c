@@ -20,6 +20,7 @@ struct actor actor_of(const char *id, const struct doc *d)
 		.grant = str_equal(doc_get(d, "grant"), "rw") ? GRANT_RW : GRANT_RO,
 		.role = doc_get(d, "role"),
 		.task_id = doc_link(d, "task"),
+		.attempt = doc_get(d, "attempt"),
 	};
 }
 
@@ -81,6 +82,7 @@ void agent_create(struct txn *txn, const struct actor *agent, const char *parent
 	doc_set(&d, "role", agent->role);
 	doc_set(&d, "token_hash", token ? digest_of(a, str_of(token)) : NULL);
 	doc_set_link(&d, "task", agent->task_id);
+	doc_set(&d, "attempt", agent->attempt);
 	doc_append(&d, str_format(a, "# %s", str_or(agent->role, agent->id)));
 	save(txn, agent->id, &d);
 }

@@ -20,7 +20,8 @@ struct actor {
 	/* For an agent that dacli launched: its task's id, project and file name. Otherwise NULL.
 	 */
 	const char *task_id, *project, *task_name;
-	bool seated; /* on a panel, where it must not learn how the others vote */
+	bool seated;	     /* on a panel, where it must not learn how the others vote */
+	const char *attempt; /* in a race, the one branch that its word is about; else NULL */
 };
 
 bool agent_load(const struct workspace *ws, const char *id, struct doc *d, struct err *e);

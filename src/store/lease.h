@@ -6,6 +6,9 @@
 
 #include "store/workspace.h"
 
+/* Where the attempts of a race have their branches. */
+#define ATTEMPT_BRANCHES "dacli/attempts/"
+
 struct lease {
 	const char *run;
 	const char *task, *title; /* its name, and the subject of its commits */

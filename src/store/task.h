@@ -26,6 +26,9 @@ extern const char *const task_priority_names[];
 /* The runtime or role that must approve what lands, and its approval: see land/signoff.h. */
 #define REVIEWER_KEY "required_review"
 #define SIGNOFF_KEY "passed_review"
+/* The id of a race of attempts that is not over, and the branch of the attempt that was chosen. */
+#define RACE_KEY "race"
+#define CHOSEN_KEY "chosen_attempt"
 /* A check that `work --verify` added to a task which has its own. */
 #define EXTRA_CHECK_KEY "also_verify"
 

@@ -2,18 +2,19 @@
 
 # start_model VENDOR
 start_model() {
-	MODEL=$BATS_TEST_TMPDIR/model
+	MODEL=$BATS_TEST_TMPDIR/model${MODEL_PID-}
 	mkdir "$MODEL"
 	touch "$MODEL/script.jsonl"
 	python3 "${MODEL_SERVER:-$BATS_TEST_DIRNAME/../support/model.py}" "$MODEL" "$1" \
 		>"$MODEL/log" 2>&1 3>&- &
 	MODEL_PID=$!
+	MODEL_PIDS+=("$MODEL_PID")
 	wait_until test -s "$MODEL/port"
 	MODEL_URL=http://127.0.0.1:$(<"$MODEL/port")
 }
 
 stop_model() {
-	[[ -z ${MODEL_PID-} ]] || kill "$MODEL_PID"
+	[[ -z ${MODEL_PID-} ]] || kill "${MODEL_PIDS[@]}"
 }
 
 # model ACTION ARGUMENT...: adds a step to the model's script.
@@ -46,16 +47,21 @@ edit_json() {
 #   MODEL_PREFIX          what --model needs before a model's name
 #   RETRIES_LACK_STATUS   set if it does not say which HTTP status it is retrying
 use_vendor() {
+	common_setup
+	add_vendor "$1"
+	new_repo
+}
+
+# add_vendor NAME: one more, with a model of its own, which `model` and `request` then refer to.
+add_vendor() {
 	INSTALLED=$(realpath "$BATS_TEST_DIRNAME/../../build/vendors")
 	local program=$INSTALLED/node_modules/.bin/$1
 
 	[[ -x $program ]] || fail "$1 is not installed; run scripts/test --all"
-	common_setup
 	mkdir -p "$HOME/.local/bin"
 	ln -s "$(realpath "$program")" "$HOME/.local/bin/$1"
 	PATH=$HOME/.local/bin:$PATH
 	start_model "$1"
 	load "../support/vendors/$1"
 	configure
-	new_repo
 }

@@ -1,0 +1,304 @@
+#include "flow/race.h"
+
+#include "base/frame.h"
+#include "base/id.h"
+#include "base/interrupt.h"
+#include "flow/forks.h"
+#include "flow/lane.h"
+#include "flow/ticket_wire.h"
+
+struct entry {
+	struct ticket ticket; /* its latest */
+	struct run_cost cost;
+};
+
+struct race {
+	struct machine *machine;
+	struct fork_group group;
+	struct entry entries[RACE_MAX_ATTEMPTS];
+	const struct ticket *winner;
+	bool is_broken; /* by `error` */
+	struct err error;
+};
+
+static struct launch_options launch_of(const struct job_options *options, size_t index)
+{
+	struct launch_options launch = options->launch;
+
+	if (options->runtimes.len)
+		launch.runtime = options->runtimes.items[index % options->runtimes.len];
+	return launch;
+}
+
+bool race_vet(const struct runner *runner, const struct job_options *options, struct err *e)
+{
+	size_t count = options->attempts ? (size_t)options->attempts : 1;
+
+	if (count > RACE_MAX_ATTEMPTS)
+		return err_set(e, ERR_USAGE, "--attempts is over the limit of %d",
+			       RACE_MAX_ATTEMPTS);
+	if (options->runtimes.len > count)
+		return err_set(e, ERR_USAGE, "%zu runtimes need --attempts %zu or more",
+			       options->runtimes.len, options->runtimes.len);
+	if (options->runtimes.len > 1 && options->launch.model)
+		return err_set(
+			e, ERR_USAGE,
+			"a model belongs to one runtime; drop --model, or name only that one");
+	for (size_t i = 0; job_races(options) && i < count; i++) {
+		const struct launch_options given = launch_of(options, i);
+		struct launch launch;
+
+		if (!launch_resolve(runner->ws, runner->caller, &given, &launch, e))
+			return false;
+		if (launch.role && launch.role->wip && launch.role->wip < options->attempts)
+			return err_set(e, ERR_REFUSED,
+				       "role %s allows %d runs at once; lower --attempts",
+				       launch.role->name, launch.role->wip);
+	}
+	return true;
+}
+
+const char *race_branch(const struct task *t, int number)
+{
+	return str_format(t->doc.arena, ATTEMPT_BRANCHES "%s/%d", doc_get(&t->doc, RACE_KEY),
+			  number);
+}
+
+static const char *ending_encode(const struct job *job)
+{
+	struct arena *a = job->runner->ws->arena;
+	const struct run_cost cost = {job->runs, job->output_tokens, job->tokens_estimated};
+	struct datum *d = datum_object(a);
+
+	put_int(d, "ending", job->ending);
+	put_text(d, "reason", job->reason);
+	put_text(d, "saved", job->saved);
+	put_text(d, "runtime", job->launch.adapter.name);
+	cost_encode(&cost, d);
+	return datum_json(a, d);
+}
+
+static void ending_decode(struct arena *a, struct str bytes, struct attempt *attempt,
+			  struct run_cost *cost)
+{
+	json_auto_t *j = js_parse_object(bytes);
+
+	*cost = cost_decode(a, j);
+	*attempt =
+		(struct attempt){(enum job_ending)js_get_int(j, "ending"), js_copy(a, j, "runtime"),
+				 js_copy(a, j, "reason"), js_copy(a, j, "saved"),
+				 cost->runs.len ? cost->runs.items[cost->runs.len - 1] : NULL};
+}
+
+/* In the attempt's own process, so the job that it changes is a copy. */
+static void run_attempt(void *context, size_t index, int socket)
+{
+	const struct race *race = context;
+	const struct job *whole = race->machine->job;
+	const char *branch = race->entries[index].ticket.landing.branch;
+	struct machine m = *race->machine;
+	struct runner runner = *whole->runner;
+	struct job_options options = *whole->options;
+	struct job job = {&runner,
+			  &options,
+			  .task = whole->task,
+			  .project = whole->project,
+			  .standard = whole->standard,
+			  .reviews = whole->reviews};
+	struct err e;
+
+	options.launch = launch_of(&options, index);
+	options.launch.attempt = job.standard.attempt = branch;
+	options.attempts = 0;
+	options.no_land = false; /* so it hands every ticket in; the race knows better */
+	runner.slot = (struct slot){0};
+	job.landing =
+		(struct landing){&runner, &job.task, &job.standard, whole->landing.trunk, branch};
+	job.lane = lane_open(&runner, socket, str_format(m.arena, "attempt %zu", index + 1));
+	m.job = &job;
+	m.report = runner.ws->report;
+	if (!runner_take_slot(&runner, &e) || !machine_drive(&m, &e))
+		machine_end(&m, JOB_STOPPED, e.text);
+	if (runner.slot.ws)
+		session_forget(&job.session, &runner.slot);
+	if (job.worker.registered && !agent_retire_now(runner.ws, job.worker.actor.id, &e))
+		report_warning(m.report, "%s", e.text);
+	frame_send(socket, LANE_ENDED, str_of(ending_encode(&job)));
+}
+
+static bool has_passed(const struct ticket *ticket)
+{
+	enum verdict_kind kind = ticket->verdict.kind;
+
+	return kind == VERDICT_PASSED || kind == VERDICT_WAITING || kind == VERDICT_LANDED;
+}
+
+static void judge_attempt(struct race *race, size_t index)
+{
+	struct ticket *ticket = &race->entries[index].ticket;
+	const struct machine *m = race->machine;
+
+	if (race->winner || race->is_broken || interrupt_requested())
+		return;
+	report_step(m->report, "judging attempt %zu", index + 1);
+	*ticket = (struct ticket){ticket->landing};
+	race->is_broken = !machine_submit(m, ticket, &race->error);
+	if (!race->is_broken)
+		frame_send(race->group.members[index].socket, LANE_ANSWER,
+			   answer_encode(m->arena, ticket));
+	if (has_passed(ticket))
+		race->winner = ticket;
+	if (race->winner || race->is_broken)
+		fork_group_stop(&race->group);
+}
+
+static void hear(void *context, size_t index, int type, struct str bytes)
+{
+	struct race *race = context;
+	const struct machine *m = race->machine;
+
+	if (type == LANE_WANTS_SEAT)
+		frame_send(race->group.members[index].socket, LANE_GO, str_of(""));
+	else if (type == LANE_TICKET)
+		judge_attempt(race, index);
+	else if (type == LANE_ENDED)
+		ending_decode(m->arena, bytes, &m->job->attempts.items[index],
+			      &race->entries[index].cost);
+	else
+		m->report->message(m->report, type == LANE_STEP ? REPORT_STEP : REPORT_WARNING,
+				   bytes.ptr);
+}
+
+/* The race is written down before it has a branch, so that a later command finds every one. */
+static bool record_start(struct job *job, struct err *e)
+{
+	struct workspace *ws = job->runner->ws;
+	struct task *t = &job->task;
+	auto_txn struct txn txn = {0};
+
+	if (!task_begin(ws, &txn, t, e))
+		return false;
+	if (!id_is_ulid(str_of(doc_get(&t->doc, RACE_KEY))))
+		doc_set(&t->doc, RACE_KEY, id_ulid(ws->arena));
+	stage_set(t, STAGE_RUNNING);
+	task_save(&txn, t);
+	return txn_commit(&txn, e);
+}
+
+/* It goes on from its own branch if it was cut short, and else from the task's. */
+static bool line_up(struct race *race, int number, struct err *e)
+{
+	const struct machine *m = race->machine;
+	struct job *job = m->job;
+	const struct repo *repo = &job->runner->repo;
+	struct standard *standard = arena_new(m->arena, struct standard);
+	struct landing *landing = &race->entries[number - 1].ticket.landing;
+	struct branch branch = {race_branch(&job->task, number)};
+
+	*standard = job->standard;
+	*landing = job->landing;
+	landing->standard = standard;
+	landing->branch = standard->attempt = branch.name;
+	vec_push(m->arena, &job->attempts,
+		 ((struct attempt){JOB_STOPPED, .reason = "its supervisor died"}));
+	return !m->judged.commit ||
+	       (branches_read(repo, BRANCHES(&branch), e) &&
+		(branch.commit ||
+		 ref_set(repo, branch_ref(m->arena, branch.name), m->judged.commit, e)));
+}
+
+/* From here on the attempt's work and word are the task's. */
+static bool adopt(struct machine *m, const struct ticket *ticket, struct err *e)
+{
+	struct job *job = m->job;
+	struct advance advance;
+	struct ticket adopted = *ticket;
+	auto_txn struct txn txn = {0};
+
+	if (!branch_advance(&job->runner->repo, &m->judged, ticket->judged.commit,
+			    "dacli: choose an attempt", &advance, e))
+		return false;
+	if (advance.result != ADVANCE_DONE)
+		return err_set(e, ERR_REFUSED, "the work is on %s, and cannot move to %s: %s",
+			       ticket->landing.branch, m->judged.name,
+			       str_or(advance.obstacle, "that has changed meanwhile"));
+	if (!task_begin(job->runner->ws, &txn, &job->task, e))
+		return false;
+	doc_set(&job->task.doc, CHOSEN_KEY, ticket->landing.branch);
+	stage_set(&job->task, STAGE_CHECKING);
+	task_save(&txn, &job->task);
+	adopted.judged = m->judged;
+	adopted.judged.commit = ticket->judged.commit;
+	return txn_commit(&txn, e) && machine_heed(m, &adopted, e);
+}
+
+/* One that lacks only a person's or a reviewer's word, or NULL. */
+static const struct ticket *next_best(const struct race *race)
+{
+	for (size_t i = 0; i < race->group.count; i++) {
+		const struct ticket *ticket = &race->entries[i].ticket;
+
+		if (ticket->verdict.kind == VERDICT_HELD ||
+		    ticket->verdict.kind == VERDICT_UNREVIEWED)
+			return ticket;
+	}
+	return NULL;
+}
+
+/* What stopped them all alike, such as a provider, stops the job as it would a single agent. */
+static bool concede(struct machine *m, struct err *e)
+{
+	const struct job *job = m->job;
+	const struct attempt *last = &job->attempts.items[job->attempts.len - 1];
+	bool alike = last->ending != JOB_FAILED;
+
+	vec_each (attempt, &job->attempts)
+		alike &= attempt->ending == last->ending;
+	if (alike && last->ending == JOB_STOPPED)
+		return err_set(e, ERR_FAILED, "%s", last->reason);
+	if (alike)
+		return machine_end(m, last->ending, last->reason);
+	return machine_end(
+		m, JOB_FAILED,
+		str_format(m->arena, "none of its %zu attempts passed", job->attempts.len));
+}
+
+static bool conclude(struct race *race, struct err *e)
+{
+	struct machine *m = race->machine;
+	struct job *job = m->job;
+	const struct ticket *chosen = race->winner ? race->winner : next_best(race);
+
+	for (size_t i = 0; i < race->group.count; i++) {
+		struct attempt *attempt = &job->attempts.items[i];
+
+		job_add_cost(job, &race->entries[i].cost);
+		if (race->winner && attempt->ending == JOB_INTERRUPTED)
+			attempt->reason = "another passed first";
+	}
+	if (race->is_broken) {
+		*e = race->error;
+		return false;
+	}
+	if (!race->winner && interrupt_requested())
+		return machine_end(m, JOB_INTERRUPTED, "interrupted");
+	/* An attempt's supervisor may have died, with work in its checkout. */
+	return slots_salvage(job->runner->ws, &job->runner->repo, e) &&
+	       (chosen ? adopt(m, chosen, e) : concede(m, e));
+}
+
+bool step_race(struct machine *m, struct err *e)
+{
+	struct job *job = m->job;
+	int count = job->options->attempts;
+	struct race race = {m, {job->runner->ws, (size_t)count, run_attempt, hear, &race}};
+
+	if ((job->lane && !lane_await_seat(job->lane, e)) || !record_start(job, e) ||
+	    !machine_look(m, e))
+		return false;
+	job->output = NULL;
+	for (int number = 1; number <= count; number++)
+		if (!line_up(&race, number, e))
+			return false;
+	return fork_group_run(&race.group, e) && conclude(&race, e);
+}

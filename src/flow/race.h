@@ -1,0 +1,23 @@
+/*
+ * Best of N. Each attempt is a copy of the job in a process of its own, on a branch of its own. It
+ * treats the job as a lane treats the scheduler, and the job takes its tickets to the merge queue.
+ */
+#pragma once
+
+#include "flow/machine.h"
+
+enum {
+	RACE_MAX_ATTEMPTS = 16
+};
+
+/* Refuses a race that could not be run as asked. */
+bool race_vet(const struct runner *runner, const struct job_options *options, struct err *e);
+/* The branch of an attempt, counted from 1, in the race that the task records. */
+const char *race_branch(const struct task *t, int number);
+/* Takes the place of step_run. The work that is chosen moves to the task's branch. */
+bool step_race(struct machine *m, struct err *e);
+/*
+ * For a job that has ended. Unless a race can be resumed, saves what its attempts left, even those
+ * of an earlier command, under refs, and deletes their branches.
+ */
+bool race_clear(struct job *job, struct err *e);
