@@ -43,6 +43,7 @@ enum job_ending {
 struct attempt {
 	enum job_ending ending;
 	const char *runtime, *reason, *saved, *last_run;
+	enum provider_failure failure;
 };
 
 struct job {

@@ -67,10 +67,12 @@ const char *race_branch(const struct task *t, int number)
 static const char *ending_encode(const struct job *job)
 {
 	struct arena *a = job->runner->ws->arena;
-	const struct run_cost cost = {job->runs, job->output_tokens, job->tokens_estimated};
+	const struct run_cost cost = {job->runs, job->output_tokens, .usd = job->cost_usd,
+				      .estimated = job->tokens_estimated};
 	struct datum *d = datum_object(a);
 
 	put_int(d, "ending", job->ending);
+	put_int(d, "failure", job->failure);
 	put_text(d, "reason", job->reason);
 	put_text(d, "saved", job->saved);
 	put_text(d, "runtime", job->launch.adapter.name);
@@ -84,10 +86,12 @@ static void ending_decode(struct arena *a, struct str bytes, struct attempt *att
 	json_auto_t *j = js_parse_object(bytes);
 
 	*cost = cost_decode(a, j);
-	*attempt =
-		(struct attempt){(enum job_ending)js_get_int(j, "ending"), js_copy(a, j, "runtime"),
-				 js_copy(a, j, "reason"), js_copy(a, j, "saved"),
-				 cost->runs.len ? cost->runs.items[cost->runs.len - 1] : NULL};
+	*attempt = (struct attempt){(enum job_ending)js_get_int(j, "ending"),
+				    js_copy(a, j, "runtime"),
+				    js_copy(a, j, "reason"),
+				    js_copy(a, j, "saved"),
+				    cost->runs.len ? cost->runs.items[cost->runs.len - 1] : NULL,
+				    (enum provider_failure)js_get_int(j, "failure")};
 }
 
 /* In the attempt's own process, so the job that it changes is a copy. */
@@ -248,12 +252,13 @@ static const struct ticket *next_best(const struct race *race)
 /* What stopped them all alike, such as a provider, stops the job as it would a single agent. */
 static bool concede(struct machine *m, struct err *e)
 {
-	const struct job *job = m->job;
+	struct job *job = m->job;
 	const struct attempt *last = &job->attempts.items[job->attempts.len - 1];
 	bool alike = last->ending != JOB_FAILED;
 
 	vec_each (attempt, &job->attempts)
 		alike &= attempt->ending == last->ending;
+	job->failure = alike ? last->failure : job->failure;
 	if (alike && last->ending == JOB_STOPPED)
 		return err_set(e, ERR_FAILED, "%s", last->reason);
 	if (alike)
