@@ -16,7 +16,7 @@ struct race {
 	struct machine *machine;
 	struct fork_group group;
 	struct entry entries[RACE_MAX_ATTEMPTS];
-	const struct ticket *winner;
+	const struct entry *winner;
 	bool is_broken; /* by `error` */
 	struct err error;
 };
@@ -151,7 +151,7 @@ static void judge_attempt(struct race *race, size_t index)
 		frame_send(race->group.members[index].socket, LANE_ANSWER,
 			   answer_encode(m->arena, ticket));
 	if (has_passed(ticket))
-		race->winner = ticket;
+		race->winner = &race->entries[index];
 	if (race->winner || race->is_broken)
 		fork_group_stop(&race->group);
 }
@@ -211,6 +211,17 @@ static bool line_up(struct race *race, int number, struct err *e)
 		 ref_set(repo, branch_ref(m->arena, branch.name), m->judged.commit, e)));
 }
 
+/* The task's branch may have gained commits since a resumed attempt began. */
+static bool save_displaced(const struct machine *m, const char *chosen, struct err *e)
+{
+	const struct repo *repo = &m->job->runner->repo;
+	const char *tip = m->judged.commit;
+	const char *base = NULL;
+
+	return (!tip || git_merge_base(repo, tip, chosen, &base, e)) &&
+	       (str_equal(base, tip) || race_save(repo, tip, &m->job->saved, e));
+}
+
 /* From here on the attempt's work and word are the task's. */
 static bool adopt(struct machine *m, const struct ticket *ticket, struct err *e)
 {
@@ -219,7 +230,8 @@ static bool adopt(struct machine *m, const struct ticket *ticket, struct err *e)
 	struct ticket adopted = *ticket;
 	auto_txn struct txn txn = {0};
 
-	if (!branch_advance(&job->runner->repo, &m->judged, ticket->judged.commit,
+	if (!save_displaced(m, ticket->judged.commit, e) ||
+	    !branch_advance(&job->runner->repo, &m->judged, ticket->judged.commit,
 			    "dacli: choose an attempt", &advance, e))
 		return false;
 	if (advance.result != ADVANCE_DONE)
@@ -237,14 +249,13 @@ static bool adopt(struct machine *m, const struct ticket *ticket, struct err *e)
 }
 
 /* One that lacks only a person's or a reviewer's word, or NULL. */
-static const struct ticket *next_best(const struct race *race)
+static const struct entry *next_best(const struct race *race)
 {
 	for (size_t i = 0; i < race->group.count; i++) {
-		const struct ticket *ticket = &race->entries[i].ticket;
+		enum verdict_kind kind = race->entries[i].ticket.verdict.kind;
 
-		if (ticket->verdict.kind == VERDICT_HELD ||
-		    ticket->verdict.kind == VERDICT_UNREVIEWED)
-			return ticket;
+		if (kind == VERDICT_HELD || kind == VERDICT_UNREVIEWED)
+			return &race->entries[i];
 	}
 	return NULL;
 }
@@ -272,15 +283,18 @@ static bool conclude(struct race *race, struct err *e)
 {
 	struct machine *m = race->machine;
 	struct job *job = m->job;
-	const struct ticket *chosen = race->winner ? race->winner : next_best(race);
+	const struct entry *chosen = race->winner ? race->winner : next_best(race);
 
 	for (size_t i = 0; i < race->group.count; i++) {
 		struct attempt *attempt = &job->attempts.items[i];
 
-		job_add_cost(job, &race->entries[i].cost);
+		if (&race->entries[i] != chosen)
+			job_add_cost(job, &race->entries[i].cost);
 		if (race->winner && attempt->ending == JOB_INTERRUPTED)
 			attempt->reason = "another passed first";
 	}
+	if (chosen) /* last, so that its run is the one to read */
+		job_add_cost(job, &chosen->cost);
 	if (race->is_broken) {
 		*e = race->error;
 		return false;
@@ -289,7 +303,7 @@ static bool conclude(struct race *race, struct err *e)
 		return machine_end(m, JOB_INTERRUPTED, "interrupted");
 	/* An attempt's supervisor may have died, with work in its checkout. */
 	return slots_salvage(job->runner->ws, &job->runner->repo, e) &&
-	       (chosen ? adopt(m, chosen, e) : concede(m, e));
+	       (chosen ? adopt(m, &chosen->ticket, e) : concede(m, e));
 }
 
 bool step_race(struct machine *m, struct err *e)

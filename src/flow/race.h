@@ -16,6 +16,8 @@ bool race_vet(const struct runner *runner, const struct job_options *options, st
 const char *race_branch(const struct task *t, int number);
 /* Takes the place of step_run. The work that is chosen moves to the task's branch. */
 bool step_race(struct machine *m, struct err *e);
+/* Keeps a commit that is about to lose its branch. */
+bool race_save(const struct repo *repo, const char *commit, const char **ref, struct err *e);
 /*
  * For a job that has ended. Unless a race can be resumed, saves what its attempts left, even those
  * of an earlier command, under refs, and deletes their branches.

@@ -8,19 +8,10 @@
 #define ATTEMPT_REFS "refs/dacli/attempts/"
 
 /* The ref is named by the commit, so doing this again after a crash changes nothing. */
-static bool save(const struct job *job, const struct branch *branch, int number,
-		 struct attempt *attempt, struct err *e)
+bool race_save(const struct repo *repo, const char *commit, const char **ref, struct err *e)
 {
-	const struct workspace *ws = job->runner->ws;
-
-	attempt->saved =
-		str_format(ws->arena, ATTEMPT_REFS "%s", git_short(ws->arena, branch->commit));
-	if (!ref_set(&job->runner->repo, attempt->saved, branch->commit, e))
-		return false;
-	if ((size_t)number > job->attempts.len)
-		report_step(ws->report, "the work of an earlier attempt %d is saved at %s", number,
-			    attempt->saved);
-	return true;
+	*ref = str_format(repo->arena, ATTEMPT_REFS "%s", git_short(repo->arena, commit));
+	return ref_set(repo, *ref, commit, e);
 }
 
 static bool log_attempt(struct job *job, int number, const struct attempt *attempt, struct err *e)
@@ -47,8 +38,14 @@ static bool put_away(struct job *job, const struct branch *branch, int number,
 
 	if (!branch->commit)
 		return !ran_now || log_attempt(job, number, attempt, e);
-	return (str_equal(branch->commit, own->commit) || save(job, branch, number, attempt, e)) &&
-	       log_attempt(job, number, attempt, e) &&
+	if (!str_equal(branch->commit, own->commit) &&
+	    !race_save(&job->runner->repo, branch->commit, &attempt->saved, e))
+		return false;
+	if (earlier.saved)
+		report_step(job->runner->ws->report,
+			    "the work of an earlier attempt %d is saved at %s", number,
+			    earlier.saved);
+	return log_attempt(job, number, attempt, e) &&
 	       (branch->worktree || branch_delete(&job->runner->repo, branch, e));
 }
 

@@ -72,23 +72,27 @@ saved() {
 }
 
 @test "a race goes on after Ctrl-C or kill -9, and a rerun with fewer attempts reports the rest" {
-	for name in one two; do
+	for name in one two three; do
 		rival "$name" "echo $name >>code; dacli task done; \"\$SHARED/pause\" $name"
 	done
 	for ending in TERM:130 KILL:137; do
 		rm -f "$SHARED"/*.paused
-		start dacli work --attempts 2 --runtime one,two
-		await_pause one && await_pause two
+		start dacli work --attempts 3 --runtime one,two,three
+		await_pause one && await_pause two && await_pause three
 		kill "-${ending%:*}" "$PID"
 		finish "${ending#*:}"
 		wait_until prints '[]' json .agents agents
 	done
+	mine=$(git commit-tree -m Mine -p main 'main^{tree}')
+	git branch dacli/001-write-the-code "$mine"
 	resume one
 
-	run -0 dacli work --runtime one
+	run -0 dacli work --attempts 2 --runtime one
 
-	ref=$(sed -n 's/.*earlier attempt 2 is saved at //p' <<<"$output")
-	assert_equal "$(git show "$ref:code") $(task_branches)" $'two\ntwo '
+	ref=$(sed -n 's/.*earlier attempt 3 is saved at //p' <<<"$output")
+	assert_equal "$(git show "$ref:code") $(task_branches)" $'three\nthree '
+	assert_equal "$(grep -c . code)" 3
+	assert_equal "$(git rev-parse "$(sed -n 's/^ *set aside: *//p' <<<"$output")")" "$mine"
 }
 
 @test "a backlog is raced within --width, with a review, and what cannot be raced is refused" {

@@ -83,6 +83,24 @@ critic() {
 	done
 }
 
+@test "an interrupted review is held again, and so is one during which trunk moved" {
+	critic slow <<<'until [ -e "$SHARED/go" ]; do sleep 0.02; done; approve'
+	chore 'touch code'
+	start dacli work --review slow
+	wait_until prints 2 run_count
+	kill "$PID"
+	finish 130
+	start dacli work
+	wait_until prints 3 run_count
+
+	commit_file other "A person's work"
+	touch "$SHARED/go"
+	finish 0
+
+	prints '["slow","slow","slow","obedient"]' json 'map(.runtime)' runs list
+	assert_equal "$(evidence 'select(.reviewer) | .tree' | tail -1)" "$(git rev-parse 'main^{tree}')"
+}
+
 @test "another vendor is preferred, the author's own is announced, and a bad name is refused" {
 	critic akin --harness obedient.sh <<<approve
 	critic stranger <<<approve
