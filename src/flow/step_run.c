@@ -49,6 +49,7 @@ static bool weigh_run(struct machine *m, const struct run_request *request,
 			m, JOB_BLOCKED,
 			str_format(m->arena, AGENT_STUCK "%s",
 				   text_excerpt(m->arena, str_of(run->blocker), BLOCKER_COLUMNS)));
+	job->turns += kept->broke_fence; /* or an agent that keeps straying would never end */
 	if (kept->broke_fence)
 		return machine_send_back(
 			m, str_format(m->arena, "the change was refused: %s", kept->refusal),
