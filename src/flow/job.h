@@ -60,8 +60,8 @@ struct job {
 	struct worker worker;
 	struct session session;
 	struct spending spent;
-	int turns;    /* that were taken to their end, by earlier commands too */
 	strv reviews; /* the runs of its reviewers */
+	int turns;    /* that were taken to their end, by earlier commands too */
 	bool taken;   /* it got past the gates */
 
 	/* How it ended. */

@@ -23,3 +23,8 @@ bool race_save(const struct repo *repo, const char *commit, const char **ref, st
  * of an earlier command, under refs, and deletes their branches.
  */
 bool race_clear(struct job *job, struct err *e);
+
+/* For a process that has just been forked. Its last frame is LANE_ENDED, for attempt_decode. */
+void attempt_run(const struct machine *race, size_t index, const char *branch, int socket);
+void attempt_decode(struct arena *a, struct str bytes, struct attempt *attempt,
+		    struct run_cost *cost);

@@ -205,7 +205,7 @@ void queue_serve(const struct merge_queue *queue, struct ticket *tickets, size_t
 			    tickets,
 			    tickets + count,
 			    .one_at_a_time = queue->only_verifies};
-	struct err e;
+	struct err e = {0};
 
 	do
 		stack(&s);
