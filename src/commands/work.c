@@ -139,9 +139,10 @@ COMMAND(supervise_command) = {
 	.summary = "Correct one agent, turn by turn, until its task is done",
 	.example = "dacli supervise --task 1 --grant rw --max-turns 5",
 	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
-	UNDOABLE_EXCEPT("Runs an agent and checks, and commits to the task's branch",
+	UNDOABLE_EXCEPT("Runs an agent and checks, closes the task, and moves trunk",
 			"the tokens spent, and whatever an agent sent over the network"),
-	.gate = "A sandbox, the role's limits, and a brief that is not tainted",
+	.gate = "A sandbox, the role's limits, and a brief that is not tainted; only verified work "
+		"lands",
 	OPTIONS(struct supervise_args,
 		OPT_TASK(struct supervise_args, task, "task", "ref", "The task", .required = true),
 		OPT_NUMBER(struct supervise_args, options.max_turns, "max-turns", "N",

@@ -137,7 +137,7 @@ launch() {
 @test "a resumed session, a reviewer and the parts of a task inherit what came before them" {
 	plant_note
 	script_agent bot <<-'EOF'
-		[ "$1" = --continue ] && { echo 42 >answer.txt; dacli note add ref Resumed --project side; dacli task done; exit; }
+		[ "$1" = --continue ] && { echo 42 >answer.txt; dacli note add ref Resumed --project side; exit; }
 		mkdir -p ~/.bot; touch ~/.bot/session; dacli search zebra
 	EOF
 	sed -i "1a session_paths: [.bot]\nresume_args: [--continue]" .dacli/runtimes/bot.md
@@ -146,7 +146,8 @@ launch() {
 		<<<$'# Large\n## Acceptance\n- [ ] a.c reads\n- [ ] b.c writes'
 
 	dacli task edit core/1 --verify ./check.sh
-	exits 0 "resuming the session" dacli supervise --task core/1 --runtime bot --grant rw --force
+	run dacli supervise --task core/1 --runtime bot --grant rw --force --max-turns 2
+	assert_contains "$output" "resuming the session"
 	exits 3 tainted launch critic --review
 	launch critic --review --force
 	assert_equal "$(reached note mallory | grep -o 'r-re[a-z]*' | sort | xargs)" "r-resumed r-reviewed"
