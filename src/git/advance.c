@@ -173,7 +173,8 @@ static const char *nearest_git_dir(struct arena *a, const char *dir)
 static bool has_note(struct arena *a, const char *git_dir)
 {
 	return fs_exists(path_join(a, git_dir, REF_NOTE)) ||
-	       fs_exists(path_join(a, git_dir, CHECKOUT_NOTE));
+	       fs_exists(path_join(a, git_dir, CHECKOUT_NOTE)) ||
+	       fs_exists(path_join(a, git_dir, WORKTREE_NOTE));
 }
 
 bool advance_recover(struct arena *a, const char *dir, struct err *e)

@@ -118,12 +118,36 @@ static bool remove_leftovers(const struct ref_turn *turn, struct err *e)
 	       ref_turn_drop_note(turn, REF_NOTE, e);
 }
 
+/* Half of a worktree's record can make every git command that lists worktrees fail. */
+static bool remove_half_made_worktree(const struct ref_turn *turn, struct err *e)
+{
+	enum {
+		FOLDER,
+		RECORD,
+		FIELD_COUNT
+	};
+	struct arena *a = turn->repo.arena;
+	const char *note[FIELD_COUNT];
+
+	if (!fs_exists(shared_file(turn, WORKTREE_NOTE)))
+		return true;
+	/* With an index, it is one that somebody has made since. */
+	if (ref_turn_read_note(turn, WORKTREE_NOTE, note, FIELD_COUNT) &&
+	    !fs_exists(path_join(a, note[RECORD], "index"))) {
+		if (!fs_remove_tree(note[RECORD], e) ||
+		    !fs_unlink(path_join(a, note[FOLDER], ".git"), e))
+			return false;
+		rmdir(note[FOLDER]);
+	}
+	return ref_turn_drop_note(turn, WORKTREE_NOTE, e);
+}
+
 static bool acquire(const struct repo *repo, int how, struct ref_turn *turn, struct err *e)
 {
 	*turn = (struct ref_turn){*repo, open(repo->git_dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC)};
 	turn->repo.inherited = &turn->lock;
 	if (turn->lock >= 0 && TEMP_FAILURE_RETRY(flock(turn->lock, how)) == 0)
-		return remove_leftovers(turn, e);
+		return remove_leftovers(turn, e) && remove_half_made_worktree(turn, e);
 	fd_close(&turn->lock);
 	return errno == EWOULDBLOCK || err_errno(e, "cannot lock %s", repo->git_dir);
 }
@@ -144,6 +168,18 @@ bool ref_turn_declare(struct ref_turn *turn, const struct intent *intent, struct
 	return ref_turn_write_note(
 		turn, REF_NOTE,
 		ARGV(intent->ref, str_or(intent->commit, ""), str_or(intent->own_dir, "")), e);
+}
+
+bool ref_turn_declare_worktree(const struct ref_turn *turn, const char *path, struct err *e)
+{
+	const char *first =
+		shared_file(turn, path_join(turn->repo.arena, "worktrees", path_base(path)));
+	const char *record = first;
+
+	/* As git chooses it. */
+	for (int n = 1; fs_exists(record); n++)
+		record = str_format(turn->repo.arena, "%s%d", first, n);
+	return ref_turn_write_note(turn, WORKTREE_NOTE, ARGV(path, record), e);
 }
 
 void ref_turn_saw_exit(struct ref_turn *turn, const struct proc_result *r)

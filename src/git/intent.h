@@ -25,6 +25,8 @@ bool ref_turn_take(const struct repo *repo, struct ref_turn *turn, struct err *e
 /* The same without waiting: turn->lock is negative if someone else has it. */
 bool ref_turn_try(const struct repo *repo, struct ref_turn *turn, struct err *e);
 bool ref_turn_declare(struct ref_turn *turn, const struct intent *intent, struct err *e);
+/* Until WORKTREE_NOTE is dropped, the next turn removes what git has made of this worktree. */
+bool ref_turn_declare_worktree(const struct ref_turn *turn, const char *path, struct err *e);
 /* Records how the git that took the locks has ended. */
 void ref_turn_saw_exit(struct ref_turn *turn, const struct proc_result *r);
 void ref_turn_end(struct ref_turn *turn);
@@ -37,6 +39,7 @@ bool git_change_ref(const struct repo *repo, const struct intent *intent,
 /* Notes lie in the shared git directory, where no clone or agent can put one. */
 #define REF_NOTE "dacli-ref"
 #define CHECKOUT_NOTE "dacli-checkout"
+#define WORKTREE_NOTE "dacli-worktree"
 
 bool ref_turn_write_note(const struct ref_turn *turn, const char *name, const char *const *fields,
 			 struct err *e);

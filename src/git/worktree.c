@@ -5,6 +5,9 @@
 #include "base/fs.h"
 #include "base/path.h"
 #include "git/ignored.h"
+#include "git/intent.h"
+
+#define UNFINISHED "initializing"
 
 bool worktrees_read(const struct repo *repo, worktree_list *worktrees, struct err *e)
 {
@@ -19,7 +22,7 @@ bool worktrees_read(const struct repo *repo, worktree_list *worktrees, struct er
 		w.path = str_or(str_after(*field, "worktree "), w.path);
 		w.head = str_or(str_after(*field, "HEAD "), w.head);
 		w.branch = str_or(str_after(*field, "branch refs/heads/"), w.branch);
-		w.is_unfinished |= str_equal(*field, "locked initializing");
+		w.is_unfinished |= str_equal(*field, "locked " UNFINISHED);
 		w.is_locked |= str_after(*field, "locked") && !w.is_unfinished;
 		if (**field || !w.path)
 			continue;
@@ -194,6 +197,27 @@ static const char *next_part(struct arena *a, struct str *state)
 	return str_next(state, '+', &part) && part.len ? str_dup(a, part) : NULL;
 }
 
+/* An empty one with a detached HEAD, for which git takes no lock that others need. */
+static bool begin_worktree(const struct repo *repo, const char *path, const char *head,
+			   struct err *e)
+{
+	const struct git_call add = {ARGV("worktree", "add", "-q", "--no-checkout", "--detach",
+					  "--lock", "--reason", UNFINISHED, "--", path, head)};
+	auto_ref_turn struct ref_turn turn = {0};
+	struct proc_result r;
+
+	return ref_turn_take(repo, &turn, e) && ref_turn_declare_worktree(&turn, path, e) &&
+	       git_run(&turn.repo, &add, &r, e) && git_check_removals(&r, e) &&
+	       ref_turn_drop_note(&turn, WORKTREE_NOTE, e);
+}
+
+static bool git_in(const struct repo *repo, const char *path, const char *const *args,
+		   struct err *e)
+{
+	return git_run(repo, &(struct git_call){args, path}, NULL, e);
+}
+
+/* It keeps git's own mark of an unfinished worktree until every file is there. */
 bool worktree_restore(const struct repo *repo, const char *path, const char *branch,
 		      const char *state, struct err *e)
 {
@@ -204,22 +228,19 @@ bool worktree_restore(const struct repo *repo, const char *path, const char *bra
 	const char *ignored = next_part(a, &parts);
 	struct branch now = {branch};
 
-	if (branch && !branches_read(repo, BRANCHES(&now), e))
+	if ((branch && !branches_read(repo, BRANCHES(&now), e)) ||
+	    !begin_worktree(repo, path, head, e))
 		return false;
-
-	const struct git_call add = {
-		str_equal(now.commit, head) && !now.worktree
-			? ARGV("worktree", "add", "-q", "--", path, branch)
-			: ARGV("worktree", "add", "-q", "--detach", "--", path, head)};
-	if (!git_run(repo, &add, NULL, e))
+	if (str_equal(now.commit, head) && !now.worktree &&
+	    !git_in(repo, path,
+		    ARGV("symbolic-ref", "HEAD", str_format(a, "refs/heads/%s", branch)), e))
 		return false;
-	if (files &&
-	    !(git_run(repo, &(struct git_call){ARGV("read-tree", "--reset", "-u", files), path},
-		      NULL, e) &&
-	      git_run(repo,
-		      &(struct git_call){ARGV("read-tree", "--reset", str_format(a, "%s^2", files)),
-					 path},
-		      NULL, e)))
-		return false;
-	return !ignored || ignored_restore(repo, path, ignored, e);
+	return git_in(repo, path,
+		      ARGV("read-tree", "--reset", "-u", "--no-recurse-submodules",
+			   str_or(files, head)),
+		      e) &&
+	       (!files || git_in(repo, path,
+				 ARGV("read-tree", "--reset", str_format(a, "%s^2", files)), e)) &&
+	       (!ignored || ignored_restore(repo, path, ignored, e)) &&
+	       git_in(repo, repo->root, ARGV("worktree", "unlock", "--", path), e);
 }

@@ -153,6 +153,8 @@ static bool plan_worktree(const struct reversal *r, const struct repo *repo, str
 
 	if (!worktrees_require_inside(r->ws, e) || !worktree_find(repo, path, &step->worktree, e))
 		return false;
+	if (step->change.after && step->worktree && step->worktree->is_unfinished)
+		return worktree_require_removable(repo, step->worktree, e);
 	if (step->change.after)
 		return !(step->worktree || fs_exists(path)) ||
 		       err_set(e, ERR_REFUSED, "%s is there again; remove it first", path);

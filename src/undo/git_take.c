@@ -52,12 +52,18 @@ static bool take(const struct reversal *r, const struct repo *repo, struct git_s
 	if (change->kind != GIT_WORKTREE)
 		return (!step->revert_tree || commit_revert(r, repo, step, e)) &&
 		       move_branch(r, repo, step, e);
+
+	/* Where one is to come back, it is what an undo that was cut short left. */
+	const char *state = NULL;
+	if (step->worktree &&
+	    !(worktree_save_work(r->ws, repo, step->worktree, &state, &(strv){0}, e) &&
+	      worktree_delete(repo, step->worktree, e)))
+		return false;
 	if (change->after)
 		return worktree_restore(repo, worktree_path(r->ws, change->name), change->branch,
 					change->after, e);
-	return !step->worktree ||
-	       (worktree_save_work(r->ws, repo, step->worktree, &change->before, &(strv){0}, e) &&
-		worktree_delete(repo, step->worktree, e));
+	change->before = str_or(state, change->before);
+	return true;
 }
 
 static const char *describe(struct arena *a, const struct git_step *step)

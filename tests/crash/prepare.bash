@@ -71,6 +71,21 @@ dacli work "Fix the answer" --verify ./check.sh
 rm -r .dacli/worktrees/_*
 case_for "undo of a landing" "undo $(json '.[0].op' history)"
 
+template restored-new
+new_workspace repo
+dacli task add "Fix the answer"
+case_for "worktree add" "worktree add --task 1"
+
+template restored-worktree
+new_workspace repo
+rm -r .git/hooks
+echo .env >>.git/info/exclude
+dacli task add "Fix the answer"
+tree=$(dacli worktree add --task 1)
+echo unsaved | tee "$tree/answer.txt" "$tree/draft.txt" >"$tree/.env"
+dacli worktree remove --task 1
+case_for "undo of a removal" "undo $(json '.[0].op' history)"
+
 template long-panel
 new_workspace repo
 dacli task add "Fix the answer"
