@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -39,6 +40,15 @@ bool fd_write_all(int fd, struct str bytes)
 		bytes = str_slice(bytes, (size_t)written, bytes.len);
 	}
 	return true;
+}
+
+bool fd_copy(int from, int to, off_t size)
+{
+	ssize_t sent = 0;
+
+	while (size > 0 && (sent = sendfile(to, from, NULL, (size_t)size)) > 0)
+		size -= sent;
+	return sent >= 0;
 }
 
 bool fd_read_exact(int fd, void *into, size_t len)

@@ -11,6 +11,8 @@ void fd_close(int *fd);
 #define auto_close CLEANUP(fd_close)
 /* Sets errno when it fails. */
 bool fd_write_all(int fd, struct str bytes);
+/* Copies `size` bytes, or as many as there are. Sets errno when it fails. */
+bool fd_copy(int from, int to, off_t size);
 /* False if the descriptor fails or ends first. */
 bool fd_read_exact(int fd, void *into, size_t len);
 /* fs_read for the result of an open() of `path`, which may have failed. */

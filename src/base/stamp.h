@@ -6,6 +6,7 @@
 #pragma once
 
 #include <stdint.h>
+#include <sys/stat.h>
 
 #include "base/str.h"
 
@@ -16,6 +17,9 @@ enum {
 
 /* The time to pass as `began`, read before any of the files is. */
 int64_t stamp_clock(void);
+/* Waits some milliseconds, until files get later times than any that has been written so far. */
+void stamp_await_tick(void);
+uint64_t stamp_from(const struct stat *st, int64_t began);
 uint64_t stamp_of(int dir, const char *name, int64_t began);
 /* One for each name. */
 const uint64_t *stamps_of(struct arena *a, int dir, const strv *names, int64_t began);

@@ -193,6 +193,24 @@ bool strv_has_sorted(const strv *list, const char *text)
 	return list->len && bsearch(&text, list->items, list->len, sizeof(text), compare_texts);
 }
 
+struct str strv_pack(struct arena *a, const strv *list)
+{
+	struct buf packed = {a};
+
+	vec_each (item, list)
+		buf_add(&packed, (struct str){*item, strlen(*item) + 1});
+	return buf_str(&packed);
+}
+
+strv strv_unpack(struct arena *a, struct str packed)
+{
+	strv list = {0};
+
+	for (struct str item; str_next(&packed, '\0', &item);)
+		strv_push(a, &list, item.ptr);
+	return list;
+}
+
 strv strv_split(struct arena *a, const char *text, char separator)
 {
 	strv parts = {0};

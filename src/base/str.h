@@ -60,6 +60,9 @@ bool strv_has_sorted(const strv *list, const char *text);
 /* Splits at `separator`, trims each part and drops the empty ones. */
 strv strv_split(struct arena *a, const char *text, char separator);
 const char *str_join(struct arena *a, const char *const *texts, const char *separator);
+/* Each item with a NUL after it, and back. The unpacked items point into `packed`. */
+struct str strv_pack(struct arena *a, const strv *list);
+strv strv_unpack(struct arena *a, struct str packed);
 /* "a, b, c and 4 more": for messages, which must stay short whatever they list. */
 const char *strv_summary(struct arena *a, const strv *list);
 

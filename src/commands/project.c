@@ -35,6 +35,8 @@ COMMAND(add) = {
 			 "Why it exists; every brief shows this"),
 		OPT_LINE(struct project_draft, verify, "verify", "cmd",
 			 "A check that all of its tasks must pass"),
+		OPT_LINE(struct project_draft, setup, "setup", "cmd",
+			 "What makes a clean checkout ready, such as `npm ci`"),
 		OPT_LINE(struct project_draft, notify, "notify", "cmd",
 			 "A command to run when a task lands, fails or needs you"),
 		OPT_LINES(struct project_draft, protected_globs, "protect", "glob",
@@ -74,7 +76,7 @@ COMMAND(list) = {
 struct show_args {
 	struct project *project;
 	struct landing_policy landing;
-	const char *notify;
+	const char *setup, *notify;
 };
 
 static const char *trunk_name(const struct workspace *ws)
@@ -103,12 +105,15 @@ static bool run_show(struct ctx *c, void *parsed, struct err *e)
 	if ((args->landing.mode || args->landing.base) &&
 	    !project_set_landing(c->ws, p, &args->landing, e))
 		return false;
+	if (args->setup && !project_set_command(c->ws, p, SETUP_KEY, args->setup, e))
+		return false;
 	if (args->notify && !project_set_command(c->ws, p, NOTIFY_KEY, args->notify, e))
 		return false;
 
 	struct landing_policy stored = project_landing(p);
 	put_text(result_object(c), "slug", p->slug);
 	put_text(c->result, "title", p->title);
+	put_text(c->result, "setup", project_setup(p));
 	describe_landing(str_or(stored.mode, ""), stored.base,
 			 put_object(c->result, "landing_configured"));
 	describe_landing(str_or(stored.mode, "local"),
@@ -132,6 +137,9 @@ COMMAND(show) = {
 			   "Store how its work reaches trunk", .defines = true),
 		OPT_LINE(struct show_args, landing.base, "landing-base", "branch",
 			 "Store its trunk", .defines = true),
+		OPT_LINE(struct show_args, setup, "setup", "cmd",
+			 "Store its setup command; '' removes it", .defines = true,
+			 .verbatim = true),
 		OPT_LINE(struct show_args, notify, "notify", "cmd",
 			 "Store its notify command; '' removes it", .defines = true,
 			 .verbatim = true)),

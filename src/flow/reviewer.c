@@ -120,6 +120,7 @@ static bool hold(struct hearing *h, const struct launch_options *author, struct 
 		.branch = {c->branch.name, entrant->commit, c->tree},
 		.base = entrant->commit,
 		.checks = entrant->standard->rules.checks,
+		.setup = entrant->standard->rules.setup,
 		.timeout_s = author->timeout_s ? author->timeout_s
 					       : config_number(ws, CONFIG_TURN_TIMEOUT),
 		.phase = "review",

@@ -6,6 +6,7 @@
 #include "flow/sizing.h"
 #include "flow/terms.h"
 #include "plan/claims.h"
+#include "plan/projects.h"
 #include "run/attempts.h"
 #include "run/detach.h"
 #include "run/record.h"
@@ -182,6 +183,7 @@ bool spawn(struct runner *runner, struct task *t, const struct launch_options *o
 		s.launch.options.attempt = runner->caller->attempt;
 	s.worker = worker_new(&s.launch, t);
 	s.request.checks = stored_checks(t, &s.project);
+	s.request.setup = project_setup(&s.project);
 	if (runner->ws->dry_run)
 		return preview(&s, described, e);
 	if (!detached && !runner->parent)

@@ -146,6 +146,7 @@ bool step_run(struct machine *m, struct err *e)
 		.branch = m->candidate.branch,
 		.claims = job->standard.rules.claims,
 		.checks = job->standard.rules.checks,
+		.setup = job->standard.rules.setup,
 		.timeout_s = options->launch.timeout_s
 				     ? options->launch.timeout_s
 				     : config_number(job->runner->ws, CONFIG_TURN_TIMEOUT),

@@ -4,6 +4,7 @@
 #include "flow/stage.h"
 #include "land/detect.h"
 #include "land/notify.h"
+#include "plan/projects.h"
 #include "plan/task_create.h"
 #include "plan/task_edit.h"
 #include "store/config.h"
@@ -83,6 +84,7 @@ bool terms_settle(struct job *job, const char *trunk_commit, struct err *e)
 		task_add_criteria(t, &implied);
 	}
 
+	standard->rules.setup = project_setup(&job->project);
 	standard->rules.protected_globs = doc_list(&job->project.doc, "protected");
 	strv_extend(t->doc.arena, &standard->rules.protected_globs,
 		    notify_scripts(&job->project).items);

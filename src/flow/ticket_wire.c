@@ -15,6 +15,7 @@ struct str ticket_encode(const struct ticket *ticket)
 	put_list(d, "checks", standard->rules.checks.items);
 	put_list(d, "protected", standard->rules.protected_globs.items);
 	put_list(d, "claims", standard->rules.claims.items);
+	put_text(d, "setup", standard->rules.setup);
 	put_text(d, "task_check", standard->task_check);
 	put_int(d, "timeout", standard->timeout_s);
 	put_text(d, "attempt", standard->attempt);
@@ -33,7 +34,8 @@ bool ticket_decode(const struct runner *runner, struct str bytes, struct ticket 
 	*standard = (struct standard){
 		.rules = {.checks = js_copy_list(a, j, "checks"),
 			  .protected_globs = js_copy_list(a, j, "protected"),
-			  .claims = js_copy_list(a, j, "claims")},
+			  .claims = js_copy_list(a, j, "claims"),
+			  .setup = js_copy(a, j, "setup")},
 		.task_check = js_copy(a, j, "task_check"),
 		.timeout_s = (int)js_get_int(j, "timeout"),
 		.attempt = js_copy(a, j, "attempt"),

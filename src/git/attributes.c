@@ -1,11 +1,10 @@
 #include "git/attributes.h"
 
-#include <fts.h>
 #include <sys/stat.h>
 
 #include "base/digest.h"
 #include "base/fs.h"
-#include "base/proc.h"
+#include "base/path.h"
 
 /* Git ignores a larger file, and one that is a link. */
 enum {
@@ -28,25 +27,16 @@ static bool add_file(struct digest *digest, const char *path, bool *name_filters
 	return true;
 }
 
-bool attributes_scan(struct arena *a, const char *tree, struct attributes *found, struct err *e)
+bool attributes_scan(struct arena *a, const char *tree, const strv *tracked,
+		     struct attributes *found, struct err *e)
 {
-	FTS *walk =
-		fts_open((char *const *)ARGV(tree), FTS_PHYSICAL | FTS_NOCHDIR | FTS_NOSTAT, NULL);
 	struct digest digest;
-	strv paths = {0};
 
 	*found = (struct attributes){0};
-	if (!walk)
-		return err_errno(e, "cannot read %s", tree);
-	for (FTSENT *entry; (entry = fts_read(walk));)
-		if (str_equal(entry->fts_name, ".gitattributes"))
-			strv_push(a, &paths, str_dup(a, str_of(entry->fts_path)));
-	fts_close(walk);
-
-	strv_sort(&paths);
 	digest_start(&digest);
-	vec_each (path, &paths)
-		if (!add_file(&digest, *path, &found->name_filters, e))
+	vec_each (path, tracked)
+		if (str_equal(path_base(*path), ATTRIBUTES_FILE) &&
+		    !add_file(&digest, path_join(a, tree, *path), &found->name_filters, e))
 			return false;
 	found->digest = digest_finish(a, &digest);
 	return true;

@@ -1,12 +1,15 @@
-/* The rules by which git writes a checkout's files: every .gitattributes in the folder `tree`. */
+/* The rules by which git writes a checkout's files: every tracked .gitattributes. */
 #pragma once
 
 #include "base/err.h"
 #include "base/str.h"
+
+#define ATTRIBUTES_FILE ".gitattributes"
 
 struct attributes {
 	const char *digest; /* of their paths and contents */
 	bool name_filters;
 };
 
-bool attributes_scan(struct arena *a, const char *tree, struct attributes *found, struct err *e);
+bool attributes_scan(struct arena *a, const char *tree, const strv *tracked,
+		     struct attributes *found, struct err *e);

@@ -109,6 +109,24 @@ bool git_added_markers(const struct repo *repo, const char *from, const char *to
 	return git_added_matches(repo, from, to, "^(<{7,}|>{7,}) [0-9a-f]{40}", paths, e);
 }
 
+bool git_parse_diff(struct arena *a, const strv *fields, file_change_list *changes, struct err *e)
+{
+	*changes = (file_change_list){0};
+	for (size_t i = 0; i + 1 < fields->len; i += 2) {
+		/* :<old mode> <new mode> <old id> <new id> <status> */
+		strv words = strv_split(a, fields->items[i] + 1, ' ');
+
+		if (words.len < 4)
+			return err_set(e, ERR_FAILED, "git diff-tree printed '%s'",
+				       fields->items[i]);
+		vec_push(a, changes,
+			 {fields->items[i + 1], (unsigned)strtoul(words.items[0], NULL, 8),
+			  (unsigned)strtoul(words.items[1], NULL, 8), words.items[2],
+			  words.items[3]});
+	}
+	return true;
+}
+
 bool git_diff(const struct repo *repo, const char *from, const char *to, file_change_list *changes,
 	      struct err *e)
 {
@@ -117,21 +135,8 @@ bool git_diff(const struct repo *repo, const char *from, const char *to, file_ch
 	strv fields;
 
 	*changes = (file_change_list){0};
-	if (!git_fields(repo, &call, &fields, e))
-		return false;
-	for (size_t i = 0; i + 1 < fields.len; i += 2) {
-		/* :<old mode> <new mode> <old id> <new id> <status> */
-		strv words = strv_split(repo->arena, fields.items[i] + 1, ' ');
-
-		if (words.len < 4)
-			return err_set(e, ERR_FAILED, "git diff-tree printed '%s'",
-				       fields.items[i]);
-		vec_push(repo->arena, changes,
-			 {fields.items[i + 1], (unsigned)strtoul(words.items[0], NULL, 8),
-			  (unsigned)strtoul(words.items[1], NULL, 8), words.items[2],
-			  words.items[3]});
-	}
-	return true;
+	return git_fields(repo, &call, &fields, e) &&
+	       git_parse_diff(repo->arena, &fields, changes, e);
 }
 
 strv changed_paths(struct arena *a, const file_change_list *changes)
@@ -143,20 +148,24 @@ strv changed_paths(struct arena *a, const file_change_list *changes)
 	return paths;
 }
 
-bool git_tree_reverting(const struct repo *repo, const char *tree, const file_change_list *changes,
-			const char *scratch_index, const char **reverted, struct err *e)
+struct str git_old_entries(struct arena *a, const file_change_list *changes)
 {
-	const char *const *env = ARGV("GIT_INDEX_FILE", scratch_index);
-	struct buf entries = {repo->arena};
+	struct buf entries = {a};
 
 	vec_each (change, changes) {
 		buf_printf(&entries, "%o %s\t%s", change->old_mode, change->old_oid, change->path);
 		buf_putc(&entries, '\0');
 	}
+	return buf_str(&entries);
+}
 
+bool git_tree_reverting(const struct repo *repo, const char *tree, const file_change_list *changes,
+			const char *scratch_index, const char **reverted, struct err *e)
+{
+	const char *const *env = ARGV("GIT_INDEX_FILE", scratch_index);
 	const struct git_call read = {ARGV("read-tree", tree), .env = env};
 	const struct git_call update = {ARGV("update-index", "-z", "--index-info"), .env = env,
-					.input = buf_str(&entries)};
+					.input = git_old_entries(repo->arena, changes)};
 	const struct git_call write = {ARGV("write-tree"), .env = env};
 	return fs_unlink(str_format(repo->arena, "%s.lock", scratch_index), e) &&
 	       git_run(repo, &read, NULL, e) && git_run(repo, &update, NULL, e) &&

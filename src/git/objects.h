@@ -51,6 +51,10 @@ typedef VEC(struct file_change) file_change_list;
 /* Sorted by path. A rename is a removal and an addition. */
 bool git_diff(const struct repo *repo, const char *from, const char *to, file_change_list *changes,
 	      struct err *e);
+/* From the fields of a diff in git's raw format. */
+bool git_parse_diff(struct arena *a, const strv *fields, file_change_list *changes, struct err *e);
+/* The old sides, as input for `update-index -z --index-info`. */
+struct str git_old_entries(struct arena *a, const file_change_list *changes);
 strv changed_paths(struct arena *a, const file_change_list *changes);
 /* `tree` with the old side of `changes` put back. Overwrites the file `scratch_index`. */
 bool git_tree_reverting(const struct repo *repo, const char *tree, const file_change_list *changes,

@@ -139,8 +139,7 @@ bool git_fields(const struct repo *repo, const struct git_call *call, strv *fiel
 	*fields = (strv){0};
 	if (!git_run(repo, call, &r, e))
 		return false;
-	for (struct str field; str_next(&r.out, '\0', &field);)
-		strv_push(repo->arena, fields, field.ptr);
+	*fields = strv_unpack(repo->arena, r.out);
 	return true;
 }
 

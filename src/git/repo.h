@@ -1,6 +1,7 @@
 /* The one way to ask git. No call runs a hook, a monitor or a prompt. */
 #pragma once
 
+#include "base/map.h"
 #include "base/proc.h"
 
 struct repo {
@@ -10,8 +11,9 @@ struct repo {
 	const char *program;
 	strv env;
 	const strv *filter_overrides; /* kept by git/filters.c */
-	const char *tags;	      /* kept by git/checkout.c, which lists them once */
+	const char *tags;	      /* kept by git/checkout_git.c, which lists them once */
 	const int *inherited;	      /* a descriptor that each git keeps open */
+	struct map clones;	      /* of its submodules; kept by git/submodules.c */
 };
 
 /* ERR_NOT_FOUND when `dir` is not inside a git checkout. */

@@ -1,108 +1,148 @@
 #include "git/scrub.h"
 
-#include <errno.h>
-#include <fts.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/fs.h"
+#include "base/path.h"
+#include "base/walk.h"
 
 enum {
 	TOUCHED_MAX_FILES = 256,
 	TOUCHED_MAX_BYTES = 1024 * 1024,
 };
 
+/* It has either `touched`, and keeps what was, or `survivors`. */
 struct scrub {
-	const struct timespec *since; /* NULL to keep what was touched */
+	struct arena *arena;
+	const char *tree;
+	struct timespec since;
+	struct touched *touched;
+	struct survivors *survivors;
 	mode_t folder_mode;
-	bool folders_touched;
-	struct touched *touched; /* or NULL */
+	strv thinned; /* the folders that may now be empty */
 };
 
-static bool was_touched(const struct timespec *since, const struct stat *st)
+static bool was_touched(struct timespec since, const struct stat *st)
 {
-
-	return since &&
-	       (st->st_ctim.tv_sec != since->tv_sec ? st->st_ctim.tv_sec > since->tv_sec
-						    : st->st_ctim.tv_nsec >= since->tv_nsec);
+	return st->st_ctim.tv_sec != since.tv_sec ? st->st_ctim.tv_sec > since.tv_sec
+						  : st->st_ctim.tv_nsec >= since.tv_nsec;
 }
 
-static bool set_mode(const FTSENT *entry, mode_t mode, struct err *e)
+static bool set_mode(const struct scrub *scrub, const struct walk_entry *entry, mode_t mode,
+		     struct err *e)
 {
-	return (entry->fts_statp->st_mode & ALLPERMS) == mode ||
-	       chmod(entry->fts_path, mode) == 0 ||
-	       err_errno(e, "cannot restore the permissions of %s", entry->fts_path);
+	return (entry->st.st_mode & ALLPERMS) == mode ||
+	       chmod(path_join(scrub->arena, scrub->tree, entry->path), mode) == 0 ||
+	       err_errno(e, "cannot restore the permissions of %s/%s", scrub->tree, entry->path);
 }
 
-static void note_touched(struct touched *touched, const FTSENT *entry)
+static void note_touched(const struct scrub *scrub, const struct walk_entry *entry)
 {
-	const struct stat *st = entry->fts_statp;
+	struct touched *touched = scrub->touched;
 
-	if (!touched || touched->too_much || !was_touched(&touched->since, st))
+	if (touched->too_much || !was_touched(scrub->since, &entry->st))
 		return;
 	vec_push(touched->arena, &touched->files,
-		 ((struct touched_file){str_dup(touched->arena, str_of(entry->fts_path)),
-					st->st_mode}));
-	touched->bytes += st->st_size;
+		 {path_join(touched->arena, scrub->tree, entry->path), entry->st.st_mode});
+	touched->bytes += entry->st.st_size;
 	touched->too_much =
 		touched->files.len > TOUCHED_MAX_FILES || touched->bytes > TOUCHED_MAX_BYTES;
 }
 
-static bool visit(struct scrub *scrub, FTS *walk, FTSENT *entry, struct err *e)
+static void note_survivor(struct scrub *scrub, struct walk_entry *entry)
 {
-	const struct stat *st = entry->fts_statp;
+	struct survivors *left = scrub->survivors;
+	struct arena *a = scrub->arena;
 
-	if (entry->fts_info == FTS_NS || entry->fts_info == FTS_ERR || entry->fts_info == FTS_DNR) {
-		errno = entry->fts_errno;
-		return err_errno(e, "cannot read %.200s", entry->fts_path);
-	}
-	if (entry->fts_info == FTS_DP) {
-		/* A folder that still holds something stays. */
-		if (entry->fts_level && was_touched(scrub->since, st) && rmdir(entry->fts_path) < 0)
-			scrub->folders_touched |= errno != ENOENT;
-		return true;
-	}
-	if (str_equal(entry->fts_name, ".git") || entry->fts_info == FTS_DEFAULT ||
-	    (entry->fts_info != FTS_D && was_touched(scrub->since, st))) {
-		fts_set(walk, entry, FTS_SKIP);
-		return fs_remove_tree(entry->fts_path, e);
-	}
-	note_touched(scrub->touched, entry);
-	if (entry->fts_info == FTS_D)
-		return set_mode(entry, scrub->folder_mode, e);
-	return entry->fts_info != FTS_F || set_mode(entry, (st->st_mode & ALLPERMS) | S_IRUSR, e);
+	entry->marked |= was_touched(scrub->since, &entry->st);
+	if (!S_ISDIR(entry->st.st_mode))
+		vec_push(a, &left->files, {str_dup(a, str_of(entry->path)), entry->marked});
+	else if (entry->marked)
+		strv_push(a, &scrub->thinned, str_dup(a, str_of(entry->path)));
 }
 
-static bool walk_tree(struct scrub *scrub, const char *tree, struct err *e)
+static bool discard(struct scrub *scrub, const char *path, struct err *e)
 {
+	const char *folder = path_dir(scrub->arena, path);
+	strv *thinned = &scrub->thinned;
+
+	if (!thinned->len || !str_equal(thinned->items[thinned->len - 1], folder))
+		strv_push(scrub->arena, thinned, folder);
+	return fs_remove_tree(path_join(scrub->arena, scrub->tree, path), e);
+}
+
+static void remove_empty_folders(const struct scrub *scrub)
+{
+	struct arena *a = scrub->arena;
+
+	vec_each (folder, &scrub->thinned)
+		for (const char *at = *folder;
+		     !str_equal(at, ".") && rmdir(path_join(a, scrub->tree, at)) == 0;)
+			at = path_dir(a, at);
+}
+
+static bool visit(void *context, struct walk_entry *entry, struct err *e)
+{
+	struct scrub *scrub = context;
+	mode_t mode = entry->st.st_mode;
+
+	entry->skip = str_equal(entry->name, ".git") ||
+		      !(S_ISDIR(mode) || S_ISREG(mode) || S_ISLNK(mode)) ||
+		      (scrub->survivors && !S_ISDIR(mode) && was_touched(scrub->since, &entry->st));
+	if (entry->skip)
+		return discard(scrub, entry->path, e);
+	if (scrub->survivors)
+		note_survivor(scrub, entry);
+	else
+		note_touched(scrub, entry);
+	if (S_ISDIR(mode))
+		return set_mode(scrub, entry, scrub->folder_mode, e);
+	return S_ISLNK(mode) || set_mode(scrub, entry, (mode & ALLPERMS) | S_IRUSR, e);
+}
+
+static bool scrub_tree(struct scrub *scrub, struct err *e)
+{
+	struct walk_entry top = {""};
 	mode_t mask = umask(0);
-	FTS *walk = fts_open((char *const *)ARGV(tree), FTS_PHYSICAL | FTS_NOCHDIR, NULL);
-	bool ok = true;
 
 	umask(mask);
 	scrub->folder_mode = (ACCESSPERMS & ~mask) | S_IRWXU;
-	if (!walk)
-		return err_errno(e, "cannot read %s", tree);
-	for (FTSENT *entry; ok && (entry = fts_read(walk));)
-		ok = visit(scrub, walk, entry, e);
-	fts_close(walk);
-	return ok;
+	if (lstat(scrub->tree, &top.st) < 0)
+		return err_errno(e, "cannot read %s", scrub->tree);
+	return set_mode(scrub, &top, scrub->folder_mode, e) &&
+	       walk_tree(scrub->tree, NULL, visit, scrub, e);
 }
 
 bool scrub_for_git(const char *tree, struct touched *touched, struct err *e)
 {
-	return walk_tree(&(struct scrub){.touched = touched}, tree, e);
+	auto_arena struct arena scratch = {0};
+
+	return scrub_tree(&(struct scrub){&scratch, tree, touched->since, touched}, e);
 }
 
-bool scrub_touched_since(const char *tree, struct timespec since, bool *folders_touched,
+bool scrub_touched_since(const char *tree, struct timespec since, struct survivors *left,
 			 struct err *e)
 {
-	struct scrub scrub = {.since = &since};
+	struct scrub scrub = {left->arena, tree, since, .survivors = left};
 	struct err unreadable;
 
 	/* What cannot be walked, such as a path beyond PATH_MAX, can still be removed. */
-	if (!walk_tree(&scrub, tree, &unreadable))
+	if (!scrub_tree(&scrub, &unreadable)) {
+		left->files.len = 0;
 		return fs_remove_tree(tree, e);
-	*folders_touched = scrub.folders_touched;
+	}
+	remove_empty_folders(&scrub);
+	return true;
+}
+
+bool scrub_files(const char *tree, const strv *paths, struct err *e)
+{
+	auto_arena struct arena scratch = {0};
+	struct scrub scrub = {&scratch, tree};
+
+	vec_each (path, paths)
+		if (!discard(&scrub, *path, e))
+			return false;
+	remove_empty_folders(&scrub);
 	return true;
 }

@@ -61,6 +61,22 @@ bool worktree_dirty_paths(const struct repo *repo, const struct worktree *w, str
 	return true;
 }
 
+/* As dacli fills one: at that commit, with nothing changed, and no ref has ever moved in it. */
+static bool is_unused_submodule(const struct repo *repo, const char *folder, const char *commit)
+{
+	const struct git_call status = {
+		ARGV("status", "--porcelain", "--ignored", "-uall", "--ignore-submodules=none"),
+		.cwd = folder, .env = ARGV("GIT_OPTIONAL_LOCKS", "0")};
+	struct arena *a = repo->arena;
+	const char *head = fs_peek(a, path_join(a, folder, ".git/HEAD"));
+	const char *changes;
+	struct err unreadable;
+
+	return head && str_after(str_after(commit, head), " ") &&
+	       !fs_exists(path_join(a, folder, ".git/logs")) &&
+	       git_line(repo, &status, &changes, &unreadable) && !*changes;
+}
+
 static bool require_storable(const struct repo *repo, const struct worktree *w, struct err *e)
 {
 	const struct git_call others = {ARGV("ls-files", "-z", "--others"), .cwd = w->path};
@@ -87,7 +103,9 @@ static bool require_storable(const struct repo *repo, const struct worktree *w, 
 				       "%s has unresolved conflicts; resolve them or abort first",
 				       w->path);
 		if (str_after(*entry, "160000 ") &&
-		    fs_exists(str_format(a, "%s/%s/.git", w->path, path + 1)))
+		    fs_exists(str_format(a, "%s/%s/.git", w->path, path + 1)) &&
+		    !is_unused_submodule(repo, path_join(a, w->path, path + 1),
+					 str_after(*entry, "160000 ")))
 			nested = path + 1;
 	}
 	if (nested)

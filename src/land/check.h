@@ -1,24 +1,7 @@
 /* Running one check, and the evidence that it leaves on a task. */
 #pragma once
 
-#include "run/denials.h"
-#include "sandbox/sandbox.h"
-
-struct check {
-	const char *command;
-	int timeout_s;
-	const char *phase; /* what progress calls it */
-	const char *log;   /* a file for its whole output, or NULL */
-};
-
-struct check_result {
-	const char *command;
-	bool passed;
-	struct sandbox_result exit;
-	const char *digest;  /* of all that it printed */
-	const char *excerpt; /* the start and the end of that */
-	denial_list denials; /* what a failed one may have lacked */
-};
+#include "run/check_run.h"
 
 /* Runs it confined, on a clean checkout of `commit`. Ctrl-C is an ERR_INTERRUPTED. */
 bool check_commit(const struct runner *runner, const struct branch *trunk, const char *commit,
@@ -26,8 +9,6 @@ bool check_commit(const struct runner *runner, const struct branch *trunk, const
 /* Runs the operator's own command where they stand, with their own access. */
 bool check_here(const struct workspace *ws, const struct check *check, struct check_result *result,
 		struct err *e);
-/* "exit 2" or "timed out after 30m". */
-const char *check_ending(struct arena *a, const struct check_result *result);
 
 struct evidence {
 	const struct check_result *result;

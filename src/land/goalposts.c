@@ -29,6 +29,7 @@ static const char *const CI_AND_AGENT_SETTINGS[] = {
 	".pre-commit-config.yaml",
 	"lefthook.yml",
 	".gitmodules",
+	"/.worktreeinclude",
 	".envrc",
 	".vscode/tasks.json",
 	"CLAUDE.md",
@@ -176,11 +177,14 @@ bool goalposts_find(const struct repo *repo, const char *trunk, const char *cand
 	struct reach after;
 	struct autorun autorun;
 	struct reach unasked;
+	strv commands = {0};
 	struct blob *blobs;
 
 	*found = (struct goalposts){0};
-	if (!reach_in(repo, trunk, &rules->checks, &before, e) ||
-	    !reach_in(repo, candidate, &rules->checks, &after, e) ||
+	strv_extend(a, &commands, rules->checks.items);
+	strv_extend(a, &commands, ARGV(rules->setup));
+	if (!reach_in(repo, trunk, &commands, &before, e) ||
+	    !reach_in(repo, candidate, &commands, &after, e) ||
 	    !git_read_files(repo, trunk, before.scripts.items, &blobs, e) ||
 	    !autorun_find(repo, &autorun, e) ||
 	    !reach_in(repo, trunk, &autorun.commands, &unasked, e))

@@ -7,6 +7,7 @@ struct goalpost_rules {
 	strv checks;
 	strv protected_globs; /* the project's own */
 	strv claims;	      /* one that names a file approves its change in advance */
+	const char *setup;    /* runs before each check; or NULL */
 };
 
 struct goalposts {

@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "land/criteria.h"
 #include "run/record.h"
+#include "run/setup.h"
 
 struct entrant *chain_last(struct chain chain)
 {
@@ -44,12 +45,12 @@ static bool run_once(struct verifier *v, struct chain chain, const char *commit,
 	struct check_result *fresh = arena_new(ws->arena, struct check_result);
 
 	*result = verifier_result(v, commit, check->command);
-	if (*result)
+	if (*result && str_equal((*result)->setup, check->setup))
 		return true;
 	if (!check_commit(v->runner, &chain.entrants->candidate.trunk, commit, check, fresh, e))
 		return false;
-	report_step(ws->report, "%s: `%s` %s (%s)", check->phase, check->command,
-		    fresh->passed ? "passed" : "failed",
+	report_step(ws->report, "%s: `%s` %s (%s)", fresh->in_setup ? "setup" : check->phase,
+		    fresh->command, fresh->passed ? "passed" : "failed",
 		    fresh->passed ? duration_format(ws->arena, fresh->exit.elapsed_ms)
 				  : check_ending(ws->arena, fresh));
 	denials_report(ws, &fresh->denials);
@@ -65,6 +66,7 @@ static bool run_all(struct verifier *v, struct chain chain, const char *commit, 
 	for (struct entrant *entrant = chain_last(chain); entrant >= chain.entrants; entrant--) {
 		vec_each (command, &entrant->standard->rules.checks) {
 			kind.command = *command;
+			kind.setup = entrant->standard->rules.setup;
 			kind.timeout_s = entrant->standard->timeout_s;
 			if (!run_once(v, chain, commit, &kind, failed, e))
 				return false;
@@ -84,6 +86,17 @@ static const char *log_path(const struct workspace *ws, const char *run)
 		       : NULL;
 }
 
+/* Fails if it is not the chain that broke the setup command. */
+static bool setup_passes_on_trunk(struct verifier *v, struct chain chain, const char *setup,
+				  struct err *e)
+{
+	const struct check check = setup_as_check(v->runner->ws, setup);
+	const struct check_result *result;
+
+	return run_once(v, chain, chain.entrants->candidate.trunk.commit, &check, &result, e) &&
+	       (result->passed || setup_fails_on_trunk(v->runner->ws, result, e));
+}
+
 /* Each of these leaves the verdict as it is when it has no objection. */
 static bool judge_checks(struct verifier *v, struct chain chain, struct verdict *verdict,
 			 struct err *e)
@@ -93,11 +106,13 @@ static bool judge_checks(struct verifier *v, struct chain chain, struct verdict 
 	const struct check kind = {.phase = "check", .log = log_path(ws, last->author.run)};
 	const struct check_result *failed;
 
-	if (!run_all(v, chain, last->commit, kind, &failed, e))
+	if (!run_all(v, chain, last->commit, kind, &failed, e) ||
+	    (failed && failed->in_setup && !setup_passes_on_trunk(v, chain, failed->setup, e)))
 		return false;
 	if (failed)
 		*verdict = (struct verdict){VERDICT_REJECTED,
-					    str_format(ws->arena, "the check %s failed (%s)",
+					    str_format(ws->arena, "the %s %s failed (%s)",
+						       failed->in_setup ? "setup command" : "check",
 						       markdown_code(ws->arena, failed->command),
 						       check_ending(ws->arena, failed)),
 					    "Fix the cause.", failed->excerpt};
@@ -178,7 +193,7 @@ bool verify_without_chain(struct verifier *v, struct chain chain, struct err *e)
 	chain_each (entrant, chain) {
 		const struct standard *standard = entrant->standard;
 		const struct check check = {standard->task_check, standard->timeout_s,
-					    "before the change"};
+					    "before the change", .setup = standard->rules.setup};
 		const struct check_result *result;
 
 		if (check.command &&

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "git/advance.h"
 #include "land/discard.h"
+#include "land/worktree_setup.h"
 #include "plan/projects.h"
 #include "plan/task_work.h"
 #include "store/task_query.h"
@@ -130,13 +131,15 @@ bool worktree_add(struct workspace *ws, const struct repo *repo, const struct ta
 		report_step(ws->report, "would check out %s in %s", branch.name, path);
 		return true;
 	}
-	return (!there || discard(ws, repo, &(struct leftovers){there}, &(strv){0}, e)) &&
-	       (branch.commit || start_branch(ws, repo, &branch, trunk.commit, e)) &&
-	       worktree_restore(repo, path, branch.name, branch.commit, e) &&
-	       txn_note_git(
-		       ws,
-		       &(struct git_change){GIT_WORKTREE, name, NULL, branch.commit, branch.name},
-		       e);
+	if ((there && !discard(ws, repo, &(struct leftovers){there}, &(strv){0}, e)) ||
+	    (!branch.commit && !start_branch(ws, repo, &branch, trunk.commit, e)) ||
+	    !worktree_restore(repo, path, branch.name, branch.commit, e) ||
+	    !txn_note_git(
+		    ws, &(struct git_change){GIT_WORKTREE, name, NULL, branch.commit, branch.name},
+		    e))
+		return false;
+	worktree_set_up(ws, repo, t, path, str_equal(branch.commit, trunk.commit));
+	return true;
 }
 
 bool worktree_remove(struct workspace *ws, const struct repo *repo, const struct task_worktree *w,

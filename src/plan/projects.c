@@ -44,6 +44,7 @@ bool project_compose(const struct workspace *ws, const struct actor *actor,
 	if (draft->stage)
 		doc_set(d, "stage", draft->stage);
 	doc_set(d, "verify", draft->verify);
+	doc_set(d, SETUP_KEY, draft->setup);
 	doc_set(d, NOTIFY_KEY, draft->notify);
 	doc_set_list(d, "protected", draft->protected_globs.items);
 	doc_append(d, str_format(ws->arena, "# %s", draft->title));
@@ -85,6 +86,11 @@ bool project_set_landing(struct workspace *ws, struct project *p,
 		return false;
 	project_save(&txn, p);
 	return txn_commit(&txn, e);
+}
+
+const char *project_setup(const struct project *p)
+{
+	return doc_get(&p->doc, SETUP_KEY);
 }
 
 bool project_set_command(struct workspace *ws, struct project *p, const char *key,

@@ -14,7 +14,7 @@ struct landing_policy {
 
 /* All but the title are optional. */
 struct project_draft {
-	const char *title, *slug, *goal, *stage, *template, *verify, *notify;
+	const char *title, *slug, *goal, *stage, *template, *verify, *setup, *notify;
 	struct landing_policy landing;
 	strv protected_globs;
 	bool exists_ok;
@@ -30,6 +30,8 @@ struct landing_policy project_landing(const struct project *p);
 /* Stores those parts of `policy` that are set. */
 bool project_set_landing(struct workspace *ws, struct project *p,
 			 const struct landing_policy *policy, struct err *e);
+/* The command that makes a clean checkout ready to use, or NULL. */
+const char *project_setup(const struct project *p);
 /* Stores one of its commands, or with an empty one removes it. */
 bool project_set_command(struct workspace *ws, struct project *p, const char *key,
 			 const char *command, struct err *e);

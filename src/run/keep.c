@@ -1,9 +1,17 @@
 #include "run/keep.h"
 
+#include "base/text.h"
+#include "base/walk.h"
 #include "git/advance.h"
+#include "git/snapshot.h"
+#include "git/submodules.h"
 #include "run/attribution.h"
 #include "run/fence.h"
 #include "run/purge.h"
+
+enum {
+	LEFT_OUT_COLUMNS = 1000
+};
 
 static bool put_on_branch(const struct repo *repo, const struct lease *lease,
 			  struct kept_work *kept, struct err *e)
@@ -23,46 +31,116 @@ static bool put_on_branch(const struct repo *repo, const struct lease *lease,
 	return true;
 }
 
+struct keeping {
+	const struct slot *slot;
+	struct arena *arena;
+	const char *ref;
+	struct commit_draft draft;
+	struct touched touched;
+	strv purged, left_out;
+};
+
+static bool take_snapshot(struct keeping *k, const struct checkout *c, const char *base,
+			  struct snapshot *snapshot, struct err *e)
+{
+	if (!purge_secrets(c, &k->touched, &k->slot->vault->secrets, &k->purged, e) ||
+	    !checkout_snapshot(c, base, snapshot, e))
+		return false;
+	strv_extend(k->arena, &k->left_out, snapshot->left_out.items);
+	k->draft.tree = snapshot->tree;
+	k->draft.parents[0] = base;
+	return true;
+}
+
+static bool note_content(void *found, struct walk_entry *entry, UNUSED struct err *e)
+{
+	*(bool *)found = entry->skip = true;
+	return true;
+}
+
+/* Git passes over a submodule's folder without a word. */
+static bool keep_submodule(struct keeping *k, const struct submodule *s, struct err *e)
+{
+	const struct checkout *c = &s->checkout;
+	struct snapshot snapshot;
+	bool has_files = false;
+	const char *commit;
+
+	if (!c->repo) {
+		if (!walk_tree(c->tree, NULL, note_content, &has_files, e))
+			return false;
+		if (has_files)
+			strv_push(
+				k->arena, &k->left_out,
+				str_format(
+					k->arena,
+					"files written inside the empty submodule %s are not saved",
+					c->name));
+		return true;
+	}
+	if (!take_snapshot(k, c, s->commit, &snapshot, e))
+		return false;
+	if (!snapshot.changes.len)
+		return true;
+	strv_push(k->arena, &k->left_out,
+		  str_format(k->arena,
+			     "edits inside the submodule %s do not land; your clone of it has them "
+			     "at %s",
+			     c->name, k->ref));
+	return git_commit(c->repo, &k->draft, &commit, e) && ref_set(c->repo, k->ref, commit, e);
+}
+
+/* A submodule that the operator has since removed must not hold up the rest of the work. */
+static bool keep_submodules(struct keeping *k, struct err *e)
+{
+	submodule_list submodules;
+	struct err why;
+
+	if (!submodules_recall(&k->slot->checkout, &submodules, e))
+		return false;
+	vec_each (s, &submodules)
+		if (!keep_submodule(k, s, &why))
+			strv_push(k->arena, &k->left_out,
+				  str_format(k->arena,
+					     "any edits inside the submodule %s are not saved: %s",
+					     s->checkout.name, why.text));
+	return true;
+}
+
 bool keep_work(const struct slot *slot, const struct lease *lease, struct kept_work *kept,
 	       struct err *e)
 {
 	const struct workspace *ws = slot->ws;
-	const struct checkout *checkout = &slot->checkout;
-	const struct repo *repo = checkout->repo;
-	struct commit_draft draft = attributed_commit(ws, lease);
-	file_change_list changes;
-	const char *left_out;
-	struct touched touched;
+	const struct repo *repo = slot->checkout.repo;
+	struct keeping k = {slot, ws->arena, str_format(ws->arena, RUN_REFS "/%s", lease->run),
+			    attributed_commit(ws, lease)};
+	struct snapshot snapshot;
 	strv violations;
-	strv purged = {0};
 
 	*kept = (struct kept_work){0};
-	if (!checkout_scrub(checkout, &touched, e) ||
-	    !purge_secrets(checkout, &touched, &slot->vault->secrets, &purged, e) ||
-	    !checkout_snapshot(checkout, &draft.tree, &left_out, e) ||
-	    !git_diff(repo, lease->base, draft.tree, &changes, e))
+	if (!checkout_scrub(&slot->checkout, &k.touched, e) || !keep_submodules(&k, e) ||
+	    !take_snapshot(&k, &slot->checkout, lease->base, &snapshot, e))
 		return false;
-	if (left_out)
-		report_warning(ws->report, "git cannot store some of the agent's files: %s",
-			       left_out);
-	if (!changes.len)
+	vec_each (remark, &k.left_out)
+		report_warning(ws->report, "%s", *remark);
+	kept->left_out = k.left_out.len ? str_join(ws->arena, k.left_out.items, "; ") : NULL;
+	if (!snapshot.changes.len)
 		return true;
 
 	/* The ref comes first: from here on nothing can lose the work. */
-	draft.parents[0] = lease->base;
-	kept->files = changes.len;
-	kept->ref = str_format(ws->arena, RUN_REFS "/%s", lease->run);
-	if (!git_commit(repo, &draft, &kept->commit, e) ||
+	kept->files = snapshot.changes.len;
+	kept->ref = k.ref;
+	if (!git_commit(repo, &k.draft, &kept->commit, e) ||
 	    !ref_set(repo, kept->ref, kept->commit, e) ||
-	    !fence_violations(repo, &changes, &lease->claims, &violations, e))
+	    !fence_violations(repo, &snapshot.changes, &lease->claims, &violations, e))
 		return false;
-	kept->broke_fence = violations.len || purged.len;
+	kept->broke_fence = violations.len || k.purged.len;
 	if (!kept->broke_fence)
 		return put_on_branch(repo, lease, kept, e);
-	kept->refusal = purged.len ? str_format(ws->arena, "it puts a token or a login in %s",
-						strv_summary(ws->arena, &purged))
-				   : str_format(ws->arena, "it changes %s",
-						strv_summary(ws->arena, &violations));
+	kept->refusal = k.purged.len ? str_format(ws->arena, "it puts a token or a login in %s",
+						  strv_summary(ws->arena, &k.purged))
+				     : str_format(ws->arena, "it changes %s",
+						  strv_summary(ws->arena, &violations));
 	return true;
 }
 
@@ -77,5 +155,7 @@ void kept_work_describe(const struct kept_work *kept, struct doc *outcome)
 	doc_set(outcome, "change", kept->files ? size : "nothing changed");
 	doc_set(outcome, "saved", kept->ref);
 	doc_set(outcome, "saved_commit", kept->commit);
+	doc_set(outcome, "left_out",
+		kept->left_out ? text_excerpt(a, str_of(kept->left_out), LEFT_OUT_COLUMNS) : NULL);
 	doc_set(outcome, "refusal", kept->refusal);
 }

@@ -6,11 +6,12 @@
 #define RUN_REFS "refs/dacli/runs"
 
 struct kept_work {
-	size_t files;	     /* how many it changed; if none, nothing else is set */
-	const char *commit;  /* of the snapshot */
-	const char *ref;     /* holds that commit for good */
-	const char *refusal; /* why it is not on the task's branch too; NULL if it is */
-	bool broke_fence;    /* or held a secret: either way, the agent can put it right */
+	const char *left_out; /* what is not in the snapshot, or NULL */
+	size_t files;	      /* how many it changed; if none, nothing below is set */
+	const char *commit;   /* of the snapshot */
+	const char *ref;      /* holds that commit for good */
+	const char *refusal;  /* why it is not on the task's branch too; NULL if it is */
+	bool broke_fence;     /* or held a secret: either way, the agent can put it right */
 };
 
 bool keep_work(const struct slot *slot, const struct lease *lease, struct kept_work *kept,

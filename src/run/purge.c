@@ -10,6 +10,7 @@
 #include "base/id.h"
 #include "base/path.h"
 #include "base/redactor.h"
+#include "git/snapshot.h"
 
 enum {
 	CHUNK_BYTES = 64 * 1024,

@@ -16,6 +16,7 @@
 #include "run/review.h"
 #include "run/run_record.h"
 #include "run/session.h"
+#include "run/setup.h"
 #include "run/supervisor.h"
 #include "run/tree.h"
 #include "store/event_query.h"
@@ -300,7 +301,8 @@ bool run_execute(const struct run_request *request, struct run_result *result, s
 	const struct workspace *ws = request->runner->ws;
 	const struct actor *agent = &request->worker->actor;
 	const struct checkout_state state = {request->base, request->branch.name, &request->trunk,
-					     agent_as_person(ws, agent->id, agent->role)};
+					     agent_as_person(ws, agent->id, agent->role),
+					     ws->report};
 	const char *started = clock_stamp(ws->arena);
 	struct lease lease = lease_for(request, id_ulid(ws->arena));
 	auto_close int alive = -1;
@@ -315,7 +317,8 @@ bool run_execute(const struct run_request *request, struct run_result *result, s
 	request->runner->control = control;
 	if (!run_prepare(request, &prompt, e) || !add_messages(request, &told, &prompt, e) ||
 	    (request->hold && !vacate_slot(request->hold, request->runner, e)) ||
-	    !slot_reset(&request->runner->slot, &state, e) || !session_restore(request, e) ||
+	    !setup_for_agent(request->runner, request->setup, &state, e) ||
+	    !session_restore(request, e) ||
 	    !supervisor_plan(request, lease.run, prompt, &plan, e) ||
 	    !lock_wait(ws, run_lock_name(ws->arena, lease.run), &alive, e) ||
 	    !control_open(request->runner, lease.run, control, e) || !admit(request, &lease, e))

@@ -41,6 +41,7 @@ struct run_request {
 	struct branch trunk, branch;
 	const char *base; /* the commit to start from; NULL for an empty checkout */
 	strv claims, checks;
+	const char *setup; /* the project's command, or NULL */
 	int timeout_s;
 	struct spending spent;
 	int turn, max_turns;	 /* 0 outside the engine */

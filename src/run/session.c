@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <fts.h>
-#include <sys/sendfile.h>
 #include <sys/stat.h>
 
 #include "base/fs.h"
@@ -38,14 +37,8 @@ static bool copy_file(struct copy *copy, const FTSENT *file, struct err *e)
 	auto_close int in = open(file->fts_path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
 	auto_close int out =
 		open(target, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0600);
-	if (in < 0 || out < 0)
-		return err_errno(e, "cannot copy %s", file->fts_path);
-	for (ssize_t sent; left > 0; left -= sent) {
-		sent = sendfile(out, in, NULL, (size_t)left);
-		if (sent <= 0)
-			return err_errno(e, "cannot copy %s", file->fts_path);
-	}
-	return true;
+	return (in >= 0 && out >= 0 && fd_copy(in, out, left)) ||
+	       err_errno(e, "cannot copy %s", file->fts_path);
 }
 
 /* Only regular files, and none that a link leads to. No process of the run is left to race this. */

@@ -113,6 +113,16 @@ bool slot_clear_home(const struct slot *slot, struct err *e)
 	return fs_remove_tree(slot->home, e) && fs_remove_tree(slot->gate, e);
 }
 
+bool slot_make_home(const struct slot *slot, struct err *e)
+{
+	const char *dir = slot->checkout.dir;
+
+	/* Closed to other users, who could otherwise read the login or reach the broker. */
+	return fs_mkdirs(dir, e) &&
+	       (chmod(dir, S_IRWXU) == 0 || err_errno(e, "cannot protect %s", dir)) &&
+	       slot_clear_home(slot, e) && fs_mkdirs(slot->home, e);
+}
+
 bool slot_reset(const struct slot *slot, const struct checkout_state *state, struct err *e)
 {
 	const char *dir = slot->checkout.dir;
@@ -124,11 +134,7 @@ bool slot_reset(const struct slot *slot, const struct checkout_state *state, str
 		return err_set(e, ERR_FAILED,
 			       "%s still holds the work of run %s; run this again to save it",
 			       slot->checkout.tree, lease.run);
-	/* Closed to other users, who could otherwise read the login or reach the broker. */
-	return fs_mkdirs(dir, e) &&
-	       (chmod(dir, S_IRWXU) == 0 || err_errno(e, "cannot protect %s", dir)) &&
-	       slot_clear_home(slot, e) && fs_mkdirs(slot->home, e) &&
-	       checkout_reset(&slot->checkout, state, e);
+	return slot_make_home(slot, e) && checkout_reset(&slot->checkout, state, e);
 }
 
 void slot_release(struct slot *slot)

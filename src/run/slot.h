@@ -24,6 +24,8 @@ bool slots_salvage(struct workspace *ws, struct repo *repo, struct err *e);
 bool slot_acquire(struct workspace *ws, struct repo *repo, struct slot *slot, struct err *e);
 /* Leaves nothing of whatever ran there before. */
 bool slot_reset(const struct slot *slot, const struct checkout_state *state, struct err *e);
+/* The part of that which makes an empty HOME. */
+bool slot_make_home(const struct slot *slot, struct err *e);
 /* Removes HOME, which may hold a login. */
 bool slot_clear_home(const struct slot *slot, struct err *e);
 void slot_release(struct slot *slot);

@@ -4,6 +4,7 @@
 #include "store/txn.h"
 
 #define NOTIFY_KEY "notify"
+#define SETUP_KEY "setup"
 
 struct project {
 	const char *slug;

@@ -165,7 +165,8 @@ change() {
 
 	run -0 change "Change it" "test ! -e vendor/patch.c"
 
-	assert_contains "$output" "those inside the submodule vendor"
+	assert_contains "$output" "the submodule vendor is empty, because you have not initialised it"
+	assert_contains "$output" "files written inside the empty submodule vendor are not saved"
 	assert_equal "$(git show --name-only --format=)" answer.txt
 }
 

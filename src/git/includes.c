@@ -1,0 +1,102 @@
+#include "git/includes.h"
+
+#include <limits.h>
+
+#include "base/fs.h"
+#include "base/path.h"
+#include "store/workspace.h"
+
+strv ignored_roots(struct arena *a, const strv *listing)
+{
+	strv roots = {0};
+
+	/* A folder that comes with its contents is not ignored itself: it only has nothing else. */
+	vec_each (entry, listing) {
+		bool is_folder = str_ends(*entry, "/");
+
+		if (!(is_folder && str_after(entry[1], *entry)))
+			strv_push(a, &roots,
+				  str_dup(a, (struct str){*entry, strlen(*entry) - is_folder}));
+	}
+	strv_sort(&roots);
+	return roots;
+}
+
+bool roots_cover(const strv *roots, const char *path)
+{
+	char above[PATH_MAX];
+
+	for (const char *slash = path; roots->len && (slash = strchr(slash + 1, '/'));) {
+		size_t len = (size_t)(slash - path);
+
+		if (len >= sizeof(above))
+			break;
+		*(char *)mempcpy(above, path, len) = '\0';
+		if (strv_has_sorted(roots, above))
+			return true;
+	}
+	return strv_has_sorted(roots, path);
+}
+
+/* Excluding the workspace keeps git out of the agents' checkouts. */
+static bool list_excluded(const struct repo *repo, const char *rules, strv *roots, struct err *e)
+{
+	const struct git_call call = {ARGV("ls-files", "-z", "--others", "--ignored", "--directory",
+					   rules, "--exclude", WORKSPACE_DIR)};
+	strv listing;
+
+	if (!git_fields(repo, &call, &listing, e))
+		return false;
+	*roots = ignored_roots(repo->arena, &listing);
+	return true;
+}
+
+static bool holds_any(struct arena *a, const char *folder, const strv *sorted)
+{
+	const char *prefix = str_format(a, "%s/", folder);
+	size_t low = 0;
+
+	for (size_t high = sorted->len; low < high;) {
+		size_t middle = low + (high - low) / 2;
+
+		if (strcmp(sorted->items[middle], prefix) < 0)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low < sorted->len && str_after(sorted->items[low], prefix);
+}
+
+bool includes_find(const struct repo *repo, const strv *tracked, strv *roots, struct err *e)
+{
+	struct arena *a = repo->arena;
+	const char *file = path_join(a, repo->root, INCLUDES_FILE);
+	strv both = {0};
+	strv ignored;
+	strv named;
+
+	*roots = (strv){0};
+	if (!fs_exists(file))
+		return true;
+	/* What a link leads to is not protected from an agent's change. */
+	if (fs_readlink(a, file) || !fs_is_file(file))
+		return err_set(e, ERR_FAILED, "%s is a link or a folder; make it a plain file",
+			       file);
+	if (!list_excluded(repo, "--exclude-from=" INCLUDES_FILE, &named, e) ||
+	    (named.len && !list_excluded(repo, "--exclude-standard", &ignored, e)))
+		return false;
+	if (!named.len)
+		return true;
+	vec_each (path, &named)
+		if (roots_cover(&ignored, *path))
+			strv_push(a, &both, *path);
+	vec_each (path, &ignored)
+		if (roots_cover(&named, *path) && !strv_has_sorted(&named, *path))
+			strv_push(a, &both, *path);
+	vec_each (path, &both)
+		if (!path_matches_any(ARGV(WORKSPACE_DIR), *path) && !roots_cover(tracked, *path) &&
+		    !holds_any(a, *path, tracked))
+			strv_push(a, roots, *path);
+	strv_sort(roots);
+	return true;
+}

@@ -1,0 +1,33 @@
+/* Running a check, or a command that is run like one, and keeping what it printed. */
+#pragma once
+
+#include "run/denials.h"
+#include "sandbox/sandbox.h"
+
+struct check {
+	const char *command;
+	int timeout_s;
+	const char *phase; /* what progress calls it */
+	const char *log;   /* a file for its whole output, or NULL */
+	const char *setup; /* the project's command that comes before it, or NULL */
+};
+
+struct check_result {
+	const char *command;
+	const char *setup;
+	bool passed;
+	bool in_setup; /* it was the setup command that failed, and the rest describes that */
+	struct sandbox_result exit;
+	const char *digest;  /* of all that it printed */
+	const char *excerpt; /* the start and the end of that */
+	denial_list denials; /* what a failed one may have lacked */
+};
+
+/* Both leave `check->setup` to the caller. Ctrl-C is an ERR_INTERRUPTED. */
+bool check_run(const struct workspace *ws, struct launch_plan *plan, struct secrets *secrets,
+	       const struct check *check, struct check_result *result, struct err *e);
+/* With the slot's HOME, which is gone afterwards. */
+bool check_run_confined(const struct runner *runner, struct launch_plan plan,
+			const struct check *check, struct check_result *result, struct err *e);
+/* "exit 2" or "timed out after 30m". */
+const char *check_ending(struct arena *a, const struct check_result *result);

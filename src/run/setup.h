@@ -1,0 +1,15 @@
+/* A project's setup command, which makes a clean checkout ready for an agent or a check. */
+#pragma once
+
+#include "run/check_run.h"
+
+struct check setup_as_check(const struct workspace *ws, const char *command);
+/* Runs it in the slot, just after a reset, and leaves HOME empty. A NULL command passes. */
+bool setup_run(const struct runner *runner, const char *command, struct check_result *result,
+	       struct err *e);
+/* The error for a failure on trunk, which no agent has caused. Returns false. */
+bool setup_fails_on_trunk(const struct workspace *ws, const struct check_result *result,
+			  struct err *e);
+/* Resets the slot and sets it up. A failure that the task's own work may have caused only warns. */
+bool setup_for_agent(const struct runner *runner, const char *command,
+		     const struct checkout_state *state, struct err *e);
