@@ -1,6 +1,6 @@
 #include "flow/work.h"
 
-#include "commands/launch_options.h"
+#include "commands/delivery_options.h"
 #include "commands/proposed_call.h"
 #include "flow/sizing.h"
 
@@ -30,14 +30,6 @@ static bool took_any(const struct ctx *c)
 	return datum_get(c->result, str_of("tasks"))->len > 0;
 }
 
-/* A refusal that came before any task has nothing to show but its error. */
-static bool show_jobs(struct ctx *c, bool ok)
-{
-	if (!ok && !took_any(c))
-		c->result = NULL;
-	return ok;
-}
-
 struct work_args {
 	struct work_request request;
 };
@@ -64,7 +56,7 @@ static bool run_work(struct ctx *c, void *parsed, struct err *e)
 	if (!options->max_turns)
 		options->max_turns = launch_default_turns(c->ws, &options->launch);
 
-	if (!show_jobs(c, work(&runner, request, result_object(c), e)))
+	if (!show_tasks(c, work(&runner, request, result_object(c), e)))
 		return false;
 	if (!took_any(c))
 		report_step(c->report,
@@ -131,7 +123,7 @@ static bool run_supervise(struct ctx *c, void *parsed, struct err *e)
 		       result_is(c, advice);
 	if (!args->options.max_turns)
 		args->options.max_turns = launch_default_turns(c->ws, &args->options.launch);
-	return show_jobs(c, supervise(&runner, args->task, &args->options, result_object(c), e));
+	return show_tasks(c, supervise(&runner, args->task, &args->options, result_object(c), e));
 }
 
 COMMAND(supervise_command) = {
@@ -165,7 +157,10 @@ static bool run_approve(struct ctx *c, void *parsed, struct err *e)
 	const struct approve_args *args = parsed;
 	auto_runner struct runner runner = runner_for(c);
 
-	return show_jobs(c, approve(&runner, args->task, &args->options, result_object(c), e));
+	if (doc_get(&args->task->doc, HELD_INTO_KEY))
+		c->view = DELIVERY_VIEW;
+
+	return show_tasks(c, approve(&runner, args->task, &args->options, result_object(c), e));
 }
 
 COMMAND(approve_command) = {

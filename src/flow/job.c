@@ -49,7 +49,7 @@ bool job_run(struct job *job, struct err *e)
 			    job->detected_check);
 
 	job->taken = true;
-	m.next = judge_first ? STEP_JUDGE : STEP_RUN;
+	m.next = job->merged_by_hand ? STEP_ACCEPT : judge_first ? STEP_JUDGE : STEP_RUN;
 
 	bool driven = drive(&m, e);
 	session_forget(&job->session, &job->runner->slot);
@@ -60,7 +60,7 @@ bool job_run(struct job *job, struct err *e)
 	}
 	if (!job_put_down(job, m.judged.commit, e))
 		return false;
-	if (job->ending == JOB_LANDED)
+	if (job->ending == JOB_LANDED || (job->ending == JOB_ACCEPTED && job->merged_by_hand))
 		land_drop_branch(&job->landing, &m.judged);
 	return true;
 }

@@ -60,9 +60,10 @@ struct job {
 	struct worker worker;
 	struct session session;
 	struct spending spent;
-	strv reviews; /* the runs of its reviewers */
-	int turns;    /* that were taken to their end, by earlier commands too */
-	bool taken;   /* it got past the gates */
+	bool merged_by_hand; /* trunk had its branch before the job began */
+	strv reviews;	     /* the runs of its reviewers */
+	int turns;	     /* that were taken to their end, by earlier commands too */
+	bool taken;	     /* it got past the gates */
 
 	/* How it ended. */
 	enum job_ending ending;

@@ -46,8 +46,7 @@ static const char *next_command(const struct job *job)
 	    job->ending == JOB_ALREADY_DONE || job->ending == JOB_PLANNED)
 		return NULL;
 	if (job->ending == JOB_VERIFIED && (launch->pr || project_lands_by_pr(&job->project)))
-		return str_format(command.arena, "git push origin %s",
-				  text_shell_word(command.arena, job->landing.branch));
+		return str_format(command.arena, "dacli push --task %s", task_ref(&job->task));
 	buf_printf(&command, "dacli %s %s",
 		   approves	? "approve"
 		   : supervises ? "supervise --task"
@@ -120,7 +119,9 @@ void job_describe(const struct job *job, struct datum *described)
 	put_text(described, "reason", job->reason);
 	put_text(described, "trunk", job->landing.trunk);
 	put_text(described, "commit", job->commit);
-	put_text(described, "branch", job->has_branch && !landed ? job->landing.branch : NULL);
+	put_text(described, "branch",
+		 job->has_branch && !landed && job->ending != JOB_ACCEPTED ? job->landing.branch
+									   : NULL);
 	put_text(described, "saved", job->saved);
 	put_text(described, "check_output", job->ending == JOB_FAILED ? job->output : NULL);
 	if (job->attempts.len)

@@ -2,6 +2,7 @@
 
 #include "flow/reviewer.h"
 #include "flow/terms.h"
+#include "git/presence.h"
 #include "plan/depend.h"
 #include "plan/projects.h"
 #include "run/taint_gate.h"
@@ -49,28 +50,27 @@ static bool may_take(const struct job *job, struct err *e)
 			       t->file.name, str_or(owner, "a writer"));
 	if (!project_allows_engine(&job->project, job->options->no_land, e))
 		return false;
-	return depend_is_met(&finder, t) ||
-	       err_set(e, ERR_REFUSED,
-		       "%s depends on a task that is not done; work on that one first",
-		       t->file.name);
+	if (!depend_is_met(&finder, t))
+		return err_set(e, ERR_REFUSED,
+			       "%s depends on a task that is not done; work on that one first",
+			       t->file.name);
+	return depend_require_landed(&finder, &job->runner->repo, t, e);
 }
 
-/* Finished work that trunk already has was merged by hand, and an agent could add nothing. */
-static bool has_work_left(const struct job *job, struct err *e)
+/* Work that was merged by hand needs only its checks. A reopened task's branch may be the old one.
+ */
+static bool find_merged(struct job *job, const struct branch *trunk, const struct branch *branch,
+			struct err *e)
 {
-	const struct landing *landing = &job->landing;
-	const char *ref = task_ref(&job->task);
-	struct candidate c;
+	enum presence presence = PRESENCE_LACKING;
+	bool ok = job->runner->ws->dry_run ||
+		  presence_find(&job->runner->repo, trunk, branch, &presence, e);
 
-	if (!job->has_branch || !stage_is_finished(stage_of(&job->task)) ||
-	    land_find_landed(landing))
-		return true;
-	return candidate_build(job->runner, landing->trunk, landing->branch, &c, e) &&
-	       (!candidate_is_empty(&c) ||
-		err_set(e, ERR_REFUSED,
-			"%s already has all of %s; close the task with `dacli task check %s --all "
-			"--verify <cmd>` and `dacli task done %s`",
-			landing->trunk, landing->branch, ref, ref));
+	job->merged_by_hand =
+		stage_is_finished(stage_of(&job->task))
+			? presence != PRESENCE_LACKING
+			: presence == PRESENCE_LANDED && !doc_get(&job->task.doc, "generation");
+	return ok;
 }
 
 /* A reader closes a task by its word alone, so there must be something to say, and no change. */
@@ -152,7 +152,7 @@ bool job_take(struct job *job, bool *judge_first, struct err *e)
 		return true;
 	}
 	*judge_first = job->has_branch && stage_of(t) != STAGE_RUNNING;
-	if (!may_take(job, e) || !has_work_left(job, e) ||
+	if (!may_take(job, e) || (*judge_first && !find_merged(job, &trunk, &branch, e)) ||
 	    (!*judge_first && job->options->max_turns &&
 	     (!job_resolve_launch(job, e) || !is_untainted(job, e))) ||
 	    !terms_settle(job, trunk.commit, e) ||
@@ -199,6 +199,7 @@ static void note_ending(struct job *job, const char *tip)
 	struct task *t = &job->task;
 
 	doc_set(&t->doc, HELD_KEY, job->ending == JOB_NEEDS_APPROVAL ? tip : NULL);
+	doc_set(&t->doc, HELD_INTO_KEY, NULL);
 	switch (job->ending) {
 	case JOB_LANDED:
 	case JOB_ACCEPTED:

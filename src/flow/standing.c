@@ -5,6 +5,7 @@
 #include "flow/terms.h"
 #include "plan/depend.h"
 #include "plan/projects.h"
+#include "plan/proposal.h"
 #include "run/record.h"
 #include "store/event_query.h"
 
@@ -49,17 +50,24 @@ static const char *next_command(const struct standing *s)
 		return "dacli runs list";
 	if (s->unlanded && by_pull_request &&
 	    (stage == STAGE_VERIFIED || t->file.status == TASK_DONE))
-		return str_format(a, "git push origin %s", text_shell_word(a, s->branch.name));
+		return str_format(a, "dacli push --task %s", ref);
+	if (t->file.status == TASK_DONE && !s->unlanded)
+		return NULL;
 	if (t->file.status == TASK_DONE)
-		return s->unlanded
-			       ? str_format(a, "git merge %s", text_shell_word(a, s->branch.name))
-			       : NULL;
+		return str_format(a, "dacli %s %s",
+				  stage == STAGE_HELD ? "approve" : "merge --task", ref);
 	if (s->blockers.len)
 		return next_for_blocker(t, s->blockers.items);
 	if (t->file.status == TASK_BLOCKED)
 		return str_format(a, "dacli task unblock %s", ref);
 	if (stage == STAGE_HELD)
 		return str_format(a, "dacli approve %s", ref);
+	for (size_t i = s->unlanded ? 0 : s->proposals.len; i-- > 0;) {
+		const char *id = proposal_endorsement_id(a, &s->proposals.items[i]);
+
+		if (id)
+			return proposal_endorsement_command(t, id);
+	}
 	if (task_is_milestone(t) ||
 	    (!s->unlanded && criteria.len && criteria_ticked(&criteria) == criteria.len))
 		return str_format(a, "dacli task done %s", ref);
@@ -140,6 +148,7 @@ static void describe_proposals(const struct standing *s, struct datum *rows)
 		put_text(row, "id", event->id);
 		put_text(row, "kind", event->kind);
 		put_text(row, "author", event->author);
+		put_text(row, "proposal", proposal_endorsement_id(s->task->doc.arena, event));
 	}
 }
 

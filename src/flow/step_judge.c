@@ -38,8 +38,9 @@ bool step_accept(struct machine *m, struct err *e)
 		return false;
 	if (verdict.kind == VERDICT_PASSED)
 		return land_accept(&job->landing, &verifier, &entrant, e) &&
-		       machine_end(m, JOB_ACCEPTED, NULL);
-	if (!verdict.output)
+		       machine_end(m, JOB_ACCEPTED,
+				   job->merged_by_hand ? "trunk already had its work" : NULL);
+	if (!verdict.output || !job_only_reads(job))
 		return reject(m, &verdict);
 	job->output = verdict.output;
 	return machine_end(

@@ -61,6 +61,18 @@ static bool settle_review(struct job *job, struct err *e)
 	return true;
 }
 
+void terms_complete(const struct workspace *ws, const struct task *t, const struct project *project,
+		    int timeout_s, struct standard *standard)
+{
+	standard->rules.setup = project_setup(project);
+	standard->rules.protected_globs = doc_list(&project->doc, "protected");
+	strv_extend(t->doc.arena, &standard->rules.protected_globs, notify_scripts(project).items);
+	if (!str_equal(doc_get(&t->doc, "verify"), doc_get(&project->doc, "verify")))
+		standard->task_check = doc_get(&t->doc, "verify");
+	standard->approved = doc_get(&t->doc, APPROVED_KEY);
+	standard->timeout_s = timeout_s ? timeout_s : config_number(ws, CONFIG_CHECK_TIMEOUT);
+}
+
 bool terms_settle(struct job *job, const char *trunk_commit, struct err *e)
 {
 	const struct job_options *options = job->options;
@@ -84,15 +96,6 @@ bool terms_settle(struct job *job, const char *trunk_commit, struct err *e)
 		task_add_criteria(t, &implied);
 	}
 
-	standard->rules.setup = project_setup(&job->project);
-	standard->rules.protected_globs = doc_list(&job->project.doc, "protected");
-	strv_extend(t->doc.arena, &standard->rules.protected_globs,
-		    notify_scripts(&job->project).items);
-	if (!str_equal(doc_get(&t->doc, "verify"), doc_get(&job->project.doc, "verify")))
-		standard->task_check = doc_get(&t->doc, "verify");
-	standard->approved = doc_get(&t->doc, APPROVED_KEY);
-	standard->timeout_s = options->launch.timeout_s
-				      ? options->launch.timeout_s
-				      : config_number(job->runner->ws, CONFIG_CHECK_TIMEOUT);
+	terms_complete(job->runner->ws, t, &job->project, options->launch.timeout_s, standard);
 	return true;
 }

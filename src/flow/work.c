@@ -6,6 +6,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "flow/delivery.h"
 #include "flow/race.h"
 #include "flow/reviewer.h"
 #include "flow/scheduler.h"
@@ -217,21 +218,23 @@ static bool record_approval(const struct runner *runner, struct task *t, struct 
 	    !task_begin(runner->ws, &txn, t, e) ||
 	    !branches_read(&runner->repo, BRANCHES(&branch), e))
 		return false;
+	/* A task that was accepted ahead of its landing is done, and can still be held. */
+	bool is_over = t->file.status == TASK_DONE && !doc_get(&t->doc, HELD_INTO_KEY);
 	if (!actor_may_change(runner->caller, task_owner(t)))
 		return err_set(e, ERR_REFUSED, "only %s, the owner of %s, can approve it",
 			       str_or(task_owner(t), "a writer"), t->file.name);
 	/* Given already, by a command that was then cut short. */
-	if (t->file.status != TASK_DONE && branch.commit &&
-	    str_equal(branch.commit, doc_get(&t->doc, APPROVED_KEY)))
+	if (!is_over && branch.commit && str_equal(branch.commit, doc_get(&t->doc, APPROVED_KEY)))
 		return true;
-	if (stage_of(t) != STAGE_HELD || t->file.status == TASK_DONE)
+	if (stage_of(t) != STAGE_HELD || is_over)
 		return err_set(e, ERR_REFUSED,
 			       "%s is not waiting for approval; see `dacli task show %s`",
 			       t->file.name, task_ref(t));
 	if (!branch.commit || !str_equal(branch.commit, doc_get(&t->doc, HELD_KEY)))
 		return err_set(e, ERR_REFUSED,
-			       "%s has changed since it was held; run `dacli work --task %s` first",
-			       branch.name, task_ref(t));
+			       "%s has changed since it was held; run `dacli %s --task %s` first",
+			       branch.name, doc_get(&t->doc, HELD_INTO_KEY) ? "merge" : "work",
+			       task_ref(t));
 	doc_set(&t->doc, APPROVED_KEY, branch.commit);
 	task_log(t, "approved by %s at %s", runner->caller->id,
 		 git_short(runner->ws->arena, branch.commit));
@@ -239,11 +242,27 @@ static bool record_approval(const struct runner *runner, struct task *t, struct 
 	return txn_commit(&txn, e);
 }
 
+/* The command that was held has passed its gates, so one with no check said --allow-unverified. */
+static bool resume_merge(struct runner *runner, struct task *t, const struct job_options *options,
+			 struct datum *result, struct err *e)
+{
+	const struct delivery how = {.lands = !options->no_land,
+				     .into = doc_get(&t->doc, HELD_INTO_KEY),
+				     .mode = "local",
+				     .allow_unverified = true,
+				     .cooperative = options->launch.cooperative};
+
+	return deliver(runner, &how, &(task_list){t, 1}, result, e);
+}
+
 bool approve(struct runner *runner, struct task *t, const struct job_options *options,
 	     struct datum *result, struct err *e)
 {
-	struct tally tally = tally_start(runner->ws, result);
+	if (doc_get(&t->doc, HELD_INTO_KEY))
+		return runner_open(runner, options->launch.cooperative, e) &&
+		       record_approval(runner, t, e) && resume_merge(runner, t, options, result, e);
 
+	struct tally tally = tally_start(runner->ws, result);
 	if (!runner_open(runner, options->launch.cooperative, e) ||
 	    !record_approval(runner, t, e) || !take_slot(runner, e))
 		return false;

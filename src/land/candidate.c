@@ -125,3 +125,15 @@ bool candidate_commit(const struct runner *runner, const struct candidate *c, co
 	draft.by_operator = true;
 	return git_commit(&runner->repo, &draft, commit, e);
 }
+
+bool candidate_merge(const struct runner *runner, const struct candidate *c, const char *task,
+		     const char **commit, struct err *e)
+{
+	struct commit_draft draft = draft_of_callers(
+		runner, c->tree, str_format(runner->ws->arena, "merge %s\n", task));
+
+	draft.parents[0] = c->trunk.commit;
+	draft.parents[1] = c->branch.commit;
+	draft.by_operator = true;
+	return git_commit(&runner->repo, &draft, commit, e);
+}

@@ -29,3 +29,6 @@ bool candidate_resume_point(const struct runner *runner, const struct candidate 
 /* One commit of `tree` on top of trunk, in the name of `author`. */
 bool candidate_commit(const struct runner *runner, const struct candidate *c, const char *tree,
 		      const struct lease *author, const char **commit, struct err *e);
+/* Its tree as a merge of the branch into trunk, in the caller's name. */
+bool candidate_merge(const struct runner *runner, const struct candidate *c, const char *task,
+		     const char **commit, struct err *e);

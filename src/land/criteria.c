@@ -37,6 +37,13 @@ const char *check_for_criterion(const strv *checks, const char *criterion)
 	return NULL;
 }
 
+bool criterion_quotes_command(const char *criterion)
+{
+	const char *tick = strchr(criterion, '`');
+
+	return tick && strchr(tick + 1, '`');
+}
+
 const char criteria_advice[] =
 	"Make sure that each holds, then run `dacli task check --n <number>` for it.";
 

@@ -24,8 +24,10 @@ static void add_evidence(const struct verifier *v, const struct entrant *entrant
 		shared.before = base && str_equal(*command, standard->task_check)
 					? verifier_result(v, base, *command)
 					: NULL;
-		task_log(entrant->task, "verified by %s (exit 0) in branch %s at %s",
-			 markdown_code(a, *command), shared.branch, git_short(a, shared.commit));
+		task_log(entrant->task, "verified by %s (exit 0)%s", markdown_code(a, *command),
+			 shared.commit ? str_format(a, " in branch %s at %s", shared.branch,
+						    git_short(a, shared.commit))
+				       : "");
 		evidence_add(entrant->task, &shared);
 	}
 }
@@ -114,7 +116,7 @@ static void settle_criteria(const struct landing *landing, const event_list *att
 	task_log_lines(t, &lines);
 }
 
-static bool take_attestations(const struct landing *landing, struct txn *txn, struct err *e)
+bool land_take_attestations(const struct landing *landing, struct txn *txn, struct err *e)
 {
 	event_list attestations;
 
@@ -126,20 +128,37 @@ static bool take_attestations(const struct landing *landing, struct txn *txn, st
 	return true;
 }
 
+void land_note_reading(const struct verifier *v, const struct entrant *entrant)
+{
+	const struct branch *trunk = &entrant->candidate.trunk;
+
+	add_evidence(v, entrant,
+		     (struct evidence){
+			     .branch = trunk->name, .commit = trunk->commit, .tree = trunk->tree},
+		     NULL);
+}
+
+void land_note_landed(const struct landing *landing)
+{
+	struct task *t = landing->task;
+
+	task_log(t, "deliverable: %s is merged into %s as %s", landing->branch, landing->trunk,
+		 git_short(t->doc.arena, str_or(doc_get(&t->doc, VERIFIED_KEY), "?")));
+	doc_set(&t->doc, VERIFIED_KEY, NULL);
+	doc_set(&t->doc, SIGNOFF_KEY, NULL);
+}
+
 bool land_accept(const struct landing *landing, const struct verifier *v, struct entrant *entrant,
 		 struct err *e)
 {
 	const struct runner *runner = landing->runner;
-	const struct branch *trunk = &entrant->candidate.trunk;
-	const struct evidence shared = {
-		.branch = trunk->name, .commit = trunk->commit, .tree = trunk->tree};
 	struct task *t = landing->task;
 	auto_txn struct txn txn = {0};
 
 	if (!task_begin(runner->ws, &txn, t, e))
 		return false;
-	add_evidence(v, entrant, shared, NULL);
-	if (!take_attestations(landing, &txn, e))
+	land_note_reading(v, entrant);
+	if (!land_take_attestations(landing, &txn, e))
 		return false;
 	task_apply_completion(t, runner->caller->id, "");
 	task_save(&txn, t);
@@ -153,12 +172,9 @@ bool land_close(const struct landing *landing, struct txn *txn, struct err *e)
 	vec_push(txn->ws->arena, &txn->entry.git,
 		 {GIT_LANDING, landing->trunk, NULL, doc_get(&t->doc, VERIFIED_KEY),
 		  landing->branch});
-	if (!take_attestations(landing, txn, e))
+	if (!land_take_attestations(landing, txn, e))
 		return false;
-	task_log(t, "deliverable: %s is merged into %s as %s", landing->branch, landing->trunk,
-		 git_short(txn->ws->arena, str_or(doc_get(&t->doc, VERIFIED_KEY), "?")));
-	doc_set(&t->doc, VERIFIED_KEY, NULL);
-	doc_set(&t->doc, SIGNOFF_KEY, NULL);
+	land_note_landed(landing);
 	task_apply_completion(t, landing->runner->caller->id, "");
 	return true;
 }

@@ -25,3 +25,8 @@ bool land_accept(const struct landing *landing, const struct verifier *v, struct
 		 struct err *e);
 /* Deletes the task's branch, unless it has moved or someone has it checked out. */
 void land_drop_branch(const struct landing *landing, const struct branch *branch);
+
+/* The parts of closing, for a caller that has loaded the task and decides on its status itself. */
+bool land_take_attestations(const struct landing *landing, struct txn *txn, struct err *e);
+void land_note_reading(const struct verifier *v, const struct entrant *entrant);
+void land_note_landed(const struct landing *landing);

@@ -49,6 +49,7 @@ static void answer_part(const struct serving *s, struct chain part, struct verdi
 		struct ticket *ticket = s->holders.items[entrant - s->stacked.items];
 
 		ticket->commit = verdict.kind >= VERDICT_PASSED ? entrant->commit : NULL;
+		ticket->below = entrant->candidate.trunk.commit;
 		ticket->judged = entrant->candidate.branch;
 		answer(s, ticket, verdict);
 	}
@@ -169,8 +170,8 @@ static bool try_part(struct serving *s, struct chain part, enum progress *progre
 		*progress = heed_advance(s, part, &advance);
 		return true;
 	}
-	*progress = part.count > 1 ? PART_FAILED : CHAIN_VOID;
-	if (part.count == 1)
+	*progress = part.count > 1 && !passed ? PART_FAILED : CHAIN_VOID;
+	if (*progress == CHAIN_VOID)
 		answer_part(s, part, verdict);
 	return true;
 }
@@ -204,7 +205,7 @@ void queue_serve(const struct merge_queue *queue, struct ticket *tickets, size_t
 			    verifier_for(queue->runner),
 			    tickets,
 			    tickets + count,
-			    .one_at_a_time = queue->only_verifies};
+			    .one_at_a_time = queue->only_verifies && !queue->verifies_together};
 	struct err e = {0};
 
 	do

@@ -17,6 +17,7 @@ struct ticket {
 	struct verdict verdict;
 	enum err_kind error;  /* with VERDICT_BROKEN */
 	const char *commit;   /* that passed or landed, or NULL */
+	const char *below;    /* the commit that it was stacked on */
 	struct branch judged; /* the task's branch as it was then */
 	struct run_cost reviews;
 };
@@ -24,6 +25,7 @@ struct ticket {
 struct merge_queue {
 	const struct runner *runner; /* the checks run in its slot */
 	bool only_verifies;	     /* each alone, and trunk stays where it is */
+	bool verifies_together;	     /* with that, as a batch after all */
 	bool names_tasks;	     /* in its progress */
 	/* Optional; called as soon as each ticket is answered. */
 	void (*on_answer)(void *context, const struct ticket *ticket);

@@ -21,6 +21,9 @@ static bool screen_merge(const struct runner *runner, struct entrant *entrant, s
 	const struct candidate *c = &entrant->candidate;
 	strv conflicts = c->conflicts;
 
+	if (entrant->standard->pinned && !str_equal(entrant->standard->pinned, c->branch.commit))
+		return object(entrant, VERDICT_REJECTED,
+			      "its branch has just moved; run this again", NULL);
 	if (candidate_is_empty(c))
 		return object(
 			entrant, VERDICT_REJECTED, "nothing changed",
@@ -69,18 +72,24 @@ static bool make_commit(const struct runner *runner, struct entrant *entrant, st
 	const struct candidate *c = &entrant->candidate;
 	const struct task *t = entrant->task;
 
-	if (!entrant->standard->rules.checks.len)
+	if (!entrant->standard->rules.checks.len && !entrant->standard->allows_unchecked)
 		return object(entrant, VERDICT_UNCHECKED, "there is no check to verify it with",
 			      NULL);
 	entrant->author = (struct lease){
 		.task = t->file.name, .title = t->title, .agent = runner->caller->id};
-	return attribution_read(runner->ws, &runner->repo, c->trunk.commit, c->branch.commit,
-				&entrant->author, e) &&
-	       candidate_commit(runner, c, c->tree, &entrant->author, &entrant->commit, e);
+	if (!attribution_read(runner->ws, &runner->repo, c->trunk.commit, c->branch.commit,
+			      &entrant->author, e))
+		return false;
+	/* A merge would bring back into trunk's history the commits that it has dropped. */
+	if (entrant->standard->keeps_history && !c->rewritten)
+		return candidate_merge(runner, c, t->file.name, &entrant->commit, e);
+	return candidate_commit(runner, c, c->tree, &entrant->author, &entrant->commit, e);
 }
 
 bool screen_criteria(const struct runner *runner, struct entrant *entrant, struct err *e)
 {
+	if (entrant->standard->leaves_criteria)
+		return task_load(runner->ws, &entrant->task->file, entrant->task, e);
 	return criteria_unattested(runner->ws, entrant->task, entrant->standard->attempt,
 				   &entrant->standard->rules.checks, &entrant->unattested, e);
 }

@@ -11,6 +11,12 @@ struct standard {
 	int timeout_s;
 	const char *approved; /* the commit of its branch that the owner has approved, or NULL */
 	const char *attempt;  /* in a race, the branch whose agents' word counts; else NULL */
+
+	/* For a landing at a person's word. */
+	const char *pinned;   /* the only commit of its branch that may be judged, or NULL */
+	bool keeps_history;   /* it lands as a merge, not as one commit */
+	bool leaves_criteria; /* to that person, so they need no attesting */
+	bool allows_unchecked;
 };
 
 enum verdict_kind {

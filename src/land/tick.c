@@ -1,6 +1,7 @@
 #include "land/tick.h"
 
 #include "land/check.h"
+#include "land/criteria.h"
 #include "plan/proposal.h"
 #include "store/config.h"
 
@@ -48,9 +49,8 @@ static bool may_tick(const struct actor *actor, const struct task *t,
 	if (!choose(t, request->number, chosen, e))
 		return false;
 	vec_each (criterion, chosen) {
-		const char *tick = strchr(criterion->text, '`');
-
-		if (tick && strchr(tick + 1, '`') && !criterion->ticked && !request->verify)
+		if (criterion_quotes_command(criterion->text) && !criterion->ticked &&
+		    !request->verify)
 			return err_set(e, ERR_REFUSED,
 				       "'%s' is a command criterion; prove it with --verify <cmd>",
 				       criterion->text);

@@ -29,7 +29,7 @@ struct verifier verifier_for(const struct runner *runner)
 
 static const char *result_key(const struct verifier *v, const char *commit, const char *command)
 {
-	return str_format(v->results.arena, "%s %s", commit, command);
+	return str_format(v->results.arena, "%s %s", str_or(commit, "here"), command);
 }
 
 const struct check_result *verifier_result(const struct verifier *v, const char *commit,
@@ -97,6 +97,15 @@ static bool setup_passes_on_trunk(struct verifier *v, struct chain chain, const 
 	       (result->passed || setup_fails_on_trunk(v->runner->ws, result, e));
 }
 
+static struct verdict verdict_on(struct arena *a, const struct check_result *failed)
+{
+	return (struct verdict){
+		VERDICT_REJECTED,
+		str_format(a, "the %s %s failed (%s)", failed->in_setup ? "setup command" : "check",
+			   markdown_code(a, failed->command), check_ending(a, failed)),
+		"Fix the cause.", failed->excerpt};
+}
+
 /* Each of these leaves the verdict as it is when it has no objection. */
 static bool judge_checks(struct verifier *v, struct chain chain, struct verdict *verdict,
 			 struct err *e)
@@ -110,12 +119,7 @@ static bool judge_checks(struct verifier *v, struct chain chain, struct verdict 
 	    (failed && failed->in_setup && !setup_passes_on_trunk(v, chain, failed->setup, e)))
 		return false;
 	if (failed)
-		*verdict = (struct verdict){VERDICT_REJECTED,
-					    str_format(ws->arena, "the %s %s failed (%s)",
-						       failed->in_setup ? "setup command" : "check",
-						       markdown_code(ws->arena, failed->command),
-						       check_ending(ws->arena, failed)),
-					    "Fix the cause.", failed->excerpt};
+		*verdict = verdict_on(ws->arena, failed);
 	return true;
 }
 
@@ -218,4 +222,23 @@ bool verify_reading(struct verifier *v, struct entrant *entrant, struct verdict 
 	entrant->commit = entrant->candidate.trunk.commit;
 	return screen_criteria(v->runner, entrant, e) &&
 	       verify_chain(v, (struct chain){entrant, 1}, verdict, e);
+}
+
+bool verify_here(struct verifier *v, const struct standard *standard, struct verdict *verdict,
+		 struct err *e)
+{
+	const struct workspace *ws = v->runner->ws;
+
+	*verdict = (struct verdict){VERDICT_PASSED};
+	vec_each (command, &standard->rules.checks) {
+		struct check_result *result = arena_new(ws->arena, struct check_result);
+
+		if (!check_here(ws, &(struct check){*command, standard->timeout_s, "check"}, result,
+				e))
+			return false;
+		map_put(&v->results, result_key(v, NULL, *command), result);
+		if (!result->passed)
+			*verdict = verdict_on(ws->arena, result);
+	}
+	return true;
 }

@@ -44,3 +44,6 @@ bool verify_criteria(const struct verifier *v, struct entrant *entrant, struct v
 /* For a task that was only read: its checks must pass on trunk, and its criteria be attested. */
 bool verify_reading(struct verifier *v, struct entrant *entrant, struct verdict *verdict,
 		    struct err *e);
+/* Where there is no commit to check out: see check_here. The results are those of a NULL commit. */
+bool verify_here(struct verifier *v, const struct standard *standard, struct verdict *verdict,
+		 struct err *e);

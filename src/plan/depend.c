@@ -1,6 +1,7 @@
 #include "plan/depend.h"
 
 #include "plan/edge.h"
+#include "plan/task_work.h"
 
 struct edge {
 	const struct task_file *on;
@@ -188,4 +189,41 @@ bool depend_is_met(struct task_finder *finder, const struct task *t)
 			report_warning(finder->ws->report, "%s waits: %s", t->file.name,
 				       blocker->problem);
 	return !blockers.len;
+}
+
+bool depend_require_landed(struct task_finder *finder, const struct repo *repo,
+			   const struct task *t, struct err *e)
+{
+	const struct git_call call = {
+		ARGV("for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads/dacli")};
+	const struct workspace *ws = finder->ws;
+	strv spellings = doc_list(&t->doc, "depends_on");
+	const char *listing = "";
+
+	/* One call serves them all, since a branch is usually gone once it has landed. */
+	if (spellings.len && !git_line(repo, &call, &listing, e))
+		return false;
+
+	strv branches = strv_split(ws->arena, listing, '\n');
+	vec_each (spelling, &spellings) {
+		struct branch branch;
+		bool unlanded = false;
+		struct edge edge;
+		struct task *on;
+
+		if (!resolve(finder, t->file.project, *spelling, &edge, e) ||
+		    !edge_hinders(edge.type, &(struct task_file){.status = TASK_ACTIVE}))
+			continue;
+		if (!task_finder_load(finder, edge.on, &on, e) ||
+		    !task_branch_name(ws, on, &branch.name, e) ||
+		    (strv_has(&branches, branch.name) &&
+		     !task_branch_read(ws, on, &branch, &unlanded, e)))
+			return false;
+		if (unlanded)
+			return err_set(e, ERR_REFUSED,
+				       "%s depends on %s, which is done but has not landed; run "
+				       "`dacli merge --task %s` first",
+				       t->file.name, on->file.name, task_ref(on));
+	}
+	return true;
 }

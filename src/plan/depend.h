@@ -1,6 +1,7 @@
 /* Dependencies between tasks, spelt ref[:FS|SS|FF|SF]. */
 #pragma once
 
+#include "git/repo.h"
 #include "store/task_finder.h"
 
 /* The spelling without its type. */
@@ -28,3 +29,6 @@ typedef VEC(struct blocker) blocker_list;
 blocker_list depend_blockers(struct task_finder *finder, const struct task *t);
 /* Whether every dependency that must be done first is. One that cannot be found is reported. */
 bool depend_is_met(struct task_finder *finder, const struct task *t);
+/* For a task whose dependencies are met: refuses while trunk lacks the work of one. */
+bool depend_require_landed(struct task_finder *finder, const struct repo *repo,
+			   const struct task *t, struct err *e);

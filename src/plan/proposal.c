@@ -1,9 +1,11 @@
 #include "plan/proposal.h"
 
+#include "base/digest.h"
 #include "base/text.h"
 #include "store/event_query.h"
 
 #define CRITERION_PREFIX "check-propose: "
+#define ACCEPT_PREFIX "accept-propose:"
 #define STATUS_PREFIX "propose: "
 
 static const char *propose(struct txn *txn, const struct actor *actor, const struct task *t,
@@ -47,10 +49,51 @@ static bool proposes_criteria(const struct event *event)
 	return str_equal(event->kind, "comment") && str_after(event->body, "check-propose:");
 }
 
+struct event propose_acceptance(struct txn *txn, const struct actor *actor, const struct task *t,
+				const char *grounds)
+{
+	struct event event = {.kind = "comment",
+			      .author = actor->id,
+			      .about = t->id,
+			      .body = str_format(txn->ws->arena, ACCEPT_PREFIX " %s", grounds)};
+
+	event_append(txn, &event);
+	return event;
+}
+
+static bool proposes_acceptance(const struct event *event)
+{
+	return str_equal(event->kind, "comment") && str_after(event->body, ACCEPT_PREFIX);
+}
+
+static bool is_endorsement(const struct event *event)
+{
+	return proposes_acceptance(event) && str_after(event->body, ACCEPT_PREFIX " {");
+}
+
+const char *proposal_endorsement_id(struct arena *a, const struct event *event)
+{
+	return is_endorsement(event)
+		       ? str_format(
+				 a, "ap-%.24s",
+				 str_after(digest_of(a, str_trim(str_of(event->body))), "sha256:"))
+		       : NULL;
+}
+
+const char *proposal_endorsement_command(const struct task *t, const char *id)
+{
+	return str_format(t->doc.arena, "dacli accept apply %s --proposal %s", task_ref(t), id);
+}
+
 bool proposal_awaits_acceptance(const struct event *event)
 {
-	return proposes_criteria(event) ||
-	       (str_equal(event->kind, "comment") && str_after(event->body, "accept-propose:"));
+	return proposes_criteria(event) || proposes_acceptance(event);
+}
+
+bool proposal_asks_to_close(const struct event *event)
+{
+	return proposal_status(event) == TASK_DONE ||
+	       (proposes_acceptance(event) && !is_endorsement(event));
 }
 
 int proposal_status(const struct event *event)

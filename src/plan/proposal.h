@@ -12,6 +12,16 @@ const char *propose_done(struct txn *txn, const struct actor *actor, const struc
 const char *propose_criteria(struct txn *txn, const struct actor *actor, const struct task *t,
 			     const strv *criteria);
 
+/* `grounds` is a line for people, or a reviewer's JSON: see flow/endorsement.h. */
+struct event propose_acceptance(struct txn *txn, const struct actor *actor, const struct task *t,
+				const char *grounds);
+
+/* The id of a reviewer's proposal, which is a digest of all that it says; NULL for other events. */
+const char *proposal_endorsement_id(struct arena *a, const struct event *event);
+/* What the owner runs to apply it. */
+const char *proposal_endorsement_command(const struct task *t, const char *id);
+/* Whether it says that the whole task is done. A reviewer's says so of one commit only. */
+bool proposal_asks_to_close(const struct event *event);
 /* Whether the event is for the engine or the owner's acceptance to weigh, and not for sync. */
 bool proposal_awaits_acceptance(const struct event *event);
 /* The status that a propose-status event asks for, or -1. */

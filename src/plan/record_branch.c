@@ -6,8 +6,7 @@
 #include "git/objects.h"
 #include "store/lock.h"
 
-/* These belong to one clone, and dacli trusts what it finds in them. */
-static const char *const LOCAL_FOLDERS[] = {"runs", "build", "worktrees", JOURNAL_DIR};
+const char *const record_local_folders[] = {"runs", "build", "worktrees", JOURNAL_DIR, NULL};
 
 bool record_branch_find(const struct repo *repo, const char *name, struct record_branch *record,
 			struct err *e)
@@ -34,7 +33,7 @@ bool record_branch_find(const struct repo *repo, const char *name, struct record
 }
 
 /* A tree can be built to hold any name. Case is ignored, as some file systems do. */
-static bool is_restorable(struct arena *a, const char *path)
+bool record_is_restorable(struct arena *a, const char *path)
 {
 	if (!path || !str_equal(path_clean(a, path), path) || path[0] == '/' ||
 	    !text_is_line(str_of(path)))
@@ -44,8 +43,8 @@ static bool is_restorable(struct arena *a, const char *path)
 	for (struct str part; str_next(&rest, '/', &part);) {
 		if (str_is_nocase(part, ".git") || str_is(part, "."))
 			return false;
-		for (size_t i = 0; part.ptr == path && i < COUNT_OF(LOCAL_FOLDERS); i++)
-			if (str_is_nocase(part, LOCAL_FOLDERS[i]))
+		for (size_t i = 0; part.ptr == path && record_local_folders[i]; i++)
+			if (str_is_nocase(part, record_local_folders[i]))
 				return false;
 	}
 	return true;
@@ -106,7 +105,7 @@ bool record_branch_read(const struct workspace *ws, const struct repo *repo,
 		const char *path = str_after(name.ptr, WORKSPACE_DIR "/");
 		if (words.len != WORD_COUNT || !str_after(words.items[MODE], "100") ||
 		    !str_to_int(str_of(words.items[SIZE]), &size) || size > DOC_MAX_BYTES ||
-		    !is_restorable(a, path)) {
+		    !record_is_restorable(a, path)) {
 			strv_push(a, &skipped, name.ptr);
 			continue;
 		}

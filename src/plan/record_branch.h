@@ -16,6 +16,11 @@ struct record_branch {
 	}) files;
 };
 
+/* These belong to one clone, and dacli trusts what it finds in them. */
+extern const char *const record_local_folders[];
+/* Whether a record may hold this path, which is relative to .dacli. */
+bool record_is_restorable(struct arena *a, const char *path);
+
 /* The newest branch of that name, here or as last fetched from any remote. */
 bool record_branch_find(const struct repo *repo, const char *name, struct record_branch *record,
 			struct err *e);

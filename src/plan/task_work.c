@@ -1,7 +1,7 @@
 #include "plan/task_work.h"
 
 #include "base/text.h"
-#include "git/objects.h"
+#include "git/presence.h"
 #include "plan/projects.h"
 #include "store/lock.h"
 
@@ -34,20 +34,24 @@ bool task_branch_name(const struct workspace *ws, const struct task *t, const ch
 bool trunk_has(const struct repo *repo, const struct branch *trunk, const struct branch *branch,
 	       bool *has, struct err *e)
 {
-	const char *base;
-	const char *tree;
-	strv conflicts;
+	enum presence presence;
+	bool ok = presence_find(repo, trunk, branch, &presence, e);
 
-	if (!git_merge_base(repo, trunk->commit, branch->commit, &base, e))
-		return false;
-	*has = str_equal(base, branch->commit);
-	if (*has || !base)
-		return true;
-	/* A branch that was squashed is no ancestor of trunk, but has nothing to add. */
-	if (!git_merge(repo, trunk->commit, branch->commit, &tree, &conflicts, e))
-		return false;
-	*has = !conflicts.len && str_equal(tree, trunk->tree);
-	return true;
+	*has = presence != PRESENCE_LACKING;
+	return ok;
+}
+
+bool task_require_branch(const struct workspace *ws, const struct task *t, struct branch *branch,
+			 struct err *e)
+{
+	struct repo repo;
+
+	return repo_open(ws->arena, ws->root, &repo, e) &&
+	       task_branch_name(ws, t, &branch->name, e) &&
+	       branches_read(&repo, BRANCHES(branch), e) &&
+	       (branch->commit ||
+		err_set(e, ERR_NOT_FOUND, "there is no branch %s; see `dacli task status %s`",
+			branch->name, task_ref(t)));
 }
 
 bool task_branch_read(const struct workspace *ws, const struct task *t, struct branch *branch,

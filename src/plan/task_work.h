@@ -8,7 +8,10 @@
 /* dacli/NNN-slug, or dacli/<project>/NNN-slug when an older task elsewhere has the same name. */
 bool task_branch_name(const struct workspace *ws, const struct task *t, const char **name,
 		      struct err *e);
-/* Whether merging the branch would add nothing. Both must exist. */
+/* Reads its branch; ERR_NOT_FOUND if there is none. */
+bool task_require_branch(const struct workspace *ws, const struct task *t, struct branch *branch,
+			 struct err *e);
+/* Whether the branch has nothing left to land: see git/presence.h. */
 bool trunk_has(const struct repo *repo, const struct branch *trunk, const struct branch *branch,
 	       bool *has, struct err *e);
 /* `*unlanded` is whether the branch holds work that the project's trunk lacks. */

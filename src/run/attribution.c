@@ -1,8 +1,13 @@
 #include "run/attribution.h"
 
+#include "base/fs.h"
+#include "base/id.h"
 #include "base/text.h"
+#include "run/record.h"
 #include "store/config.h"
 #include "store/value.h"
+
+#define MESSAGE_FILE "commit-message.txt"
 
 struct person agent_as_person(const struct workspace *ws, const char *agent, const char *role)
 {
@@ -25,15 +30,51 @@ static void add_line(struct buf *message, const char *text)
 	buf_putc(message, '\n');
 }
 
+/* A line that could be read as one of dacli's trailers is quoted. */
+static void add_prose(const struct workspace *ws, struct buf *message, const char *prose)
+{
+	struct str rest = str_trim(str_of(text_inert(ws->arena, str_of(prose), TEXT_MANY_LINES)));
+
+	for (struct str line; str_next(&rest, '\n', &line);) {
+		const char *text = str_dup(ws->arena, line);
+
+		buf_printf(message, "%s%s\n",
+			   strcasestr(text, trailer_key(ws, "")) && strchr(text, ':') ? "> " : "",
+			   text);
+	}
+}
+
+bool attribution_leave_message(const struct workspace *ws, const char *run, const char *message,
+			       struct err *e)
+{
+	return record_write(ws, run, MESSAGE_FILE, str_of(message), e);
+}
+
+static const char *message_of_run(const struct workspace *ws, const char *run)
+{
+	struct err absent;
+	struct str message;
+
+	return run && id_is_ulid(str_of(run)) &&
+			       fs_read(ws->arena, record_path(ws, run, MESSAGE_FILE), DOC_MAX_BYTES,
+				       &message, &absent)
+		       ? message.ptr
+		       : NULL;
+}
+
 struct commit_draft attributed_commit(const struct workspace *ws, const struct lease *lease)
 {
 	const char *const trailers[][2] = {
 		{"Agent", lease->agent},     {"Role", lease->role},   {"Task", lease->task},
 		{"Runtime", lease->runtime}, {"Model", lease->model}, {"Run", lease->run},
 	};
+	const char *prose = lease->message ? lease->message : message_of_run(ws, lease->run);
 	struct buf message = {ws->arena};
 
-	add_line(&message, lease->title);
+	if (prose)
+		add_prose(ws, &message, prose);
+	else
+		add_line(&message, lease->title);
 	add_line(&message, "");
 	for (size_t i = 0; i < COUNT_OF(trailers); i++)
 		if (trailers[i][1])
@@ -46,24 +87,67 @@ struct commit_draft attributed_commit(const struct workspace *ws, const struct l
 	};
 }
 
+typedef VEC(strv) trailer_sets;
+
+/* Those of each attributed commit, the newest first. */
+static bool read_trailers(const struct workspace *ws, const struct repo *repo, const char *from,
+			  const char *to, trailer_sets *sets, struct err *e)
+{
+	struct arena *a = ws->arena;
+	const struct git_call call = {ARGV("rev-list", "--first-parent", "--no-commit-header",
+					   "--format=%b%x00", "--fixed-strings",
+					   str_format(a, "--grep=%s: ", trailer_key(ws, "Agent")),
+					   to, "--not", from, "--")};
+	strv bodies;
+
+	*sets = (trailer_sets){0};
+	if (!git_fields(repo, &call, &bodies, e))
+		return false;
+	vec_each (body, &bodies) {
+		struct str rest = str_of(*body);
+		strv trailers = {0};
+
+		for (struct str line; str_next(&rest, '\n', &line);)
+			value_map_add(a, &trailers, line);
+		vec_push(a, sets, trailers);
+	}
+	return true;
+}
+
 bool attribution_read(const struct workspace *ws, const struct repo *repo, const char *from,
 		      const char *to, struct lease *lease, struct err *e)
 {
-	struct arena *a = ws->arena;
-	const struct git_call call = {ARGV(
-		"rev-list", "-1", "--first-parent", "--format=%b", "--fixed-strings",
-		str_format(a, "--grep=%s: ", trailer_key(ws, "Agent")), to, "--not", from, "--")};
-	struct proc_result r;
-	strv trailers = {0};
+	trailer_sets sets;
 
-	if (!git_run(repo, &call, &r, e))
+	if (!read_trailers(ws, repo, from, to, &sets, e))
 		return false;
-	for (struct str line; str_next(&r.out, '\n', &line);)
-		value_map_add(a, &trailers, line);
-	lease->agent = str_or(value_map_get(&trailers, trailer_key(ws, "Agent")), lease->agent);
-	lease->role = value_map_get(&trailers, trailer_key(ws, "Role"));
-	lease->runtime = value_map_get(&trailers, trailer_key(ws, "Runtime"));
-	lease->model = value_map_get(&trailers, trailer_key(ws, "Model"));
-	lease->run = value_map_get(&trailers, trailer_key(ws, "Run"));
+	if (!sets.len)
+		return true;
+	lease->agent = str_or(value_map_get(sets.items, trailer_key(ws, "Agent")), lease->agent);
+	lease->role = value_map_get(sets.items, trailer_key(ws, "Role"));
+	lease->runtime = value_map_get(sets.items, trailer_key(ws, "Runtime"));
+	lease->model = value_map_get(sets.items, trailer_key(ws, "Model"));
+	lease->run = value_map_get(sets.items, trailer_key(ws, "Run"));
+	vec_each (trailers, &sets)
+		if (!lease->message)
+			lease->message =
+				message_of_run(ws, value_map_get(trailers, trailer_key(ws, "Run")));
+	return true;
+}
+
+bool attribution_runs(const struct workspace *ws, const struct repo *repo, const char *from,
+		      const char *to, strv *runs, struct err *e)
+{
+	trailer_sets sets;
+
+	*runs = (strv){0};
+	if (!read_trailers(ws, repo, from, to, &sets, e))
+		return false;
+	vec_each (trailers, &sets) {
+		const char *run = value_map_get(trailers, trailer_key(ws, "Run"));
+
+		if (id_is_ulid(str_of(run)))
+			strv_push(ws->arena, runs, run);
+	}
 	return true;
 }

@@ -10,3 +10,9 @@ struct commit_draft attributed_commit(const struct workspace *ws, const struct l
 /* Reads back who made the newest attributed commit in `from`..`to`. Leaves `lease` if none did. */
 bool attribution_read(const struct workspace *ws, const struct repo *repo, const char *from,
 		      const char *to, struct lease *lease, struct err *e);
+/* The runs that made those commits, the newest first. */
+bool attribution_runs(const struct workspace *ws, const struct repo *repo, const char *from,
+		      const char *to, strv *runs, struct err *e);
+/* Keeps an agent's message for the commit of its run's work, and for the one that lands. */
+bool attribution_leave_message(const struct workspace *ws, const char *run, const char *message,
+			       struct err *e);

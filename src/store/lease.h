@@ -12,6 +12,7 @@
 struct lease {
 	const char *run;
 	const char *task, *title; /* its name, and the subject of its commits */
+	const char *message;	  /* stands for the title in a commit, or NULL; not stored */
 	const char *task_id;
 	const char *agent, *role, *runtime, *model;
 	const char *branch; /* NULL for a reader */

@@ -21,6 +21,10 @@ extern const char *const task_priority_names[];
 /* The commit of the task's branch that waits for approval, and the one that has it. */
 #define HELD_KEY "held_commit"
 #define APPROVED_KEY "approved_commit"
+/* Where a held branch was to be merged, if that was by hand. */
+#define HELD_INTO_KEY "held_into"
+/* The commit of the task's branch that was accepted. No other may be merged. */
+#define ACCEPTED_KEY "accepted_commit"
 /* The commit that passed the checks, until it has landed. */
 #define VERIFIED_KEY "verified_commit"
 /* The runtime or role that must approve what lands, and its approval: see land/signoff.h. */

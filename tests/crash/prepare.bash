@@ -86,6 +86,19 @@ echo unsaved | tee "$tree/answer.txt" "$tree/draft.txt" >"$tree/.env"
 dacli worktree remove --task 1
 case_for "undo of a removal" "undo $(json '.[0].op' history)"
 
+prepare_long long-branch
+dacli task add "Fix the answer" --verify ./check.sh
+dacli spawn --task 1 --grant rw --claim .
+case_for merge "merge --task 1"
+case_for integrate "integrate --tasks 1"
+case_for ship "ship --tasks 1"
+
+template stepped-commit
+new_workspace repo
+git switch -qc topic
+echo 42 >answer.txt
+case_for commit "commit 'Fix the answer'"
+
 template long-panel
 new_workspace repo
 dacli task add "Fix the answer"

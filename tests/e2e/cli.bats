@@ -46,6 +46,7 @@ setup() {
 	for call in "${calls[@]}"; do
 		path=${call%%$'\t'*}
 		[[ $path != init ]] || cd fresh
+		[[ $path != commit ]] || cd .dacli/worktrees/core-811-fenced
 		exits 0 "nothing was changed" eval "dacli ${OWN_CALL[$path]-${call#*$'\t'}} --dry-run"
 		cd "$REPO"
 		[[ $(tree_digest) == "$before" ]] || fail "$path changed something"

@@ -243,13 +243,11 @@ assert_waits() {
 	run -0 fix --no-land
 	git merge -q dacli/001-fix-the-answer
 
-	follow_next 3
+	follow_next 0
 
-	assert_contains "$output" "main already has all of dacli/001-fix-the-answer"
+	assert_contains "$output" "trunk already had its work"
 	assert_equal "$(run_count)" 1
-	dacli task check 1 --all --verify ./check.sh
-	dacli task "done" 1
-	assert_equal "$(task_field 1 status)" "done"
+	assert_landed
 }
 
 @test "a commit by hand outside the claim does not land" {

@@ -132,6 +132,6 @@ prompt_of() {
 	run -3 dacli supervise --task 1 --grant rw --pr
 
 	assert_not_landed
-	assert_equal "$(next_command)" "git push origin dacli/001-fix-the-answer"
+	assert_equal "$(next_command)" "dacli push --task core/001"
 	assert_equal "$(ls .dacli/projects/core/notes/refs)" pull-request-fix-it.md
 }

@@ -1,0 +1,121 @@
+#include "flow/ship.h"
+
+#include "git/push.h"
+#include "plan/record_commit.h"
+#include "run/attribution.h"
+#include "store/config.h"
+
+static bool add_trunk(struct runner *runner, const struct shipment *s, const char *slug,
+		      strv *names, struct err *e)
+{
+	struct project project;
+	struct branch trunk;
+
+	if (slug && !project_load(runner->ws, slug, &project, e))
+		return false;
+	if (slug && !delivery_allowed(&s->how, &project, e))
+		return false;
+	if (!(s->how.into ? trunk_find(&runner->repo, s->how.into, &trunk, e)
+			  : runner_find_trunk(runner, slug ? &project : NULL, &trunk, e)))
+		return false;
+	strv_push_unique(runner->ws->arena, names, trunk.name);
+	return true;
+}
+
+/* With no task, those of every project in view: an earlier call may have failed only to push. */
+static bool find_trunks(struct runner *runner, const struct shipment *s, const task_list *tasks,
+			strv *names, struct err *e)
+{
+	struct arena *a = runner->ws->arena;
+	strv slugs = {0};
+
+	vec_each (t, tasks)
+		strv_push_unique(a, &slugs, t->file.project);
+	if (s->project)
+		strv_push_unique(a, &slugs, s->project->slug);
+	if (!slugs.len && !project_slugs(runner->ws, &slugs, e))
+		return false;
+	vec_each (slug, &slugs)
+		if (!add_trunk(runner, s, *slug, names, e))
+			return false;
+	return slugs.len || add_trunk(runner, s, NULL, names, e);
+}
+
+static bool record(const struct runner *runner, const char *branch, struct datum *result,
+		   struct err *e)
+{
+	struct workspace *ws = runner->ws;
+	const char *commit = NULL;
+
+	if (!branch) {
+		report_step(ws->report, "there is no record branch; commit " WORKSPACE_DIR
+					" with git, or pass --record-branch");
+		return true;
+	}
+	if (!ws->dry_run &&
+	    !record_commit(ws, &runner->repo, branch, agent_as_person(ws, runner->caller->id, NULL),
+			   &commit, e))
+		return false;
+
+	struct datum *described = put_object(result, "record");
+	put_text(described, "branch", branch);
+	put_text(described, "commit", commit);
+	put_bool(described, TEXT_ONLY "planned", ws->dry_run);
+	return true;
+}
+
+static bool send(const struct workspace *ws, const struct repo *repo, const strv *names,
+		 struct datum *result, struct err *e)
+{
+	if (ws->dry_run) {
+		report_step(ws->report, "would push %s", strv_summary(ws->arena, names));
+		return true;
+	}
+	if (!push_branches(repo, names, e))
+		return false;
+
+	struct datum *described = put_object(result, "pushed");
+	put_text(described, "remote", PUSH_REMOTE);
+	put_list(described, "branches", names->items);
+	return true;
+}
+
+bool ship(struct runner *runner, struct shipment *s, struct datum *result, struct err *e)
+{
+	struct workspace *ws = runner->ws;
+	const char *record_branch = str_or(s->record_branch, config_text(ws, CONFIG_RECORD_BRANCH));
+	unsigned choice =
+		(s->no_accept ? 0 : CHOOSE_PROPOSED) | (s->no_integrate ? 0 : CHOOSE_ACCEPTED);
+	strv branches = {0};
+	task_list tasks;
+
+	s->how.accepts = !s->no_accept;
+	s->how.lands = !s->no_integrate;
+	s->how.only_if_proposed = s->how.allow_unlanded = s->how.checks_together = true;
+	if (!repo_open(ws->arena, ws->root, &runner->repo, e) ||
+	    !delivery_choose(ws, &s->task_refs, s->project ? s->project->slug : NULL, choice,
+			     &tasks, e) ||
+	    !find_trunks(runner, s, &tasks, &branches, e) ||
+	    (record_branch && !record_commit_vet(&runner->repo, record_branch, e)) ||
+	    (s->push && !push_require_remote(&runner->repo, e)))
+		return false;
+	strv_extend(ws->arena, &branches, ARGV(record_branch));
+	return deliver(runner, &s->how, &tasks, result, e) &&
+	       record(runner, record_branch, result, e) &&
+	       (!s->push || send(ws, &runner->repo, &branches, result, e));
+}
+
+bool push_task(struct workspace *ws, const struct task *t, struct datum *result, struct err *e)
+{
+	struct branch branch = {0};
+	struct repo repo;
+
+	if (!task_require_branch(ws, t, &branch, e) || !repo_open(ws->arena, ws->root, &repo, e))
+		return false;
+
+	strv names = {0};
+	strv_push(ws->arena, &names, branch.name);
+	return push_require_remote(&repo, e) && txn_note_effect(ws, e) &&
+	       send(ws, &repo, &names, result, e) &&
+	       (ws->dry_run || push_track(&repo, branch.name, e));
+}

@@ -1,0 +1,17 @@
+/* `ship` and `push`: what follows a delivery, and sends work away. */
+#pragma once
+
+#include "flow/delivery.h"
+
+struct shipment {
+	struct delivery how;
+	strv task_refs;
+	struct project *project;   /* or NULL */
+	const char *record_branch; /* stands for the configured one, or NULL */
+	bool no_accept, no_integrate;
+	bool push;
+};
+
+/* Accepts and lands, records the workspace, and pushes. It stops at the first step that fails. */
+bool ship(struct runner *runner, struct shipment *s, struct datum *result, struct err *e);
+bool push_task(struct workspace *ws, const struct task *t, struct datum *result, struct err *e);

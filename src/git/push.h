@@ -1,0 +1,12 @@
+/* Sending branches to the remote. */
+#pragma once
+
+#include "git/repo.h"
+
+#define PUSH_REMOTE "origin"
+
+bool push_require_remote(const struct repo *repo, struct err *e);
+/* All of them or none, each to its own name, and never by force. */
+bool push_branches(const struct repo *repo, const strv *names, struct err *e);
+/* Makes the branch track its namesake there, unless it already tracks something. */
+bool push_track(const struct repo *repo, const char *name, struct err *e);

@@ -1,0 +1,10 @@
+/* The paths that a task's branch may change, when no launch is at hand to say. */
+#pragma once
+
+#include "git/branch.h"
+#include "store/task.h"
+
+/* The task's claims, and those of each run that has work on the branch. None means any path. */
+bool scope_of_branch(const struct workspace *ws, const struct repo *repo, const struct task *t,
+		     const struct branch *trunk, const struct branch *branch, strv *claims,
+		     struct err *e);

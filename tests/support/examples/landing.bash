@@ -1,0 +1,25 @@
+# A task with a branch that is ready to land, one that a reviewer has proposed, and a remote.
+prepare_landing_examples() {
+	put_task 881-ready "verify: true" <<<$'# Ready\n## Acceptance\n- [ ] `true` passes'
+	git fast-import --quiet <<-EOF
+		commit refs/heads/dacli/881-ready
+		committer A <a@example.com> 1 +0000
+		data 0
+		from refs/heads/main^0
+		M 644 inline ready.txt
+		data 0
+	EOF
+	git init -q --bare .git/origin.git
+	git remote add origin .git/origin.git
+
+	put_task 882-reviewed <<<$'# Reviewed\n## Acceptance\n- [ ] It reads well'
+	script_agent reviewer <<<'dacli accept propose --verify true'
+	dacli spawn --task 882 --runtime reviewer
+	dacli runtime rm reviewer
+	# shellcheck disable=SC2034
+	OWN_CALL+=([merge]="merge --task 881" [integrate]="integrate --tasks 881"
+		[ship]="ship --tasks 881" [push]="push --task 881" [accept]="accept 882 --verify true"
+		["accept apply"]=$(json '.next | ltrimstr("dacli ")' task status 882))
+}
+
+prepare_landing_examples
