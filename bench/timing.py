@@ -46,3 +46,24 @@ def report(name: str, ms: float, unit_ms: float, target: float | None = None) ->
     verdict = "" if target is None else f"  target {target:<5g} {'met' if met else 'MISSED'}"
     print(f"{name:<30}{ms:8.2f} ms {unit_ms:8.2f} ms  ratio {ms / unit_ms:6.3f}{verdict}")
     return met
+
+
+def new_repository(path: Path, files: int) -> Path:
+    for number in range(files):
+        file = path / f"dir{number // 10}" / f"file{number}.txt"
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text("".join(f"line {line} of file {number}\n" for line in range(50)))
+    run(path, "git", "init", "-q", "-b", "main")
+    run(path, "git", "add", "-A")
+    run(path, "git", "-c", "gc.auto=0", "commit", "-qm", "Start")
+    return path
+
+
+def with_agent(repository: Path) -> Path:
+    """Adds a workspace, whose agent changes one file at once."""
+    agent = repository.with_name("agent.sh")
+    agent.write_text('#!/bin/sh\necho "$DACLI_RUN" >dir0/file0.txt\n')
+    agent.chmod(0o755)
+    run(repository, DACLI, "init", "--gitignore-workspace=false")
+    run(repository, DACLI, "runtime", "add", "instant", "--binary", str(agent))
+    return repository

@@ -137,9 +137,9 @@ bool job_take(struct job *job, bool *judge_first, struct err *e)
 	struct branch branch = {0};
 	auto_txn struct txn txn = {0};
 
-	if (!runner_find_trunk(runner, &job->project, &trunk, e) ||
-	    !task_branch_name(ws, t, &branch.name, e) ||
-	    !branches_read(&runner->repo, BRANCHES(&branch), e))
+	if (!task_branch_name(ws, t, &branch.name, e) ||
+	    !trunk_find_with(&runner->repo, project_landing(&job->project).base, &trunk, &branch,
+			     e))
 		return false;
 	job->landing = (struct landing){runner, t, &job->standard, trunk.name, branch.name};
 	job->has_branch = branch.commit != NULL;

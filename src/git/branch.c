@@ -101,17 +101,24 @@ static bool read_current(const struct repo *repo, struct branch *trunk, struct e
 bool trunk_find(const struct repo *repo, const char *configured, struct branch *trunk,
 		struct err *e)
 {
+	return trunk_find_with(repo, configured, trunk, NULL, e);
+}
+
+bool trunk_find_with(const struct repo *repo, const char *configured, struct branch *trunk,
+		     struct branch *other, struct err *e)
+{
 	struct branch usual[] = {{"main"}, {"master"}, {"trunk"}, {"develop"}};
 	const char *name = NULL;
 
+	*trunk = (struct branch){configured};
 	if (configured)
-		return read_named(repo, configured, trunk, e) &&
+		return branches_read(repo, BRANCHES(trunk, other), e) &&
 		       (trunk->commit ||
 			err_set(e, ERR_NOT_FOUND,
 				"the landing base '%s' is not a local branch; create it, or choose "
 				"another with `dacli project show --landing-base`",
 				configured));
-	if (!read_refs(repo, BRANCHES(&usual[0], &usual[1], &usual[2], &usual[3]), &name, e))
+	if (!read_refs(repo, BRANCHES(&usual[0], &usual[1], &usual[2], &usual[3], other), &name, e))
 		return false;
 	*trunk = usual[0];
 	for (size_t i = 1; i < COUNT_OF(usual) && !trunk->commit; i++)

@@ -24,6 +24,10 @@ bool branches_read(const struct repo *repo, struct branch *const *branches, stru
 bool trunk_find(const struct repo *repo, const char *configured, struct branch *trunk,
 		struct err *e);
 
+/* Also reads `other`, which may be NULL, with the same call. */
+bool trunk_find_with(const struct repo *repo, const char *configured, struct branch *trunk,
+		     struct branch *other, struct err *e);
+
 /* Points `ref`, which nothing has checked out, at `commit`. */
 bool ref_set(const struct repo *repo, const char *ref, const char *commit, struct err *e);
 /* Deletes the branch if it is still where `branch` saw it. */

@@ -6,7 +6,7 @@
 #include "git/submodules.h"
 
 enum {
-	SHA1_HEX_LENGTH = 40,
+
 	MAX_OBJECT_DIRS = 16,
 	GIT_FILE_MAX_BYTES = 1024 * 1024 * 1024,
 };

@@ -8,6 +8,11 @@
 #include "git/index_lock.h"
 #include "git/objects.h"
 
+/* Git tries each on every file, so with more a sweep of the checkout is quicker. */
+enum {
+	MAX_PATHSPECS = 32
+};
+
 /* What already sits at a path that is about to be added: the path itself, or a file above it. */
 static const char *occupant_of(struct arena *a, const char *worktree, const char *path)
 {
@@ -53,20 +58,26 @@ static bool add_untracked(const struct follower *f, const file_change_list *chan
 static bool add_modified(const struct follower *f, const file_change_list *changes,
 			 strv *in_the_way, struct err *e)
 {
-	const struct git_call call = {
-		ARGV("status", "--porcelain", "-z", "--no-renames", "-uno",
-		     "--ignore-submodules=all"),
-		.cwd = f->worktree,
-		.env = ARGV("GIT_INDEX_FILE", f->index, "GIT_OPTIONAL_LOCKS", "1")};
-	strv paths = changed_paths(f->turn->repo.arena, changes);
+	struct arena *a = f->turn->repo.arena;
+	strv paths = changed_paths(a, changes);
+	strv args = {0};
 	strv entries;
 
+	strv_extend(a, &args,
+		    ARGV("status", "--porcelain", "-z", "--no-renames", "-uno",
+			 "--ignore-submodules=all", "--"));
+	if (paths.len <= MAX_PATHSPECS)
+		strv_extend(a, &args, paths.items);
+
+	const struct git_call call = {
+		args.items, .cwd = f->worktree,
+		.env = ARGV("GIT_INDEX_FILE", f->index, "GIT_OPTIONAL_LOCKS", "1")};
 	if (!git_fields(&f->turn->repo, &call, &entries, e))
 		return false;
 	strv_sort(&paths);
 	vec_each (entry, &entries) /* "XY path", where Y compares the file with the index */
 		if (strlen(*entry) > 3 && (*entry)[1] != ' ' && strv_has_sorted(&paths, *entry + 3))
-			strv_push(f->turn->repo.arena, in_the_way, *entry + 3);
+			strv_push(a, in_the_way, *entry + 3);
 	return true;
 }
 

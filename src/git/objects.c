@@ -127,16 +127,35 @@ bool git_parse_diff(struct arena *a, const strv *fields, file_change_list *chang
 	return true;
 }
 
+static bool is_object_id(const char *name)
+{
+	size_t digits = strspn(name, "0123456789abcdef");
+
+	return !name[digits] && digits >= SHA1_HEX_LENGTH;
+}
+
+/* Saving a run's work and judging it ask the same question, one after the other. */
 bool git_diff(const struct repo *repo, const char *from, const char *to, file_change_list *changes,
 	      struct err *e)
 {
 	const struct git_call call = {ARGV("diff-tree", "-r", "-z", "--no-renames",
 					   "--ignore-submodules=none", from, to)};
-	strv fields;
+	struct last_answer *known = repo->diff;
+	const char *question = known && is_object_id(from) && is_object_id(to)
+				       ? str_format(known->arena, "%s %s", from, to)
+				       : NULL;
+	struct proc_result r;
 
 	*changes = (file_change_list){0};
-	return git_fields(repo, &call, &fields, e) &&
-	       git_parse_diff(repo->arena, &fields, changes, e);
+	if (question && str_equal(question, known->question))
+		r.out = known->answer;
+	else if (!git_run(repo, &call, &r, e))
+		return false;
+	else if (question && known->arena == repo->arena)
+		*known = (struct last_answer){known->arena, question, r.out};
+
+	strv fields = strv_unpack(repo->arena, r.out);
+	return git_parse_diff(repo->arena, &fields, changes, e);
 }
 
 strv changed_paths(struct arena *a, const file_change_list *changes)

@@ -46,6 +46,8 @@ bool repo_open(struct arena *a, const char *dir, struct repo *repo, struct err *
 	struct proc_result r = {0};
 
 	*repo = (struct repo){a, dir, NULL, proc_find(a, "git"), git_environment(a)};
+	repo->diff = arena_new(a, struct last_answer);
+	repo->diff->arena = a;
 	if (!repo->program)
 		return err_set(e, ERR_FAILED, "git is not on PATH; install it");
 	if (!git_run(repo, &call, &r, e)) {

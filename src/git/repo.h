@@ -4,6 +4,16 @@
 #include "base/map.h"
 #include "base/proc.h"
 
+enum {
+	SHA1_HEX_LENGTH = 40
+};
+
+struct last_answer {
+	struct arena *arena;
+	const char *question;
+	struct str answer;
+};
+
 struct repo {
 	struct arena *arena;
 	const char *root;    /* the top of the checkout that it was opened in */
@@ -14,6 +24,7 @@ struct repo {
 	const char *tags;	      /* kept by git/checkout_git.c, which lists them once */
 	const int *inherited;	      /* a descriptor that each git keeps open */
 	struct map clones;	      /* of its submodules; kept by git/submodules.c */
+	struct last_answer *diff;     /* kept by git_diff; optional */
 };
 
 /* ERR_NOT_FOUND when `dir` is not inside a git checkout. */
