@@ -1,5 +1,8 @@
 #include "git/worktree.h"
 
+#include <errno.h>
+#include <stdint.h>
+#include <stdio.h>
 #include <sys/stat.h>
 
 #include "base/fs.h"
@@ -132,21 +135,36 @@ bool worktree_require_removable(const struct repo *repo, const struct worktree *
 		       w->path);
 }
 
-/* With an index of its own, in which no flag can hide a file's change. */
-static bool write_files(const struct repo *repo, const struct worktree *w, const char *index_tree,
+/* Fills `env` with an index of dacli's own, so that a kill leaves no lock on the worktree's. */
+static bool write_index(const struct repo *repo, const struct worktree *w, const char *env[3],
+			const char **tree, struct err *e)
+{
+	const struct git_call where = {ARGV("rev-parse", "--absolute-git-dir"), w->path};
+	struct arena *a = repo->arena;
+	struct str entries = {0};
+	const char *dir;
+
+	if (!git_line(repo, &where, &dir, e))
+		return false;
+	env[0] = "GIT_INDEX_FILE";
+	env[1] = path_join(a, dir, "dacli-index");
+	if (!fs_unlink(str_format(a, "%s.lock", env[1]), e) || !fs_unlink(env[1], e) ||
+	    (!w->is_unfinished &&
+	     !fs_read_optional(a, path_join(a, dir, "index"), PTRDIFF_MAX, &entries, e)))
+		return false;
+	return !entries.ptr ||
+	       (fs_write(env[1], entries, 0666, e) &&
+		git_line(repo, &(struct git_call){ARGV("write-tree"), w->path, env}, tree, e));
+}
+
+/* Starts from an empty index, in which no flag can hide a file's change. */
+static bool write_trees(const struct repo *repo, const struct worktree *w, const char **index_tree,
 			const char **tree, strv *ignored, struct err *e)
 {
-	const struct git_call where = {
-		ARGV("rev-parse", "--path-format=absolute", "--git-path", "dacli-index"),
-		.cwd = w->path};
-	const char *index;
+	const char *env[3] = {0};
 
-	if (!git_line(repo, &where, &index, e))
-		return false;
-
-	const char *const *env = ARGV("GIT_INDEX_FILE", index);
-	return fs_unlink(str_format(repo->arena, "%s.lock", index), e) && fs_unlink(index, e) &&
-	       git_run(repo, &(struct git_call){ARGV("read-tree", index_tree), w->path, env}, NULL,
+	return write_index(repo, w, env, index_tree, e) && fs_unlink(env[1], e) &&
+	       git_run(repo, &(struct git_call){ARGV("read-tree", *index_tree), w->path, env}, NULL,
 		       e) &&
 	       git_run(repo, &(struct git_call){ARGV("add", "--all", "--sparse"), w->path, env},
 		       NULL, e) &&
@@ -177,9 +195,7 @@ bool worktree_save(const struct repo *repo, const struct worktree *w, struct per
 	if (!git_tree_of(repo, w->head, &committed, e))
 		return false;
 	index.tree = committed;
-	if ((!w->is_unfinished &&
-	     !git_line(repo, &(struct git_call){ARGV("write-tree"), w->path}, &index.tree, e)) ||
-	    !write_files(repo, w, index.tree, &files.tree, &ignored, e) ||
+	if (!write_trees(repo, w, &index.tree, &files.tree, &ignored, e) ||
 	    (ignored.len && !ignored_save(repo, w->path, &ignored, &ignored_id, e)))
 		return false;
 	if (!(str_equal(index.tree, committed) && str_equal(files.tree, committed)) &&
@@ -201,10 +217,17 @@ bool worktree_state_has_files(const char *state)
 
 bool worktree_delete(const struct repo *repo, const struct worktree *w, struct err *e)
 {
-	return git_run(
-		repo,
-		&(struct git_call){ARGV("worktree", "remove", "--force", "--force", "--", w->path)},
-		NULL, e);
+	/* It goes at one stroke, since git cannot remove a worktree that it has half removed. */
+	struct arena *a = repo->arena;
+	const char *aside =
+		str_format(a, "%s/.removed-%s", path_dir(a, w->path), path_base(w->path));
+	const struct git_call forget = {
+		ARGV("worktree", "remove", "--force", "--force", "--", w->path)};
+
+	return fs_remove_tree(aside, e) &&
+	       (rename(w->path, aside) == 0 || errno == ENOENT ||
+		err_errno(e, "cannot remove %s", w->path)) &&
+	       fs_remove_tree(aside, e) && git_run(repo, &forget, NULL, e);
 }
 
 /* Takes the next part of a state; NULL if that is empty. */

@@ -93,17 +93,17 @@ class SteppedJudge(QuickJudge):
         return files + (("branches", 0, branches),), answers
 
 
-class RestoredJudge(Judge):
-    """For making a worktree. Running it again may find that there is nothing left to do."""
+class WorktreeJudge(Judge):
+    """For making or removing a worktree. Running it again may find nothing left to do."""
 
     def state(self):
         return ([file for file in self.world.files(everything=True)
-                 if re.match(r"repo/\.dacli/worktrees/core-[^/]*/(?!\.git$)", file[0])],
+                 if re.match(r"repo/\.dacli/worktrees/[^/]*core-[^/]*/(?!\.git$)", file[0])],
                 self.world.normalised(self.world.git("worktree", "list", "--porcelain")))
 
     def check_recovery(self, finished, failed, agent_worked):
         output = "" if finished else self.world.run(*self.argv)[1]
-        require(self.state() == self.after, "the worktree is not as it was", output)
+        require(self.state() == self.after, "the worktree ends in another state", output)
         require(not self.world.git_locks(), "a git lock is left", self.world.git_locks())
 
 

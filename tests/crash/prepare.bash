@@ -71,18 +71,22 @@ dacli work "Fix the answer" --verify ./check.sh
 rm -r .dacli/worktrees/_*
 case_for "undo of a landing" "undo $(json '.[0].op' history)"
 
-template restored-new
-new_workspace repo
-dacli task add "Fix the answer"
-case_for "worktree add" "worktree add --task 1"
+prepare_worktree() {
+	template "worktree-$1"
+	new_workspace repo
+	rm -r .git/hooks
+	echo .env >>.git/info/exclude
+	dacli task add "Fix the answer"
+	[[ $1 != none ]] || return 0
+	tree=$(dacli worktree add --task 1)
+	echo unsaved | tee "$tree/answer.txt" "$tree/draft.txt" >"$tree/.env"
+}
 
-template restored-worktree
-new_workspace repo
-rm -r .git/hooks
-echo .env >>.git/info/exclude
-dacli task add "Fix the answer"
-tree=$(dacli worktree add --task 1)
-echo unsaved | tee "$tree/answer.txt" "$tree/draft.txt" >"$tree/.env"
+prepare_worktree none
+case_for "worktree add" "worktree add --task 1"
+prepare_worktree edited
+case_for "worktree remove" "worktree remove --task 1"
+prepare_worktree removed
 dacli worktree remove --task 1
 case_for "undo of a removal" "undo $(json '.[0].op' history)"
 

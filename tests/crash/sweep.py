@@ -14,11 +14,11 @@ import sys
 import tempfile
 
 import inject
-from judge import Broken, LongJudge, QuickJudge, RestoredJudge, SteppedJudge
+from judge import Broken, LongJudge, QuickJudge, SteppedJudge, WorktreeJudge
 from world import World
 
 Case = collections.namedtuple("Case", "name template call")
-JUDGES = {"long": LongJudge, "restored": RestoredJudge, "stepped": SteppedJudge}
+JUDGES = {"long": LongJudge, "stepped": SteppedJudge, "worktree": WorktreeJudge}
 LONG_SHARE = 2
 SCRATCH = re.compile(r"^/repo/\.dacli/(build|worktrees)/")
 REF = re.compile(r"^/repo/\.git/(refs/|logs/|packed-refs|HEAD)")
