@@ -67,17 +67,17 @@ struct job {
 
 	/* How it ended. */
 	enum job_ending ending;
+	bool has_branch;
 	const char *reason; /* or NULL */
 	const char *output; /* of the check that failed last, or NULL */
 	const char *commit; /* that landed or was verified, or NULL */
 	const char *saved;  /* a ref with work that is not on the branch, or NULL */
-	bool has_branch;
 	VEC(struct attempt) attempts;
 	strv runs;
-	enum provider_failure failure; /* of the last run */
-	double cost_usd;	       /* where the vendor reported it */
+	double cost_usd; /* where the vendor reported it */
 	long long output_tokens;
-	bool tokens_estimated; /* some of those are */
+	enum provider_failure failure; /* of the last run */
+	bool tokens_estimated;	       /* some of those are */
 };
 
 /* Only `supervise` has readers, and it resolves the launch before anything else. */

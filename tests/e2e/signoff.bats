@@ -62,6 +62,8 @@ critic() {
 	follow_next 3
 	run -3 dacli work --review none
 	prints '["crashing","crashing","vague","obedient"]' json 'map(.runtime)' runs list
+	exits 3 "no review" dacli merge --task 1 --allow-unverified
+	exits 3 "no review" dacli ship --tasks 1
 	[ ! -e code ]
 
 	run -0 dacli work --task 1 --review none
