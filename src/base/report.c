@@ -25,3 +25,10 @@ void report_warning(struct reporter *r, const char *format, ...)
 	report(r, REPORT_WARNING, format, args);
 	va_end(args);
 }
+
+static void drop(UNUSED struct reporter *self, UNUSED enum report_level level,
+		 UNUSED const char *text)
+{
+}
+
+struct reporter report_nowhere = {drop};

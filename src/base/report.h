@@ -27,3 +27,6 @@ struct reporter {
 
 void report_step(struct reporter *r, const char *format, ...) PRINTF(2, 3);
 void report_warning(struct reporter *r, const char *format, ...) PRINTF(2, 3);
+
+/* Drops whatever it is told. */
+extern struct reporter report_nowhere;

@@ -41,7 +41,7 @@ struct route_args {
 static bool run_route(struct ctx *c, void *parsed, struct err *e)
 {
 	const struct route_args *args = parsed;
-	struct route route;
+	struct path_route route;
 
 	if (!route_find(c->ws, args->path, args->from, &route, e))
 		return false;

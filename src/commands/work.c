@@ -1,29 +1,9 @@
 #include "flow/work.h"
 
 #include "commands/delivery_options.h"
+#include "commands/job_result.h"
 #include "commands/proposed_call.h"
 #include "flow/sizing.h"
-
-#define PLAN_VIEW                                                                                  \
-	"{#plan}" LAUNCH_VIEW "{#checks}  check:\t{.}\n{/}{^checks}  check:\tnone\n{/}"            \
-	"{#claims}  claim:\t{.}\n{/}{#review}  review:\t{review}\n{/}"                             \
-	"{#attempts}  attempts:\t{attempts}\n{/}"                                                  \
-	"  lands:\t{#lands}yes{/}{^lands}no{/}\n{/}"
-
-#define JOBS_VIEW                                                                                  \
-	"{#tasks}{task}: {outcome}{#landed} on {trunk} as {commit:short}{/}{#reason}: "            \
-	"{reason}{/}\n"                                                                            \
-	"{check_output:quote}" PLAN_VIEW                                                           \
-	"{#branch}  work:\tbranch {branch} (git diff {trunk}...{branch})\n{/}"                     \
-	"{#attempts}  attempt {number}:\t{outcome}{#runtime} ({runtime}){/}{#reason}: {reason}{/}" \
-	"{#saved}; saved at {saved}{/}\n{/}"                                                       \
-	"{#saved}  set aside:\t{saved}\n{/}"                                                       \
-	"{#next}{#last_run}  log:\tdacli runs show {last_run}\n{/}  next:\t{next}\n{/}{/}"
-
-#define SUMMARY_VIEW                                                                               \
-	"{#summary}{#_elapsed}{landed} of {taken} landed in {_elapsed}{#need_you}; {need_you} "    \
-	"left for you{/}{#output_tokens}; {output_tokens} output tokens"                           \
-	"{#output_tokens_estimated}, estimated{/}{/}{#cost_usd}; ${cost_usd:.2}{/}\n{/}{/}"
 
 static bool took_any(const struct ctx *c)
 {
@@ -91,9 +71,7 @@ COMMAND(work_command) = {
 			   "The most agents at once; 1 by default"),
 		OPT_NUMBER(struct work_args, request.options.attempts, "attempts", "N",
 			   "Race N agents at each task, taking --runtime a,b in rotation"),
-		OPT_LINE(struct work_args, request.options.review, "review", "who",
-			 "A runtime or role that must approve it; auto for another vendor, none to "
-			 "waive"),
+		OPT_REVIEW(struct work_args, request.options),
 		OPT_NUMBER(struct work_args, request.options.max_turns, "max-turns", "N",
 			   "Agent turns per task; 3 by default"),
 		OPT_DURATION(struct work_args, request.options.launch.timeout_s, "timeout", "s",

@@ -6,9 +6,6 @@
 #include "plan/projects.h"
 #include "plan/ready.h"
 
-/* An active task may be one to resume. */
-#define STARTABLE (TASK_IN(TASK_OPEN) | TASK_IN(TASK_ACTIVE))
-
 static bool is_included(const struct backlog *backlog, const struct project *project)
 {
 	if (backlog->project)
@@ -46,9 +43,11 @@ static bool find_members(struct backlog *backlog, struct err *e)
 
 	if ((backlog->project && !project_load(ws, backlog->project, &named, e)) ||
 	    !project_load_all(ws, &projects, e) ||
-	    !agenda_build(ws, backlog->project, STARTABLE, &agenda, e))
+	    !agenda_build(ws, backlog->project, BACKLOG_STATUSES, &agenda, e))
 		return false;
 	agenda_report_faults(&agenda);
+	if (backlog->is_standing)
+		return true;
 	vec_each (project, &projects)
 		if (is_included(backlog, project))
 			strv_push(ws->arena, &included, project->slug);
@@ -70,24 +69,39 @@ bool backlog_open(struct backlog *backlog, struct err *e)
 	return backlog->refs.len ? find_named(backlog, e) : find_members(backlog, e);
 }
 
-/* Reads the task as it is now. Returns its file if it is a member that the caller may work on. */
-static const struct task_file *wanted(const struct backlog *backlog, const struct workspace *ws,
-				      const struct scheduled_task *candidate, struct task *t)
+void backlog_set_aside(struct backlog *backlog, const struct task_file *file)
+{
+	backlog->set_aside.arena = &backlog->aside_arena;
+	map_put(&backlog->set_aside, task_full_name(&backlog->aside_arena, file), backlog);
+}
+
+void backlog_forgive(struct backlog *backlog)
+{
+	arena_free(&backlog->aside_arena);
+	backlog->set_aside = (struct map){0};
+}
+
+bool backlog_wants(const struct actor *caller, const struct task *t)
+{
+	bool owned = actor_may_change(caller, task_owner(t));
+
+	if (t->file.status == TASK_OPEN)
+		return owned || actor_is_root(caller);
+	return t->file.status == TASK_ACTIVE && owned && stage_resumes_unasked(stage_of(t));
+}
+
+/* Reads the task as it is now, if it is a member. */
+static bool wanted(const struct backlog *backlog, const struct workspace *ws,
+		   const struct scheduled_task *candidate, struct task *t)
 {
 	const struct task_file *file = &candidate->node->task->file;
-	const struct task_file *member =
-		map_get(&backlog->members, task_full_name(ws->arena, file));
-	const struct actor *caller = backlog->runner->caller;
+	const char *name = task_full_name(ws->arena, file);
 	struct err gone;
 
-	if (!member || !task_load(ws, file, t, &gone))
-		return NULL;
-
-	bool owned = actor_may_change(caller, task_owner(t));
-	if (t->file.status == TASK_OPEN)
-		return owned || actor_is_root(caller) ? member : NULL;
-	return t->file.status == TASK_ACTIVE && owned && stage_resumes_unasked(stage_of(t)) ? member
-											    : NULL;
+	if (backlog->is_standing ? map_get(&backlog->set_aside, name) != NULL
+				 : !map_get(&backlog->members, name))
+		return false;
+	return task_load(ws, file, t, &gone) && backlog_wants(backlog->runner->caller, t);
 }
 
 static bool next_member(struct backlog *backlog, const struct workspace *ws,
@@ -95,7 +109,7 @@ static bool next_member(struct backlog *backlog, const struct workspace *ws,
 {
 	struct agenda agenda;
 
-	if (!agenda_build(ws, backlog->project, STARTABLE, &agenda, e))
+	if (!agenda_build(ws, backlog->project, BACKLOG_STATUSES, &agenda, e))
 		return false;
 	for (const struct scheduled_task *ready; (ready = agenda_take(&agenda));) {
 		if (!wanted(backlog, ws, ready, t) ||
@@ -108,8 +122,9 @@ static bool next_member(struct backlog *backlog, const struct workspace *ws,
 		}
 		/* Looked at again under the lock: another dacli may have just put it down. */
 		if (wanted(backlog, ws, ready, t)) {
-			map_put(&backlog->members, task_full_name(backlog->members.arena, &t->file),
-				NULL);
+			if (!backlog->is_standing)
+				map_put(&backlog->members,
+					task_full_name(backlog->members.arena, &t->file), NULL);
 			return true;
 		}
 		fd_close(lock);
@@ -152,9 +167,8 @@ static bool next_named(struct backlog *backlog, const struct workspace *ws,
 bool backlog_next(struct backlog *backlog, const struct backlog_look *look, struct task *t,
 		  int *lock, struct err *e)
 {
-	struct workspace ws = *backlog->runner->ws;
+	struct workspace ws = workspace_in(backlog->runner->ws, look->arena);
 
-	ws.arena = look->arena;
 	return backlog->refs.len ? next_named(backlog, &ws, look, t, e)
 				 : next_member(backlog, &ws, look, t, lock, e);
 }

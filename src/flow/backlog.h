@@ -4,19 +4,26 @@
 #include "base/map.h"
 #include "run/runner.h"
 
+/* An active task may be one to resume. */
+#define BACKLOG_STATUSES (TASK_IN(TASK_OPEN) | TASK_IN(TASK_ACTIVE))
+
 struct backlog {
 	const struct runner *runner;
 	const char *project; /* NULL for all */
 	bool lands;
-	strv refs; /* the tasks that were named, if any */
+	strv refs;	  /* the tasks that were named, if any */
+	bool is_standing; /* a loop's: it has every task that is not set aside, whenever that was
+			     filed */
 
 	/* Those of them that have not been handed out. */
 	VEC(const struct task_file *) named;
 	/*
 	 * The files, by full name, of the tasks that were there at the start and have not been
-	 * handed out. Agents can file more, which must not feed the loop.
+	 * handed out. Agents can file more, which must not keep `work` going.
 	 */
 	struct map members;
+	struct map set_aside; /* by full name */
+	struct arena aside_arena;
 	size_t not_ready; /* once none is ready, how many are left waiting on others */
 };
 
@@ -27,7 +34,7 @@ struct backlog_look {
 	void *context;
 };
 
-/* The caller fills in the first four members. */
+/* The caller fills in the first five members. */
 bool backlog_open(struct backlog *backlog, struct err *e);
 /*
  * Looks afresh, since a landing can make others ready. t->file.name is NULL when none is. The
@@ -35,3 +42,8 @@ bool backlog_open(struct backlog *backlog, struct err *e);
  */
 bool backlog_next(struct backlog *backlog, const struct backlog_look *look, struct task *t,
 		  int *lock, struct err *e);
+/* Whether the caller may work on it without having named it. */
+bool backlog_wants(const struct actor *caller, const struct task *t);
+/* Keeps a task out of a standing backlog until backlog_forgive, which frees what this holds. */
+void backlog_set_aside(struct backlog *backlog, const struct task_file *file);
+void backlog_forgive(struct backlog *backlog);

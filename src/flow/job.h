@@ -13,7 +13,9 @@ struct job_options {
 	int max_turns; /* 0 to judge what is there, and launch nothing */
 	int attempts;  /* that race; 0 for one */
 	strv runtimes; /* for them to take in rotation, if there are several */
+	int turn_timeout_s; /* for turns alone, where launch.timeout_s is for checks too; or 0 */
 	bool no_land;
+	bool lands_locally; /* even where the policy is pull requests */
 	const char *review; /* the runtime or role that must approve, or "auto"; or NULL */
 	bool supervised;    /* events are applied between turns, and the task must end done */
 };

@@ -48,7 +48,8 @@ static bool may_take(const struct job *job, struct err *e)
 	    (t->file.status == TASK_ACTIVE || !actor_is_root(caller)))
 		return err_set(e, ERR_REFUSED, "%s belongs to %s; change its owner first",
 			       t->file.name, str_or(owner, "a writer"));
-	if (!project_allows_engine(&job->project, job->options->no_land, e))
+	if (!project_allows_engine(&job->project,
+				   job->options->no_land || job->options->lands_locally, e))
 		return false;
 	if (!depend_is_met(&finder, t))
 		return err_set(e, ERR_REFUSED,
@@ -94,7 +95,8 @@ static bool suits_reader(const struct job *job, struct err *e)
 static bool has_reviewer(const struct job *job, struct err *e)
 {
 	return (job->has_branch && !job->options->review) ||
-	       reviewer_vet(job->runner, doc_get(&job->task.doc, REVIEWER_KEY), e);
+	       reviewer_vet(job->runner, doc_get(&job->task.doc, REVIEWER_KEY),
+			    &job->options->launch.harnesses, e);
 }
 
 static bool can_be_won(const struct job *job, struct err *e)

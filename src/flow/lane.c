@@ -61,7 +61,8 @@ bool lane_await_seat(struct lane *lane, struct err *e)
 	struct str reply;
 	int type;
 
-	return ask(lane, LANE_WANTS_SEAT, str_of(""), &type, &reply, e);
+	return ask(lane, LANE_WANTS_SEAT, str_of(""), &type, &reply, e) &&
+	       (type == LANE_GO || err_set(e, ERR_INTERRUPTED, "interrupted"));
 }
 
 struct batch {
@@ -159,7 +160,9 @@ void lane_run(const struct lane_start *start)
 	lane->reporter.activity = is_live ? pass_activity : NULL;
 	lane->launch = &start->options->launch;
 
-	const struct job_score score = job_load_and_run(&job, start->file, described);
+	const struct job_score score = start->errand
+					       ? errand_run(start->errand, &job, start->file)
+					       : job_load_and_run(&job, start->file, described);
 	runner_close(&runner);
 	close(start->lock);
 	buf_add(&ending, (struct str){(const char *)&score, sizeof(score)});

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "flow/tally.h"
+#include "flow/errand.h"
 #include "land/queue.h"
 
 enum lane_frame {
@@ -20,6 +20,7 @@ enum lane_frame {
 
 	/* To a lane. */
 	LANE_GO = 'g',
+	LANE_STOP = 'x',  /* in place of a seat: no agent is to start */
 	LANE_SERVE = 'l', /* a line for each ticket: its lane's number, a blank, the ticket */
 
 	/* From the lane that serves, after the number and a blank; then to that lane, without. */
@@ -30,9 +31,10 @@ struct lane_start {
 	const struct runner *runner; /* with no slot */
 	const struct job_options *options;
 	const struct task_file *file;
-	int lock;	  /* the task's, or -1 */
-	int socket;	  /* to the scheduler */
-	bool is_labelled; /* others run beside it, so each line says whose it is */
+	int lock;		     /* the task's, or -1 */
+	int socket;		     /* to the scheduler */
+	bool is_labelled;	     /* others run beside it, so each line says whose it is */
+	const struct errand *errand; /* to run in place of a job, or NULL */
 };
 
 /* This process's end of the socket, to which all its progress now goes. `label` may be NULL. */

@@ -60,13 +60,22 @@ static void judge_attempt(struct race *race, size_t index)
 		fork_group_stop(&race->group);
 }
 
+/* The race has its seats, but a loop's window and stop file hold for each turn. */
+static bool may_take_turn(const struct job *job)
+{
+	struct err refused;
+
+	return !job->runner->loop || lane_await_seat(job->lane, &refused);
+}
+
 static void hear(void *context, size_t index, int type, struct str bytes)
 {
 	struct race *race = context;
 	const struct machine *m = race->machine;
 
 	if (type == LANE_WANTS_SEAT)
-		frame_send(race->group.members[index].socket, LANE_GO, str_of(""));
+		frame_send(race->group.members[index].socket,
+			   may_take_turn(m->job) ? LANE_GO : LANE_STOP, str_of(""));
 	else if (type == LANE_TICKET)
 		judge_attempt(race, index);
 	else if (type == LANE_ENDED)

@@ -10,7 +10,8 @@ enum {
 	RACE_MAX_ATTEMPTS = 16
 };
 
-/* Refuses a race that could not be run as asked. */
+/* These refuse a race that could not be run as asked. `width` is 0 unless it was given. */
+bool race_vet_size(int attempts, int width, struct err *e);
 bool race_vet(const struct runner *runner, const struct job_options *options, struct err *e);
 /* The branch of an attempt, counted from 1, in the race that the task records. */
 const char *race_branch(const struct task *t, int number);

@@ -13,13 +13,19 @@ static struct launch_options launch_of(const struct job_options *options, size_t
 	return launch;
 }
 
+bool race_vet_size(int attempts, int width, struct err *e)
+{
+	if (attempts > RACE_MAX_ATTEMPTS)
+		return err_set(e, ERR_USAGE, "--attempts is over the limit of %d",
+			       RACE_MAX_ATTEMPTS);
+	return !width || width >= attempts ||
+	       err_set(e, ERR_USAGE, "each attempt takes a seat; raise --width to %d", attempts);
+}
+
 bool race_vet(const struct runner *runner, const struct job_options *options, struct err *e)
 {
 	size_t count = options->attempts ? (size_t)options->attempts : 1;
 
-	if (count > RACE_MAX_ATTEMPTS)
-		return err_set(e, ERR_USAGE, "--attempts is over the limit of %d",
-			       RACE_MAX_ATTEMPTS);
 	if (options->runtimes.len > count)
 		return err_set(e, ERR_USAGE, "%zu runtimes need --attempts %zu or more",
 			       options->runtimes.len, options->runtimes.len);

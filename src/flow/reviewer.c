@@ -74,26 +74,42 @@ static route_list most_independent(const struct workspace *ws, const route_list 
 	return same.len ? same : *all;
 }
 
-static bool choose(const struct runner *runner, const char *name, const char *author_vendor,
-		   struct launch *launch, struct err *e)
+/* With none left the launch gets them all, and says why it refuses. */
+static route_list within(const struct workspace *ws, const route_list *all, const strv *harnesses)
+{
+	route_list permitted = {0};
+
+	vec_each (route, all)
+		if (harnesses->len && strv_has(harnesses, vendor_of(ws, route->runtime)))
+			vec_push(ws->arena, &permitted, *route);
+	return permitted.len ? permitted : *all;
+}
+
+static bool choose(const struct runner *runner, const char *name, const strv *harnesses,
+		   const char *author_vendor, struct launch *launch, struct err *e)
 {
 	route_list routes;
 
-	*launch = (struct launch){
-		.grant = GRANT_RO,
-		.options = {.patient = true, .review = true, .structured_review = true}};
+	*launch = (struct launch){.grant = GRANT_RO,
+				  .options = {.harnesses = *harnesses,
+					      .patient = true,
+					      .review = true,
+					      .structured_review = true}};
 	if (!list_routes(runner->ws, name, &routes, e))
 		return false;
+	routes = within(runner->ws, &routes, harnesses);
 	launch->routes = most_independent(runner->ws, &routes, author_vendor);
 	return review_vet(launch, runner->unconfined, e) &&
 	       launch_take_first(runner->ws, launch, e);
 }
 
-bool reviewer_vet(const struct runner *runner, const char *name, struct err *e)
+bool reviewer_vet(const struct runner *runner, const char *name, const strv *harnesses,
+		  struct err *e)
 {
 	struct launch launch;
 
-	return !name || str_equal(name, REVIEWER_NONE) || choose(runner, name, NULL, &launch, e) ||
+	return !name || str_equal(name, REVIEWER_NONE) ||
+	       choose(runner, name, harnesses, NULL, &launch, e) ||
 	       err_wrap(e, "reviewer %s", name);
 }
 
@@ -126,7 +142,7 @@ static bool hold(struct hearing *h, const struct launch_options *author, struct 
 		.phase = "review",
 	};
 
-	if (!choose(&h->runner, entrant->reviewer, vendor, &h->launch, e))
+	if (!choose(&h->runner, entrant->reviewer, &author->harnesses, vendor, &h->launch, e))
 		return false;
 	if (str_equal(adapter_family(&h->launch.adapter), vendor))
 		report_warning(ws->report,

@@ -4,6 +4,7 @@
 
 #include "base/fs.h"
 #include "base/json.h"
+#include "flow/pace.h"
 #include "plan/claims.h"
 
 struct post *roster_first(const struct roster *roster, unsigned states)
@@ -16,7 +17,7 @@ struct post *roster_first(const struct roster *roster, unsigned states)
 	return first;
 }
 
-static int count_in(const struct roster *roster, unsigned states)
+int roster_count(const struct roster *roster, unsigned states)
 {
 	int count = 0;
 
@@ -25,9 +26,17 @@ static int count_in(const struct roster *roster, unsigned states)
 	return count;
 }
 
+bool roster_has_duty(const struct roster *roster, enum duty duty)
+{
+	for (const struct post *post = roster->posts; post < roster->end; post++)
+		if (post->state != POST_VACANT && post->duty == duty)
+			return true;
+	return false;
+}
+
 bool roster_has_seat(const struct roster *roster)
 {
-	return count_in(roster, POST_SEATED) < roster->shift->width;
+	return roster_count(roster, POST_SEATED) < roster->shift->width;
 }
 
 /* Whether it has an agent, or may have one again. */
@@ -50,17 +59,8 @@ bool roster_has_room(const struct roster *roster)
 	if (job_races(roster->shift->options) && staffed >= roster->shift->width)
 		return false;
 	return roster_has_seat(roster) && staffed < 2 * roster->shift->width - 1 &&
-	       roster_first(roster, POST_IS(POST_VACANT));
-}
-
-/* A task whose claims are invalid has none here, and its job says what is wrong with them. */
-static strv claims_of(const struct roster *roster, const struct task *t)
-{
-	struct err invalid;
-	strv claims;
-
-	return launch_claims(&roster->shift->options->launch, t, &claims, &invalid) ? claims
-										    : (strv){0};
+	       roster_first(roster, POST_IS(POST_VACANT)) &&
+	       !roster_first(roster, POST_IS(POST_WANTS_SEAT));
 }
 
 static bool is_own(const struct roster *roster, const char *task_id)
@@ -73,78 +73,104 @@ static bool is_own(const struct roster *roster, const char *task_id)
 
 static int wip_of(const struct roster *roster, struct arena *a, const char *name)
 {
-	struct workspace ws = *roster->shift->runner->ws;
+	struct workspace ws = workspace_in(roster->shift->runner->ws, a);
 	struct err unknown;
 	struct role role;
 
-	ws.arena = a;
 	return name && role_load(&ws, name, &role, &unknown) ? role.wip : 0;
 }
 
-bool roster_admits(const struct roster *roster, const struct task *t, const lease_list *live)
+bool roster_admits(const struct roster *roster, const struct task *t, const struct cast *cast,
+		   const lease_list *live)
 {
-	const char *role = roster->shift->options->launch.role;
-	const strv claims = claims_of(roster, t);
+	const char *role = cast->options.launch.role;
 	int wip = wip_of(roster, t->doc.arena, role);
 	int in_role = 0;
 
 	if (is_own(roster, t->id))
 		return false;
 	for (const struct post *post = roster->posts; post < roster->end; post++) {
-		if (post->state != POST_VACANT && claims_overlap(&claims, &post->claims))
+		if (post->state != POST_VACANT && claims_overlap(&cast->reach, &post->claims))
 			return false;
 		in_role += post->state != POST_VACANT && str_equal(post->role, role);
 	}
 	vec_each (lease, live) {
-		if (claims_overlap(&claims, &lease->claims))
+		if (claims_overlap(&cast->reach, &lease->claims))
 			return false;
 		in_role += str_equal(lease->role, role) && !is_own(roster, lease->task_id);
 	}
 	return !wip || (in_role + 1) * MAX(roster->shift->options->attempts, 1) <= wip;
 }
 
-void roster_add(struct roster *roster, const struct task *t, pid_t pid, int socket)
+void roster_add(struct roster *roster, const struct task *t, const struct cast *cast,
+		const struct errand *errand, pid_t pid, int socket)
 {
 	struct post *post = roster_first(roster, POST_IS(POST_VACANT));
+	const char *role = cast->options.launch.role;
 	struct arena *a = &post->arena;
-	const strv claims = claims_of(roster, t);
 
 	*post = (struct post){POST_STARTING, .pid = pid, .socket = socket,
-			      .turn = ++roster->started,
-			      .role = roster->shift->options->launch.role};
+			      .turn = ++roster->started};
+	if (errand)
+		post->duty = errand->sizes ? DUTY_SIZING : DUTY_CHORES;
+	else if (role)
+		post->role = str_dup(a, str_of(role));
+	if (post->duty == DUTY_CHORES)
+		post->state = POST_UNSEATED;
 	post->file = (struct task_file){str_dup(a, str_of(t->file.project)), .seq = t->file.seq,
 					.name = str_dup(a, str_of(t->file.name))};
 	post->task_id = str_dup(a, str_of(t->id));
-	vec_each (claim, &claims)
+	vec_each (claim, &cast->reach)
 		strv_push(a, &post->claims, str_dup(a, str_of(*claim)));
 }
 
 static struct job_score score_the_dead(const struct roster *roster, struct post *post,
-				       struct datum *described)
+				       struct str *description)
 {
 	struct job job = {roster->shift->runner, roster->shift->options,
 			  .task = {post->file, post->task_id, .doc = doc_new(&post->arena)},
 			  .ending = JOB_STOPPED, .reason = "its supervisor died"};
+	struct datum *described = datum_object(&post->arena);
 
 	job_describe(&job, described);
+	*description = str_of(datum_json(&post->arena, described));
 	return (struct job_score){JOB_STOPPED, .error = {ERR_FAILED}};
+}
+
+static void enter_job(const struct shift *shift, struct post *post, const struct job_score *score,
+		      struct str description)
+{
+	json_auto_t *sent = js_parse_object(description);
+
+	if (shift->pace &&
+	    !pace_note_ended(shift->pace, &post->file, post->role, score, js_get(sent, "reason"))) {
+		tally_add_cost(shift->tally, score);
+		return;
+	}
+
+	struct datum *listed = tally_entry(shift->tally, score);
+	struct datum *described = listed ? listed : datum_object(&post->arena);
+	js_copy_members(listed ? shift->runner->ws->arena : &post->arena, sent, described);
+	tally_add(shift->tally, score, described);
 }
 
 void roster_remove(struct roster *roster, struct post *post, struct str ending)
 {
-	struct tally *tally = roster->shift->tally;
-	struct datum *described = push_object(tally->jobs);
+	struct str description;
 	struct job_score score;
 
 	if (ending.len) {
-		json_auto_t *sent = js_parse_object(str_slice(ending, sizeof(score), ending.len));
-
 		memcpy(&score, ending.ptr, sizeof(score));
-		js_copy_members(roster->shift->runner->ws->arena, sent, described);
+		description = str_slice(ending, sizeof(score), ending.len);
 	} else {
-		score = score_the_dead(roster, post, described);
+		score = score_the_dead(roster, post, &description);
 	}
-	tally_add(tally, &score, described);
+	if (post->duty == DUTY_TASK)
+		enter_job(roster->shift, post, &score, description);
+	else
+		tally_add_cost(roster->shift->tally, &score);
+	if (post->duty == DUTY_SIZING && !score.reached_goal)
+		pace_note_unsizable(roster->shift->pace, post->task_id);
 	roster_show(roster, post, (struct str){0});
 	fd_close(&post->socket);
 	arena_free(&post->arena);
@@ -156,7 +182,7 @@ void roster_show(struct roster *roster, struct post *post, struct str activity)
 	struct reporter *report = roster->shift->runner->ws->report;
 	auto_arena struct arena scratch = {0};
 	json_auto_t *sent = js_parse_object(activity);
-	int others = count_in(roster, POST_ANY) - 1;
+	int others = roster_count(roster, POST_ANY) - 1;
 	struct activity now = {js_get(sent, "phase"), js_get(sent, "tool"),
 			       js_get_int(sent, "elapsed_ms"), js_get_int(sent, "tokens")};
 

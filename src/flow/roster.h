@@ -3,6 +3,8 @@
 
 #include <sys/types.h>
 
+#include "flow/casting.h"
+#include "flow/errand.h"
 #include "flow/scheduler.h"
 
 enum post_state {
@@ -12,7 +14,14 @@ enum post_state {
 	POST_QUEUED,
 	POST_IN_BATCH,
 	POST_ANSWERED,
-	POST_WANTS_SEAT, /* for a correction */
+	POST_WANTS_SEAT,
+	POST_UNSEATED, /* at work, with no agent */
+};
+
+enum duty {
+	DUTY_TASK,
+	DUTY_SIZING,
+	DUTY_CHORES,
 };
 
 #define POST_IS(state) (1U << (state))
@@ -22,6 +31,7 @@ enum post_state {
 /* The scheduler's end of one lane. */
 struct post {
 	enum post_state state;
+	enum duty duty;
 	struct arena arena;
 	pid_t pid;
 	int socket;
@@ -44,13 +54,18 @@ struct roster {
 
 /* The one that has been there the longest, of those in one of `states`; or NULL. */
 struct post *roster_first(const struct roster *roster, unsigned states);
+int roster_count(const struct roster *roster, unsigned states);
+bool roster_has_duty(const struct roster *roster, enum duty duty);
 bool roster_has_seat(const struct roster *roster);
 /* Whether one more task may start. */
 bool roster_has_room(const struct roster *roster);
 /* Whether its claims and its role leave room for it beside the lanes and the `live` runs. */
-bool roster_admits(const struct roster *roster, const struct task *t, const lease_list *live);
+bool roster_admits(const struct roster *roster, const struct task *t, const struct cast *cast,
+		   const lease_list *live);
 
-void roster_add(struct roster *roster, const struct task *t, pid_t pid, int socket);
+/* `errand` is NULL for a job. */
+void roster_add(struct roster *roster, const struct task *t, const struct cast *cast,
+		const struct errand *errand, pid_t pid, int socket);
 /* Enters in the tally how its job ended. `ending` is its last frame, or empty if it just died. */
 void roster_remove(struct roster *roster, struct post *post, struct str ending);
 /* Puts a lane's activity on the live line, unless another's is there. Empty means none. */

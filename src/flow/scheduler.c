@@ -7,66 +7,15 @@
 #include <unistd.h>
 
 #include "base/frame.h"
-#include "base/fs.h"
 #include "base/interrupt.h"
-#include "flow/forks.h"
+#include "flow/intake.h"
 #include "flow/lane.h"
-#include "flow/roster.h"
+#include "flow/pace.h"
 
 /* Finished branches that may wait for the queue together, beyond those that agents just left. */
 enum {
 	QUEUE_ROOM = 64
 };
-
-static bool start_lane(struct roster *roster, const struct task *t, int lock, struct err *e)
-{
-	const struct shift *shift = roster->shift;
-	struct forked lane;
-
-	if (!forked_start(shift->runner->ws, &lane, e))
-		return false;
-	if (lane.pid == 0)
-		lane_run(&(struct lane_start){shift->runner, shift->options, &t->file, lock,
-					      lane.socket, shift->width > 1});
-	roster_add(roster, t, lane.pid, lane.socket);
-	return true;
-}
-
-static bool fits(void *roster, const struct task *t, const lease_list *live)
-{
-	return roster_admits(roster, t, live);
-}
-
-static void seat(struct post *post)
-{
-	post->state = POST_WORKING;
-	post->ran_agent = true;
-	frame_send(post->socket, LANE_GO, str_of(""));
-}
-
-static bool fill_seats(struct roster *roster, struct err *e)
-{
-	const struct shift *shift = roster->shift;
-
-	for (struct post *post;
-	     roster_has_seat(roster) && (post = roster_first(roster, POST_IS(POST_WANTS_SEAT)));)
-		seat(post);
-	while (!shift->tally->halted && roster_has_room(roster)) {
-		auto_arena struct arena scratch = {0};
-		bool is_idle = !roster_first(roster, POST_ANY);
-		const struct backlog_look look = {&scratch, is_idle ? NULL : fits, roster};
-		auto_close int lock = -1;
-		struct task t;
-
-		if (!backlog_next(shift->backlog, &look, &t, &lock, e))
-			return false;
-		if (!t.file.name)
-			break;
-		if (!start_lane(roster, &t, lock, e))
-			return false;
-	}
-	return true;
-}
 
 /* A lane that is starting may be about to hand in a finished branch, which is worth the wait. */
 static void open_batch(struct roster *roster)
@@ -147,10 +96,7 @@ static bool hear(struct roster *roster, struct post *post)
 		roster->server = NULL;
 		return false;
 	case LANE_WANTS_SEAT:
-		if (POST_IS(post->state) & POST_SEATED)
-			seat(post);
-		else
-			post->state = POST_WANTS_SEAT;
+		post->state = POST_WANTS_SEAT;
 		return true;
 	case LANE_TICKET:
 		post->ticket = str_dup(&post->arena, bytes);
@@ -174,15 +120,19 @@ static void interrupt_all(struct roster *roster)
 
 static bool await_lanes(struct roster *roster, struct pollfd *watches, bool *interrupted)
 {
+	const struct pace *pace = *interrupted ? NULL : roster->shift->pace;
 	size_t count = (size_t)(roster->end - roster->posts);
-	bool changed = false;
 
 	for (size_t i = 0; i < count; i++)
 		watches[i] = (struct pollfd){
 			roster->posts[i].state == POST_VACANT ? -1 : roster->posts[i].socket,
 			POLLIN};
 	watches[count] = (struct pollfd){*interrupted ? -1 : interrupt_fd(), POLLIN};
-	TEMP_FAILURE_RETRY(poll(watches, count + 1, -1));
+	watches[count + 1] = (struct pollfd){pace ? pace->watch : -1, POLLIN};
+
+	bool changed =
+		!TEMP_FAILURE_RETRY(poll(watches, count + 2, pace ? pace_timeout_ms(pace) : -1)) ||
+		watches[count + 1].revents;
 	if (watches[count].revents) {
 		*interrupted = true;
 		interrupt_all(roster);
@@ -193,12 +143,18 @@ static bool await_lanes(struct roster *roster, struct pollfd *watches, bool *int
 	return changed;
 }
 
+bool scheduler_vet_width(int width, struct err *e)
+{
+	return width <= SCHEDULER_MAX_WIDTH ||
+	       err_set(e, ERR_USAGE, "--width is over the limit of %d", SCHEDULER_MAX_WIDTH);
+}
+
 bool scheduler_run(const struct shift *shift, struct err *e)
 {
 	struct arena *a = shift->runner->ws->arena;
 	size_t count = 2 * (size_t)shift->width + QUEUE_ROOM;
 	struct post *posts = arena_alloc(a, count, sizeof(*posts));
-	struct pollfd *watches = arena_alloc(a, count + 1, sizeof(*watches));
+	struct pollfd *watches = arena_alloc(a, count + 2, sizeof(*watches));
 	struct roster roster = {shift, posts, posts + count};
 	bool interrupted = false;
 	bool ok = true;
@@ -206,15 +162,16 @@ bool scheduler_run(const struct shift *shift, struct err *e)
 	if (!interrupt_defer(e))
 		return false;
 	for (bool changed = true;; changed = await_lanes(&roster, watches, &interrupted)) {
-		if (interrupted) {
+		if (interrupted && roster_first(&roster, POST_ANY)) {
 			dismiss(&roster, POST_IS(POST_QUEUED) | POST_IS(POST_WANTS_SEAT));
-		} else {
-			if (changed && !fill_seats(&roster, e))
-				ok = false;
-			shift->tally->halted |= !ok;
-			open_batch(&roster);
+			continue;
 		}
-		if (!roster_first(&roster, POST_ANY))
+		if ((changed || interrupted) && !intake_advance(&roster, e))
+			ok = false;
+		shift->tally->halted |= !ok;
+		open_batch(&roster);
+		if (!roster_first(&roster, POST_ANY) &&
+		    (!ok || !shift->pace || shift->pace->is_over))
 			return ok;
 	}
 }

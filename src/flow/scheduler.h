@@ -14,7 +14,11 @@ struct shift {
 	const struct job_options *options;
 	int width; /* the most agents at once */
 	struct tally *tally;
+	struct pace *pace; /* of a loop, or NULL */
 };
 
-/* Returns when no job is left running and none can start. How they ended is in the tally. */
+bool scheduler_vet_width(int width, struct err *e);
+
+/* Returns when no job is left running and none can start, or for a loop, when that halts. How they
+ * ended is in the tally. */
 bool scheduler_run(const struct shift *shift, struct err *e);

@@ -119,6 +119,14 @@ static const char *exhaustion(const struct machine *m)
 			     : str_or(m->complaint, "no agent has finished with it");
 }
 
+static int turn_timeout_s(const struct job *job)
+{
+	const struct job_options *options = job->options;
+	int given = options->turn_timeout_s ? options->turn_timeout_s : options->launch.timeout_s;
+
+	return given ? given : config_number(job->runner->ws, CONFIG_TURN_TIMEOUT);
+}
+
 bool step_run(struct machine *m, struct err *e)
 {
 	struct job *job = m->job;
@@ -147,9 +155,7 @@ bool step_run(struct machine *m, struct err *e)
 		.claims = job->standard.rules.claims,
 		.checks = job->standard.rules.checks,
 		.setup = job->standard.rules.setup,
-		.timeout_s = options->launch.timeout_s
-				     ? options->launch.timeout_s
-				     : config_number(job->runner->ws, CONFIG_TURN_TIMEOUT),
+		.timeout_s = turn_timeout_s(job),
 		.turn = job->turns + 1,
 		.max_turns = options->max_turns,
 		.phase = str_format(m->arena, "turn %d/%d", job->turns + 1, options->max_turns),

@@ -3,6 +3,11 @@
 #include "base/clock.h"
 #include "base/interrupt.h"
 
+/* Of those that reached their goal, and again of the others. */
+enum {
+	ENDLESS_MAX_LISTED = 100
+};
+
 static bool reached_goal(const struct job *job)
 {
 	switch (job->ending) {
@@ -33,6 +38,8 @@ static struct job_score score_of(struct job *job, const struct err *error, struc
 		score.error = *error;
 		score.is_only_error = !job->taken || !job->has_branch;
 	}
+	if (job->ending == JOB_PROVIDER_FAILED || score.error.kind == ERR_REFUSED)
+		score.paused_ms = launch_pause_left_ms(job->runner->ws, &job->launch);
 	score.ending = job->ending;
 	score.reached_goal = reached_goal(job);
 	job_describe(job, described);
@@ -86,6 +93,24 @@ static enum notice notice_of(const struct job_score *score)
 	}
 }
 
+struct datum *tally_entry(struct tally *tally, const struct job_score *score)
+{
+	size_t alike =
+		score->reached_goal ? tally->taken - tally->short_of_goal : tally->short_of_goal;
+
+	if (!tally->is_endless || alike < ENDLESS_MAX_LISTED)
+		return push_object(tally->jobs);
+	tally->unlisted++;
+	return NULL;
+}
+
+void tally_add_cost(struct tally *tally, const struct job_score *score)
+{
+	tally->output_tokens += score->output_tokens;
+	tally->tokens_estimated |= score->tokens_estimated;
+	tally->cost_usd += score->cost_usd;
+}
+
 void tally_add(struct tally *tally, const struct job_score *score, const struct datum *described)
 {
 	enum job_ending ending = score->ending;
@@ -93,16 +118,15 @@ void tally_add(struct tally *tally, const struct job_score *score, const struct 
 	tally->taken++;
 	tally->landed += ending == JOB_LANDED;
 	tally->short_of_goal += !score->reached_goal;
-	tally->output_tokens += score->output_tokens;
-	tally->tokens_estimated |= score->tokens_estimated;
-	tally->cost_usd += score->cost_usd;
+	tally_add_cost(tally, score);
 	tally->any_failed |= ending == JOB_PROVIDER_FAILED || notice_of(score) == NOTICE_FAILED;
-	tally->halted |= ending == JOB_PROVIDER_FAILED || interrupt_requested();
+	tally->halted |=
+		(ending == JOB_PROVIDER_FAILED && !tally->is_endless) || interrupt_requested();
 	tally->last = *score;
 	notifier_send(&tally->notifier, tally->ws, notice_of(score), described);
 }
 
-static void summarize(const struct tally *tally)
+void tally_close(struct tally *tally)
 {
 	auto_arena struct arena scratch = {0};
 	struct datum *summary = put_object(tally->result, "summary");
@@ -111,13 +135,16 @@ static void summarize(const struct tally *tally)
 	put_int(summary, "taken", (long long)tally->taken);
 	put_int(summary, "landed", (long long)tally->landed);
 	put_int(summary, "need_you", (long long)tally->short_of_goal);
+	if (tally->unlisted)
+		put_int(summary, "unlisted", (long long)tally->unlisted);
 	put_int(summary, "output_tokens", tally->output_tokens);
 	put_bool(summary, "output_tokens_estimated", tally->tokens_estimated);
 	if (tally->cost_usd > 0)
 		put_real(summary, "cost_usd", tally->cost_usd);
 	put_int(summary, "elapsed_ms", elapsed_ms);
-	if (tally->taken > 1 && tally->last.ending != JOB_PLANNED)
+	if (tally->is_endless || (tally->taken > 1 && tally->last.ending != JOB_PLANNED))
 		put_text(summary, TEXT_ONLY "elapsed", duration_format(&scratch, elapsed_ms));
+	notifier_close(&tally->notifier);
 }
 
 static const char *shortfall(const struct job_options *options)
@@ -129,8 +156,7 @@ static const char *shortfall(const struct job_options *options)
 
 bool tally_conclude(struct tally *tally, const struct job_options *options, struct err *e)
 {
-	summarize(tally);
-	notifier_close(&tally->notifier);
+	tally_close(tally);
 	if (!tally->short_of_goal && !tally->halted)
 		return true;
 	if (interrupt_requested())

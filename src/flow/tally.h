@@ -12,6 +12,7 @@ struct job_score {
 	bool is_only_error; /* it has nothing else to show */
 	bool has_branch;
 	enum provider_failure failure;
+	int64_t paused_ms; /* how long the runtimes that failed or refused it stay paused */
 	long long output_tokens;
 	bool tokens_estimated;
 	double cost_usd;
@@ -33,13 +34,20 @@ struct tally {
 	double cost_usd;
 	bool any_failed; /* as opposed to waiting for the user */
 	bool halted;	 /* no more jobs should start */
+	bool is_endless; /* it outlasts a failing provider, and lists only so many jobs */
+	size_t unlisted;
 	struct job_score last;
 	struct notifier notifier;
 };
 
 /* Each job's description belongs in the array `jobs`, which this adds to `result`. */
 struct tally tally_start(const struct workspace *ws, struct datum *result);
-/* Also tells the project's notify command. */
+/* A new object in `jobs`, or NULL if that has enough jobs like this one. */
+struct datum *tally_entry(struct tally *tally, const struct job_score *score);
+void tally_add_cost(struct tally *tally, const struct job_score *score);
+/* Its cost and its outcome. Also tells the project's notify command. */
 void tally_add(struct tally *tally, const struct job_score *score, const struct datum *described);
-/* Adds the summary. Fails unless every job got as far as the options ask. */
+/* Adds the summary, and waits for the notify commands. */
+void tally_close(struct tally *tally);
+/* The same, but fails unless every job got as far as the options ask. */
 bool tally_conclude(struct tally *tally, const struct job_options *options, struct err *e);

@@ -167,15 +167,12 @@ bool work(struct runner *runner, const struct work_request *request, struct datu
 {
 	struct tally tally = tally_start(runner->ws, result);
 
-	if (request->width > SCHEDULER_MAX_WIDTH)
-		return err_set(e, ERR_USAGE, "--width is over the limit of %d",
-			       SCHEDULER_MAX_WIDTH);
-	if (request->width && request->width < request->options.attempts)
-		return err_set(e, ERR_USAGE, "each attempt takes a seat; raise --width to %d",
-			       request->options.attempts);
-	return find_own_workspace(runner, request, e) &&
+	return scheduler_vet_width(request->width, e) &&
+	       race_vet_size(request->options.attempts, request->width, e) &&
+	       find_own_workspace(runner, request, e) &&
 	       runner_open(runner, request->options.launch.cooperative, e) &&
-	       reviewer_vet(runner, request->options.review, e) &&
+	       reviewer_vet(runner, request->options.review, &request->options.launch.harnesses,
+			    e) &&
 	       race_vet(runner, &request->options, e) &&
 	       (request->title ? work_on_title : work_on_backlog)(runner, request, &tally, e) &&
 	       tally_conclude(&tally, &request->options, e);

@@ -88,11 +88,10 @@ void notifier_send(struct notifier *n, const struct workspace *ws, enum notice n
 		   const struct datum *facts)
 {
 	auto_arena struct arena scratch = {0};
-	struct workspace view = *ws;
+	struct workspace view = workspace_in(ws, &scratch);
 	struct project project;
 	struct err e;
 
-	view.arena = &scratch;
 	if (!notice || ws->dry_run || !project_load(&view, fact(facts, "project"), &project, &e) ||
 	    !doc_get(&project.doc, NOTIFY_KEY))
 		return;

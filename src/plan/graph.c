@@ -109,8 +109,12 @@ bool task_is_aggregate(const struct task_summary *t)
 	return str_equal(t->kind, "aggregate");
 }
 
+bool task_is_anchor(const struct task_summary *t)
+{
+	return str_equal(t->owner, ANCHOR_OWNER) && str_after(t->title, ANCHOR_TITLE);
+}
+
 bool task_is_work(const struct task_summary *t)
 {
-	return !task_is_aggregate(t) &&
-	       !(str_equal(t->owner, "loop") && str_after(t->title, "Continuous improvement"));
+	return !task_is_aggregate(t) && !task_is_anchor(t);
 }

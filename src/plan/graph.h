@@ -43,5 +43,10 @@ static inline size_t graph_index(const struct graph *graph, const struct node *n
 /* <project>/NNN-slug */
 const char *task_full_name(struct arena *a, const struct task_file *file);
 bool task_is_aggregate(const struct task_summary *t);
+#define ANCHOR_OWNER "loop"
+#define ANCHOR_TITLE "Continuous improvement"
+
+/* The standing task on which a loop reviews its project. */
+bool task_is_anchor(const struct task_summary *t);
 /* False for an aggregate and for the loop's anchor, which only stand for the work of others. */
 bool task_is_work(const struct task_summary *t);

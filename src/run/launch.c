@@ -2,6 +2,7 @@
 
 #include "plan/claims.h"
 #include "run/cooldown.h"
+#include "run/harness.h"
 #include "sandbox/backend.h"
 #include "store/config.h"
 
@@ -19,7 +20,8 @@ static bool resolve_runtime(const struct workspace *ws, struct launch *launch, s
 	struct adapter *adapter = &launch->adapter;
 
 	if (!(name ? adapter_load(ws, name, launch->grant, adapter, e)
-		   : adapter_choose(ws, launch->grant, adapter, e)))
+		   : harness_choose(ws, &launch->options.harnesses, launch->grant, adapter, e)) ||
+	    !harness_permits(&launch->options.harnesses, adapter, e))
 		return false;
 	launch->program = adapter_program(ws, adapter);
 	if (!launch->program)
@@ -122,6 +124,24 @@ bool launch_resolve(const struct workspace *ws, const struct actor *caller,
 	else
 		launch->routes = routes_from(ws, first, launch->grant);
 	return launch_take_first(ws, launch, e);
+}
+
+int64_t launch_pause_left_ms(const struct workspace *ws, const struct launch *launch)
+{
+	struct workspace quiet = *ws;
+	struct launch each = *launch;
+	int64_t soonest_ms = INT64_MAX;
+	struct err unusable;
+	int64_t left_ms;
+
+	quiet.report = &report_nowhere;
+	for (each.route = 0; each.route < each.routes.len; each.route++)
+		if (resolve_runtime(&quiet, &each, &unusable) &&
+		    resolve_token_limit(&each, &unusable) &&
+		    cooldown_check(ws, each.adapter.name, INT64_MAX, &left_ms, &unusable) &&
+		    left_ms < soonest_ms)
+			soonest_ms = left_ms;
+	return soonest_ms == INT64_MAX ? 0 : soonest_ms;
 }
 
 int launch_spent_limit(const struct launch *launch, struct spending spent)

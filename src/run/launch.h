@@ -20,6 +20,9 @@ struct launch_options {
 	strv claims;
 	int timeout_s;
 	int budget, max_tokens; /* in output tokens */
+	int brief_tokens;	/* in place of `budget`, for the brief alone */
+	strv harnesses;		/* the only families of runtimes to use; none for any */
+	bool estimates;		/* it is to size the task */
 	bool allow_advisory_tokens;
 	bool cooperative;
 	bool patient; /* sit through a runtime's short pause, and do not refuse it */
@@ -63,6 +66,8 @@ bool launch_resolve(const struct workspace *ws, const struct actor *caller,
 bool launch_take_first(const struct workspace *ws, struct launch *launch, struct err *e);
 /* Moves to the next route that can be used, and says `why`. False, and no change, if none can. */
 bool launch_fall_back(const struct workspace *ws, struct launch *launch, const char *why);
+/* How long until one of its routes is no longer paused; 0 if one is not, or none can be used. */
+int64_t launch_pause_left_ms(const struct workspace *ws, const struct launch *launch);
 /* The output tokens that earlier attempts and turns took from a launch's limits. */
 struct spending {
 	long long own;	/* from --max-tokens */

@@ -86,6 +86,7 @@ static bool add_assignment(const struct run_request *request, strv *fields, stru
 	       (!options->review || prompt_add(ws, "review_workflow", fields, text, e)) &&
 	       (!options->gates_landing || prompt_add(ws, "review_landing", fields, text, e)) &&
 	       (!options->structured_review || prompt_add(ws, "review_result", fields, text, e)) &&
+	       (!options->estimates || prompt_add(ws, "estimate_task", fields, text, e)) &&
 	       (!options->seat || prompt_add(ws, "verify_refute", &tested, text, e));
 }
 
@@ -97,7 +98,10 @@ static bool add_briefing(const struct run_request *request, strv *fields, struct
 	struct brief brief = launch->options.seat ? launch->options.seat->brief : (struct brief){0};
 
 	if (!brief.markdown &&
-	    !brief_build(ws, request->task, launch->role, launch->options.budget, &brief, e))
+	    !brief_build(ws, request->task, launch->role,
+			 launch->options.brief_tokens ? launch->options.brief_tokens
+						      : launch->options.budget,
+			 &brief, e))
 		return false;
 	buf_puts(text, brief.markdown);
 	lineage_merge(&request->worker->shown, &brief.lineage);

@@ -66,6 +66,7 @@ static struct doc invocation_of(const struct run_request *request, const char *r
 	doc_set(&d, "binary", launch->program);
 	doc_set(&d, "env_names", joined(d.arena, &variables));
 	doc_set_int(&d, "budget", launch->options.budget);
+	doc_set(&d, "loop", request->runner->loop);
 	doc_set(&d, "detached", request->runner->detached ? "true" : NULL);
 	doc_set(&d, "claims", joined(d.arena, &request->claims));
 	if (request->runner->parent) {

@@ -40,5 +40,7 @@ void runner_close(struct runner *runner)
 bool runner_find_trunk(const struct runner *runner, const struct project *project,
 		       struct branch *trunk, struct err *e)
 {
-	return trunk_find(&runner->repo, project ? project_landing(project).base : NULL, trunk, e);
+	const char *configured = project ? project_landing(project).base : NULL;
+
+	return trunk_find(&runner->repo, str_or(runner->into, configured), trunk, e);
 }

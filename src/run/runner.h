@@ -17,6 +17,9 @@ struct runner {
 	bool detached;
 	/* Optional; called when a run has been admitted and has a record. */
 	void (*on_started)(const struct runner *runner, const char *run);
+	void *context;	  /* for on_started */
+	const char *loop; /* the project whose token window its runs are charged to, or NULL */
+	const char *into; /* the branch that stands in for trunk, or NULL */
 	struct control *control; /* of the run under way */
 	struct repo repo;
 	bool unconfined;

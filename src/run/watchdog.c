@@ -2,7 +2,9 @@
 
 #include "base/clock.h"
 #include "run/cooldown.h"
+#include "run/record.h"
 #include "store/config.h"
+#include "store/governor.h"
 
 /* One is allowed, because a CLI answers a first 401 by refreshing its login. */
 enum {
@@ -33,6 +35,8 @@ bool watchdog_open(struct watchdog *w, const struct lease *lease, struct err *e)
 	const struct workspace *ws = w->request->runner->ws;
 
 	w->run = lease->run;
+	w->loop = lease->ancestors.len ? record_value(ws, lease->ancestors.items[0], "loop")
+				       : w->request->runner->loop;
 	w->grace_ms = config_number(ws, CONFIG_RESULT_GRACE) * 1000LL;
 	w->patience_ms = config_number(ws, CONFIG_PROVIDER_PATIENCE) * 1000LL;
 	if (!ledger_open(ws, lease, w->request->spent.tree, &w->ledger, e))
@@ -44,10 +48,17 @@ bool watchdog_open(struct watchdog *w, const struct lease *lease, struct err *e)
 static void charge(struct watchdog *w)
 {
 	long long tokens = w->stream->output_tokens;
+	struct err e;
 
 	if (tokens <= w->charged)
 		return;
 	ledger_charge(&w->ledger, tokens - w->charged);
+	/* No spending goes unrecorded. */
+	if (w->loop && !governor_charge(w->request->runner->ws, w->loop, tokens - w->charged, &e))
+		supervisor_stop(w->supervisor, STOP_BUDGET,
+				str_format(w->request->runner->ws->arena,
+					   "was ended, because its tokens cannot be counted: %s",
+					   e.text));
 	w->charged = tokens;
 }
 

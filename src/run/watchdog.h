@@ -10,6 +10,7 @@ struct watchdog {
 	struct supervisor *supervisor;
 	const struct stream *stream;
 	const char *run;
+	const char *loop; /* the project whose token window pays for it, or NULL */
 	struct ledger ledger;
 	struct balance empty; /* the account that ran out, if one has */
 	long long charged;

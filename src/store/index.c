@@ -51,6 +51,7 @@ static void close_database(struct index *ix)
 		sqlite3_finalize(ix->statements.entries[i].value);
 	sqlite3_close(ix->db);
 	ix->db = NULL;
+	arena_free(&ix->connection);
 	ix->statements = (struct map){0};
 }
 
@@ -63,7 +64,8 @@ void indexes_close(const struct workspace *ws)
 static int open_file(struct index *ix)
 {
 	const int flags = SQLITE_OPEN_NOMUTEX;
-	const char *path = workspace_path(&ix->ws, "build/%s.db", ix->collection->name);
+	const struct workspace ws = workspace_in(&ix->ws, &ix->connection);
+	const char *path = workspace_path(&ws, "build/%s.db", ix->collection->name);
 	struct err unwritable;
 
 	if (ix->ws.dry_run || fs_exists(path))
@@ -95,7 +97,7 @@ static void configure_sqlite(void)
 static void open_database(struct index *ix)
 {
 	configure_sqlite();
-	ix->statements = (struct map){ix->ws.arena};
+	ix->statements = (struct map){&ix->connection};
 	ix->opened++;
 	if (!index_note_status(ix, ix->in_memory || !ix->ws.exists
 					   ? sqlite3_open(":memory:", &ix->db)

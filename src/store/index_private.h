@@ -12,7 +12,8 @@ struct index {
 	struct index *next;
 
 	sqlite3 *db;
-	struct map statements; /* by their text */
+	struct arena connection; /* freed with it, since a loop opens one for each task */
+	struct map statements;	 /* by their text */
 	struct map mentioned;
 	bool in_memory;
 	unsigned opened;

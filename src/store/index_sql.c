@@ -8,7 +8,7 @@ static sqlite3_stmt *prepare(struct index *ix, const char *sql)
 	if (statement)
 		sqlite3_reset(statement);
 	else if (index_note_status(ix, sqlite3_prepare_v2(ix->db, sql, -1, &statement, NULL)))
-		map_put(&ix->statements, str_dup(ix->ws.arena, str_of(sql)), statement);
+		map_put(&ix->statements, str_dup(&ix->connection, str_of(sql)), statement);
 	return statement;
 }
 

@@ -37,6 +37,16 @@ bool workspace_find(struct arena *a, struct reporter *report, const char *cwd, s
 /* Points `ws` at `root`, whether or not a workspace is there yet. */
 bool workspace_open_at(struct workspace *ws, const char *root, struct err *e);
 
+/* The same workspace, loading into an arena that is freed sooner. */
+static inline struct workspace workspace_in(const struct workspace *ws, struct arena *a)
+{
+	struct workspace view = *ws;
+
+	view.arena = a;
+	view.config.arena = a;
+	return view;
+}
+
 /* An absolute path, from one relative to .dacli. */
 const char *workspace_path(const struct workspace *ws, const char *format, ...) PRINTF(2, 3);
 /* The names of the Markdown files in a folder under .dacli, without their ending. */

@@ -120,8 +120,8 @@ strv route_chain(struct arena *a, const role_list *roles, const char *from, cons
 	return best ? *best : (strv){0};
 }
 
-bool route_find(const struct workspace *ws, const char *path, const char *from, struct route *route,
-		struct err *e)
+bool route_find(const struct workspace *ws, const char *path, const char *from,
+		struct path_route *route, struct err *e)
 {
 	struct arena *a = ws->arena;
 	const char *clean = path_clean(a, path);
@@ -135,7 +135,7 @@ bool route_find(const struct workspace *ws, const char *path, const char *from, 
 			       "%s is outside the repository; give a path from its root", path);
 	if ((from && !role_load(ws, from, &origin, e)) || !role_load_all(ws, false, &roles, e))
 		return false;
-	*route = (struct route){clean, route_owners(a, &roles, clean)};
+	*route = (struct path_route){clean, route_owners(a, &roles, clean)};
 	if (from)
 		route->chain = route_chain(a, &roles, from, &route->owners);
 	return true;
@@ -214,13 +214,53 @@ static int affinity(const struct role *role, const struct task *t)
 	return score;
 }
 
+/* Appends those of that kind that take so many points, the cheapest first. */
+static void add_fitting(const role_list *roles, const struct task *t, const char *kind,
+			double points, role_list *fitting)
+{
+	struct arena *a = t->doc.arena;
+	ranking ranks = {0};
+
+	vec_each (role, roles) {
+		double capacity = role->max_points > 0 ? role->max_points : INFINITY;
+
+		if (str_equal(role->kind, kind) && capacity >= points)
+			vec_push(a, &ranks,
+				 {role, {role_cost_tier(role), -affinity(role, t), capacity}});
+	}
+	vec_sort(&ranks, compare_ranked);
+	vec_each (rank, &ranks)
+		vec_push(a, fitting, *rank->role);
+}
+
+role_list route_candidates(const struct workspace *ws, const struct project *project,
+			   const struct task *t)
+{
+	strv allowed = doc_list(&project->doc, "phase_allows");
+	role_list candidates = {0};
+	struct assignment own;
+	struct err unreadable;
+	role_list roles;
+	strv kinds = {0};
+
+	if (!role_load_all(ws, false, &roles, &unreadable) || !roles.len)
+		return candidates;
+	choose_kind(t, project, NULL, &own);
+	strv_push(ws->arena, &kinds, own.kind);
+	strv_push_unique(ws->arena, &kinds, "implementer");
+	vec_each (kind, &allowed)
+		strv_push_unique(ws->arena, &kinds, *kind);
+	vec_each (kind, &kinds)
+		add_fitting(&roles, t, *kind, 0, &candidates);
+	return candidates;
+}
+
 bool route_assign(const struct workspace *ws, const struct task *t, const char *kind,
 		  struct assignment *assignment, struct err *e)
 {
 	struct estimate estimate;
 	struct project project;
 	struct err gate;
-	ranking ranks = {0};
 	role_list roles;
 
 	if (!task_estimate(t, &estimate))
@@ -232,23 +272,14 @@ bool route_assign(const struct workspace *ws, const struct task *t, const char *
 		return false;
 	*assignment = (struct assignment){.points = estimate_expected(&estimate)};
 	choose_kind(t, &project, kind, assignment);
-	vec_each (role, &roles) {
-		double capacity = role->max_points > 0 ? role->max_points : INFINITY;
-
-		if (str_equal(role->kind, assignment->kind) && capacity >= assignment->points)
-			vec_push(ws->arena, &ranks,
-				 {role, {role_cost_tier(role), -affinity(role, t), capacity}});
-	}
-	if (!ranks.len)
+	add_fitting(&roles, t, assignment->kind, assignment->points, &assignment->fitting);
+	if (!assignment->fitting.len)
 		return err_set(e, ERR_REFUSED,
 			       "no role of kind %s takes %.1f points; split %s, or run `dacli role "
 			       "add <name> --kind %s`",
 			       assignment->kind, assignment->points, t->file.name,
 			       assignment->kind);
-	vec_sort(&ranks, compare_ranked);
-	vec_each (rank, &ranks)
-		vec_push(ws->arena, &assignment->fitting, *rank->role);
-	if (!role_may_take(ranks.items[0].role, &project, t, &gate))
+	if (!role_may_take(assignment->fitting.items, &project, t, &gate))
 		report_warning(ws->report, "a launch would be refused: %s", gate.text);
 	return true;
 }

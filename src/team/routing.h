@@ -8,14 +8,14 @@ strv route_owners(struct arena *a, const role_list *roles, const char *path);
 /* The shortest way along escalate_to from `from` to an owner, else to the human. Empty if none. */
 strv route_chain(struct arena *a, const role_list *roles, const char *from, const strv *owners);
 
-struct route {
+struct path_route {
 	const char *path; /* from the workspace's root */
 	strv owners, chain;
 };
 
 /* `from` may be NULL. */
-bool route_find(const struct workspace *ws, const char *path, const char *from, struct route *route,
-		struct err *e);
+bool route_find(const struct workspace *ws, const char *path, const char *from,
+		struct path_route *route, struct err *e);
 
 /* The kind of role that a title's first word asks for, or NULL. */
 const char *kind_of_title(struct arena *a, const char *title);
@@ -32,3 +32,9 @@ struct assignment {
 /* `kind` may be NULL. Refuses a task that has no estimate, or that no role fits. */
 bool route_assign(const struct workspace *ws, const struct task *t, const char *kind,
 		  struct assignment *assignment, struct err *e);
+/*
+ * The roles that could do a task of any size, the best first: those of its own kind, then the
+ * implementers, then the kinds that the project's phase allows.
+ */
+role_list route_candidates(const struct workspace *ws, const struct project *project,
+			   const struct task *t);

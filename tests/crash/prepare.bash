@@ -62,6 +62,10 @@ dacli task add "Fix the answer" --verify ./check.sh
 case_for supervise "supervise --task 1 --grant rw"
 case_for spawn "spawn --task 1 --grant rw --claim ."
 
+prepare_long long-loop
+dacli task add "Fix the answer" --verify ./check.sh
+case_for loop loop
+
 prepare_long long-held "echo true >>check.sh"
 run -3 dacli work "Fix the answer" --verify ./check.sh
 case_for approve "approve 1"

@@ -1,0 +1,31 @@
+/* What the commands that drive the engine share. `at` is their struct job_options. */
+#pragma once
+
+#include "commands/launch_options.h"
+
+// NOLINTBEGIN(bugprone-macro-parentheses): `at` is a member's name
+#define OPT_REVIEW(args, at)                                                                       \
+	OPT_LINE(args, at.review, "review", "who",                                                 \
+		 "A runtime or role that must approve it; auto for another vendor, none to waive")
+// NOLINTEND(bugprone-macro-parentheses)
+
+#define PLAN_VIEW                                                                                  \
+	"{#plan}" LAUNCH_VIEW "{#checks}  check:\t{.}\n{/}{^checks}  check:\tnone\n{/}"            \
+	"{#claims}  claim:\t{.}\n{/}{#review}  review:\t{review}\n{/}"                             \
+	"{#attempts}  attempts:\t{attempts}\n{/}"                                                  \
+	"  lands:\t{#lands}yes{/}{^lands}no{/}\n{/}"
+
+#define JOBS_VIEW                                                                                  \
+	"{#tasks}{task}: {outcome}{#landed} on {trunk} as {commit:short}{/}{#reason}: "            \
+	"{reason}{/}\n"                                                                            \
+	"{check_output:quote}" PLAN_VIEW                                                           \
+	"{#branch}  work:\tbranch {branch} (git diff {trunk}...{branch})\n{/}"                     \
+	"{#attempts}  attempt {number}:\t{outcome}{#runtime} ({runtime}){/}{#reason}: {reason}{/}" \
+	"{#saved}; saved at {saved}{/}\n{/}"                                                       \
+	"{#saved}  set aside:\t{saved}\n{/}"                                                       \
+	"{#next}{#last_run}  log:\tdacli runs show {last_run}\n{/}  next:\t{next}\n{/}{/}"
+
+#define SUMMARY_VIEW                                                                               \
+	"{#summary}{#_elapsed}{landed} of {taken} landed in {_elapsed}{#need_you}; {need_you} "    \
+	"left for you{/}{#output_tokens}; {output_tokens} output tokens"                           \
+	"{#output_tokens_estimated}, estimated{/}{/}{#cost_usd}; ${cost_usd:.2}{/}\n{/}{/}"

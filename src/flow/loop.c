@@ -1,0 +1,214 @@
+#include "flow/loop.h"
+
+#include <sys/param.h>
+
+#include "base/clock.h"
+#include "base/fs.h"
+#include "base/interrupt.h"
+#include "base/path.h"
+#include "flow/casting.h"
+#include "flow/pace.h"
+#include "flow/race.h"
+#include "flow/reviewer.h"
+#include "flow/sizing.h"
+#include "plan/claims.h"
+#include "plan/ready.h"
+#include "run/harness.h"
+#include "store/lock.h"
+
+static const char *lock_name(const struct workspace *ws, const char *project)
+{
+	return str_format(ws->arena, "loop/%s", project);
+}
+
+static void fill_in_defaults(const struct workspace *ws, struct loop_settings *s)
+{
+	s->width = MAX((s->width ? s->width : LOOP_WIDTH) / MAX(s->options.attempts, 1), 1);
+	s->window_s = s->window_s ? s->window_s : LOOP_WINDOW_S;
+	s->max_cycles = s->max_cycles ? s->max_cycles : !s->endless;
+	s->idle_s = s->idle_s || !s->endless ? s->idle_s : LOOP_IDLE_S;
+	s->stop_file = str_or(s->stop_file, workspace_path(ws, "STOP"));
+	s->review_role = s->review_role ? s->review_role : errand_default_reviewer(ws);
+	s->options.launch.patient = true;
+	s->options.launch.grant = grant_names[GRANT_RW];
+	s->options.no_land = !s->options.lands_locally && project_lands_by_pr(s->project);
+}
+
+/* What would refuse every task is said once, before any is taken. */
+static bool vet_launch(const struct runner *runner, const struct loop_settings *s, struct err *e)
+{
+	const struct launch_options *launch = &s->options.launch;
+	const struct workspace *ws = runner->ws;
+	struct adapter adapter;
+	enum grant grant;
+	struct role role;
+
+	return harness_vet(ws, &launch->harnesses, s->hybrid, e) &&
+	       (!s->review_role || role_load(ws, s->review_role, &role, e)) &&
+	       (!launch->role ||
+		(role_load(ws, launch->role, &role, e) &&
+		 role_resolve_grant(&role, launch->grant, runner->caller, &grant, e))) &&
+	       (!launch->runtime || (adapter_load(ws, launch->runtime, GRANT_RW, &adapter, e) &&
+				     harness_permits(&launch->harnesses, &adapter, e)));
+}
+
+bool loop_settle(struct runner *runner, struct loop_settings *settings, struct err *e)
+{
+	const struct workspace *ws = runner->ws;
+	struct governor governor;
+	struct branch trunk;
+
+	if (!settings->max_cycles && !settings->halt_after && !settings->endless)
+		return err_set(e, ERR_USAGE,
+			       "nothing would end this loop; give --max-cycles, or add --yolo");
+	if (!scheduler_vet_width(settings->width, e) ||
+	    !race_vet_size(settings->options.attempts, settings->width, e))
+		return false;
+	fill_in_defaults(ws, settings);
+	if (!fs_is_dir(path_dir(ws->arena, settings->stop_file)))
+		return err_set(e, ERR_USAGE, "the folder of the stop file %s is missing; make it",
+			       settings->stop_file);
+	return vet_launch(runner, settings, e) &&
+	       governor_load(ws, settings->project->slug, &governor, e) &&
+	       runner_open(runner, settings->options.launch.cooperative, e) &&
+	       runner_find_trunk(runner, settings->project, &trunk, e) &&
+	       reviewer_vet(runner, settings->options.review, &settings->options.launch.harnesses,
+			    e);
+}
+
+static void describe_yields(const long long *yields, struct datum *parent)
+{
+	struct datum *tally = put_object(parent, "tally");
+
+	for (enum yield yield = 0; yield < YIELD_COUNT; yield++)
+		put_int(tally, yield_names[yield], yields[yield]);
+}
+
+static bool conclude(const struct pace *pace, struct tally *tally, struct err *e)
+{
+	struct datum *described = put_object(tally->result, "loop");
+
+	put_int(described, "cycles", pace->cycles);
+	put_text(described, "decision", pace->decision);
+	describe_yields(pace->yields, described);
+	tally_close(tally);
+	if (interrupt_requested())
+		return err_set(e, ERR_INTERRUPTED, "interrupted; the work so far is kept");
+	if (pace->fault.kind)
+		*e = pace->fault;
+	return !pace->fault.kind;
+}
+
+bool loop_run(struct runner *runner, const struct loop_settings *settings, struct datum *result,
+	      struct err *e)
+{
+	const char *project = settings->project->slug;
+	struct workspace *ws = runner->ws;
+	struct tally tally = tally_start(ws, result);
+	struct backlog backlog = {runner, project, .is_standing = true};
+	auto_pace struct pace pace = {.settings = settings, .watch = -1};
+	const struct shift shift = {runner,	     &backlog, &settings->options,
+				    settings->width, &tally,   &pace};
+	auto_close int lock = -1;
+
+	if (!lock_try(ws, lock_name(ws, project), &lock, e))
+		return false;
+	if (lock < 0)
+		return err_set(e, ERR_REFUSED,
+			       "project %s has a loop running; see `dacli loop status`", project);
+	tally.is_endless = true;
+	runner->loop = project;
+	if (!backlog_open(&backlog, e) || !pace_open(&pace, &shift, e))
+		return false;
+	if (!fs_exists(settings->stop_file))
+		errand_advance_stages(ws, runner->caller, project);
+	if (!scheduler_run(&shift, e) && !pace.fault.kind)
+		pace.fault = *e;
+	backlog_forgive(&backlog);
+	return conclude(&pace, &tally, e);
+}
+
+static void describe_cast(const struct runner *runner, const struct scheduled_task *ready,
+			  const struct task *t, const struct cast *cast, struct datum *row)
+{
+	struct launch launch;
+	struct err refusal;
+
+	put_text(row, "ref", task_ref(t));
+	put_text(row, "title", t->title);
+	put_text(row, "priority", task_priority(t));
+	if (ready->points > 0)
+		put_real(row, "slack", ready->slack);
+	if (cast->reach.len)
+		put_list(row, "claims", cast->reach.items);
+	put_text(row, "role", cast->options.launch.role);
+	if (launch_resolve(runner->ws, runner->caller, &cast->options.launch, &launch, &refusal)) {
+		put_text(row, "runtime", launch.adapter.name);
+		put_text(row, "model", launch.model);
+	} else {
+		report_warning(runner->ws->report, "%s would be refused: %s", t->file.name,
+			       refusal.text);
+	}
+	put_text(row, "routing_reason", cast->reason);
+}
+
+bool loop_plan(const struct runner *runner, const struct loop_settings *settings, bool advises,
+	       struct datum *tasks, struct err *e)
+{
+	const struct workspace *ws = runner->ws;
+	struct agenda agenda;
+	strv taken = {0};
+
+	if (!agenda_build(ws, settings->project->slug, BACKLOG_STATUSES, &agenda, e))
+		return false;
+	for (const struct scheduled_task *ready;
+	     (int)tasks->len < settings->width && (ready = agenda_take(&agenda));) {
+		struct task t;
+
+		if (!task_load(ws, &ready->node->task->file, &t, e))
+			return false;
+
+		const struct cast cast = cast_by_routing(runner, &settings->options, &t);
+		if (!backlog_wants(runner->caller, &t) || claims_overlap(&cast.reach, &taken))
+			continue;
+
+		struct datum *row = push_object(tasks);
+		strv_extend(ws->arena, &taken, cast.reach.items);
+		describe_cast(runner, ready, &t, &cast, row);
+		if (advises &&
+		    !sizing_describe(ws, runner->caller, &t, &cast.options.launch, row, e))
+			return false;
+	}
+	return true;
+}
+
+bool loop_status(const struct workspace *ws, const char *project, struct datum *status,
+		 struct err *e)
+{
+	int counts[TASK_STATUS_COUNT];
+	struct agenda agenda;
+	struct governor g;
+
+	if (!governor_load(ws, project, &g, e) || !task_counts(ws, project, counts, e) ||
+	    !agenda_build(ws, project, TASK_IN(TASK_OPEN), &agenda, e))
+		return false;
+	put_text(status, "project", project);
+	put_bool(status, "running", lock_is_held(ws, lock_name(ws, project)));
+	put_int(status, "cycle", g.cycle);
+	put_int(status, "zero_streak", g.zero_streak);
+	put_text(status, "trunk_marker", g.trunk_marker);
+	put_int(status, "window_spent", g.window_spent);
+	put_int(status, "window_tokens", g.window_tokens);
+	if (g.window_s)
+		put_text(status, "window_resets",
+			 clock_stamp_at(ws->arena, governor_window_end_ms(&g) / 1000));
+	describe_yields(g.yields, status);
+	put_text(status, "decision", g.decision);
+
+	struct datum *backlog = put_object(status, "backlog");
+	put_int(backlog, "ready", (long long)agenda.unhindered.len);
+	put_int(backlog, "waiting", (long long)agenda.waiting.len);
+	put_int(backlog, "active", counts[TASK_ACTIVE]);
+	put_int(backlog, "blocked", counts[TASK_BLOCKED]);
+	return true;
+}
