@@ -6,7 +6,7 @@
 #include "land/scope.h"
 #include "plan/claims.h"
 #include "run/attribution.h"
-#include "store/event.h"
+#include "store/event_query.h"
 #include "store/task_finder.h"
 
 enum {
@@ -74,10 +74,11 @@ static bool refuse_trunk(const struct runner *runner, const struct branch *branc
 					     &none) &&
 			   str_equal(trunk.name, branch->name);
 	}
-	return !is_trunk || err_set(e, ERR_REFUSED,
-				    "%s is trunk, where only checked work lands; work in `dacli "
-				    "worktree add --task <ref>`",
-				    branch->name);
+	return !is_trunk ||
+	       err_set(e, ERR_REFUSED,
+		       "%s is trunk, where only checked work lands; get a branch with `dacli "
+		       "worktree add --task <ref>`",
+		       branch->name);
 }
 
 /* Several projects may have a task of the branch's name, and only one of them has the branch. */
@@ -143,33 +144,56 @@ static bool require_in_scope(const struct runner *runner, const struct task *t,
 		       strv_summary(ws->arena, &outside));
 }
 
-static bool make_commit(const struct runner *runner, const struct commit_request *request,
-			const struct repo *here, const struct branch *branch, const char **commit,
-			struct err *e)
+static struct commit_draft draft_for(const struct runner *runner,
+				     const struct commit_request *request)
 {
 	const struct actor *caller = runner->caller;
-	const struct task *t = request->task;
-	struct workspace *ws = runner->ws;
 	const struct lease author = {.agent = caller->id,
 				     .role = actor_is_root(caller) ? NULL : caller->role,
-				     .task = t ? t->file.name : NULL,
+				     .task = request->task ? request->task->file.name : NULL,
 				     .message = request->message};
-	struct commit_draft draft = attributed_commit(ws, &author);
-	auto_txn struct txn txn = {0};
+	struct commit_draft draft = attributed_commit(runner->ws, &author);
 
 	draft.by_operator = true;
-	if (!staging_commit(here, branch, !request->no_add, &draft, commit, e) ||
-	    !txn_begin(ws, &txn, e))
-		return false;
+	return draft;
+}
 
-	const char *body = str_format(ws->arena, "%s %.*s\nrole: %s", *commit,
-				      (int)strcspn(draft.message, "\n"), draft.message,
-				      str_or(caller->role, "-"));
+static bool log_commit(const struct runner *runner, const struct task *t, const char *commit,
+		       const char *message, struct err *e)
+{
+	const char *body =
+		str_format(runner->ws->arena, "%s %.*s\nrole: %s", commit,
+			   (int)strcspn(message, "\n"), message, str_or(runner->caller->role, "-"));
+	auto_txn struct txn txn = {0};
+
+	if (!txn_begin(runner->ws, &txn, e))
+		return false;
 	event_append(&txn, &(struct event){.kind = "commit",
-					   .author = caller->id,
+					   .author = runner->caller->id,
 					   .about = t ? t->id : NULL,
 					   .body = body});
 	return txn_commit(&txn, e);
+}
+
+/* With nothing to commit, the tip may be this very commit, by a dacli that died before its event.
+ */
+static bool require_unlogged(const struct runner *runner, const struct branch *branch,
+			     const char *message, struct err *e)
+{
+	const struct event_filter own = {.kind = "commit", .author = runner->caller->id};
+	const struct git_call call = {
+		ARGV("rev-list", "-1", "--no-commit-header", "--format=%B", branch->commit)};
+	const char *tip;
+	event_list logged;
+
+	if (!git_line(&runner->repo, &call, &tip, e) || !events_find(runner->ws, &own, &logged, e))
+		return false;
+
+	bool unlogged = str_is(str_trim(str_of(message)), tip);
+	vec_each (event, &logged)
+		unlogged &= !str_after(event->body, branch->commit);
+	return unlogged ||
+	       err_set(e, ERR_USAGE, "there is nothing to commit; change or stage a file first");
 }
 
 bool commit_work(struct runner *runner, struct commit_request *request, struct datum *result,
@@ -193,12 +217,16 @@ bool commit_work(struct runner *runner, struct commit_request *request, struct d
 	    (request->task && !require_own(runner, request->task, e)) ||
 	    !staging_paths(&here, !request->no_add, &paths, e))
 		return false;
-	if (!paths.len)
-		return err_set(e, ERR_USAGE, "there is nothing to commit; %s a file first",
-			       request->no_add ? "stage" : "change");
-	if ((request->task && !request->force &&
-	     !require_in_scope(runner, request->task, &branch, &paths, e)) ||
-	    (!runner->ws->dry_run && !make_commit(runner, request, &here, &branch, &commit, e)))
+
+	struct commit_draft draft = draft_for(runner, request);
+	commit = paths.len ? NULL : branch.commit;
+	if ((commit && !require_unlogged(runner, &branch, draft.message, e)) ||
+	    (request->task && !request->force &&
+	     !require_in_scope(runner, request->task, &branch, &paths, e)))
+		return false;
+	if (!runner->ws->dry_run &&
+	    ((!commit && !staging_commit(&here, &branch, !request->no_add, &draft, &commit, e)) ||
+	     !log_commit(runner, request->task, commit, draft.message, e)))
 		return false;
 	put_text(result, "branch", branch.name);
 	put_text(result, "task", request->task ? request->task->file.name : NULL);

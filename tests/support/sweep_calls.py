@@ -26,6 +26,8 @@ CALLS = {
 }
 # That a value was looked at shows in success, a change, or an error that quotes it. Or else in:
 PROOFS = {
+    "accept propose --verify": "only a read-only agent",  # so only a reader's is swept
+    "commit <message>": "branch",  # that the caller has none: only a writer's is swept
     "runtime add --env": "by its name alone",
     "spawn --preflight-fingerprint": "not the launch that the fingerprint stands for",
     "tell <text>": "run ",  # that the run is out of reach: the text itself is not swept

@@ -1,8 +1,8 @@
 # A task with a branch that is ready to land, one that a reviewer has proposed, and a remote.
 prepare_landing_examples() {
-	put_task 881-ready "verify: true" <<<$'# Ready\n## Acceptance\n- [ ] `true` passes'
+	put_task 841-ready "verify: true" <<<$'# Ready\n## Acceptance\n- [ ] `true` passes'
 	git fast-import --quiet <<-EOF
-		commit refs/heads/dacli/881-ready
+		commit refs/heads/dacli/841-ready
 		committer A <a@example.com> 1 +0000
 		data 0
 		from refs/heads/main^0
@@ -12,14 +12,14 @@ prepare_landing_examples() {
 	git init -q --bare .git/origin.git
 	git remote add origin .git/origin.git
 
-	put_task 882-reviewed <<<$'# Reviewed\n## Acceptance\n- [ ] It reads well'
+	put_task 842-reviewed <<<$'# Reviewed\n## Acceptance\n- [ ] It reads well'
 	script_agent reviewer <<<'dacli accept propose --verify true'
-	dacli spawn --task 882 --runtime reviewer
+	dacli spawn --task 842 --runtime reviewer
 	dacli runtime rm reviewer
 	# shellcheck disable=SC2034
-	OWN_CALL+=([merge]="merge --task 881" [integrate]="integrate --tasks 881"
-		[ship]="ship --tasks 881" [push]="push --task 881" [accept]="accept 882 --verify true"
-		["accept apply"]=$(json '.next | ltrimstr("dacli ")' task status 882))
+	OWN_CALL+=([merge]="merge --task 841" [integrate]="integrate --tasks 841"
+		[ship]="ship --tasks 841" [push]="push --task 841" [accept]="accept 842 --verify true"
+		["accept apply"]=$(json '.next | ltrimstr("dacli ")' task status 842))
 }
 
 prepare_landing_examples
