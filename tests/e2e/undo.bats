@@ -124,12 +124,17 @@ teardown() {
 	await_pause agent
 	assert_contains "$(<"$SHARED/said")" "not for an agent in a run"
 	exits 3 "another dacli is working on 001-work" dacli undo
-	# A new command of this kind needs a call here. `agents` ends runs as `kill` does, and `wait` only records.
+	git init -q --bare ../origin
+	git remote add origin ../origin
+	git branch dacli/001-work
+	# Each needs a call here, but `agents` ends runs as `kill` does, and the next two only record.
 	calls=("tell $(last_run) Hello" "kill --all" "context --record 1" "run --cmd true" "sandbox try true"
-		"skill compile --runtime codex" "runs prune --keep 0")
+		"skill compile --runtime codex" "runs prune --keep 0" "push --task 1" "commit Mine")
 	for path in $(json '.[] | select(.irreversible).path | gsub(" "; "_")' help); do
-		assert_contains " agents wait ${calls[*]} " " ${path//_/ } "
+		assert_contains " agents wait accept propose ${calls[*]} " " ${path//_/ } "
 	done
+	git switch -qc mine
+	echo mine >mine.txt
 	for call in "${calls[@]}"; do
 		eval "dacli $call"
 		exits 3 "(\`$call\`) cannot be undone" dacli undo
