@@ -9,6 +9,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "run/mirrors.h"
+#include "sandbox/backend.h"
 #include "sandbox/programs.h"
 #include "store/config.h"
 #include "store/value.h"
@@ -115,6 +116,14 @@ bool access_denied(const struct workspace *ws, const struct launch_plan *plan, c
 			command_adding(a, to_write ? CONFIG_SANDBOX_WRITE : CONFIG_SANDBOX_READ,
 				       in_home ? path_join(a, "~", in_home) : real);
 	return true;
+}
+
+bool access_lacks_shared_memory(const struct launch_plan *plan, struct denial *denial)
+{
+	*denial = (struct denial){"/dev/shm", "hidden"};
+	denial->remedy = command_adding(plan->arena, CONFIG_SANDBOX_WRITE, denial->subject);
+	return backend_in_use() == BACKEND_LANDLOCK &&
+	       plan_access(plan, denial->subject) != ACCESS_WRITE;
 }
 
 bool access_dropped(const struct launch_plan *plan, const char *name, struct denial *denial)

@@ -19,3 +19,5 @@ bool access_denied(const struct workspace *ws, const struct launch_plan *plan, c
 bool access_dropped(const struct launch_plan *plan, const char *name, struct denial *denial);
 /* Adds `subject`, `state`, and `remedy` or `why_not`. */
 void denial_describe(const struct denial *denial, struct datum *described);
+/* Landlock has no private /dev/shm to give, only the machine's. */
+bool access_lacks_shared_memory(const struct launch_plan *plan, struct denial *denial);

@@ -163,12 +163,17 @@ denial_list denials_find(const struct runner *runner, const struct launch_plan *
 {
 	struct search s = {runner->ws, plan, plan->arena};
 	strv lines = strv_split(s.arena, output, '\n');
+	struct denial denial;
 
 	if (plan->unconfined || runner->caller->task_id)
 		return s.found;
 	vec_each (line, &lines) {
 		find_paths(&s, *line);
 		find_program(&s, *line);
+		/* Python's traceback does not name the folder in which its locks live. */
+		if (strstr(*line, "_multiprocessing.SemLock") &&
+		    access_lacks_shared_memory(plan, &denial))
+			add(&s, &denial);
 		if (says(*line, UNSET))
 			find_variables(&s, *line);
 	}

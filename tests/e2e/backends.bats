@@ -44,3 +44,13 @@ backend_used() {
 
 	assert_contains "$output" "incompatible: the sandbox does not prevent writing a read-only file"
 }
+
+@test "under Landlock, Python's multiprocessing is told the one setting that it needs" {
+	locking='python3 -c "import multiprocessing; multiprocessing.Lock()"'
+	dacli config sandbox landlock
+
+	run -1 dacli sandbox try "$locking"
+	assert_contains "$output" "to allow it: dacli config sandbox_write --add /dev/shm"
+	dacli config sandbox_write --add /dev/shm
+	dacli sandbox try "$locking"
+}
