@@ -44,7 +44,7 @@ add_includes() {
 	new_workspace
 	commit_file .gitignore .dacli/ built/
 	commit_file lock.txt old
-	commit_file prepare '#!/bin/sh -e' "test ! -e built && test ! -e '$REPO/answer.txt'" \
+	commit_file prepare '#!/bin/sh -e' "test ! -e built && ! cat '$REPO/answer.txt' || exit" \
 		'mkdir built; echo tool >built/tool; echo new | tee lock.txt generated >edited' \
 		'touch "$HOME/left" .git/left'
 	dacli project show core --setup ./prepare >/dev/null
