@@ -10,6 +10,7 @@ CALLS = {
     "work <title>": "work Title --max-turns 1",
     "supervise": "supervise --task 1 --max-turns 1",
     "spawn": "spawn --task 2",
+    "integrate": "integrate --tasks 842",  # leaves the one ready branch for merge
     "answer": "answer {question} Because",
     "events dismiss": "events dismiss {question} --reason Moot",
     "kill": "kill {run}",
@@ -26,7 +27,7 @@ CALLS = {
 }
 # That a value was looked at shows in success, a change, or an error that quotes it. Or else in:
 PROOFS = {
-    "accept propose --verify": "only a read-only agent",  # so only a reader's is swept
+    "accept propose --verify": "propose",  # that nothing was: only a reader's is executed
     "commit <message>": "branch",  # that the caller has none: only a writer's is swept
     "runtime add --env": "by its name alone",
     "spawn --preflight-fingerprint": "not the launch that the fingerprint stands for",

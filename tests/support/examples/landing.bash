@@ -1,6 +1,8 @@
 # A task with a branch that is ready to land, one that a reviewer has proposed, and a remote.
 prepare_landing_examples() {
-	put_task 841-ready "verify: true" <<<$'# Ready\n## Acceptance\n- [ ] `true` passes'
+	# Blocked, so that no other example takes it from the backlog.
+	put projects/core/tasks/blocked/841-ready.md "id: t-841" "verify: true" \
+		<<<$'# Ready\n## Acceptance\n- [ ] `true` passes'
 	git fast-import --quiet <<-EOF
 		commit refs/heads/dacli/841-ready
 		committer A <a@example.com> 1 +0000
