@@ -18,9 +18,9 @@ static bool mark_trunk(const struct pace *pace, struct workspace *ws, struct gov
 	if (!runner_find_trunk(&runner, pace->settings->project, &trunk, e))
 		return false;
 	if (!gained && marker && !str_equal(marker, trunk.commit)) {
+		const char *outside_workspace = ":(exclude)" WORKSPACE_DIR;
 		const struct git_call diff = {ARGV("diff-tree", "--quiet", "-r", "--end-of-options",
-						   marker, trunk.commit, "--",
-						   ":(exclude)" WORKSPACE_DIR),
+						   marker, trunk.commit, "--", outside_workspace),
 					      .env = ARGV("GIT_LITERAL_PATHSPECS", "0")};
 		struct err differs;
 

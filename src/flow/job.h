@@ -89,6 +89,12 @@ static inline bool job_only_reads(const struct job *job)
 }
 
 void job_add_cost(struct job *job, const struct run_cost *cost);
+/* Whether a loop's flags have it land where, or as, its project alone would not. */
+static inline bool job_lands_apart(const struct job *job)
+{
+	return job->runner->into || job->options->lands_locally;
+}
+
 bool project_lands_by_pr(const struct project *project);
 /* Refuses to land locally where the policy is pull requests. */
 bool project_allows_engine(const struct project *project, bool no_land, struct err *e);

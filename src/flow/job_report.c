@@ -35,6 +35,23 @@ static void add_supervision(struct buf *command, const struct launch_options *la
 	buf_puts(command, launch->structured_review ? " --structured-review-result" : "");
 }
 
+/* `work` would land it elsewhere, or not at all. */
+static const char *next_in_loop(const struct job *job)
+{
+	struct buf command = {job->task.doc.arena};
+
+	if (job->ending == JOB_FAILED || job->ending == JOB_BLOCKED)
+		buf_printf(&command, "dacli task unblock %s && ", task_ref(&job->task));
+	if (job->ending == JOB_UNCHECKED)
+		buf_printf(&command, "dacli merge --task %s --verify '<test command>'",
+			   task_ref(&job->task));
+	else
+		buf_printf(&command, "dacli loop --project %s", job->task.file.project);
+	add_option(&command, "--into", job->runner->into);
+	buf_puts(&command, job->options->lands_locally ? " --no-pr" : "");
+	return buf_text(&command);
+}
+
 static const char *next_command(const struct job *job)
 {
 	const struct launch_options *launch = &job->options->launch;
@@ -47,6 +64,8 @@ static const char *next_command(const struct job *job)
 		return NULL;
 	if (job->ending == JOB_VERIFIED && (launch->pr || project_lands_by_pr(&job->project)))
 		return str_format(command.arena, "dacli push --task %s", task_ref(&job->task));
+	if (job_lands_apart(job) && !approves)
+		return next_in_loop(job);
 	buf_printf(&command, "dacli %s %s",
 		   approves	? "approve"
 		   : supervises ? "supervise --task"

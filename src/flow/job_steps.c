@@ -140,8 +140,8 @@ bool job_take(struct job *job, bool *judge_first, struct err *e)
 	auto_txn struct txn txn = {0};
 
 	if (!task_branch_name(ws, t, &branch.name, e) ||
-	    !trunk_find_with(&runner->repo, project_landing(&job->project).base, &trunk, &branch,
-			     e))
+	    !trunk_find_with(&runner->repo, runner_trunk_name(runner, &job->project), &trunk,
+			     &branch, e))
 		return false;
 	job->landing = (struct landing){runner, t, &job->standard, trunk.name, branch.name};
 	job->has_branch = branch.commit != NULL;
@@ -201,7 +201,9 @@ static void note_ending(struct job *job, const char *tip)
 	struct task *t = &job->task;
 
 	doc_set(&t->doc, HELD_KEY, job->ending == JOB_NEEDS_APPROVAL ? tip : NULL);
-	doc_set(&t->doc, HELD_INTO_KEY, NULL);
+	doc_set(&t->doc, HELD_INTO_KEY,
+		job->ending == JOB_NEEDS_APPROVAL && job_lands_apart(job) ? job->landing.trunk
+									  : NULL);
 	switch (job->ending) {
 	case JOB_LANDED:
 	case JOB_ACCEPTED:

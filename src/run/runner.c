@@ -37,10 +37,13 @@ void runner_close(struct runner *runner)
 	slot_release(&runner->slot);
 }
 
+const char *runner_trunk_name(const struct runner *runner, const struct project *project)
+{
+	return str_or(runner->into, project ? project_landing(project).base : NULL);
+}
+
 bool runner_find_trunk(const struct runner *runner, const struct project *project,
 		       struct branch *trunk, struct err *e)
 {
-	const char *configured = project ? project_landing(project).base : NULL;
-
-	return trunk_find(&runner->repo, str_or(runner->into, configured), trunk, e);
+	return trunk_find(&runner->repo, runner_trunk_name(runner, project), trunk, e);
 }

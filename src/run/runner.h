@@ -35,5 +35,7 @@ bool runner_take_slot(struct runner *runner, struct err *e);
 void runner_close(struct runner *runner);
 #define auto_runner CLEANUP(runner_close)
 
+/* NULL unless a flag or the project names one. `project` may be NULL. */
+const char *runner_trunk_name(const struct runner *runner, const struct project *project);
 bool runner_find_trunk(const struct runner *runner, const struct project *project,
 		       struct branch *trunk, struct err *e);

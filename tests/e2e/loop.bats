@@ -215,6 +215,11 @@ count_tokens() {
 	run -0 dacli loop --attempts 2 --no-pr --into side
 	assert_equal "$(git ls-tree --name-only side first second) $(git ls-files first second)" "second "
 
+	chore 'echo true >>check.sh'
+	run -0 dacli loop --no-pr --into side
+	follow_next 0
+	assert_equal "$(git diff --name-only main side | xargs)" "check.sh second"
+
 	chore 'touch bad; result 1000'
 	start dacli loop --attempts 2 --window-tokens 900
 	await_decision "the token window is spent"

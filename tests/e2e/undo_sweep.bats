@@ -8,10 +8,11 @@ setup() {
 }
 
 # All that an undo must restore. Events count as queries see them, and identities unless retired.
-# Left out: tombstones, which keep numbers taken, and what a run leaves on record or on its branch.
+# Left out: tombstones, which keep numbers taken, what a run leaves on record or on its branch, and
+# the loop's counts.
 state() {
 	find . \( -name .git -o -path './.dacli/worktrees/_*' -o -name removed -o -regex \
-		'./.dacli/\(build\|journal\|events\|agents\|runs\)' \) -prune -o ! -type d \
+		'./.dacli/\(build\|journal\|events\|agents\|runs\|loop\)' \) -prune -o ! -type d \
 		-printf '%p %m %l\n' -type f -exec sha256sum {} + | sort
 	grep -rL '^\(retired: true\|task:\)' .dacli/agents 2>/dev/null | sort || true
 	grep -r '' .dacli/runs --include='*-transfer.txt' --include='handoff*' 2>/dev/null || true
