@@ -94,9 +94,8 @@ static bool conclude(const struct pace *pace, struct tally *tally, struct err *e
 	tally_close(tally);
 	if (interrupt_requested())
 		return err_set(e, ERR_INTERRUPTED, "interrupted; the work so far is kept");
-	if (pace->fault.kind)
-		*e = pace->fault;
-	return !pace->fault.kind;
+	*e = pace->fault.kind ? pace->fault : pace->mishap;
+	return !e->kind;
 }
 
 bool loop_run(struct runner *runner, const struct loop_settings *settings, struct datum *result,

@@ -200,6 +200,9 @@ bool pace_note_ended(struct pace *pace, const struct task_file *file, const char
 		backlog_set_aside(pace->shift->backlog, file);
 	if (by_provider && score->failure == FAILURE_AUTHENTICATION)
 		err_format(&pace->fault, ERR_FAILED, "%s", str_or(reason, "not logged in"));
+	if (score->ending == JOB_STOPPED && score->error.kind == ERR_FAILED)
+		err_format(&pace->mishap, ERR_FAILED, "%s was stopped: %s", file->name,
+			   str_or(reason, "by an error"));
 	if (is_put_off || score->ending == JOB_INTERRUPTED || pace->fault.kind)
 		pace->taken--;
 	else

@@ -14,7 +14,8 @@ struct pace {
 	char decision[512];
 	bool is_stopping; /* no agent is to start again */
 	bool is_over;
-	struct err fault; /* that halted it; its kind is 0 if none did */
+	struct err fault;  /* that halted it; its kind is 0 if none did */
+	struct err mishap; /* the last error of dacli's own that stopped a task; or the same 0 */
 
 	/* As of the last look. */
 	long long zero_streak, window_spent;
