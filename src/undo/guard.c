@@ -14,6 +14,13 @@ static bool is_removal(const struct change *target_change)
 	return !target_change->before.content.ptr;
 }
 
+/* Bringing back a removal may leave behind what the removal itself left. */
+static bool outlived_removal(const struct reversal *r, const struct event *event)
+{
+	return r->target->op.takes_back &&
+	       strcmp(str_or(event->created, ""), r->target->entries.items[0]->time) <= 0;
+}
+
 static bool require_no_mentions(const struct reversal *r, const struct task *t, struct err *e)
 {
 	note_summary_list notes;
@@ -32,7 +39,7 @@ static bool require_no_mentions(const struct reversal *r, const struct task *t, 
 				reversal_remedy(r, path, "delete it, or its `about`, first"));
 	}
 	vec_each (event, &events)
-		if (!map_get(&r->by_path, event->path))
+		if (!map_get(&r->by_path, event->path) && !outlived_removal(r, event))
 			return err_set(e, ERR_REFUSED, "the pending event %s is about %s%s",
 				       event->id, t->file.name,
 				       reversal_remedy(r, event->path, "dismiss it first"));
