@@ -12,8 +12,6 @@
 #include "base/id.h"
 #include "base/path.h"
 
-#define ASIDE_PREFIX ".dacli-tmp-"
-
 enum {
 	PEEK_MAX_BYTES = 1024 * 1024,
 

@@ -6,6 +6,9 @@
 #include "base/err.h"
 #include "base/str.h"
 
+/* Starts the name of a file that is written beside the one that it will replace. */
+#define ASIDE_PREFIX ".dacli-tmp-"
+
 /* Closes *fd unless it is negative, and sets it to -1. */
 void fd_close(int *fd);
 #define auto_close CLEANUP(fd_close)

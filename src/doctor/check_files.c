@@ -91,6 +91,12 @@ static bool check_dependencies(const struct exam *exam, struct err *e)
 	return true;
 }
 
+bool check_task_files(const struct exam *exam, struct err *e)
+{
+	check_tasks(exam);
+	return check_dependencies(exam, e);
+}
+
 static void check_document(const struct exam *exam, const char *path)
 {
 	struct err broken;
@@ -126,8 +132,7 @@ bool check_files(const struct exam *exam, struct err *e)
 	note_summary_list damaged;
 	strv projects;
 
-	check_tasks(exam);
-	if (!check_dependencies(exam, e) || !project_slugs(exam->ws, &projects, e) ||
+	if (!check_task_files(exam, e) || !project_slugs(exam->ws, &projects, e) ||
 	    !notes_find(exam->ws, &(struct note_filter){.damaged = true}, &damaged, e))
 		return false;
 	vec_each (project, &projects) {

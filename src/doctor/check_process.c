@@ -16,7 +16,7 @@ struct progress {
 	const struct task_summary *open_must, *active_lesser;
 };
 
-static bool is_orphaned(const struct exam *exam, const struct task_summary *t)
+bool exam_is_orphaned(const struct exam *exam, const struct task_summary *t)
 {
 	if (!t->owner || str_equal(t->owner, ROOT_AGENT) || str_equal(t->owner, "loop"))
 		return false;
@@ -42,7 +42,7 @@ static void check_task(const struct exam *exam, const struct task_summary *t,
 			 "%s was claimed and is done, but its log has no `completed by` line; add "
 			 "one",
 			 exam_task_name(exam, t));
-	if (status != TASK_DONE && is_orphaned(exam, t))
+	if (status != TASK_DONE && exam_is_orphaned(exam, t))
 		complain(exam, "orphaned-task",
 			 "%s belongs to %s, which is not running; root can take it with `dacli "
 			 "task takeover`",

@@ -17,6 +17,11 @@ struct exam {
 /* <project>/NNN-slug */
 const char *exam_task_name(const struct exam *exam, const struct task_summary *t);
 
+/* Whether it belongs to an agent that is not running. */
+bool exam_is_orphaned(const struct exam *exam, const struct task_summary *t);
+
+/* The part of check_files that is about exam->tasks. */
+bool check_task_files(const struct exam *exam, struct err *e);
 bool check_files(const struct exam *exam, struct err *e);
 bool check_panels(const struct exam *exam, struct err *e);
 bool check_process(const struct exam *exam, struct err *e);

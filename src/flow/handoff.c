@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/id.h"
 #include "git/objects.h"
+#include "git/refs.h"
 #include "plan/claims.h"
 #include "plan/task_work.h"
 #include "run/record.h"
@@ -13,12 +14,6 @@ struct handoff {
 	const char *run, *ref, *commit, *refusal;
 	strv files;
 };
-
-static bool require_root(const struct actor *actor, const char *what, struct err *e)
-{
-	return actor_is_root(actor) ||
-	       err_set(e, ERR_REFUSED, "only the workspace's owner may %s; ask them", what);
-}
 
 static bool require_ended(const struct workspace *ws, const char *run, struct err *e)
 {
@@ -42,10 +37,7 @@ static bool handoff_load(const struct workspace *ws, const char *run, struct han
 		return err_set(e, ERR_NOT_FOUND, "run %s has nothing to hand off: %s", run,
 			       h->ref ? "its work is on its task's branch" : "it changed nothing");
 
-	const struct git_call look = {
-		ARGV("rev-parse", "--verify", "--quiet", "--end-of-options", h->ref),
-		.may_say_no = true};
-	if (!repo_open(ws->arena, ws->root, &repo, e) || !git_line(&repo, &look, &now, e))
+	if (!repo_open(ws->arena, ws->root, &repo, e) || !ref_read(&repo, h->ref, &now, e))
 		return false;
 	if (!now || !str_equal(now, h->commit))
 		return err_set(e, ERR_REFUSED,
@@ -88,8 +80,8 @@ bool handoff_consume(struct workspace *ws, const struct actor *actor, const char
 	auto_txn struct txn txn = {0};
 	struct handoff h;
 
-	if (!require_root(actor, "take over a run's work", e) || !handoff_load(ws, run, &h, e) ||
-	    !txn_begin(ws, &txn, e))
+	if (!actor_require_root(actor, "take over a run's work", e) ||
+	    !handoff_load(ws, run, &h, e) || !txn_begin(ws, &txn, e))
 		return false;
 
 	struct doc receipt = record_read(ws, run, RECEIPT);
@@ -136,7 +128,7 @@ bool claim_expand(struct workspace *ws, const struct actor *actor, const struct 
 	strv widened;
 	strv old;
 
-	if (!require_root(actor, "widen a claim", e))
+	if (!actor_require_root(actor, "widen a claim", e))
 		return false;
 	if (!str_equal(record_value(ws, x->run, "task"), t->id))
 		return err_set(e, ERR_REFUSED, "run %s did not work on %s; see `dacli runs list`",

@@ -43,6 +43,8 @@ static const char *next_command(const struct standing *s)
 	checkbox_list criteria = task_criteria(t);
 	enum work_stage stage = stage_of(t);
 	bool by_pull_request = str_equal(project_landing(&s->project).mode, "pr");
+	const char *missing_check =
+		stored_checks(t, &s->project).len ? "" : " --verify '<test command>'";
 
 	if (s->lease)
 		return str_format(a, "dacli logs %s", s->lease->run);
@@ -54,8 +56,9 @@ static const char *next_command(const struct standing *s)
 	if (t->file.status == TASK_DONE && !s->unlanded)
 		return NULL;
 	if (t->file.status == TASK_DONE)
-		return str_format(a, "dacli %s %s",
-				  stage == STAGE_HELD ? "approve" : "merge --task", ref);
+		return stage == STAGE_HELD
+			       ? str_format(a, "dacli approve %s", ref)
+			       : str_format(a, "dacli merge --task %s%s", ref, missing_check);
 	if (s->blockers.len)
 		return next_for_blocker(t, s->blockers.items);
 	if (t->file.status == TASK_BLOCKED)
@@ -72,9 +75,14 @@ static const char *next_command(const struct standing *s)
 	    (!s->unlanded && criteria.len && criteria_ticked(&criteria) == criteria.len))
 		return str_format(a, "dacli task done %s", ref);
 	return str_format(a, "dacli work --task %s%s%s", ref, by_pull_request ? " --no-land" : "",
-			  stage == STAGE_UNCHECKED && !stored_checks(t, &s->project).len
-				  ? " --verify '<test command>'"
-				  : "");
+			  stage == STAGE_UNCHECKED ? missing_check : "");
+}
+
+const char *standing_next(const struct task *t, const struct project *project,
+			  const char *unlanded_branch)
+{
+	return next_command(&(struct standing){t, *project, .branch.name = unlanded_branch,
+					       .unlanded = unlanded_branch != NULL});
 }
 
 static void describe_blockers(const struct standing *s, struct datum *rows)

@@ -2,7 +2,11 @@
 #pragma once
 
 #include "base/datum.h"
+#include "store/project.h"
 #include "store/task.h"
 
 bool standing_describe(const struct workspace *ws, const struct task *t, struct datum *described,
 		       struct err *e);
+/* That command alone, for a task that is idle and waits for no other. The branch may be NULL. */
+const char *standing_next(const struct task *t, const struct project *project,
+			  const char *unlanded_branch);

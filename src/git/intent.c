@@ -12,7 +12,7 @@
 #include "git/index_lock.h"
 
 enum {
-	NOTE_MAX_BYTES = 64 * 1024,
+	NOTE_MAX_BYTES = 64 * 1024 * 1024,
 	/* A lock that does not name our commit is ours only if it appeared this soon after the note
 	 */
 	LOCKED_WITHIN_MS = 10 * 1000,
@@ -100,9 +100,10 @@ static bool remove_leftovers(const struct ref_turn *turn, struct err *e)
 		return true;
 	if (!ref_turn_read_note(turn, REF_NOTE, note, FIELD_COUNT))
 		return ref_turn_drop_note(turn, REF_NOTE, e);
-	strv_extend(a, &locks,
-		    ARGV(shared_file(turn, str_format(a, "%s.lock", note[REF])),
-			 shared_file(turn, "reftable/tables.list.lock")));
+	strv refs = strv_split(a, note[REF], '\n');
+	vec_each (ref, &refs)
+		strv_push(a, &locks, shared_file(turn, str_format(a, "%s.lock", *ref)));
+	strv_push(a, &locks, shared_file(turn, "reftable/tables.list.lock"));
 	if (!*note[COMMIT])
 		strv_extend(a, &locks,
 			    ARGV(shared_file(turn, "packed-refs.new"),

@@ -8,7 +8,7 @@
 #include "git/repo.h"
 
 struct intent {
-	const char *ref;
+	const char *ref;     /* or several to delete, one to a line */
 	const char *commit;  /* NULL to delete the ref */
 	const char *own_dir; /* the git directory of the checkout that has it, if one does */
 };

@@ -92,3 +92,21 @@ bool discard(struct workspace *ws, const struct repo *repo, const struct leftove
 		       discard_worktree(ws, repo, w, saved, e))) &&
 	       (!branch || !branch->commit || discard_branch(ws, repo, leftovers, saved, e));
 }
+
+bool discard_landed(struct workspace *ws, const struct repo *repo, const ref_list *refs,
+		    struct err *e)
+{
+	auto_txn struct txn txn = {0};
+
+	if (!refs->len || ws->dry_run)
+		return true;
+	if (!txn_begin(ws, &txn, e))
+		return false;
+	vec_each (ref, refs) {
+		const char *branch = ref_branch_name(ref);
+
+		vec_push(ws->arena, &txn.entry.git,
+			 {branch ? GIT_BRANCH : GIT_REF, str_or(branch, ref->name), ref->commit});
+	}
+	return txn_commit(&txn, e) && refs_delete(repo, refs->items, refs->len, e);
+}

@@ -1,6 +1,7 @@
 /* The one way to clean up a worktree or a branch: it loses no work, and `undo` reverses it. */
 #pragma once
 
+#include "git/refs.h"
 #include "git/worktree.h"
 #include "store/workspace.h"
 
@@ -19,6 +20,9 @@ struct leftovers {
  */
 bool discard(struct workspace *ws, const struct repo *repo, const struct leftovers *leftovers,
 	     strv *saved, struct err *e);
+/* For branches, and refs of dacli's own, whose work is known to be on trunk: one git for all. */
+bool discard_landed(struct workspace *ws, const struct repo *repo, const ref_list *refs,
+		    struct err *e);
 /* The saving alone, for `undo`, which keeps `*state` in an entry of its own. */
 bool worktree_save_work(const struct workspace *ws, const struct repo *repo,
 			const struct worktree *w, const char **state, strv *saved, struct err *e);

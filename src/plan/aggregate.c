@@ -47,10 +47,7 @@ bool regrouping_begin(struct workspace *ws, struct txn *txn, const struct regrou
 	struct task *t = r->parent;
 	task_summary_list tasks;
 
-	if (!r->approved && !ws->dry_run)
-		return err_set(e, ERR_USAGE,
-			       "review the plan with --dry-run, then give --apply <id>");
-	if (!task_begin(ws, txn, t, e) ||
+	if (!plan_require_review(ws, r->approved, "--apply", e) || !task_begin(ws, txn, t, e) ||
 	    (r->approved && (!ownership_require(r->actor, t, e) || !task_require_idle(ws, t, e))))
 		return false;
 	if (t->file.status == TASK_DONE)

@@ -62,7 +62,9 @@ bool events_map_replies(const struct workspace *ws, const char *kind, struct map
 
 static int compare_paths(const void *x, const void *y)
 {
-	return strcmp(((const struct event *)x)->path, ((const struct event *)y)->path);
+	/* Without the top folder, which may be the archive. */
+	return strcmp(strchrnul(((const struct event *)x)->path, '/'),
+		      strchrnul(((const struct event *)y)->path, '/'));
 }
 
 bool events_catch_up(const struct workspace *ws, const struct catchup *wanted, event_list *events,

@@ -19,7 +19,7 @@ struct person agent_as_person(const struct workspace *ws, const char *agent, con
 	};
 }
 
-static const char *trailer_key(const struct workspace *ws, const char *name)
+const char *trailer_key(const struct workspace *ws, const char *name)
 {
 	return str_format(ws->arena, "%s-%s", config_text(ws, CONFIG_TRAILER_PREFIX), name);
 }

@@ -5,6 +5,8 @@
 #include "store/lease.h"
 
 struct person agent_as_person(const struct workspace *ws, const char *agent, const char *role);
+/* Such as Dacli-Agent, for "Agent". */
+const char *trailer_key(const struct workspace *ws, const char *name);
 /* A commit's author and message, for the work of the run that holds `lease`. */
 struct commit_draft attributed_commit(const struct workspace *ws, const struct lease *lease);
 /* Reads back who made the newest attributed commit in `from`..`to`. Leaves `lease` if none did. */

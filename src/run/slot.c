@@ -27,7 +27,7 @@ static bool try_slot(const struct workspace *ws, struct repo *repo, const char *
 			      path_join(ws->arena, dir, "gate"),
 			      path_join(ws->arena, dir, "session"),
 			      vault_new(ws->arena, dir)};
-	if (!lock_try(ws, str_format(ws->arena, "slot %s", name), &slot->lock, e))
+	if (!lock_try(ws, slot_lock_name(ws->arena, name), &slot->lock, e))
 		return false;
 	slot->ws = slot->lock >= 0 ? ws : NULL;
 	return true;

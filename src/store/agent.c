@@ -46,6 +46,12 @@ bool actor_is_root(const struct actor *actor)
 	return str_equal(actor->id, ROOT_AGENT);
 }
 
+bool actor_require_root(const struct actor *actor, const char *what, struct err *e)
+{
+	return actor_is_root(actor) ||
+	       err_set(e, ERR_REFUSED, "only the workspace's owner may %s; ask them", what);
+}
+
 bool actor_may_change(const struct actor *actor, const char *owner)
 {
 	return actor->grant == GRANT_RW && !actor->task_id &&

@@ -28,6 +28,8 @@ bool agent_load(const struct workspace *ws, const char *id, struct doc *d, struc
 struct actor actor_of(const char *id, const struct doc *d);
 bool actor_load(const struct workspace *ws, const char *id, struct actor *actor, struct err *e);
 bool actor_is_root(const struct actor *actor);
+/* `what` completes "only the workspace's owner may". */
+bool actor_require_root(const struct actor *actor, const char *what, struct err *e);
 /* Whether it may change what `owner` owns. An agent inside a run never may: it proposes. */
 bool actor_may_change(const struct actor *actor, const char *owner);
 

@@ -102,6 +102,11 @@ void event_append(struct txn *txn, struct event *event)
 	txn_put(txn, event->path, d->text);
 }
 
+const char *event_archive_path(struct arena *a, const char *path)
+{
+	return str_format(a, EVENTS_ARCHIVE "%s", path + strcspn(path, "/"));
+}
+
 bool event_is_correction(const struct event *event)
 {
 	return str_equal(event->kind, RETRACTION_EVENT) ||

@@ -20,6 +20,9 @@
 #define RETRACTION_EVENT "retraction"
 #define REINSTATEMENT_EVENT "reinstatement"
 
+/* Has the layout of events/. Queries read both, so moving an event changes no answer. */
+#define EVENTS_ARCHIVE "events-archive"
+
 struct event {
 	const char *id;
 	const char *kind;
@@ -42,6 +45,8 @@ typedef VEC(struct event) event_list;
 /* Stages a new event from its kind, author and optional fields, and fills in the rest. */
 void event_append(struct txn *txn, struct event *event);
 void event_mark_applied(struct txn *txn, struct event *event);
+/* Where the event at `path`, in either folder, would be in the archive. */
+const char *event_archive_path(struct arena *a, const char *path);
 /* Whether it is a retraction or a reinstatement. */
 bool event_is_correction(const struct event *event);
 const char *event_checksum(struct arena *a, const struct event *event);

@@ -1,5 +1,7 @@
 #include "store/event_query.h"
 
+#include <ctype.h>
+
 #include "base/fs.h"
 #include "base/path.h"
 #include "store/agent.h"
@@ -27,6 +29,8 @@ enum state {
 	"(state=1 AND NOT EXISTS(SELECT 1 FROM event d INDEXED BY by_subject "                     \
 	"WHERE d.subject IN('t-'||event.id,event.id) AND d.kind='dismissal' AND d.id NOT "         \
 	"IN" RETRACTED "))"
+
+#define BROKEN_PATHS "SELECT path FROM event INDEXED BY unsettled WHERE state>0 AND state=2"
 
 /* The task that a renumbering gave the event to. */
 #define MEANT(id)                                                                                  \
@@ -111,7 +115,8 @@ static bool add_day_shelves(const struct workspace *ws, const char *folder, int 
 	if (!fs_list(ws->arena, path_join(ws->arena, ws->dir, folder), "", &names, e))
 		return false;
 	vec_each (name, &names)
-		if (!add_day_shelves(ws, path_join(ws->arena, folder, *name), depth + 1, shelves,
+		if ((isdigit((unsigned char)**name) || !str_after(folder, EVENTS_ARCHIVE)) &&
+		    !add_day_shelves(ws, path_join(ws->arena, folder, *name), depth + 1, shelves,
 				     e))
 			return false;
 	return true;
@@ -124,7 +129,8 @@ static void refresh(struct index *ix, const struct workspace *ws)
 	shelf_list shelves = {0};
 	struct err e;
 
-	if (!add_day_shelves(ws, "events", 0, &shelves, &e))
+	if (!add_day_shelves(ws, "events", 0, &shelves, &e) ||
+	    !add_day_shelves(ws, EVENTS_ARCHIVE, 0, &shelves, &e))
 		index_fail(ix, &e);
 	for (struct query q = sql_query(
 		     ix, "SELECT row,path FROM event INDEXED BY unsettled WHERE state>0", "");
@@ -139,10 +145,7 @@ static void refresh(struct index *ix, const struct workspace *ws)
 
 static void report_broken(struct index *ix, const struct workspace *ws)
 {
-	for (struct query q = sql_query(
-		     ix, "SELECT path FROM event INDEXED BY unsettled WHERE state>0 AND state=2",
-		     "");
-	     sql_next(&q);) {
+	for (struct query q = sql_query(ix, BROKEN_PATHS, ""); sql_next(&q);) {
 		const char *path = str_dup(ws->arena, sql_bytes(&q, 0));
 		struct event event;
 		struct err problem;
@@ -189,8 +192,9 @@ static struct query select_events(struct index *ix, const struct workspace *ws,
 bool events_find(const struct workspace *ws, const struct event_filter *filter, event_list *events,
 		 struct err *e)
 {
-	const char *tail = str_format(ws->arena, " ORDER BY path DESC LIMIT %d",
-				      filter->newest ? filter->newest : -1);
+	const char *tail =
+		str_format(ws->arena, " ORDER BY substr(path,instr(path,'/')) DESC LIMIT %d",
+			   filter->newest ? filter->newest : -1);
 	struct index *ix = event_index(ws);
 	event_list rows = {0};
 
@@ -230,6 +234,20 @@ bool events_count(const struct workspace *ws, const struct event_filter *filter,
 		struct query q = select_events(ix, ws, filter, "count(*)", "");
 
 		*count = sql_next(&q) ? (int)sql_int(&q, 0) : 0;
+	}
+	return index_result(ix, e);
+}
+
+bool events_broken(const struct workspace *ws, strv *paths, struct err *e)
+{
+	struct index *ix = event_index(ws);
+
+	while (index_attempt(ix)) {
+		*paths = (strv){0};
+		refresh(ix, ws);
+		for (struct query q = sql_query(ix, BROKEN_PATHS " ORDER BY path", "");
+		     sql_next(&q);)
+			strv_push(ws->arena, paths, str_dup(ws->arena, sql_bytes(&q, 0)));
 	}
 	return index_result(ix, e);
 }

@@ -23,6 +23,9 @@ bool events_find(const struct workspace *ws, const struct event_filter *filter, 
 bool events_count(const struct workspace *ws, const struct event_filter *filter, int *count,
 		  struct err *e);
 
+/* The files that no query sees, relative to .dacli. */
+bool events_broken(const struct workspace *ws, strv *paths, struct err *e);
+
 enum event_grouping {
 	EVENTS_BY_AUTHOR,
 	EVENTS_BY_SUBJECT,

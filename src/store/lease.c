@@ -70,6 +70,11 @@ const char *slot_dir(const struct workspace *ws, const char *name)
 	return workspace_path(ws, "worktrees/%s", name);
 }
 
+const char *slot_lock_name(struct arena *a, const char *name)
+{
+	return str_format(a, "slot %s", name);
+}
+
 bool slot_names(const struct workspace *ws, strv *names, struct err *e)
 {
 	strv all;

@@ -34,6 +34,7 @@ bool lease_remove(struct arena *a, const char *checkout_dir, struct err *e);
 
 /* The reusable checkouts, which are worktrees/_<n>. */
 const char *slot_dir(const struct workspace *ws, const char *name);
+const char *slot_lock_name(struct arena *a, const char *name);
 bool slot_names(const struct workspace *ws, strv *names, struct err *e);
 
 /* The name of the lock that a run's supervisor holds. A run is alive exactly while it is held. */

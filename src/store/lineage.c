@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "store/clearance.h"
+#include "store/event.h"
 #include "store/task.h"
 
 #define SOURCES_KEY "derived_from"
@@ -33,7 +34,7 @@ static const char *spell_name(struct object object)
 		return str_format(a, "task:%s", id);
 	if (is_in_project(&parts, "notes"))
 		return str_format(a, "note:%s/%s", parts.items[1], id);
-	if (str_after(object.path, "events/"))
+	if (str_after(object.path, "events/") || str_after(object.path, EVENTS_ARCHIVE "/"))
 		return str_format(a, "event:%s", id);
 	if (str_after(object.path, EXPOSURES_DIR "/"))
 		return str_format(a, RUN_OBJECT "%s", stem);

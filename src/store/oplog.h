@@ -28,6 +28,7 @@ enum git_change_kind {
 	GIT_BRANCH,
 	GIT_LANDING,  /* `name` is trunk; without a `before`, that is the parent of `after` */
 	GIT_WORKTREE, /* `name` is its folder under worktrees/; see git/worktree.h for its states */
+	GIT_REF,      /* `name` is a whole ref under refs/dacli/ */
 	GIT_CHANGE_KINDS,
 };
 

@@ -1,5 +1,7 @@
 /* What an operation changed in all, and whether that is still what is there. */
+#include "base/fs.h"
 #include "base/path.h"
+#include "store/event.h"
 #include "undo/reversal.h"
 
 bool image_parse(struct arena *a, struct image image, struct doc *d)
@@ -17,8 +19,11 @@ enum record_kind record_kind_of(const struct reversal *r, const struct change *c
 
 	if (r->is_total)
 		return RECORD_OTHER;
+	/* One that went to the archive, or came from it, was only moved. */
 	if (path_within(change->path, "events"))
-		return RECORD_EVENT;
+		return map_get(&r->by_path, event_archive_path(r->ws->arena, change->path))
+			       ? RECORD_OTHER
+			       : RECORD_EVENT;
 	if (!path_within(change->path, "agents") || !image_parse(r->ws->arena, change->after, &d))
 		return RECORD_OTHER;
 	return doc_link(&d, "task") ? RECORD_OF_RUN : RECORD_IDENTITY;
@@ -105,6 +110,21 @@ static bool join_entries(struct reversal *r, strv *paths, struct err *e)
 	return true;
 }
 
+bool reversal_finds_archived(const struct reversal *r, const struct change *change)
+{
+	struct err unreadable;
+	struct image archived;
+
+	if (record_kind_of(r, change) != RECORD_EVENT || !change->after.content.ptr ||
+	    fs_exists(change_file(r->ws, change->path)))
+		return false;
+
+	const char *path = event_archive_path(r->ws->arena, change->path);
+	return change_stays_inside(r->ws, path) &&
+	       image_read(r->ws, path, &archived, &unreadable) &&
+	       same_image(archived, change->after);
+}
+
 static bool require_unchanged(const struct reversal *r, const struct change *change, struct err *e)
 {
 	const struct touch *last = history_last_touch(r->history, change->path);
@@ -114,6 +134,8 @@ static bool require_unchanged(const struct reversal *r, const struct change *cha
 		return err_set(e, ERR_REFUSED,
 			       "%s leads out of the workspace, or into .git; change it by hand",
 			       change_label(r->ws->arena, change->path));
+	if (reversal_finds_archived(r, change))
+		return true;
 	/* Even one that wrote the same bytes meant them, unless both are being brought back. */
 	for (const struct touch *t = last; t->by != r->target; t = t->previous)
 		if (past_op_stands(t->by) && !(t->by->op.undoes && r->target->op.takes_back))

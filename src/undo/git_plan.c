@@ -2,6 +2,7 @@
 #include "base/fs.h"
 #include "base/path.h"
 #include "git/objects.h"
+#include "git/refs.h"
 #include "land/worktrees.h"
 #include "run/attribution.h"
 #include "undo/git_steps.h"
@@ -18,7 +19,8 @@ static bool is_well_formed(const struct git_change *change)
 		if (states[i] &&
 		    (!*states[i] || states[i][strspn(states[i], is_worktree ? HEX "+" : HEX)]))
 			return false;
-	if (change->kind == GIT_LANDING && !change->after)
+	if ((change->kind == GIT_LANDING && !change->after) ||
+	    (change->kind == GIT_REF && !str_after(change->name, OWN_REFS "/")))
 		return false;
 	return (is_worktree ? path_is_name(change->name) && !change->before != !change->after
 			    : branch_name_is_valid(change->name)) &&
@@ -184,6 +186,9 @@ static bool plan(const struct reversal *r, struct git_steps *steps, const struct
 		return false;
 	if (done->kind == GIT_WORKTREE)
 		ok = plan_worktree(r, repo, &step, e);
+	else if (done->kind == GIT_REF)
+		ok = ref_read(repo, done->name, &step.branch.commit, e) &&
+		     plan_branch(steps, &step, e);
 	else
 		ok = branches_read(repo, BRANCHES(&step.branch), e) &&
 		     (done->kind == GIT_LANDING ? plan_trunk(r, repo, &step, e)

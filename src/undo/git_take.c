@@ -1,5 +1,6 @@
 #include "git/advance.h"
 #include "git/objects.h"
+#include "git/refs.h"
 #include "land/discard.h"
 #include "land/worktrees.h"
 #include "run/attribution.h"
@@ -34,6 +35,12 @@ static bool move_branch(const struct reversal *r, const struct repo *repo,
 
 	if (str_equal(step->branch.commit, step->change.after))
 		return true;
+	if (step->change.kind == GIT_REF)
+		return step->change.after
+			       ? ref_set(repo, step->change.name, step->change.after, e)
+			       : refs_delete(repo,
+					     &(struct ref){step->change.name, step->branch.commit},
+					     1, e);
 	if (!step->change.after)
 		return branch_delete(repo, &step->branch, e);
 	if (!branch_advance(repo, &step->branch, step->change.after, reason, &outcome, e))
@@ -76,7 +83,8 @@ static const char *describe(struct arena *a, const struct git_step *step)
 	if (step->revert_tree)
 		return str_format(a, "revert %s on %s", git_short(a, step->reverted), change->name);
 	if (!change->after)
-		return str_format(a, "delete the branch %s", change->name);
+		return str_format(a, "delete %s%s", change->kind == GIT_REF ? "" : "the branch ",
+				  change->name);
 	return str_format(a, "put %s at %s", change->name, git_short(a, change->after));
 }
 

@@ -144,7 +144,9 @@ void past_op_list_changes(struct arena *a, const struct past_op *past, struct da
 			put_text(lines, NULL,
 				 str_format(a, "%s %s %s (%s)",
 					    verb_for(change->before, change->after),
-					    change->kind == GIT_WORKTREE ? "worktree" : "branch",
+					    change->kind == GIT_WORKTREE ? "worktree"
+					    : change->kind == GIT_REF	 ? "ref"
+									 : "branch",
 					    change->name,
 					    git_short(a, str_or(change->after,
 								str_or(change->before, "")))));

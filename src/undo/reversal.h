@@ -51,3 +51,5 @@ enum record_kind {
 enum record_kind record_kind_of(const struct reversal *r, const struct change *change);
 /* False if the image is no document. */
 bool image_parse(struct arena *a, struct image image, struct doc *d);
+/* Whether the event that `change` wrote is in the archive now, and otherwise as it was left. */
+bool reversal_finds_archived(const struct reversal *r, const struct change *change);

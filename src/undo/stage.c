@@ -79,6 +79,8 @@ static bool stage_events(const struct reversal *r, struct err *e)
 
 		if (!require_no_replies(r, event, &own, e) || !withdraw_review(r, event, e))
 			return false;
+		if (change->before.content.ptr && reversal_finds_archived(r, change))
+			txn_remove(r->txn, event_archive_path(r->ws->arena, change->path));
 		if (change->before.content.ptr)
 			txn_put_image(r->txn, change->path,
 				      change->before); /* only `applied` differs */

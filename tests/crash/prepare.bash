@@ -120,6 +120,19 @@ put_task 001-second "created: 2021-01-01T00:00:00Z" <<<"# Second"
 git switch -qc dacli/001-second
 case_for doctor "doctor --fix"
 
+template stepped-leftovers
+new_workspace repo
+rm -r .git/hooks
+declare -A OWN_CALL=()
+# shellcheck source=tests/support/examples/cleanup.bash
+source "$BATS_TEST_DIRNAME/../support/examples/cleanup.bash"
+put events/2024/06/06/01J00000000000000000000892-a-root-claim.md "id: 01J00000000000000000000892" \
+	"event_kind: claim" "about: t-891" </dev/null
+for path in "${!OWN_CALL[@]}"; do
+	# shellcheck disable=SC2086
+	case_for "$path" "${OWN_CALL[$path]} --apply-safe $(json .plan ${OWN_CALL[$path]} --dry-run)"
+done
+
 template stepped-empty
 new_repo
 rm -r .git/hooks

@@ -76,6 +76,9 @@ own_calls() {
 	for path in aggregate decompose; do
 		OWN_CALL["task $path"]+=" --apply \$(json .plan ${OWN_CALL["task $path"]} --dry-run)"
 	done
+	for path in cleanup "branches prune" reconcile "events reconcile"; do
+		OWN_CALL["$path"]+=" --apply-safe \$(json .plan ${OWN_CALL[$path]} --dry-run)"
+	done
 }
 
 # sweep CONDITION: of the undoable commands, those that a jq condition selects.

@@ -1,0 +1,69 @@
+#include "cleanup/inventory.h"
+
+#include "plan/projects.h"
+#include "plan/task_work.h"
+#include "store/run_query.h"
+
+const char *const remnant_kind_names[] = {"worktree", "branch", "ref", "slot", "artifact", NULL};
+
+bool remnant_keep(struct remnant *r, const char *reason)
+{
+	r->is_removable = false;
+	r->reason = reason;
+	return true;
+}
+
+bool remnant_release(struct remnant *r, const char *reason)
+{
+	r->is_removable = true;
+	r->reason = reason;
+	return true;
+}
+
+const char *summary_ref(struct arena *a, const struct task_summary *t)
+{
+	return task_ref(&(struct task){t->file, .doc = {a}});
+}
+
+const char *inventory_task_holds(const struct inventory *inv, const struct task_summary *t)
+{
+	struct arena *a = inv->ws->arena;
+
+	if (!str_equal(t->file.project, inv->project->slug))
+		return str_format(a, "it belongs to the project %s", t->file.project);
+	if (task_lease(&inv->leases, &(struct task){.id = t->id}) ||
+	    task_id_is_locked(inv->ws, t->id))
+		return "a run is on its task";
+	if (t->file.status != TASK_DONE)
+		return str_format(a, "its task is %s", task_status_names[t->file.status]);
+	return NULL;
+}
+
+bool inventory_take(struct inventory *inv, struct err *e)
+{
+	struct workspace *ws = inv->ws;
+	struct map task_of_run = {ws->arena};
+	run_summary_list runs = {0};
+
+	if (!worktrees_require_inside(ws, e) || !repo_open(ws->arena, ws->root, &inv->repo, e) ||
+	    !trunk_find(&inv->repo, project_landing(inv->project).base, &inv->trunk, e) ||
+	    !task_summaries(ws, NULL, TASK_ANY, &inv->tasks, e) ||
+	    !leases_all(ws, &inv->leases, e) || (!inv->only_tasks && !run_summaries(ws, &runs, e)))
+		return false;
+	inv->tasks_by_id = (struct map){ws->arena};
+	vec_each (t, &inv->tasks)
+		map_put(&inv->tasks_by_id, t->id, t);
+	vec_each (run, &runs)
+		map_put(&task_of_run, run->id, map_get(&inv->tasks_by_id, run->task));
+	if (!inventory_add_git(inv, &task_of_run, e) ||
+	    (!inv->only_tasks && !inventory_add_slots(inv, e)))
+		return false;
+	vec_each (run, &runs) {
+		const struct task_summary *t = map_get(&task_of_run, run->id);
+
+		if (t && str_equal(t->file.project, inv->project->slug) &&
+		    !inventory_add_artifacts(inv, run->id, t, e))
+			return false;
+	}
+	return true;
+}

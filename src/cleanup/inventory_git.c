@@ -1,0 +1,207 @@
+/* The worktrees, branches and refs of an inventory. */
+#include "base/path.h"
+#include "cleanup/inventory.h"
+#include "cleanup/landed.h"
+#include "plan/projects.h"
+#include "plan/task_work.h"
+#include "run/keep.h"
+
+typedef VEC(const struct task_summary *) namesakes;
+
+struct survey {
+	struct inventory *inv;
+	struct arena *arena;
+	struct landed *landed;
+	struct map by_number; /* to namesakes */
+	struct map by_worktree;
+	struct map branches; /* to refs */
+	struct map freed;    /* the paths of the worktrees that can go */
+	strv bases;	     /* the branches that any project lands on */
+};
+
+static bool index_tasks(struct survey *s, struct err *e)
+{
+	project_list projects;
+
+	s->by_number = s->by_worktree = (struct map){s->arena};
+	vec_each (t, &s->inv->tasks) {
+		const char *number = str_format(s->arena, "%d", t->file.seq);
+		namesakes *all = map_get(&s->by_number, number);
+
+		if (!all)
+			map_put(&s->by_number, number, all = arena_new(s->arena, namesakes));
+		vec_push(s->arena, all, t);
+		map_put(&s->by_worktree, worktree_name(s->arena, &t->file), t);
+	}
+	if (!project_load_all(s->inv->ws, &projects, e))
+		return false;
+	strv_push(s->arena, &s->bases, s->inv->trunk.name);
+	vec_each (project, &projects)
+		strv_extend(s->arena, &s->bases, ARGV(project_landing(project).base));
+	return true;
+}
+
+static bool find_task(const struct survey *s, struct remnant *branch, struct err *e)
+{
+	struct task_file named;
+
+	if (!task_file_parse(path_base(branch->name), &named))
+		return true;
+
+	const namesakes *all = map_get(&s->by_number, str_format(s->arena, "%d", named.seq));
+	for (size_t i = 0; all && i < all->len && !branch->task; i++) {
+		const struct task_summary *t = all->items[i];
+		const char *name;
+
+		if (!task_branch_name(s->inv->ws, &(struct task){t->file, t->id}, &name, e))
+			return false;
+		branch->task = str_equal(name, branch->name) ? t : NULL;
+	}
+	return true;
+}
+
+static bool keep_misfit(struct remnant *r, enum misfit misfit, const char *reason)
+{
+	r->misfit = misfit;
+	return remnant_keep(r, reason);
+}
+
+static const char *verdict_of_trunk(const struct survey *s, bool has)
+{
+	return str_format(s->arena, "%s %s its work", s->inv->trunk.name, has ? "has" : "lacks");
+}
+
+/* What a branch and a worktree must both satisfy. */
+static bool judge_work(const struct survey *s, struct remnant *r, const struct ref *branch,
+		       struct err *e)
+{
+	const char *hold = r->task ? inventory_task_holds(s->inv, r->task) : NULL;
+	bool has = false;
+
+	if (!r->task)
+		return keep_misfit(r, MISFIT_NO_TASK, "no task has that name");
+	if (hold)
+		return remnant_keep(r, hold);
+	if (str_equal(project_landing(s->inv->project).mode, "pr"))
+		return keep_misfit(r, MISFIT_UNKNOWN_PULL_REQUEST,
+				   "the state of its pull request is unknown");
+	if (!branch)
+		return remnant_keep(r, "it is on no branch; see `dacli worktree remove`");
+	if (!landed_has_branch(s->landed, branch, &has, e))
+		return false;
+	return has ? remnant_release(r, verdict_of_trunk(s, has))
+		   : keep_misfit(r, MISFIT_UNLANDED, verdict_of_trunk(s, has));
+}
+
+static bool judge_worktree(const struct survey *s, struct remnant *r, struct err *e)
+{
+	const struct inventory *inv = s->inv;
+	const struct worktree *w = r->worktree;
+	strv dirty;
+
+	if (!str_equal(w->path, worktree_path(inv->ws, path_base(w->path))))
+		return remnant_keep(r, "dacli did not make it");
+	r->name = path_join(s->arena, "worktrees", path_base(w->path));
+	r->task = map_get(&s->by_worktree, path_base(w->path));
+	if (!judge_work(s, r, map_get(&s->branches, w->branch), e))
+		return false;
+	if (!r->is_removable)
+		return true;
+	if (path_within(inv->cwd, w->path))
+		return remnant_keep(r, "you are in it");
+	if (!worktree_dirty_paths(&inv->repo, w, &dirty, e))
+		return false;
+	if (dirty.len)
+		return keep_misfit(r, MISFIT_UNCOMMITTED,
+				   str_format(s->arena, "it has uncommitted files: %s",
+					      strv_summary(s->arena, &dirty)));
+	return worktree_require_removable(&inv->repo, w, e) ||
+	       (e->kind == ERR_REFUSED && remnant_keep(r, str_dup(s->arena, str_of(e->text))));
+}
+
+static bool add_worktrees(struct survey *s, struct err *e)
+{
+	worktree_list all;
+
+	if (!worktrees_read(&s->inv->repo, &all, e))
+		return false;
+	/* The first is the main checkout. */
+	for (size_t i = 1; i < all.len; i++) {
+		struct worktree *w = &all.items[i];
+		struct remnant r = {REMNANT_WORKTREE, w->path, w->head, .worktree = w};
+
+		if (!judge_worktree(s, &r, e))
+			return false;
+		if (r.is_removable)
+			map_put(&s->freed, w->path, w);
+		vec_push(s->arena, &s->inv->remnants, r);
+	}
+	return true;
+}
+
+static bool judge_branch(const struct survey *s, struct remnant *r, const struct ref *ref,
+			 struct err *e)
+{
+	if (strv_has(&s->bases, r->name))
+		return remnant_keep(r, "work lands on it");
+	if (!str_after(r->name, "dacli/"))
+		return remnant_keep(r, "dacli did not make it");
+	if (!find_task(s, r, e) || !judge_work(s, r, ref, e))
+		return false;
+	r->worktree = map_get(&s->freed, ref->worktree);
+	if (r->is_removable && ref->worktree && !r->worktree)
+		remnant_keep(r, str_format(s->arena, "it is checked out in %s", ref->worktree));
+	return true;
+}
+
+/* A run whose record was pruned has no task; its ref can still go, once trunk has its work. */
+static bool judge_ref(const struct survey *s, struct remnant *r, const struct map *task_of_run,
+		      struct err *e)
+{
+	const char *run = str_after(r->name, RUN_REFS "/");
+	bool has = false;
+
+	r->task = map_get(task_of_run, run);
+
+	const char *hold = r->task ? inventory_task_holds(s->inv, r->task) : NULL;
+	if (hold || (run && lease_of_run(&s->inv->leases, run)))
+		return remnant_keep(r, str_or(hold, "its run has not ended"));
+	return landed_knows(s->landed, r->state, &has, e) &&
+	       (has ? remnant_release : remnant_keep)(r, verdict_of_trunk(s, has));
+}
+
+bool inventory_add_git(struct inventory *inv, const struct map *task_of_run, struct err *e)
+{
+	struct arena *a = inv->ws->arena;
+	ref_list refs;
+	auto_landed struct landed landed = {inv->ws, &inv->repo, &inv->trunk, &refs};
+	struct survey s = {inv, a, &landed, .branches = {a}, .freed = {a}};
+
+	if (!refs_read(&inv->repo, ARGV("refs/heads", OWN_REFS), &refs, e) || !index_tasks(&s, e))
+		return false;
+	vec_each (ref, &refs)
+		if (ref_branch_name(ref))
+			map_put(&s.branches, ref_branch_name(ref), ref);
+	if (!add_worktrees(&s, e))
+		return false;
+	/* Branches first: one that was squashed speaks for a run's ref at the same commit. */
+	vec_each (ref, &refs) {
+		struct remnant r = {REMNANT_BRANCH, ref_branch_name(ref), ref->commit};
+
+		if (!r.name)
+			continue;
+		if (!judge_branch(&s, &r, ref, e))
+			return false;
+		vec_push(a, &inv->remnants, r);
+	}
+	vec_each (ref, &refs) {
+		struct remnant r = {REMNANT_REF, ref->name, ref->commit};
+
+		if (ref_branch_name(ref) || inv->only_tasks)
+			continue;
+		if (!judge_ref(&s, &r, task_of_run, e))
+			return false;
+		vec_push(a, &inv->remnants, r);
+	}
+	return true;
+}

@@ -1,0 +1,23 @@
+/* Whether trunk has the work of many commits, asking git once for all that its history can tell. */
+#pragma once
+
+#include "base/map.h"
+#include "git/branch.h"
+#include "git/refs.h"
+#include "store/workspace.h"
+
+struct landed {
+	const struct workspace *ws;
+	const struct repo *repo;
+	const struct branch *trunk;
+	const ref_list *refs; /* with those under refs/dacli/ */
+	struct map commits;   /* a set; it has no arena until history has been read */
+	const char *scratch;  /* takes the objects of trial merges */
+};
+
+/* For a commit in trunk's history, or of a run that one of those names, or found by the next. */
+bool landed_knows(struct landed *landed, const char *commit, bool *has, struct err *e);
+/* Failing that, tries a merge, which leaves nothing in the repository. */
+bool landed_has_branch(struct landed *landed, const struct ref *branch, bool *has, struct err *e);
+void landed_end(struct landed *landed);
+#define auto_landed CLEANUP(landed_end)
