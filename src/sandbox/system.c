@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/env.h"
 #include "base/fs.h"
 #include "base/path.h"
@@ -54,11 +55,11 @@ void plan_add_java_caches(struct launch_plan *plan)
 	}
 }
 
-/* Root's agent has no capabilities, but the kernel still sees it as the owner of /etc/shadow. */
-static void hide_root_secrets(struct launch_plan *plan)
+static strv find_root_secrets(struct arena *a)
 {
 	FTS *walk = fts_open((char *const *)ARGV("/etc"), FTS_PHYSICAL | FTS_NOCHDIR | FTS_NOSTAT,
 			     NULL);
+	strv secrets = {0};
 
 	for (FTSENT *entry; walk && (entry = fts_read(walk));) {
 		struct stat st;
@@ -69,12 +70,32 @@ static void hide_root_secrets(struct launch_plan *plan)
 		bool secret = entry->fts_info != FTS_DP && lstat(entry->fts_path, &st) == 0 &&
 			      !(st.st_mode & S_IROTH) && (S_ISDIR(st.st_mode) || st.st_size);
 		if (secret)
-			plan_add(plan, ACCESS_HIDDEN, entry->fts_path);
+			strv_push(a, &secrets, str_dup(a, str_of(entry->fts_path)));
 		if (secret || only_links)
 			fts_set(walk, entry, FTS_SKIP);
 	}
 	if (walk)
 		fts_close(walk);
+	return secrets;
+}
+
+/* Root's agent has no capabilities, but the kernel still sees it as the owner of /etc/shadow. */
+static void hide_root_secrets(struct launch_plan *plan)
+{
+	enum {
+		SHELF_LIFE_MS = 1000 /* so that a quick agent and its checks share one walk */
+	};
+	static struct arena arena;
+	static strv secrets;
+	static int64_t stale_at;
+
+	if (clock_steady_ms() >= stale_at) {
+		arena_free(&arena);
+		secrets = find_root_secrets(&arena);
+		stale_at = clock_steady_ms() + SHELF_LIFE_MS;
+	}
+	vec_each (path, &secrets)
+		plan_add(plan, ACCESS_HIDDEN, *path);
 }
 
 void plan_add_system(struct launch_plan *plan, const char *const *private_dirs)
