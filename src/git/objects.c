@@ -2,15 +2,6 @@
 
 #include "base/fs.h"
 
-static bool operator_is_known(const struct repo *repo)
-{
-	const struct git_call call = {
-		ARGV("-c", "user.useConfigOnly=true", "var", "GIT_COMMITTER_IDENT")};
-	struct err unknown;
-
-	return git_run(repo, &call, NULL, &unknown);
-}
-
 bool git_commit(const struct repo *repo, const struct commit_draft *draft, const char **commit,
 		struct err *e)
 {
@@ -19,18 +10,20 @@ bool git_commit(const struct repo *repo, const struct commit_draft *draft, const
 	strv args = {0};
 	strv env = {0};
 
-	strv_extend(a, &args, ARGV("commit-tree", draft->tree));
+	strv_extend(a, &args, ARGV("-c", "user.useConfigOnly=true", "commit-tree", draft->tree));
 	for (size_t i = 0; i < COUNT_OF(draft->parents) && draft->parents[i]; i++)
 		strv_extend(a, &args, ARGV("-p", draft->parents[i]));
 	strv_extend(a, &env,
 		    ARGV("GIT_AUTHOR_NAME", author->name, "GIT_AUTHOR_EMAIL", author->email));
-	if (!draft->by_operator || !operator_is_known(repo))
-		strv_extend(a, &env,
-			    ARGV("GIT_COMMITTER_NAME", author->name, "GIT_COMMITTER_EMAIL",
-				 author->email));
 
-	const struct git_call call = {args.items, .env = env.items,
-				      .input = str_of(draft->message)};
+	struct git_call call = {args.items, .env = env.items, .input = str_of(draft->message)};
+	if (draft->by_operator && git_line(repo, &call, commit, e))
+		return true;
+	if (draft->by_operator && !strstr(e->text, "ident"))
+		return false; /* for some other reason than that git knows no committer */
+	strv_extend(a, &env,
+		    ARGV("GIT_COMMITTER_NAME", author->name, "GIT_COMMITTER_EMAIL", author->email));
+	call.env = env.items;
 	return git_line(repo, &call, commit, e);
 }
 
@@ -103,10 +96,18 @@ bool git_added_matches(const struct repo *repo, const char *from, const char *to
 	return true;
 }
 
-bool git_added_markers(const struct repo *repo, const char *from, const char *to, strv *paths,
-		       struct err *e)
+bool git_diff_mentions(const struct repo *repo, const char *from, const char *to,
+		       const char *pattern, bool *mentions, struct err *e)
 {
-	return git_added_matches(repo, from, to, "^(<{7,}|>{7,}) [0-9a-f]{40}", paths, e);
+	const struct git_call call = {ARGV("diff-tree", "-r", "--name-only", "--no-textconv",
+					   "--text", "--diff-filter=AM",
+					   str_format(repo->arena, "-G%s", pattern), from, to)};
+	const char *paths;
+
+	if (!git_line(repo, &call, &paths, e))
+		return false;
+	*mentions = *paths;
+	return true;
 }
 
 bool git_parse_diff(struct arena *a, const strv *fields, file_change_list *changes, struct err *e)

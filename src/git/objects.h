@@ -31,9 +31,11 @@ bool git_merge(const struct repo *repo, const char *ours, const char *theirs, co
 /* The files in which `to` adds a match of an extended regular expression. */
 bool git_added_matches(const struct repo *repo, const char *from, const char *to,
 		       const char *pattern, strv *paths, struct err *e);
-/* The same for markers of the kind that git_merge writes. */
-bool git_added_markers(const struct repo *repo, const char *from, const char *to, strv *paths,
-		       struct err *e);
+/* Whether any changed line matches. One call with several patterns can spare one for each. */
+bool git_diff_mentions(const struct repo *repo, const char *from, const char *to,
+		       const char *pattern, bool *mentions, struct err *e);
+/* Matches the markers that git_merge writes. */
+#define GIT_CONFLICT_MARKER "^(<{7,}|>{7,}) [0-9a-f]{40}"
 
 enum {
 	GIT_MODE_LINK = 0120000

@@ -1,8 +1,11 @@
 #include "git/repo.h"
 
+#include <limits.h>
+#include <stdio.h>
 #include <unistd.h>
 
 #include "base/env.h"
+#include "base/path.h"
 
 enum {
 	TIMEOUT_MS = 30 * 60 * 1000,
@@ -43,6 +46,8 @@ bool repo_open(struct arena *a, const char *dir, struct repo *repo, struct err *
 {
 	const struct git_call call = {
 		ARGV("rev-parse", "--path-format=absolute", "--show-toplevel", "--git-common-dir")};
+	/* Many parts of one command open the main checkout, and it cannot move meanwhile. */
+	static char main_checkout[PATH_MAX];
 	struct proc_result r = {0};
 
 	*repo = (struct repo){a, dir, NULL, proc_find(a, "git"), git_environment(a)};
@@ -50,6 +55,10 @@ bool repo_open(struct arena *a, const char *dir, struct repo *repo, struct err *
 	repo->diff->arena = a;
 	if (!repo->program)
 		return err_set(e, ERR_FAILED, "git is not on PATH; install it");
+	if (str_equal(dir, main_checkout)) {
+		repo->git_dir = path_join(a, dir, ".git");
+		return true;
+	}
 	if (!git_run(repo, &call, &r, e)) {
 		if (r.err.ptr && strstr(r.err.ptr, "not a git repository"))
 			err_set(e, ERR_NOT_FOUND,
@@ -62,6 +71,8 @@ bool repo_open(struct arena *a, const char *dir, struct repo *repo, struct err *
 	str_next(&r.out, '\n', &root);
 	repo->root = str_dup(a, root);
 	repo->git_dir = str_dup(a, str_trim(r.out));
+	if (str_equal(repo->git_dir, path_join(a, repo->root, ".git")))
+		snprintf(main_checkout, sizeof(main_checkout), "%s", repo->root);
 	return true;
 }
 

@@ -16,10 +16,17 @@ static bool object(struct entrant *entrant, enum verdict_kind kind, const char *
 	return true;
 }
 
-static bool screen_merge(const struct runner *runner, struct entrant *entrant, struct err *e)
+static bool object_to_conflicts(const struct runner *runner, struct entrant *entrant,
+				const strv *paths)
+{
+	return object(entrant, VERDICT_REJECTED,
+		      candidate_conflicts_text(runner->ws->arena, &entrant->candidate, paths),
+		      candidate_conflicts_advice);
+}
+
+static bool screen_merge(const struct runner *runner, struct entrant *entrant, UNUSED struct err *e)
 {
 	const struct candidate *c = &entrant->candidate;
-	strv conflicts = c->conflicts;
 
 	if (entrant->standard->pinned && !str_equal(entrant->standard->pinned, c->branch.commit))
 		return object(entrant, VERDICT_REJECTED,
@@ -28,12 +35,7 @@ static bool screen_merge(const struct runner *runner, struct entrant *entrant, s
 		return object(
 			entrant, VERDICT_REJECTED, "nothing changed",
 			"No file differs from trunk. Make the change that the task asks for.");
-	if (!conflicts.len &&
-	    !git_added_markers(&runner->repo, c->trunk.commit, c->tree, &conflicts, e))
-		return false;
-	return !conflicts.len || object(entrant, VERDICT_REJECTED,
-					candidate_conflicts_text(runner->ws->arena, c, &conflicts),
-					candidate_conflicts_advice);
+	return !c->conflicts.len || object_to_conflicts(runner, entrant, &c->conflicts);
 }
 
 static bool screen_fence(const struct runner *runner, struct entrant *entrant, struct err *e)
@@ -50,15 +52,26 @@ static bool screen_fence(const struct runner *runner, struct entrant *entrant, s
 		      "Only the claimed paths may differ from trunk.");
 }
 
-/* A run's snapshot has been purged, but anyone may commit to the branch. */
-static bool screen_tokens(const struct runner *runner, struct entrant *entrant, struct err *e)
+/* For conflict markers, and for tokens: a snapshot has none, but anyone may commit to a branch. */
+static bool screen_contents(const struct runner *runner, struct entrant *entrant, struct err *e)
 {
 	struct arena *a = runner->ws->arena;
 	const struct candidate *c = &entrant->candidate;
 	const char *token =
 		str_format(a, TOKEN_PREFIX "[0-9a-f]{%zu}", TOKEN_LENGTH - strlen(TOKEN_PREFIX));
+	bool is_suspect;
 	strv paths;
 
+	if (!git_diff_mentions(&runner->repo, c->trunk.commit, c->tree,
+			       str_format(a, GIT_CONFLICT_MARKER "|%s", token), &is_suspect, e))
+		return false;
+	if (!is_suspect)
+		return true;
+	if (!git_added_matches(&runner->repo, c->trunk.commit, c->tree, GIT_CONFLICT_MARKER, &paths,
+			       e))
+		return false;
+	if (paths.len)
+		return object_to_conflicts(runner, entrant, &paths);
 	if (!git_added_matches(&runner->repo, c->trunk.commit, c->tree, token, &paths, e))
 		return false;
 	return !paths.len ||
@@ -118,8 +131,9 @@ static bool find_goalposts(const struct runner *runner, struct entrant *entrant,
 
 bool screen(const struct runner *runner, struct entrant *entrant, struct err *e)
 {
-	static stage *const STAGES[] = {screen_merge,	 screen_fence,	screen_tokens, make_commit,
-					screen_criteria, find_reviewer, find_goalposts};
+	static stage *const STAGES[] = {screen_merge,  screen_contents, screen_fence,
+					make_commit,   screen_criteria, find_reviewer,
+					find_goalposts};
 
 	for (size_t i = 0; i < COUNT_OF(STAGES) && !entrant->objection.kind; i++)
 		if (!STAGES[i](runner, entrant, e))
