@@ -3,23 +3,6 @@
 #include "run/login.h"
 #include "store/agent_query.h"
 
-/* Tokens made before they had a prefix are known by their hash. */
-static bool add_stored_tokens(const struct workspace *ws, const char *text, struct secrets *secrets,
-			      struct err *e)
-{
-	while (*text) {
-		struct str word = {text, strspn(text, "0123456789abcdef")};
-		bool known = false;
-
-		if (word.len == TOKEN_LENGTH && !agent_has_token(ws, word, &known, e))
-			return false;
-		if (known)
-			secrets_add(secrets, word);
-		text += word.len ? word.len : 1;
-	}
-	return true;
-}
-
 bool call_redact(const struct ctx *c, const struct call *call, bool *changed, struct err *e)
 {
 	struct secrets *secrets = &(struct secrets){c->arena};
@@ -27,7 +10,7 @@ bool call_redact(const struct ctx *c, const struct call *call, bool *changed, st
 	if (c->request && !login_secrets(c->request->login, &secrets, e))
 		return false;
 	vec_each (given, &call->given) {
-		if (c->ws->exists && !add_stored_tokens(c->ws, given->value, secrets, e))
+		if (c->ws->exists && !agent_tokens_in(c->ws, given->value, secrets, e))
 			return false;
 
 		const char *label = opt_label(c->arena, given->opt);

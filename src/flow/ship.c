@@ -1,8 +1,11 @@
 #include "flow/ship.h"
 
+#include <unistd.h>
+
 #include "git/push.h"
 #include "plan/record_commit.h"
 #include "run/attribution.h"
+#include "run/credentials.h"
 #include "store/config.h"
 
 static bool add_trunk(struct runner *runner, const struct shipment *s, const char *slug,
@@ -41,6 +44,19 @@ static bool find_trunks(struct runner *runner, const struct shipment *s, const t
 	return slugs.len || add_trunk(runner, s, NULL, names, e);
 }
 
+bool ship_record(const struct runner *runner, const char *branch, const char **commit,
+		 struct err *e)
+{
+	struct workspace *ws = runner->ws;
+	struct secrets secrets = {ws->arena};
+	strv env = {0};
+
+	strv_extend(ws->arena, &env, (const char *const *)environ);
+	credentials_in_env(&secrets, &env);
+	return record_commit(ws, &runner->repo, branch, &secrets,
+			     agent_as_person(ws, runner->caller->id, NULL), commit, e);
+}
+
 static bool record(const struct runner *runner, const char *branch, struct datum *result,
 		   struct err *e)
 {
@@ -52,9 +68,7 @@ static bool record(const struct runner *runner, const char *branch, struct datum
 					" with git, or pass --record-branch");
 		return true;
 	}
-	if (!ws->dry_run &&
-	    !record_commit(ws, &runner->repo, branch, agent_as_person(ws, runner->caller->id, NULL),
-			   &commit, e))
+	if (!ws->dry_run && !ship_record(runner, branch, &commit, e))
 		return false;
 
 	struct datum *described = put_object(result, "record");

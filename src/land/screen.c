@@ -52,13 +52,27 @@ static bool screen_fence(const struct runner *runner, struct entrant *entrant, s
 		      "Only the claimed paths may differ from trunk.");
 }
 
+static const char *token_pattern(struct arena *a)
+{
+	return str_format(a, TOKEN_PREFIX "[0-9a-f]{%zu}", TOKEN_LENGTH - strlen(TOKEN_PREFIX));
+}
+
+static bool object_to_tokens(const struct runner *runner, struct entrant *entrant,
+			     const strv *paths)
+{
+	struct arena *a = runner->ws->arena;
+
+	return object(entrant, VERDICT_REJECTED,
+		      str_format(a, "it adds an agent's token in %s", strv_summary(a, paths)),
+		      "Take the token out of those files.");
+}
+
 /* For conflict markers, and for tokens: a snapshot has none, but anyone may commit to a branch. */
 static bool screen_contents(const struct runner *runner, struct entrant *entrant, struct err *e)
 {
 	struct arena *a = runner->ws->arena;
 	const struct candidate *c = &entrant->candidate;
-	const char *token =
-		str_format(a, TOKEN_PREFIX "[0-9a-f]{%zu}", TOKEN_LENGTH - strlen(TOKEN_PREFIX));
+	const char *token = token_pattern(a);
 	bool is_suspect;
 	strv paths;
 
@@ -74,10 +88,34 @@ static bool screen_contents(const struct runner *runner, struct entrant *entrant
 		return object_to_conflicts(runner, entrant, &paths);
 	if (!git_added_matches(&runner->repo, c->trunk.commit, c->tree, token, &paths, e))
 		return false;
-	return !paths.len ||
-	       object(entrant, VERDICT_REJECTED,
-		      str_format(a, "it adds an agent's token in %s", strv_summary(a, &paths)),
-		      "Take the token out of those files.");
+	return !paths.len || object_to_tokens(runner, entrant, &paths);
+}
+
+/* A merge brings each commit of the branch along, with what a later one took out again. */
+static bool screen_history(const struct runner *runner, struct entrant *entrant, struct err *e)
+{
+	struct arena *a = runner->ws->arena;
+	const struct candidate *c = &entrant->candidate;
+	const char *token = token_pattern(a);
+	const struct git_call call = {ARGV(
+		"log", "--format=%H", "--no-show-signature", "--no-textconv", "--min-parents=1",
+		str_format(a, "-G%s", token), c->branch.commit, "--not", c->trunk.commit, "--")};
+	const char *output = "";
+
+	if (entrant->standard->keeps_history && !git_line(&runner->repo, &call, &output, e))
+		return false;
+
+	strv commits = strv_split(a, output, '\n');
+	vec_each (commit, &commits) {
+		strv paths;
+
+		if (!git_added_matches(&runner->repo, str_format(a, "%s^", *commit), *commit, token,
+				       &paths, e))
+			return false;
+		if (paths.len)
+			return object_to_tokens(runner, entrant, &paths);
+	}
+	return true;
 }
 
 static bool make_commit(const struct runner *runner, struct entrant *entrant, struct err *e)
@@ -131,9 +169,9 @@ static bool find_goalposts(const struct runner *runner, struct entrant *entrant,
 
 bool screen(const struct runner *runner, struct entrant *entrant, struct err *e)
 {
-	static stage *const STAGES[] = {screen_merge,  screen_contents, screen_fence,
-					make_commit,   screen_criteria, find_reviewer,
-					find_goalposts};
+	static stage *const STAGES[] = {screen_merge,  screen_contents, screen_history,
+					screen_fence,  make_commit,	screen_criteria,
+					find_reviewer, find_goalposts};
 
 	for (size_t i = 0; i < COUNT_OF(STAGES) && !entrant->objection.kind; i++)
 		if (!STAGES[i](runner, entrant, e))

@@ -3,8 +3,10 @@
 #include <sys/stat.h>
 
 #include "base/fs.h"
+#include "base/path.h"
 #include "git/advance.h"
 #include "plan/record_branch.h"
+#include "store/agent_query.h"
 
 /* A clone that was restored from the remote's branch goes on from there. */
 static bool find_parent(const struct repo *repo, struct branch *branch, const char **parent,
@@ -77,9 +79,34 @@ static bool list_files(const struct workspace *ws, const struct repo *repo, stru
 		       "of " WORKSPACE_DIR "/.gitignore");
 }
 
+static bool require_no_secret(const struct workspace *ws, struct secrets *secrets,
+			      const strv *paths, struct err *e)
+{
+	strv telling = {0};
+
+	vec_each (path, paths) {
+		auto_arena struct arena scratch = {0};
+		struct str content;
+		struct str found;
+
+		if (!fs_read(&scratch, path_join(&scratch, ws->dir, *path), DOC_MAX_BYTES, &content,
+			     e) ||
+		    !agent_tokens_in(ws, content.ptr, secrets, e))
+			return false;
+		if (str_equal(path_base(*path), ".env") ||
+		    secrets_find(secrets, MATCH_WHOLE, content, &found))
+			strv_push(ws->arena, &telling, *path);
+	}
+	return !telling.len || err_set(e, ERR_REFUSED,
+				       "the workspace was not recorded, as there is a secret in "
+				       "%s; take it out, or "
+				       "name the file in " WORKSPACE_DIR "/.gitignore",
+				       strv_summary(ws->arena, &telling));
+}
+
 /* Byte for byte: no filter or line-ending rule of the project applies. */
-static bool write_tree(const struct workspace *ws, const struct repo *repo, const char **tree,
-		       struct err *e)
+static bool write_tree(const struct workspace *ws, const struct repo *repo, struct secrets *secrets,
+		       const char **tree, struct err *e)
 {
 	struct arena *a = ws->arena;
 	const char *index = workspace_path(ws, "build/record-index");
@@ -93,7 +120,8 @@ static bool write_tree(const struct workspace *ws, const struct repo *repo, cons
 
 	if (!fs_mkdirs(workspace_path(ws, "build"), e) || !fs_remove_tree(index, e) ||
 	    !fs_remove_tree(str_format(a, "%s.lock", index), e) ||
-	    !list_files(ws, repo, call, &paths, &modes, e))
+	    !list_files(ws, repo, call, &paths, &modes, e) ||
+	    !require_no_secret(ws, secrets, &paths, e))
 		return false;
 	vec_each (path, &paths)
 		buf_printf(&input, "./%s\n", *path);
@@ -118,7 +146,8 @@ static bool write_tree(const struct workspace *ws, const struct repo *repo, cons
 }
 
 bool record_commit(struct workspace *ws, const struct repo *repo, const char *name,
-		   struct person author, const char **commit, struct err *e)
+		   struct secrets *secrets, struct person author, const char **commit,
+		   struct err *e)
 {
 	struct commit_draft draft = {
 		.message = "Record the workspace\n", .author = author, .by_operator = true};
@@ -129,7 +158,7 @@ bool record_commit(struct workspace *ws, const struct repo *repo, const char *na
 
 	/* Under the workspace's lock, so that no transaction is recorded half done. */
 	if (!txn_begin(ws, &txn, e) || !find_parent(repo, &branch, &draft.parents[0], e) ||
-	    !write_tree(ws, repo, &draft.tree, e) ||
+	    !write_tree(ws, repo, secrets, &draft.tree, e) ||
 	    (draft.parents[0] && !git_tree_of(repo, draft.parents[0], &before, e)))
 		return false;
 	*commit = draft.parents[0];

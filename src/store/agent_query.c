@@ -110,7 +110,9 @@ static bool look_up_token(const struct workspace *ws, struct str token, bool *fo
 	return index_result(ix, e);
 }
 
-bool agent_has_token(const struct workspace *ws, struct str token, bool *found, struct err *e)
+/* Whether any identity, retired or not, has that token. */
+static bool agent_has_token(const struct workspace *ws, struct str token, bool *found,
+			    struct err *e)
 {
 	const char *id;
 	struct doc d;
@@ -146,4 +148,20 @@ bool actor_from_token(const struct workspace *ws, const char *token, struct acto
 		       "the token of %s is not valid here: it is retired, or belongs to a run; "
 		       "unset DACLI_AGENT",
 		       id);
+}
+
+bool agent_tokens_in(const struct workspace *ws, const char *text, struct secrets *secrets,
+		     struct err *e)
+{
+	while (*text) {
+		struct str word = {text, strspn(text, "0123456789abcdef")};
+		bool known = false;
+
+		if (word.len == TOKEN_LENGTH && !agent_has_token(ws, word, &known, e))
+			return false;
+		if (known)
+			secrets_add(secrets, word);
+		text += word.len ? word.len : 1;
+	}
+	return true;
 }

@@ -1,6 +1,7 @@
 /* Listing identities, through the index. */
 #pragma once
 
+#include "base/secrets.h"
 #include "store/agent.h"
 
 struct agent_summary {
@@ -16,5 +17,6 @@ bool agent_summaries(const struct workspace *ws, agent_summary_list *agents, str
 /* The identity that a DACLI_AGENT value stands for; NULL stands for root. */
 bool actor_from_token(const struct workspace *ws, const char *token, struct actor *actor,
 		      struct err *e);
-/* Whether any identity, retired or not, has that token. */
-bool agent_has_token(const struct workspace *ws, struct str token, bool *found, struct err *e);
+/* Adds to `secrets` each identity's token that is in `text`, even one that has no prefix. */
+bool agent_tokens_in(const struct workspace *ws, const char *text, struct secrets *secrets,
+		     struct err *e);
