@@ -1,9 +1,12 @@
 #include "git/includes.h"
 
 #include <limits.h>
+#include <stdint.h>
+#include <sys/stat.h>
 
 #include "base/fs.h"
 #include "base/path.h"
+#include "store/change.h"
 #include "store/workspace.h"
 
 strv ignored_roots(struct arena *a, const strv *listing)
@@ -98,5 +101,41 @@ bool includes_find(const struct repo *repo, const strv *tracked, strv *roots, st
 		    !holds_any(a, *path, tracked))
 			strv_push(a, roots, *path);
 	strv_sort(roots);
+	return true;
+}
+
+static bool is_copy(const char *original_dir, const char *copy_dir, const char *path)
+{
+	auto_arena struct arena scratch = {0};
+	const char *original = path_join(&scratch, original_dir, path);
+	const char *copy = path_join(&scratch, copy_dir, path);
+	struct str theirs;
+	struct str ours;
+	struct err unreadable;
+	struct stat a;
+	struct stat b;
+
+	if (lstat(original, &a) < 0 || lstat(copy, &b) < 0 || a.st_size != b.st_size ||
+	    (a.st_mode & S_IFMT) != (b.st_mode & S_IFMT))
+		return false;
+	if (S_ISLNK(a.st_mode))
+		return str_equal(fs_readlink(&scratch, original), fs_readlink(&scratch, copy));
+	return S_ISREG(a.st_mode) &&
+	       fs_read(&scratch, original, PTRDIFF_MAX, &theirs, &unreadable) &&
+	       fs_read(&scratch, copy, PTRDIFF_MAX, &ours, &unreadable) &&
+	       same_content(theirs, ours);
+}
+
+bool includes_drop_copies(const struct repo *repo, const char *worktree, strv *paths, struct err *e)
+{
+	strv kept = {0};
+	strv roots = {0};
+
+	if (paths->len && !includes_find(repo, &(strv){0}, &roots, e))
+		return false;
+	vec_each (path, paths)
+		if (!roots_cover(&roots, *path) || !is_copy(repo->root, worktree, *path))
+			strv_push(repo->arena, &kept, *path);
+	*paths = kept;
 	return true;
 }

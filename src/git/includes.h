@@ -15,3 +15,6 @@ bool includes_find(const struct repo *repo, const strv *tracked, strv *roots, st
 strv ignored_roots(struct arena *a, const strv *listing);
 /* Whether `path` is one of the sorted `roots`, or lies below one. */
 bool roots_cover(const strv *roots, const char *path);
+/* Takes out of `paths`, which are in `worktree`, each included file that equals the operator's. */
+bool includes_drop_copies(const struct repo *repo, const char *worktree, strv *paths,
+			  struct err *e);

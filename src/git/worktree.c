@@ -8,6 +8,7 @@
 #include "base/fs.h"
 #include "base/path.h"
 #include "git/ignored.h"
+#include "git/includes.h"
 #include "git/intent.h"
 
 #define UNFINISHED "initializing"
@@ -91,6 +92,8 @@ static bool require_storable(const struct repo *repo, const struct worktree *w, 
 	strv entries;
 
 	if (!git_fields(repo, &others, &untracked, e) || !git_fields(repo, &staged, &entries, e))
+		return false;
+	if (!includes_drop_copies(repo, w->path, &untracked, e))
 		return false;
 	vec_each (path, &untracked) {
 		struct stat st;
@@ -196,6 +199,7 @@ bool worktree_save(const struct repo *repo, const struct worktree *w, struct per
 		return false;
 	index.tree = committed;
 	if (!write_trees(repo, w, &index.tree, &files.tree, &ignored, e) ||
+	    !includes_drop_copies(repo, w->path, &ignored, e) ||
 	    (ignored.len && !ignored_save(repo, w->path, &ignored, &ignored_id, e)))
 		return false;
 	if (!(str_equal(index.tree, committed) && str_equal(files.tree, committed)) &&

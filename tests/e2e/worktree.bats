@@ -45,6 +45,11 @@ setup() {
 	mkdir "$TREE/deep"
 	ln -s ../.env "$TREE/deep/.env"
 	mv "$TREE/check.sh" "$TREE/moved.sh"
+	echo deps/ | tee .worktreeinclude >>.git/info/exclude
+	mkdir deps "$TREE/deps"
+	echo theirs >deps/edited
+	echo edited >"$TREE/deps/edited"
+	echo same | tee deps/same >"$TREE/deps/same"
 	before=$(git -C "$TREE" status -sb --ignored)
 
 	run -0 dacli worktree remove --task 1
@@ -52,6 +57,7 @@ setup() {
 	prints changed git show "$(grep -o 'refs/dacli/saved/[0-9A-Z]*' <<<"$output"):answer.txt"
 	kept=$(sed -n 's/.*saved the ignored files of .* in //p' <<<"$output")
 	prints secret cat "$kept/.env"
+	prints edited ls "$kept/deps"
 	prints hidden json .state sandbox path "$kept"
 	run ! git cat-file -e "$(git hash-object "$kept/.env")"
 	dacli undo
@@ -80,6 +86,7 @@ setup() {
 
 	git -C "$TREE" rm -q token
 	git -C "$TREE" commit -qm "Drop the token"
+	exits 3 "it adds an agent's token in token" dacli merge --task 1 --force
 	dacli work --task 1
 	prints 42 cat answer.txt
 	prints "" git log main -- token
