@@ -146,6 +146,8 @@ static bool judge_branch(const struct survey *s, struct remnant *r, const struct
 		return remnant_keep(r, "work lands on it");
 	if (!str_after(r->name, "dacli/"))
 		return remnant_keep(r, "dacli did not make it");
+	if (str_after(r->name, ATTEMPT_BRANCHES))
+		return remnant_keep(r, "its race is not over; `dacli work` goes on with it");
 	if (!find_task(s, r, e) || !judge_work(s, r, ref, e))
 		return false;
 	r->worktree = map_get(&s->freed, ref->worktree);

@@ -2,6 +2,7 @@
 
 #include <limits.h>
 #include <math.h>
+#include <sys/param.h>
 
 #include "flow/terms.h"
 #include "plan/claims.h"
@@ -128,11 +129,15 @@ struct cast cast_by_routing(const struct runner *runner, const struct job_option
 	struct job_options *own = &cast.options;
 	struct err reported_by_job;
 	struct project project;
+	struct role role;
 
 	ws.report = &report_nowhere;
 	if (!project_load(&ws, t->file.project, &project, &reported_by_job))
 		return cast;
 	choose_role(&ws, &project, t, &cast);
+	if (own->launch.role && role_load(&ws, own->launch.role, &role, &reported_by_job) &&
+	    role.wip)
+		own->attempts = MIN(own->attempts, role.wip);
 	if (!cast.reach.len)
 		cast.reach = derive_reach(&project, t);
 	if (!own->max_turns)

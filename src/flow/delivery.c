@@ -229,6 +229,15 @@ static void describe(const struct parcel *p, struct datum *row)
 	put_text(row, "next", p->next);
 }
 
+static enum notice notice_of(const struct parcel *p)
+{
+	if (p->outcome == PARCEL_LANDED)
+		return NOTICE_LANDED;
+	if (!p->how->lands || !p->error || p->error == ERR_INTERRUPTED)
+		return NOTICE_NONE;
+	return p->error == ERR_REFUSED ? NOTICE_NEEDS_YOU : NOTICE_FAILED;
+}
+
 /* A failure outranks a refusal, which running the command again cannot mend. */
 static bool conclude(const struct round *r, struct datum *rows, struct err *e)
 {
@@ -240,8 +249,7 @@ static bool conclude(const struct round *r, struct datum *rows, struct err *e)
 		struct datum *row = push_object(rows);
 
 		describe(p, row);
-		if (p->outcome == PARCEL_LANDED)
-			notifier_send(&notifier, r->runner->ws, NOTICE_LANDED, row);
+		notifier_send(&notifier, r->runner->ws, notice_of(p), row);
 		short_of_goal += p->error != 0;
 		if (p->error &&
 		    (!worst || worst->error == ERR_REFUSED || p->error == ERR_INTERRUPTED))

@@ -1,11 +1,14 @@
 #include "flow/errand.h"
 
+#include "base/fs.h"
 #include "base/interrupt.h"
 #include "brief/prompt.h"
 #include "doctor/checkup.h"
 #include "flow/lane.h"
 #include "flow/process.h"
+#include "flow/ship.h"
 #include "flow/spawn.h"
+#include "land/worktrees.h"
 #include "plan/graph.h"
 #include "plan/lint.h"
 #include "plan/notes.h"
@@ -13,6 +16,7 @@
 #include "plan/task_create.h"
 #include "plan/task_edit.h"
 #include "run/record.h"
+#include "store/config.h"
 #include "store/event_query.h"
 
 enum {
@@ -192,6 +196,42 @@ static bool advance_stages(struct round *r, UNUSED struct err *e)
 	return true;
 }
 
+/* Only those of done tasks: a person may be about to start in one that is merely clean. */
+static bool prune_worktrees(struct round *r, struct err *e)
+{
+	const struct repo *repo = &r->job->runner->repo;
+	const char *cwd = str_or(fs_realpath(r->ws->arena, "."), "/");
+	task_worktree_list worktrees;
+
+	if (!worktrees_of_tasks(r->ws, repo, &worktrees, e))
+		return false;
+	vec_each (w, &worktrees) {
+		strv dirty;
+
+		if (!w->task || w->task->file.status != TASK_DONE || w->git->is_broken ||
+		    !str_equal(w->task->file.project, r->project))
+			continue;
+		if (!worktree_dirty_paths(repo, w->git, &dirty, e))
+			return false;
+		if (dirty.len)
+			continue;
+		if (worktree_remove(r->ws, repo, w, cwd, &(strv){0}, e))
+			report_step(r->ws->report, "removed the worktree %s", w->name);
+		else if (e->kind != ERR_REFUSED)
+			return false;
+	}
+	return true;
+}
+
+/* It holds the workspace's lock while it reads every file, so not while tasks are running. */
+static bool record(struct round *r, struct err *e)
+{
+	const char *branch = config_text(r->ws, CONFIG_RECORD_BRANCH);
+	const char *commit;
+
+	return !branch || !r->errand->is_quiet || ship_record(r->job->runner, branch, &commit, e);
+}
+
 static void do_chores(struct round *r)
 {
 	/* The review is last, because it holds a seat until the lane ends. */
@@ -199,7 +239,8 @@ static void do_chores(struct round *r)
 		const char *name;
 		bool (*run)(struct round *, struct err *);
 	} CHORES[] = {{"sync", apply_events}, {"retro", write_retro}, {"stage", advance_stages},
-		      {"lint", lint},	      {"doctor", examine},    {"review", review}};
+		      {"lint", lint},	      {"doctor", examine},    {"prune", prune_worktrees},
+		      {"record", record},     {"review", review}};
 	struct err e;
 
 	for (size_t i = 0; i < COUNT_OF(CHORES) && !interrupt_requested(); i++)

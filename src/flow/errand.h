@@ -8,6 +8,7 @@
 
 struct errand {
 	bool sizes;		       /* its lane's task; otherwise it is a cycle's chores */
+	bool is_quiet;		       /* no task is under way */
 	const char *review_role;       /* or NULL */
 	long long yields[YIELD_COUNT]; /* since the last chores */
 };

@@ -102,11 +102,12 @@ static bool start_chores(struct roster *roster, struct err *e)
 	const struct shift *shift = roster->shift;
 	struct pace *pace = shift->pace;
 	const struct task none = {{shift->backlog->project, .name = "chores"}};
-	const struct errand chores = pace->chores;
+	struct errand chores = pace->chores;
 
 	if (!pace->chores_due || pace->is_stopping || roster_has_duty(roster, DUTY_CHORES) ||
 	    !roster_first(roster, POST_IS(POST_VACANT)))
 		return true;
+	chores.is_quiet = !roster_has_duty(roster, DUTY_TASK);
 	pace->chores_due = false;
 	memset(pace->chores.yields, 0, sizeof(pace->chores.yields));
 	return start_lane(roster, &none, &(struct cast){*shift->options}, &chores, -1, e);

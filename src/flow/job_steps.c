@@ -1,5 +1,6 @@
 #include "flow/job_steps.h"
 
+#include "base/path.h"
 #include "flow/reviewer.h"
 #include "flow/terms.h"
 #include "git/presence.h"
@@ -118,16 +119,22 @@ static bool is_untainted(const struct job *job, struct err *e)
 	return taint_permits(&job->options->launch, &job->task, &shown, e);
 }
 
-static int stored_turns(const struct task *t)
+static const char *turns_key(const struct task *t, const char *attempt)
+{
+	return attempt ? str_format(t->doc.arena, TURNS_KEY "_%s", path_base(attempt)) : TURNS_KEY;
+}
+
+int turns_stored(const struct task *t, const char *attempt)
 {
 	int turns;
 
-	return str_to_int(str_of(doc_get(&t->doc, TURNS_KEY)), &turns) ? turns : 0;
+	return str_to_int(str_of(doc_get(&t->doc, turns_key(t, attempt))), &turns) ? turns : 0;
 }
 
-static void store_turns(struct task *t, int turns)
+void turns_store(struct task *t, const char *attempt, int turns)
 {
-	doc_set(&t->doc, TURNS_KEY, turns ? str_format(t->doc.arena, "%d", turns) : NULL);
+	doc_set(&t->doc, turns_key(t, attempt),
+		turns ? str_format(t->doc.arena, "%d", turns) : NULL);
 }
 
 bool job_take(struct job *job, bool *judge_first, struct err *e)
@@ -157,7 +164,7 @@ bool job_take(struct job *job, bool *judge_first, struct err *e)
 	if (!may_take(job, e) || (*judge_first && !find_merged(job, &trunk, &branch, e)) ||
 	    (!*judge_first && job->options->max_turns &&
 	     (!job_resolve_launch(job, e) || !is_untainted(job, e))) ||
-	    !terms_settle(job, trunk.commit, e) ||
+	    !terms_settle(job, &trunk, &branch, e) ||
 	    !(job_only_reads(job) ? suits_reader : has_reviewer)(job, e) || !can_be_won(job, e))
 		return false;
 	if (ws->dry_run) {
@@ -165,8 +172,8 @@ bool job_take(struct job *job, bool *judge_first, struct err *e)
 		return true;
 	}
 	/* Whoever names a task has decided that it is worth a fresh start. */
-	job->turns = job->options->named ? 0 : stored_turns(t);
-	store_turns(t, job->turns);
+	job->turns = job->options->named ? 0 : turns_stored(t, NULL);
+	turns_store(t, NULL, job->turns);
 	t->file.status = TASK_ACTIVE;
 	doc_set(&t->doc, "owner", runner->caller->id);
 	stage_set(t, *judge_first ? STAGE_CHECKING : STAGE_RUNNING);
@@ -176,16 +183,17 @@ bool job_take(struct job *job, bool *judge_first, struct err *e)
 
 bool job_set_stage(struct job *job, enum work_stage stage, struct err *e)
 {
+	const char *attempt = job->standard.attempt;
 	auto_txn struct txn txn = {0};
 
-	if (job->standard.attempt) /* the race speaks for the task */
-		return true;
-	if (stage_of(&job->task) == stage && stored_turns(&job->task) == job->turns)
+	if ((attempt || stage_of(&job->task) == stage) &&
+	    turns_stored(&job->task, attempt) == job->turns)
 		return true;
 	if (!task_begin(job->runner->ws, &txn, &job->task, e))
 		return false;
-	stage_set(&job->task, stage);
-	store_turns(&job->task, job->turns);
+	if (!attempt) /* the race speaks for the task */
+		stage_set(&job->task, stage);
+	turns_store(&job->task, attempt, job->turns);
 	task_save(&txn, &job->task);
 	return txn_commit(&txn, e);
 }
@@ -253,9 +261,9 @@ bool job_put_down(struct job *job, const char *tip, struct err *e)
 		return false;
 	note_ending(job, tip);
 	/* The count matters only while the task can be picked up again without a person's word. */
-	store_turns(&job->task, job->task.file.status == TASK_OPEN || job->ending == JOB_WAITING
-					? job->turns
-					: 0);
+	turns_store(&job->task, NULL,
+		    job->task.file.status == TASK_OPEN || job->ending == JOB_WAITING ? job->turns
+										     : 0);
 	if (closed)
 		job->task.file.status = TASK_DONE;
 	task_save(&txn, &job->task);

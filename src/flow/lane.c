@@ -51,9 +51,8 @@ static bool ask(const struct lane *lane, enum lane_frame question, struct str by
 	if (frame_send(lane->socket, question, bytes) &&
 	    frame_receive(lane->runner->ws->arena, lane->socket, type, reply))
 		return true;
-	return interrupt_requested()
-		       ? err_set(e, ERR_INTERRUPTED, "interrupted")
-		       : err_set(e, ERR_FAILED, "the process that served the merge queue died");
+	return interrupt_requested() ? err_set(e, ERR_INTERRUPTED, "interrupted")
+				     : err_set(e, ERR_FAILED, "its scheduler died");
 }
 
 bool lane_await_seat(struct lane *lane, struct err *e)
@@ -87,6 +86,26 @@ static void on_answer(void *context, const struct ticket *ticket)
 	send_answer(batch->lane, batch->numbers.items[ticket - batch->tickets.items], ticket);
 }
 
+/* The lane that served it before may have moved trunk, and died before it could say so. */
+static bool find_landed(struct ticket *ticket, struct err *e)
+{
+	const struct landing *landing = &ticket->landing;
+	const struct runner *runner = landing->runner;
+	struct candidate c;
+
+	ticket->commit = land_find_landed(landing);
+	if (!ticket->commit)
+		return true;
+	if (!advance_recover(runner->ws->arena, runner->ws->root, e) ||
+	    !candidate_build(runner, landing->trunk, landing->branch, &c, e))
+		return false;
+	/* A branch that may have gained work since then is forgotten, and so kept. */
+	if (candidate_is_empty(&c) || landing->standard->attempt)
+		ticket->judged = c.branch;
+	ticket->verdict.kind = VERDICT_LANDED;
+	return true;
+}
+
 static void serve(struct lane *lane, struct str lines)
 {
 	struct arena *a = lane->runner->ws->arena;
@@ -98,13 +117,15 @@ static void serve(struct lane *lane, struct str lines)
 		struct ticket ticket;
 		struct err e;
 
-		if (ticket_decode(lane->runner, line, &ticket, &e)) {
-			vec_push(a, &batch.tickets, ticket);
-			vec_push(a, &batch.numbers, number);
-		} else {
+		if (!ticket_decode(lane->runner, line, &ticket, &e) || !find_landed(&ticket, &e)) {
 			ticket.verdict = (struct verdict){VERDICT_BROKEN, e.text};
 			ticket.error = e.kind;
+		}
+		if (ticket.verdict.kind) {
 			send_answer(lane, number, &ticket);
+		} else {
+			vec_push(a, &batch.tickets, ticket);
+			vec_push(a, &batch.numbers, number);
 		}
 	}
 

@@ -22,6 +22,7 @@ struct machine {
 	const char *complaint;	      /* why the work so far is not accepted, in one line */
 	const char *correction;	      /* the same, for the agent */
 	const char *provider_trouble; /* the last run's, which no correction can mend */
+	int spared_turns;	      /* that were not counted, as trunk moved under them */
 };
 
 /* These two choose the next step, and return true. */

@@ -171,6 +171,18 @@ static bool refuse_unlanded(struct parcel *p)
 				      p->branch.name, p->trunk.name));
 }
 
+/* Trunk lacks its work. If it has its commits even so, someone reverted the merge on purpose. */
+static bool refuse_as_judged(struct parcel *p, const struct verdict *verdict, struct err *e)
+{
+	const char *base;
+
+	return git_merge_base(&p->runner->repo, p->trunk.commit, p->branch.commit, &base, e) &&
+	       parcel_stop(p, PARCEL_REFUSED, ERR_REFUSED,
+			   str_equal(base, p->branch.commit) ? "its merge was reverted; to bring "
+							       "it back, `git revert` that revert"
+							     : verdict->summary);
+}
+
 bool parcel_heed(struct parcel *p, const struct verdict *verdict, struct err *e)
 {
 	bool conflicts = p->how->lands && str_equal(verdict->advice, candidate_conflicts_advice);
@@ -181,7 +193,7 @@ bool parcel_heed(struct parcel *p, const struct verdict *verdict, struct err *e)
 	if (verdict->kind == VERDICT_WAITING)
 		return parcel_stop(p, PARCEL_WAITING, ERR_REFUSED, verdict->summary);
 	if (verdict->kind != VERDICT_PASSED && verdict->kind != VERDICT_HELD && !conflicts)
-		return parcel_stop(p, PARCEL_REFUSED, ERR_REFUSED, verdict->summary);
+		return refuse_as_judged(p, verdict, e);
 	if (!p->how->lands && !p->how->allow_unlanded)
 		return refuse_unlanded(p);
 	if (!task_begin(p->runner->ws, &txn, &p->task, e) ||

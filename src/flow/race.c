@@ -27,6 +27,12 @@ const char *race_branch(const struct task *t, int number)
 			  number);
 }
 
+void race_forget_turns(struct task *t)
+{
+	for (int number = 1; number <= RACE_MAX_ATTEMPTS; number++)
+		turns_store(t, race_branch(t, number), 0);
+}
+
 static void run_attempt(void *context, size_t index, int socket)
 {
 	const struct race *race = context;
@@ -97,6 +103,8 @@ static bool record_start(struct job *job, struct err *e)
 		return false;
 	if (!id_is_ulid(str_of(doc_get(&t->doc, RACE_KEY))))
 		doc_set(&t->doc, RACE_KEY, id_ulid(ws->arena));
+	if (job->options->named)
+		race_forget_turns(t);
 	stage_set(t, STAGE_RUNNING);
 	task_save(&txn, t);
 	return txn_commit(&txn, e);

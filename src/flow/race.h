@@ -15,6 +15,7 @@ bool race_vet_size(int attempts, int width, struct err *e);
 bool race_vet(const struct runner *runner, const struct job_options *options, struct err *e);
 /* The branch of an attempt, counted from 1, in the race that the task records. */
 const char *race_branch(const struct task *t, int number);
+void race_forget_turns(struct task *t);
 /* Takes the place of step_run. The work that is chosen moves to the task's branch. */
 bool step_race(struct machine *m, struct err *e);
 /* Keeps a commit that is about to lose its branch. */

@@ -88,7 +88,8 @@ void attempt_run(const struct machine *race, size_t index, const char *branch, i
 			  .task = whole->task,
 			  .project = whole->project,
 			  .standard = whole->standard,
-			  .reviews = whole->reviews};
+			  .reviews = whole->reviews,
+			  .turns = turns_stored(&whole->task, branch)};
 	struct err e;
 
 	options.launch = launch_of(&options, index);
@@ -100,6 +101,9 @@ void attempt_run(const struct machine *race, size_t index, const char *branch, i
 		(struct landing){&runner, &job.task, &job.standard, whole->landing.trunk, branch};
 	job.lane = lane_open(&runner, socket, str_format(m.arena, "attempt %zu", index + 1));
 	m.job = &job;
+	if (job.turns &&
+	    job.turns >= options.max_turns) /* its last turn may not have been judged */
+		m.next = STEP_JUDGE;
 	m.report = runner.ws->report;
 	if (!runner_take_slot(&runner, &e) || !machine_drive(&m, &e))
 		machine_end(&m, JOB_STOPPED, e.text);

@@ -84,6 +84,7 @@ static bool record_end_of_race(struct job *job, struct err *e)
 							   .author = job->runner->caller->id,
 							   .about = event->id,
 							   .body = "its attempt was not chosen"});
+	race_forget_turns(t);
 	doc_set(&t->doc, RACE_KEY, NULL);
 	task_save(&txn, t);
 	return txn_commit(&txn, e);

@@ -99,7 +99,7 @@ bool roster_admits(const struct roster *roster, const struct task *t, const stru
 			return false;
 		in_role += str_equal(lease->role, role) && !is_own(roster, lease->task_id);
 	}
-	return !wip || (in_role + 1) * MAX(roster->shift->options->attempts, 1) <= wip;
+	return !wip || (in_role + 1) * MAX(cast->options.attempts, 1) <= wip;
 }
 
 void roster_add(struct roster *roster, const struct task *t, const struct cast *cast,

@@ -62,7 +62,9 @@ static void close_lane(struct roster *roster, struct post *post, struct str endi
 {
 	if (post == roster->server) {
 		roster->server = NULL;
-		dismiss(roster, POST_IS(POST_IN_BATCH));
+		for (struct post *left = roster->posts; left < roster->end; left++)
+			if (left->state == POST_IN_BATCH)
+				left->state = POST_QUEUED;
 	}
 	TEMP_FAILURE_RETRY(waitpid(post->pid, NULL, 0));
 	roster_remove(roster, post, ending);

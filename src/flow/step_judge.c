@@ -4,6 +4,10 @@
 #include "flow/reviewer.h"
 #include "land/criteria.h"
 
+enum {
+	MAX_SPARED_TURNS = 10
+};
+
 static bool reject(struct machine *m, const struct verdict *verdict)
 {
 	if (!verdict->output)
@@ -88,13 +92,25 @@ bool machine_heed(struct machine *m, const struct ticket *ticket, struct err *e)
 	}
 }
 
+/* Its last turn went to a conflict, and meanwhile another task has landed a new one. */
+static bool was_overtaken(const struct machine *m, const struct ticket *ticket)
+{
+	return m->job->turns && m->candidate.conflicts.len &&
+	       str_equal(ticket->verdict.advice, candidate_conflicts_advice) &&
+	       !str_equal(ticket->below, m->candidate.trunk.commit);
+}
+
 bool step_judge(struct machine *m, struct err *e)
 {
 	struct job *job = m->job;
 	struct ticket ticket = {job->landing};
+	/* A loop's window and stop file hold for a reviewer as for any agent. */
+	bool needs_seat = job->runner->loop && doc_get(&job->task.doc, REVIEWER_KEY);
 
-	if (!machine_submit(m, &ticket, e))
+	if ((needs_seat && !lane_await_seat(job->lane, e)) || !machine_submit(m, &ticket, e))
 		return false;
+	if (was_overtaken(m, &ticket) && m->spared_turns++ < MAX_SPARED_TURNS)
+		job->turns--;
 	job_add_cost(job, &ticket.reviews);
 	/* The correction quotes them, so the author inherits what they were shown. */
 	strv_extend(m->arena, &job->reviews, ticket.reviews.runs.items);

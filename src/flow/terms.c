@@ -4,6 +4,7 @@
 #include "flow/stage.h"
 #include "land/detect.h"
 #include "land/notify.h"
+#include "land/scope.h"
 #include "plan/projects.h"
 #include "plan/task_create.h"
 #include "plan/task_edit.h"
@@ -73,14 +74,36 @@ void terms_complete(const struct workspace *ws, const struct task *t, const stru
 	standard->timeout_s = timeout_s ? timeout_s : config_number(ws, CONFIG_CHECK_TIMEOUT);
 }
 
-bool terms_settle(struct job *job, const char *trunk_commit, struct err *e)
+/* Work that is already there is held to the claims that `merge` would hold it to. */
+static bool settle_claims(struct job *job, const struct branch *trunk, const struct branch *branch,
+			  struct err *e)
+{
+	const struct launch_options *launch = &job->options->launch;
+	const struct runner *runner = job->runner;
+	strv *claims = &job->standard.rules.claims;
+	strv scope;
+
+	if (!launch_claims(launch, &job->task, claims, e))
+		return false;
+	if (launch->claims.len || !branch->commit)
+		return true;
+	if (!scope_of_branch(runner->ws, &runner->repo, &job->task, trunk, branch, &scope, e))
+		return false;
+	/* As a claim, "." would keep every other task from running beside this one. */
+	if (!strv_has(&scope, "."))
+		*claims = scope;
+	return true;
+}
+
+bool terms_settle(struct job *job, const struct branch *trunk, const struct branch *branch,
+		  struct err *e)
 {
 	const struct job_options *options = job->options;
 	struct standard *standard = &job->standard;
 	struct task *t = &job->task;
 
-	if (!launch_claims(&options->launch, t, &standard->rules.claims, e) ||
-	    (!job_only_reads(job) && !settle_checks(job, trunk_commit, e)) ||
+	if (!settle_claims(job, trunk, branch, e) ||
+	    (!job_only_reads(job) && !settle_checks(job, trunk->commit, e)) ||
 	    !settle_review(job, e))
 		return false;
 	if (options->launch.claims.len && options->named && !job_only_reads(job))

@@ -75,6 +75,7 @@ struct str answer_encode(struct arena *a, const struct ticket *ticket)
 	put_text(d, "output", ticket->verdict.output);
 	put_int(d, "error", ticket->error);
 	put_text(d, "commit", ticket->commit);
+	put_text(d, "below", ticket->below);
 	cost_encode(&ticket->reviews, d);
 	put_text(d, "tip", ticket->judged.commit);
 	put_text(d, "worktree", ticket->judged.worktree);
@@ -91,6 +92,7 @@ void answer_decode(struct arena *a, struct str bytes, struct ticket *ticket)
 	ticket->error = (enum err_kind)js_get_int(j, "error");
 	ticket->reviews = cost_decode(a, j);
 	ticket->commit = js_copy(a, j, "commit");
+	ticket->below = js_copy(a, j, "below");
 	ticket->judged = (struct branch){ticket->landing.branch, js_copy(a, j, "tip"),
 					 .worktree = js_copy(a, j, "worktree")};
 }

@@ -124,6 +124,17 @@ outcomes() {
 	assert_equal "$(git log -1 --format=%s) $(task_field relax status)" "merge 002-relax done"
 }
 
+@test "work holds a branch to the claim of the run that wrote it, as merge does" {
+	chore 'touch mine'
+	dacli spawn --task 1 --grant rw --claim mine --runtime obedient
+	(cd "$(dacli worktree add --task 1)" && commit_file other other)
+
+	exits 3 "it changes other" dacli merge --task 1 --force
+	run -1 dacli work --task 1 --max-turns 1
+	assert_contains "$output" "it changes other"
+	dacli work --task 1 --claim mine,other
+}
+
 @test "a locked or dirty worktree leaves cleanup pending, and loses nothing" {
 	by_hand Locked a.txt a
 	git worktree lock "$TREE"
@@ -158,6 +169,7 @@ outcomes() {
 	git merge -q --no-ff -m Merge dacli/004-reverted
 	git revert --no-edit -m 1 HEAD
 	run -3 dacli accept 4
+	exits 3 "its merge was reverted" dacli merge --task 4
 	assert_equal "$(task_field 4 status)" open
 }
 
@@ -186,6 +198,15 @@ outcomes() {
 	(cd ../clone && dacli init && commit_file theirs.txt theirs && git push -q origin main)
 	diff -r -x build -x journal -x worktrees -x runs .dacli ../clone/.dacli
 	prints null json .record.commit ship --record-branch dacli-record
+	prints $'dacli-record\ndacli/001-greet\nmain' git -C ../origin.git for-each-ref --format='%(refname:lstrip=2)'
+	prints "" git ls-tree dacli-record .dacli/{journal,runs,build,worktrees}
+	for secret in "$token" sk-0f3a9c71d2e84b56; do
+		echo "Use $secret" >.dacli/pasted.md
+		SOME_API_KEY=sk-0f3a9c71d2e84b56 exits 3 "a secret in pasted.md" \
+			dacli ship --record-branch dacli-record --push
+		run ! git cat-file -e "$(git hash-object .dacli/pasted.md)"
+	done
+	rm .dacli/pasted.md
 	exits 3 "nothing was pushed" dacli ship --push
 	git -C ../origin.git cat-file -e main:theirs.txt
 }

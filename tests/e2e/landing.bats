@@ -99,6 +99,23 @@ assert_waits() {
 	assert_equal "$(grep -x '4.' "$SHARED/seen" | xargs)" "43 42"
 }
 
+@test "a turn that resolves a conflict, only to meet a newer one, is not counted" {
+	new_workspace
+	share_folder
+	script_agent fixer <<<'echo 42 >answer.txt; echo >>"$SHARED/n"; "$SHARED/pause" $(wc -l <"$SHARED/n")'
+	start dacli work "Fix the answer" --verify ./check.sh --max-turns 2
+	for turn in 1 2; do
+		await_pause $turn
+		commit_file answer.txt "5$turn"
+		resume $turn
+	done
+	resume 3
+
+	finish 0
+
+	assert_landed
+}
+
 @test "a conflict that arises during a failing check is named along with the failure" {
 	new_workspace
 	share_folder

@@ -228,6 +228,21 @@ count_tokens() {
 	assert_lacks "$output" "turn 2/3"
 }
 
+@test "a race is cut down to its role's limit, and a cycle prunes worktrees and records" {
+	dacli role add fixer --grant rw --runtime obedient --wip 1
+	dacli config record_branch dacli-record
+	chore 'touch first'
+	chore 'touch second'
+	spent=$(dacli worktree add --task 1)
+	fresh=$(dacli worktree add --task 2)
+
+	run -0 dacli loop --attempts 2 --impl-role fixer
+
+	assert_equal "$(run_count) $(git ls-files first)" "1 first"
+	[[ ! -e $spent && -e $fresh ]]
+	git cat-file -e dacli-record:.dacli/projects/core/tasks/done/001-touch-first.md
+}
+
 @test "start saves a profile, and launches only when it should" {
 	count_tokens
 	chore 'touch first'

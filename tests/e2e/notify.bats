@@ -26,6 +26,9 @@ teardown() {
 	assert_equal "$(jq -r .commit "$SHARED/landed")" "$(git rev-parse main)"
 	assert_equal "$(jq -r .task "$SHARED/failed")" 002-touch-bad
 	assert_equal "$(jq -r .next "$SHARED/needs-you")" "dacli approve core/003"
+	rm "$SHARED/failed"
+	run -1 dacli merge --task 2
+	assert_equal "$(jq -r .outcome "$SHARED/failed")" failed
 	dacli approve 3
 	assert_equal "$(<"$SHARED/landed.title")" 'echo true >>tell.sh'
 }

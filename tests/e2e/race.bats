@@ -95,6 +95,23 @@ saved() {
 	assert_equal "$(git rev-parse "$(sed -n 's/^ *set aside: *//p' <<<"$output")")" "$mine"
 }
 
+@test "an attempt's turns outlast the command, and cleanup leaves its branch alone" {
+	rival stuck '[ ! -e bad ] || { mktemp "$SHARED/again.XXXX"; "$SHARED/pause" second; }; echo >>bad'
+	start dacli work --attempts 2 --runtime stuck --max-turns 2
+	wait_until prints 2 bash -c 'ls "$SHARED" | grep -c ^again'
+	kill -TERM "$PID"
+	finish 130
+	dacli cleanup --apply-safe "$(json .plan cleanup --dry-run)"
+	assert_equal "$(task_branches | wc -l)" 2
+	assert_lacks "$(dacli reconcile)" branch-without-task
+	resume second
+
+	run -1 dacli work --attempts 2 --runtime stuck --max-turns 2
+
+	prints 6 run_count
+	run ! grep work_turns "$(task_file 1)"
+}
+
 @test "a backlog is raced within --width, with a review, and what cannot be raced is refused" {
 	dacli task rm 1 --force
 	script_agent content <<<"grep ^DACLI_REVIEW_RESULT | sed 's/SUMMARY/Fine/; s/VERDICT/approve/'"

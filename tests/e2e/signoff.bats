@@ -51,6 +51,23 @@ critic() {
 	grep -q "criterion 2 attested by ${approval% *}" "$(task_file 1)"
 }
 
+@test "a loop's stop file holds a reviewer back, and an approved change is still reviewed" {
+	critic content <<<approve
+	chore '$SHARED/pause one; echo true >>check.sh'
+	chore '$SHARED/pause two; touch code' --claim code
+	start dacli loop --review content
+	await_pause one && await_pause two
+	touch .dacli/STOP
+	resume one && resume two
+	finish 0
+	assert_equal "$(run_count) $(count_in "done")" "2 0"
+
+	run -3 dacli work --task 1
+	follow_next 0
+
+	assert_equal "$(evidence 'select(.reviewer) | .tree')" "$(git rev-parse 'main^{tree}')"
+}
+
 @test "a reviewer with no verdict approves nothing and costs no turn, until the owner waives it" {
 	critic vague <<<'say s/VERDICT/inconclusive/'
 	critic crashing <<<'approve; exit 1'

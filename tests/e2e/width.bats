@@ -103,6 +103,22 @@ is_done() {
 	assert_equal "$(count_in "done") $(run_count)" "3 0"
 }
 
+@test "when the lane that serves the merge queue is killed, the rest of its batch still lands" {
+	commit_file check.sh '#!/bin/sh' '$SHARED/pause check'
+	finished_branches 3
+	start dacli work --width 3
+	await_pause check
+
+	for lane in $(pgrep -P "$PID"); do
+		! pgrep -P "$lane" -x 'bwrap|dacli' >/dev/null || kill -KILL "$lane"
+	done
+	resume check
+
+	finish 1
+	assert_contains "$output" "its supervisor died"
+	assert_equal "$(count_in "done")" 2
+}
+
 @test "a task's turns outlast the command, a cut one is not counted, and a person resets them" {
 	chore 'touch bad; echo >>$SHARED/n; [ $(wc -l <$SHARED/n) != 3 ] || $SHARED/pause third'
 	start dacli work
