@@ -37,7 +37,7 @@ bool job_run(struct job *job, struct err *e)
 	operation_split(ws, job->task.file.name);
 	/* Under the task's lock, so that whatever a dead dacli had done of it is on its branch. */
 	if (!ws->dry_run && ((!job->locked && !task_lock(ws, &job->task, &lock, e)) ||
-			     !slots_salvage(ws, &job->runner->repo, e)))
+			     !salvage_dead_runs(ws, &job->runner->repo, e)))
 		return false;
 	if (!job_take(job, &judge_first, e))
 		return false;

@@ -36,7 +36,7 @@ static bool finalise_if_orphaned(struct workspace *ws, const char *run, struct e
 	struct repo repo;
 
 	return record_has_ended(ws, run) || ws->dry_run ||
-	       (repo_open(ws->arena, ws->root, &repo, e) && slots_salvage(ws, &repo, e));
+	       (repo_open(ws->arena, ws->root, &repo, e) && salvage_dead_runs(ws, &repo, e));
 }
 
 /* Moves *run on to each retry of it. */

@@ -223,7 +223,7 @@ static bool conclude(struct race *race, struct err *e)
 	if (!race->winner && interrupt_requested())
 		return machine_end(m, JOB_INTERRUPTED, "interrupted");
 	/* An attempt's supervisor may have died, with work in its checkout. */
-	return slots_salvage(job->runner->ws, &job->runner->repo, e) &&
+	return salvage_dead_runs(job->runner->ws, &job->runner->repo, e) &&
 	       (chosen ? adopt(m, &chosen->ticket, e) : concede(m, e));
 }
 

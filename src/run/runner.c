@@ -1,8 +1,10 @@
 #include "run/runner.h"
 
+#include "base/fs.h"
 #include "base/interrupt.h"
 #include "plan/projects.h"
 #include "run/launch.h"
+#include "store/lock.h"
 
 bool runner_find_parent(struct runner *runner, const struct broker_request *request, struct err *e)
 {
@@ -27,9 +29,25 @@ bool runner_open(struct runner *runner, bool cooperative, struct err *e)
 	       launch_find_confinement(runner->ws, cooperative, &runner->unconfined, e);
 }
 
+/* A slot that someone else is salvaging looks like a live run's, and would be passed over. */
+static bool await_salvagers(const struct workspace *ws, int *turn, struct err *e)
+{
+	return lock_wait(ws, "salvage", turn, e);
+}
+
+bool salvage_dead_runs(struct workspace *ws, struct repo *repo, struct err *e)
+{
+	auto_close int turn = -1;
+
+	return await_salvagers(ws, &turn, e) && slots_salvage(ws, repo, e);
+}
+
 bool runner_take_slot(struct runner *runner, struct err *e)
 {
-	return interrupt_defer(e) && slot_acquire(runner->ws, &runner->repo, &runner->slot, e);
+	auto_close int turn = -1;
+
+	return interrupt_defer(e) && await_salvagers(runner->ws, &turn, e) &&
+	       slot_acquire(runner->ws, &runner->repo, &runner->slot, e);
 }
 
 void runner_close(struct runner *runner)

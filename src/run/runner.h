@@ -30,6 +30,8 @@ struct runner {
 bool runner_find_parent(struct runner *runner, const struct broker_request *request, struct err *e);
 /* Opens the repository, and finds out how to confine. Writes nothing. */
 bool runner_open(struct runner *runner, bool cooperative, struct err *e);
+/* When it returns, the work of each dead run is on its branch, whichever process put it there. */
+bool salvage_dead_runs(struct workspace *ws, struct repo *repo, struct err *e);
 /* From here on Ctrl-C is deferred, so that work can be kept. */
 bool runner_take_slot(struct runner *runner, struct err *e);
 void runner_close(struct runner *runner);
