@@ -18,6 +18,17 @@ static size_t string_length(struct str s)
 	return i + strlen(quote) < s.len ? i + strlen(quote) : s.len;
 }
 
+/* The length of the comment that `s` starts with; 0 for none. */
+static size_t comment_length(struct str s)
+{
+	if (!str_starts(s, "//") && !str_starts(s, "/*"))
+		return 0;
+
+	const char *closer = s.ptr[1] == '/' ? "\n" : "*/";
+	const char *end = memmem(s.ptr + 2, s.len - 2, closer, strlen(closer));
+	return end ? (size_t)(end - s.ptr) + strlen(closer) : s.len;
+}
+
 /* Several CLIs allow comments and trailing commas. Blanks keep an error's line number right. */
 static struct str strict_json(struct arena *a, struct str text)
 {
@@ -26,20 +37,12 @@ static struct str strict_json(struct arena *a, struct str text)
 
 	for (size_t i = 0; i < text.len;) {
 		struct str rest = str_slice(text, i, text.len);
-		const char *closer = str_starts(rest, "//")   ? "\n"
-				     : str_starts(rest, "/*") ? "*/"
-							      : NULL;
+		size_t comment = comment_length(rest);
 
-		if (closer) {
-			const char *end =
-				memmem(rest.ptr + 2, rest.len - 2, closer, strlen(closer));
-
-			for (size_t stop = end ? (size_t)(end - text.ptr) + strlen(closer)
-					       : text.len;
-			     i < stop; i++)
-				buf_puts(&strict, text.ptr[i] == '\n' ? "\n" : " ");
+		for (size_t stop = i + comment; i < stop; i++)
+			buf_puts(&strict, text.ptr[i] == '\n' ? "\n" : " ");
+		if (comment)
 			continue;
-		}
 
 		char c = rest.ptr[0];
 		size_t length = c == '"' ? string_length(rest) : 1;

@@ -38,12 +38,12 @@ bool workspace_find(struct arena *a, struct reporter *report, const char *cwd, s
 bool workspace_open_at(struct workspace *ws, const char *root, struct err *e);
 
 /* The same workspace, loading into an arena that is freed sooner. */
-static inline struct workspace workspace_in(const struct workspace *ws, struct arena *a)
+static inline struct workspace workspace_in(const struct workspace *ws, struct arena *arena)
 {
 	struct workspace view = *ws;
 
-	view.arena = a;
-	view.config.arena = a;
+	view.arena = arena;
+	view.config.arena = arena;
 	return view;
 }
 

@@ -10,6 +10,7 @@ start_model() {
 	MODEL_PID=$!
 	MODEL_PIDS+=("$MODEL_PID")
 	wait_until test -s "$MODEL/port"
+	# shellcheck disable=SC2034 # each vendor's file reads it
 	MODEL_URL=http://127.0.0.1:$(<"$MODEL/port")
 }
 

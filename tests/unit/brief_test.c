@@ -25,7 +25,7 @@ static const char *hostile_text(unsigned *seed)
 		"\xc2\x85", "\v",     "\f",	  "\t",	   "    ",     "```",	    "~~~",
 		"<!--",	    "-->",    "<script>", "<pre>", "<?",       "<![CDATA[", "# ",
 		"## Why",   "---",    "===",	  "> ",	   "- [ ] ",   "1. ",	    "\\",
-		"`",	    "[a]: <", "**",	  "\xff",  "{{.Ref}}", HOSTILE,	    "\n" HOSTILE,
+		"`",	    "[a]: <", "**",	  "\xff",  "{{.Ref}}", HOSTILE,	    ("\n" HOSTILE),
 	};
 	struct buf text = {a};
 
@@ -117,7 +117,7 @@ static void put(const struct workspace *ws, const char *path, const char *keys, 
 static const char *hostile_brief(const struct workspace *ws, unsigned *seed)
 {
 	const struct task_file file = {"core", TASK_OPEN, 1, "001-work", "work"};
-	struct brief brief;
+	struct brief brief = {0};
 	struct task t;
 	struct err e;
 

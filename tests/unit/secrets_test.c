@@ -38,7 +38,7 @@ static void collect(void *out, struct str bytes)
 static void check_random_stream(const struct secrets *s, size_t parts, size_t filler, size_t step)
 {
 	static const char *const HIDDEN[] = {
-		TOKEN,
+		(TOKEN),
 		KEY,
 		PASSWORD,
 		"1\\/\\/0gMade\\\"Up\\u0026Key+With\\/Every=Sign",

@@ -1,3 +1,4 @@
+# shellcheck disable=SC2034 # the contract reads these
 WRITE_TOOL=Write
 SKILLS=.claude/skills
 MODEL_PREFIX=

@@ -1,3 +1,4 @@
+# shellcheck disable=SC2034 # the contract reads these
 SKILLS=.agents/skills
 MODEL_PREFIX=
 

@@ -1,3 +1,4 @@
+# shellcheck disable=SC2034 # the contract reads these
 WRITE_TOOL=create
 SKILLS=.copilot/skills
 MODEL_PREFIX=scripted/

@@ -1,3 +1,4 @@
+# shellcheck disable=SC2034 # the contract reads these
 WRITE_TOOL=write_file
 SKILLS=.gemini/skills
 MODEL_PREFIX=

@@ -1,4 +1,5 @@
-WRITE_TOOL=write
+# shellcheck disable=SC2034 # the contract reads these
+WRITE_TOOL="write"
 SKILLS=.config/opencode/skills
 MODEL_PREFIX=scripted/
 RETRIES_LACK_STATUS=true
