@@ -221,7 +221,7 @@ bool cleanup_restore(struct workspace *ws, const char *plan, const char *identit
 	json_auto_t *sealed = NULL;
 
 	if (!plan_load(ws, CLEANUP_PLANS, plan, &sealed, e))
-		return false;
+		return err_wrap(e, "cannot restore %s", identity);
 
 	const json_t *rows = json_object_get(sealed, "remove");
 	for (size_t i = 0; i < json_array_size(rows); i++) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "commands/launch_options.h"
+#include "commands/proposed_call.h"
 #include "flow/delivery.h"
 #include "plan/projects.h"
 
@@ -32,6 +33,7 @@ static inline bool show_tasks(struct ctx *c, bool ok)
 {
 	const struct datum *tasks = datum_get(c->result, str_of("tasks"));
 
+	proposals_mention(c);
 	if (!ok && !(tasks && tasks->len))
 		c->result = NULL;
 	return ok;

@@ -4,6 +4,7 @@
 
 #include "base/path.h"
 #include "commands/job_result.h"
+#include "commands/proposed_call.h"
 #include "flow/profile.h"
 
 #define CAST_VIEW                                                                                  \
@@ -46,6 +47,7 @@ static bool launch(struct ctx *c, struct runner *runner, const struct loop_setti
 {
 	bool ok = loop_run(runner, settings, result_object(c), e);
 
+	proposals_mention(c);
 	c->view = LOOP_VIEW;
 	if (!datum_get(c->result, str_of("loop")))
 		c->result = NULL;

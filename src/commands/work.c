@@ -2,7 +2,6 @@
 
 #include "commands/delivery_options.h"
 #include "commands/job_result.h"
-#include "commands/proposed_call.h"
 #include "flow/sizing.h"
 
 static bool took_any(const struct ctx *c)

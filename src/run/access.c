@@ -31,9 +31,11 @@ static bool seems_private(const struct toolchain_table *table, const char *real)
 	enum {
 		MAX_ENTRIES = 5000
 	};
-	FTS *walk = fts_open((char *const *)ARGV(real), FTS_PHYSICAL | FTS_NOCHDIR, NULL);
 	strv names = toolchain_items(table, "credential_names");
 	bool found = toolchain_is_credential(table, real);
+	/* glibc leaks a walk that is closed before its first read. */
+	FTS *walk = found ? NULL
+			  : fts_open((char *const *)ARGV(real), FTS_PHYSICAL | FTS_NOCHDIR, NULL);
 	int seen = 0;
 
 	for (FTSENT *entry; walk && !found && seen++ < MAX_ENTRIES && (entry = fts_read(walk));)

@@ -64,7 +64,7 @@ shown() {
 
 @test "a prompt can be overridden, as an editor saves it" {
 	dacli task add "Paint {{.Ref}}"
-	prints 12 json length prompt list
+	assert_equal "$(json '.[].name' prompt list)" "$(basename -s .md "$BATS_TEST_DIRNAME"/../../data/prompts/*)"
 	assert_contains "$(dacli prompt show git_workflow)" "{{.Branch}}"
 	exits 4 "did you mean 'brief_header'" dacli prompt show brief_headr
 

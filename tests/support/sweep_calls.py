@@ -24,6 +24,8 @@ CALLS = {
     "stage advance --terminal": "stage advance core",
     "team route": "team route src/pager.c",
     "taint --origin": "taint",
+    "cleanup --restore": "cleanup --project core --artifact run/left.tmp",
+    "cleanup --artifact": "cleanup --project core --restore " + "0" * 64,
 }
 # That a value was looked at shows in success, a change, or an error that quotes it. Or else in:
 PROOFS = {
