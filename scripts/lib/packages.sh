@@ -34,14 +34,22 @@ build() {
 }
 
 # Puts the pinned vendor CLIs in build/vendors.
-install_vendors() {
+fetch_vendors() {
 	local dir=$PWD/build/vendors
 
-	! cmp -s tests/vendors/package.json "$dir/installed.json" || return 0
+	! cmp -s tests/vendors/package.json "$dir/fetched.json" || return 0
 	command -v npm >/dev/null || need_packages nodejs npm
 	mkdir -p "$dir"
 	cp tests/vendors/package.json "$dir"
 	npm install --prefix "$dir" --no-audit --no-fund --no-package-lock --loglevel=error >&2
+	cp tests/vendors/package.json "$dir/fetched.json"
+}
+
+install_vendors() {
+	local dir=$PWD/build/vendors
+
+	! cmp -s tests/vendors/package.json "$dir/installed.json" || return 0
+	fetch_vendors
 	# Copilot unpacks itself on its first start, which the tests should not each repeat.
 	scripts/isolated build env XDG_CACHE_HOME="$dir/cache" \
 		"$dir/node_modules/.bin/copilot" --version >&2

@@ -7,6 +7,7 @@ setup() {
 	new_workspace
 }
 
+# bats test_tags=sweep
 @test "every command has a --help that starts with its name, and takes --json" {
 	mapfile -t paths < <(json '.[].path' help)
 	((${#paths[@]} >= 26))
@@ -36,6 +37,7 @@ setup() {
 	prints "$(dacli task list)" dacli task list --json=false
 }
 
+# bats test_tags=sweep
 @test "every --dry-run succeeds and changes nothing" {
 	prepare_all_examples
 	mapfile -t calls < <(calls_of '.options | any(.name == "dry-run")')
@@ -53,6 +55,7 @@ setup() {
 	done
 }
 
+# bats test_tags=sweep
 @test "a read-only token is refused by every rw command and every privileged option" {
 	prepare_examples
 	token=$(new_agent a-reader ro)

@@ -1,3 +1,4 @@
+# bats file_tags=sweep
 # Calls every declared command with hostile values: see tests/support/sweep.py.
 load ../support/common
 load ../support/workspace

@@ -1,3 +1,4 @@
+# bats file_tags=sweep
 load ../support/common
 load ../support/workspace
 load ../support/examples
