@@ -1,6 +1,7 @@
 #include "base/datum.h"
 
 #include <math.h>
+#include <sys/param.h>
 
 #include "base/text.h"
 
@@ -169,14 +170,20 @@ static void write_text(struct buf *json, struct str text)
 
 static void start_line(struct writer *w, int depth)
 {
+	static const char BREAK[] = "\n        ";
+	enum {
+		SHALLOW = sizeof(BREAK) / 2 - 1
+	};
+
 	if (w->out && w->text.len > FLUSH_BYTES) {
 		fwrite(w->text.ptr, 1, w->text.len, w->out);
 		buf_clear(&w->text);
 	}
-	if (w->indents)
-		buf_putc(&w->text, '\n');
-	for (int i = 0; w->indents && i < depth; i++)
-		buf_add(&w->text, (struct str){"  ", 2});
+	if (!w->indents)
+		return;
+	buf_add(&w->text, (struct str){BREAK, 1 + 2 * (size_t)MIN(depth, SHALLOW)});
+	for (int i = SHALLOW; i < depth; i++)
+		buf_puts(&w->text, "  ");
 }
 
 static void write_datum(struct writer *w, const struct datum *d, int depth);

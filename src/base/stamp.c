@@ -11,7 +11,7 @@ enum {
 	NS_PER_MS = 1000 * 1000,
 	FINE_TICK_NS = 10 * NS_PER_MS,
 	COARSE_TICK_S = 2, /* where times have no fraction */
-	FILES_PER_THREAD = 400,
+	FILES_PER_THREAD = 200,
 };
 
 static int64_t ns_of(struct timespec time)

@@ -82,7 +82,7 @@ char *str_dup(struct arena *a, struct str s)
 
 char *str_vformat(struct arena *a, const char *format, va_list args)
 {
-	char small[256];
+	char small[8192]; /* glibc counts what does not fit a byte at a time */
 	va_list again;
 
 	va_copy(again, args);

@@ -55,7 +55,7 @@ void ballot_record(struct txn *txn, const char *author, const struct task *t, co
 		.body = str_format(txn->ws->arena, RECORD_PREFIX "%s — %s (%s)" CLAIM_LEAD "%s",
 				   vote_names[ballot->vote], ballot->runtime,
 				   str_or(ballot->agent, "-"), claim),
-		.details = ARGV("panel", panel, "vendor", ballot->vendor),
+		.details = ARGV(PANEL_KEY, panel, "vendor", ballot->vendor),
 	};
 
 	event_append(txn, &event);
@@ -67,10 +67,11 @@ bool panels_latest(const struct workspace *ws, past_panel_list *panels, struct e
 	event_list comments;
 
 	*panels = (past_panel_list){0};
-	if (!events_find(ws, &(struct event_filter){.kind = "comment"}, &comments, e))
+	if (!events_find(ws, &(struct event_filter){.kind = "comment", .by_panel = true}, &comments,
+			 e))
 		return false;
 	vec_each (comment, &comments) {
-		const char *id = doc_get(&comment->doc, "panel");
+		const char *id = doc_get(&comment->doc, PANEL_KEY);
 		const char *claim = strstr(comment->body, CLAIM_LEAD);
 
 		if (!id || !claim || !comment->about || !str_after(comment->body, RECORD_PREFIX))

@@ -62,9 +62,10 @@ static void add_event(struct index *ix, const struct index_entry *entry)
 	}
 
 	struct task_key subject = task_key_of(a, event.about);
-	sql_run(ix, "INSERT INTO event VALUES(?,?,?,?,?,?,?,?,?,?," MEANT("?4") ")", "ltittttttt",
-		entry->row, event.path, event.pending ? UNAPPLIED : SETTLED, event.id, event.kind,
-		event.author, event.created, event.about, subject.text, subject.project);
+	sql_run(ix, "INSERT INTO event VALUES(?,?,?,?,?,?,?,?,?,?,?," MEANT("?4") ")",
+		"ltitttttttt", entry->row, event.path, event.pending ? UNAPPLIED : SETTLED,
+		event.id, event.kind, event.author, event.created, event.about, subject.text,
+		subject.project, doc_get(entry->doc, PANEL_KEY));
 	if (str_equal(event.kind, RENUMBER_EVENT))
 		add_redirects(ix, entry->row, &event);
 	if (event_is_correction(&event))
@@ -87,7 +88,7 @@ static struct index *event_index(const struct workspace *ws)
 		.name = "events",
 		.schema = "CREATE TABLE event(row INTEGER PRIMARY "
 			  "KEY,path,state,id,kind,author,created,link,"
-			  "link_key,link_project,meant,about AS(coalesce(meant,link)),"
+			  "link_key,link_project,panel,meant,about AS(coalesce(meant,link)),"
 			  "subject AS(coalesce(meant,link_key)),"
 			  "subject_project AS(iif(meant IS NULL,link_project,NULL)));"
 			  "CREATE TABLE redirect(row,event,task);"
@@ -174,6 +175,7 @@ static struct query select_events(struct index *ix, const struct workspace *ws,
 	buf_puts(&sql, by_subject ? " AND subject IN(?1,?2,?3,?4)" : "");
 	buf_puts(&sql, filter->task ? " AND coalesce(subject_project,?5)=?5" : "");
 	buf_puts(&sql, filter->kind ? " AND kind=?6" : "");
+	buf_puts(&sql, filter->by_panel ? " AND panel NOT NULL" : "");
 	buf_puts(&sql, filter->author ? " AND author=?7" : "");
 	buf_puts(&sql, filter->id_prefix ? " AND substr(id,1,length(?8))=upper(?8)" : "");
 	buf_puts(&sql, filter->since ? " AND created>=?9" : "");

@@ -6,6 +6,9 @@
 #include "store/event.h"
 #include "store/task.h"
 
+/* On the record of a seat's vote: the id of its panel. */
+#define PANEL_KEY "panel"
+
 /* Each field that is set narrows the search. */
 struct event_filter {
 	const struct task *task; /* about it, under any of its names */
@@ -14,7 +17,8 @@ struct event_filter {
 	const char *id_prefix;
 	const char *since; /* a time stamp */
 	bool pending;
-	int newest; /* only the last so many */
+	bool by_panel; /* it has PANEL_KEY */
+	int newest;    /* only the last so many */
 };
 
 /* Oldest first. */
