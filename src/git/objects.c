@@ -96,6 +96,30 @@ bool git_added_matches(const struct repo *repo, const char *from, const char *to
 	return true;
 }
 
+bool git_history_adds(const struct repo *repo, const char *const *revisions, const char *pattern,
+		      strv *paths, struct err *e)
+{
+	struct arena *a = repo->arena;
+	const char *output;
+	strv args = {0};
+
+	strv_extend(a, &args,
+		    ARGV("log", "--format=%H", "--no-show-signature", "--no-textconv",
+			 "--min-parents=1", str_format(a, "-G%s", pattern)));
+	strv_extend(a, &args, revisions);
+	strv_push(a, &args, "--");
+	if (!git_line(repo, &(struct git_call){args.items}, &output, e))
+		return false;
+
+	strv commits = strv_split(a, output, '\n');
+	*paths = (strv){0};
+	vec_each (commit, &commits)
+		if (!paths->len && !git_added_matches(repo, str_format(a, "%s^", *commit), *commit,
+						      pattern, paths, e))
+			return false;
+	return true;
+}
+
 bool git_diff_mentions(const struct repo *repo, const char *from, const char *to,
 		       const char *pattern, bool *mentions, struct err *e)
 {

@@ -31,6 +31,9 @@ bool git_merge(const struct repo *repo, const char *ours, const char *theirs, co
 /* The files in which `to` adds a match of an extended regular expression. */
 bool git_added_matches(const struct repo *repo, const char *from, const char *to,
 		       const char *pattern, strv *paths, struct err *e);
+/* The same for the first commit that adds one, of those that `revisions` give to git log. */
+bool git_history_adds(const struct repo *repo, const char *const *revisions, const char *pattern,
+		      strv *paths, struct err *e);
 /* Whether any changed line matches. One call with several patterns can spare one for each. */
 bool git_diff_mentions(const struct repo *repo, const char *from, const char *to,
 		       const char *pattern, bool *mentions, struct err *e);

@@ -52,11 +52,6 @@ static bool screen_fence(const struct runner *runner, struct entrant *entrant, s
 		      "Only the claimed paths may differ from trunk.");
 }
 
-static const char *token_pattern(struct arena *a)
-{
-	return str_format(a, TOKEN_PREFIX "[0-9a-f]{%zu}", TOKEN_LENGTH - strlen(TOKEN_PREFIX));
-}
-
 static bool object_to_tokens(const struct runner *runner, struct entrant *entrant,
 			     const strv *paths)
 {
@@ -94,28 +89,14 @@ static bool screen_contents(const struct runner *runner, struct entrant *entrant
 /* A merge brings each commit of the branch along, with what a later one took out again. */
 static bool screen_history(const struct runner *runner, struct entrant *entrant, struct err *e)
 {
-	struct arena *a = runner->ws->arena;
 	const struct candidate *c = &entrant->candidate;
-	const char *token = token_pattern(a);
-	const struct git_call call = {ARGV(
-		"log", "--format=%H", "--no-show-signature", "--no-textconv", "--min-parents=1",
-		str_format(a, "-G%s", token), c->branch.commit, "--not", c->trunk.commit, "--")};
-	const char *output = "";
+	strv paths = {0};
 
-	if (entrant->standard->keeps_history && !git_line(&runner->repo, &call, &output, e))
+	if (entrant->standard->keeps_history &&
+	    !git_history_adds(&runner->repo, ARGV(c->branch.commit, "--not", c->trunk.commit),
+			      token_pattern(runner->ws->arena), &paths, e))
 		return false;
-
-	strv commits = strv_split(a, output, '\n');
-	vec_each (commit, &commits) {
-		strv paths;
-
-		if (!git_added_matches(&runner->repo, str_format(a, "%s^", *commit), *commit, token,
-				       &paths, e))
-			return false;
-		if (paths.len)
-			return object_to_tokens(runner, entrant, &paths);
-	}
-	return true;
+	return !paths.len || object_to_tokens(runner, entrant, &paths);
 }
 
 static bool make_commit(const struct runner *runner, struct entrant *entrant, struct err *e)

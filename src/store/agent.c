@@ -120,3 +120,8 @@ bool agent_retire_now(struct workspace *ws, const char *id, struct err *e)
 
 	return txn_begin(ws, &txn, e) && agent_retire(&txn, id, e) && txn_commit(&txn, e);
 }
+
+const char *token_pattern(struct arena *a)
+{
+	return str_format(a, TOKEN_PREFIX "[0-9a-f]{%zu}", TOKEN_LENGTH - strlen(TOKEN_PREFIX));
+}

@@ -43,3 +43,5 @@ bool agent_require_active(const struct workspace *ws, const char *id, struct err
 /* An identity that is not there needs no retiring. */
 bool agent_retire(struct txn *txn, const char *id, struct err *e);
 bool agent_retire_now(struct workspace *ws, const char *id, struct err *e);
+/* An extended regular expression that matches any token. */
+const char *token_pattern(struct arena *a);

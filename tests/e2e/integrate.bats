@@ -297,3 +297,12 @@ outcomes() {
 	grep -q 'accepted by a-root (applied 1 proposal' "$(task_file 2)"
 	grep -q 'closed WITHOUT verification' "$(task_file 1)"
 }
+
+@test "push refuses a branch whose history holds a token" {
+	git init -q --bare ../origin.git
+	git remote add origin ../origin.git
+	by_hand Leak token.txt "$(dacli agent spawn)"
+
+	exits 3 "adds an agent's token in token.txt" dacli push --task 1
+	prints "" git ls-remote origin
+}
