@@ -104,6 +104,7 @@ static enum progress heed_advance(struct serving *s, struct chain part,
 	const char *trunk = part.entrants->candidate.trunk.name;
 
 	if (advance->result == ADVANCE_DONE) {
+		verifier_remember(&s->verifier, part);
 		answer_part(s, part, (struct verdict){VERDICT_LANDED});
 		return PART_LANDED;
 	}

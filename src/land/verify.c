@@ -1,6 +1,7 @@
 #include "land/verify.h"
 
 #include "base/clock.h"
+#include "base/digest.h"
 #include "base/fs.h"
 #include "base/id.h"
 #include "base/path.h"
@@ -192,16 +193,53 @@ bool verify_chain(struct verifier *v, struct chain chain, struct verdict *verdic
 	return verdict->kind != VERDICT_PASSED || judge_tests(v, chain, verdict, e);
 }
 
+/* Holds a digest of each result's key, so that a torn write can match nothing. */
+static const char *last_passes_path(const struct verifier *v)
+{
+	return workspace_path(v->runner->ws, "build/last-passes");
+}
+
+static const char *pass_digest(const struct verifier *v, const char *commit, const char *command)
+{
+	return digest_of(v->results.arena, str_of(result_key(v, commit, command)));
+}
+
+void verifier_remember(const struct verifier *v, struct chain chain)
+{
+	struct buf lines = {v->results.arena};
+	struct err only_slower;
+
+	chain_each (entrant, chain)
+		vec_each (command, &entrant->standard->rules.checks)
+			buf_printf(&lines, "%s\n",
+				   pass_digest(v, chain_last(chain)->commit, *command));
+	fs_write(last_passes_path(v), buf_str(&lines), 0666, &only_slower);
+}
+
+static void recall_pass(struct verifier *v, const char *commit, const char *command)
+{
+	static const struct check_result PASSED = {.passed = true};
+	const char *passes = fs_peek(v->results.arena, last_passes_path(v));
+
+	if (passes && !verifier_result(v, commit, command) &&
+	    strstr(passes, pass_digest(v, commit, command)))
+		map_put(&v->results, result_key(v, commit, command), (void *)&PASSED);
+}
+
 bool verify_without_chain(struct verifier *v, struct chain chain, struct err *e)
 {
+	const char *base = chain.entrants->candidate.trunk.commit;
+
 	chain_each (entrant, chain) {
 		const struct standard *standard = entrant->standard;
 		const struct check check = {standard->task_check, standard->timeout_s,
 					    "before the change", .setup = standard->rules.setup};
 		const struct check_result *result;
 
-		if (check.command &&
-		    !run_once(v, chain, chain.entrants->candidate.trunk.commit, &check, &result, e))
+		if (!check.command)
+			continue;
+		recall_pass(v, base, check.command);
+		if (!run_once(v, chain, base, &check, &result, e))
 			return false;
 	}
 	return true;

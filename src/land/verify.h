@@ -41,6 +41,8 @@ bool verify_without_chain(struct verifier *v, struct chain chain, struct err *e)
 /* After a review. Leaves the verdict as it is if every criterion is now attested. */
 bool verify_criteria(const struct verifier *v, struct entrant *entrant, struct verdict *verdict,
 		     struct err *e);
+/* For a chain that has landed: spares the next command that second run of the same checks. */
+void verifier_remember(const struct verifier *v, struct chain chain);
 /* For a task that was only read: its checks must pass on trunk, and its criteria be attested. */
 bool verify_reading(struct verifier *v, struct entrant *entrant, struct verdict *verdict,
 		    struct err *e);

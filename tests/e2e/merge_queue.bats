@@ -123,3 +123,18 @@ teardown() {
 	run -0 dacli work
 	assert_equal "$(echo file*) $(run_count)" "file1 file2 file3 0"
 }
+
+@test "a check that passed when trunk last moved is not run again without the change" {
+	own='echo >>"$SHARED/own"'
+	chore 'touch one' --verify "$own"
+	dacli work
+	chore 'touch two' --verify "$own"
+	dacli work
+	assert_equal "$(wc -l <"$SHARED/own")" 3
+	assert_contains "$(grep -F /own "$(task_file 2)")" '"failed_before":false'
+
+	commit_file by-hand.txt ""
+	chore 'touch three' --verify "$own"
+	dacli work
+	assert_equal "$(wc -l <"$SHARED/own")" 5
+}
