@@ -152,12 +152,14 @@ git init -q ../skills
 cp -r ~/.claude/skills/imported ../skills
 (cd ../skills && commit_all Skills)
 git config --global "url.$BATS_TEST_TMPDIR/skills.insteadOf" https://github.com/acme/skills.git
+put projects/core/tasks/done/881-quoted.md "id: t-881" "origin: external:web" <<<"# Quoted"
 for kind in aggregate decompose; do
 	call=${OWN_CALL["task $kind"]}
 	# shellcheck disable=SC2086
 	case_for "task $kind" "$call --apply $(json .plan $call --dry-run)"
 done
 case_for "task check" "task check 1 --n 1 --verify true"
+case_for "taint clear" "taint clear 881 --reason Read"
 case_for "runs prune" "runs prune --keep $(($(json length runs list) - 1))"
 dacli status
 
