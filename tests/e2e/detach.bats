@@ -142,7 +142,7 @@ teardown() {
 
 @test "the gates refuse in order: aggregate, role, runtime, token limit, claim" {
 	dacli role add solo --grant rw --wip 1 >/dev/null
-	detach sleeper --role solo --claim src
+	wait_until has_printed "$(detach sleeper --role solo --claim src)" ready
 	sed -i '2i task_kind: aggregate' "$(task_file 2)"
 	before=$(tree_digest)
 
