@@ -2,6 +2,15 @@
 
 #include "base/fs.h"
 
+static bool knows_committer(const struct repo *repo)
+{
+	const struct git_call call = {
+		ARGV("-c", "user.useConfigOnly=true", "var", "GIT_COMMITTER_IDENT")};
+	struct err no;
+
+	return git_run(repo, &call, NULL, &no);
+}
+
 bool git_commit(const struct repo *repo, const struct commit_draft *draft, const char **commit,
 		struct err *e)
 {
@@ -19,8 +28,8 @@ bool git_commit(const struct repo *repo, const struct commit_draft *draft, const
 	struct git_call call = {args.items, .env = env.items, .input = str_of(draft->message)};
 	if (draft->by_operator && git_line(repo, &call, commit, e))
 		return true;
-	if (draft->by_operator && !strstr(e->text, "ident"))
-		return false; /* for some other reason than that git knows no committer */
+	if (draft->by_operator && knows_committer(repo))
+		return false;
 	strv_extend(a, &env,
 		    ARGV("GIT_COMMITTER_NAME", author->name, "GIT_COMMITTER_EMAIL", author->email));
 	call.env = env.items;
