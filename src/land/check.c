@@ -12,13 +12,10 @@ bool check_commit(const struct runner *runner, const struct branch *trunk, const
 					     agent_as_person(runner->ws, "dacli", NULL),
 					     runner->ws->report};
 
-	if (!slot_reset(&runner->slot, &state, e) || !setup_run(runner, check->setup, result, e) ||
-	    (result->passed &&
-	     !check_run_confined(runner, slot_plan(&runner->slot, true, runner->unconfined), check,
-				 result, e)))
-		return false;
-	result->setup = check->setup;
-	return true;
+	return slot_reset(&runner->slot, &state, e) && setup_run(runner, check->setup, result, e) &&
+	       (!result->passed ||
+		check_run_confined(runner, slot_plan(&runner->slot, true, runner->unconfined),
+				   check, result, e));
 }
 
 bool check_here(const struct workspace *ws, const struct check *check, struct check_result *result,

@@ -20,9 +20,9 @@ static void add_evidence(const struct verifier *v, const struct entrant *entrant
 	shared.verifier = v->runner->caller->id;
 	shared.build_files = entrant->goalposts.build_files;
 	vec_each (command, &standard->rules.checks) {
-		shared.result = verifier_result(v, shared.commit, *command);
+		shared.result = verifier_result(v, shared.commit, standard->rules.setup, *command);
 		shared.before = base && str_equal(*command, standard->task_check)
-					? verifier_result(v, base, *command)
+					? verifier_result(v, base, standard->rules.setup, *command)
 					: NULL;
 		task_log(entrant->task, "verified by %s (exit 0)%s", markdown_code(a, *command),
 			 shared.commit ? str_format(a, " in branch %s at %s", shared.branch,

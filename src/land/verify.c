@@ -28,15 +28,18 @@ struct verifier verifier_for(const struct runner *runner)
 	return (struct verifier){runner, {runner->ws->arena}};
 }
 
-static const char *result_key(const struct verifier *v, const char *commit, const char *command)
+static const char *result_key(const struct verifier *v, const char *commit, const char *setup,
+			      const char *command)
 {
-	return str_format(v->results.arena, "%s %s", str_or(commit, "here"), command);
+	setup = str_or(setup, "");
+	return str_format(v->results.arena, "%s %zu %s %s", str_or(commit, "here"), strlen(setup),
+			  setup, command);
 }
 
 const struct check_result *verifier_result(const struct verifier *v, const char *commit,
-					   const char *command)
+					   const char *setup, const char *command)
 {
-	return map_get(&v->results, result_key(v, commit, command));
+	return map_get(&v->results, result_key(v, commit, setup, command));
 }
 
 static bool run_once(struct verifier *v, struct chain chain, const char *commit,
@@ -45,8 +48,8 @@ static bool run_once(struct verifier *v, struct chain chain, const char *commit,
 	const struct workspace *ws = v->runner->ws;
 	struct check_result *fresh = arena_new(ws->arena, struct check_result);
 
-	*result = verifier_result(v, commit, check->command);
-	if (*result && str_equal((*result)->setup, check->setup))
+	*result = verifier_result(v, commit, check->setup, check->command);
+	if (*result)
 		return true;
 	if (!check_commit(v->runner, &chain.entrants->candidate.trunk, commit, check, fresh, e))
 		return false;
@@ -55,7 +58,7 @@ static bool run_once(struct verifier *v, struct chain chain, const char *commit,
 		    fresh->passed ? duration_format(ws->arena, fresh->exit.elapsed_ms)
 				  : check_ending(ws->arena, fresh));
 	denials_report(ws, &fresh->denials);
-	map_put(&v->results, result_key(v, commit, check->command), fresh);
+	map_put(&v->results, result_key(v, commit, check->setup, check->command), fresh);
 	*result = fresh;
 	return true;
 }
@@ -117,7 +120,7 @@ static bool judge_checks(struct verifier *v, struct chain chain, struct verdict 
 	const struct check_result *failed;
 
 	if (!run_all(v, chain, last->commit, kind, &failed, e) ||
-	    (failed && failed->in_setup && !setup_passes_on_trunk(v, chain, failed->setup, e)))
+	    (failed && failed->in_setup && !setup_passes_on_trunk(v, chain, failed->command, e)))
 		return false;
 	if (failed)
 		*verdict = verdict_on(ws->arena, failed);
@@ -199,31 +202,30 @@ static const char *last_passes_path(const struct verifier *v)
 	return workspace_path(v->runner->ws, "build/last-passes");
 }
 
-static const char *pass_digest(const struct verifier *v, const char *commit, const char *command)
-{
-	return digest_of(v->results.arena, str_of(result_key(v, commit, command)));
-}
-
 void verifier_remember(const struct verifier *v, struct chain chain)
 {
-	struct buf lines = {v->results.arena};
+	struct arena *a = v->results.arena;
+	struct buf lines = {a};
 	struct err only_slower;
 
 	chain_each (entrant, chain)
-		vec_each (command, &entrant->standard->rules.checks)
-			buf_printf(&lines, "%s\n",
-				   pass_digest(v, chain_last(chain)->commit, *command));
+		vec_each (command, &entrant->standard->rules.checks) {
+			const char *key = result_key(v, chain_last(chain)->commit,
+						     entrant->standard->rules.setup, *command);
+
+			buf_printf(&lines, "%s\n", digest_of(a, str_of(key)));
+		}
 	fs_write(last_passes_path(v), buf_str(&lines), 0666, &only_slower);
 }
 
-static void recall_pass(struct verifier *v, const char *commit, const char *command)
+static void recall_pass(struct verifier *v, const char *key)
 {
 	static const struct check_result PASSED = {.passed = true};
 	const char *passes = fs_peek(v->results.arena, last_passes_path(v));
 
-	if (passes && !verifier_result(v, commit, command) &&
-	    strstr(passes, pass_digest(v, commit, command)))
-		map_put(&v->results, result_key(v, commit, command), (void *)&PASSED);
+	if (passes && !map_get(&v->results, key) &&
+	    strstr(passes, digest_of(v->results.arena, str_of(key))))
+		map_put(&v->results, key, (void *)&PASSED);
 }
 
 bool verify_without_chain(struct verifier *v, struct chain chain, struct err *e)
@@ -238,7 +240,7 @@ bool verify_without_chain(struct verifier *v, struct chain chain, struct err *e)
 
 		if (!check.command)
 			continue;
-		recall_pass(v, base, check.command);
+		recall_pass(v, result_key(v, base, check.setup, check.command));
 		if (!run_once(v, chain, base, &check, &result, e))
 			return false;
 	}
@@ -274,7 +276,7 @@ bool verify_here(struct verifier *v, const struct standard *standard, struct ver
 		if (!check_here(ws, &(struct check){*command, standard->timeout_s, "check"}, result,
 				e))
 			return false;
-		map_put(&v->results, result_key(v, NULL, *command), result);
+		map_put(&v->results, result_key(v, NULL, standard->rules.setup, *command), result);
 		if (!result->passed)
 			*verdict = verdict_on(ws->arena, result);
 	}

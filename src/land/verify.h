@@ -29,7 +29,7 @@ struct verifier {
 struct verifier verifier_for(const struct runner *runner);
 /* NULL unless it has run. */
 const struct check_result *verifier_result(const struct verifier *v, const char *commit,
-					   const char *command);
+					   const char *setup, const char *command);
 
 /*
  * Runs every entrant's checks on the last commit. In a chain of several, all must be clear, and a

@@ -14,7 +14,6 @@ struct check {
 
 struct check_result {
 	const char *command;
-	const char *setup;
 	bool passed;
 	bool in_setup; /* it was the setup command that failed, and the rest describes that */
 	struct sandbox_result exit;

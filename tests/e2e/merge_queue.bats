@@ -126,6 +126,7 @@ teardown() {
 
 @test "a check that passed when trunk last moved is not run again without the change" {
 	own='echo >>"$SHARED/own"'
+	dacli project show core --setup true
 	chore 'touch one' --verify "$own"
 	dacli work
 	chore 'touch two' --verify "$own"
