@@ -41,7 +41,7 @@ static bool run_command(struct ctx *c, const struct command_line *line, FILE *ou
 {
 	struct printer printer = {line, out};
 
-	c->executor->spare_stdout = line->json;
+	c->shell->spare_stdout = line->json;
 	c->output = (struct output){print_part, &printer, line->json};
 
 	bool ok = dispatch(c, &line->call, e);
@@ -104,7 +104,7 @@ static int serve_run(const struct broker_request *request)
 			      .root = request->root,
 			      .actor = request->actor,
 			      .request = request,
-			      .executor = request->executor};
+			      .shell = request->shell};
 
 	return run(c, request->args, request->out, request->err);
 }
@@ -114,8 +114,8 @@ int cli_main(const char *const *args)
 	auto_arena struct arena arena = {0};
 	const char *broker = broker_find(&arena);
 	const char *cwd = fs_realpath(&arena, ".");
-	struct executor here = {execute_here};
-	const struct ctx c = {.cwd = cwd, .token = getenv("DACLI_AGENT"), .executor = &here};
+	struct caller_shell here = {execute_here};
+	const struct ctx c = {.cwd = cwd, .token = getenv("DACLI_AGENT"), .shell = &here};
 	struct console console;
 	struct err e;
 	int code;

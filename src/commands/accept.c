@@ -89,8 +89,7 @@ static bool run_propose(struct ctx *c, void *parsed, struct err *e)
 	struct runner runner = runner_for(c);
 
 	return runner_find_parent(&runner, c->request, e) &&
-	       endorsement_propose(&runner, c->executor, args->task, args->how.verify, described,
-				   e) &&
+	       endorsement_propose(&runner, c->shell, args->task, args->how.verify, described, e) &&
 	       result_is(c, described);
 }
 

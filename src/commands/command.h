@@ -93,7 +93,7 @@ struct ctx {
 	struct arena *arena;
 	struct reporter *report;
 	broker_handler *serve;
-	struct executor *executor;
+	struct caller_shell *shell;
 	struct output output;
 	const char *cwd;
 	/* Set by the broker. Otherwise the dispatcher fills them in, from `cwd` and `token`. */

@@ -129,7 +129,7 @@ static bool run_run(struct ctx *c, void *parsed, struct err *e)
 	if (args->list)
 		return list_shortcuts(c, e);
 
-	bool ok = invoke(c->ws, c->actor, c->executor, request, &done, e);
+	bool ok = invoke(c->ws, c->actor, c->shell, request, &done, e);
 	if (done.command)
 		put_text(result_object(c), "command", done.command);
 	if (done.event) {

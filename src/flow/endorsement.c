@@ -64,7 +64,7 @@ static bool require_in_view(struct runner *runner, const struct task *t, struct 
 				subject->name));
 }
 
-bool endorsement_propose(struct runner *runner, const struct executor *executor,
+bool endorsement_propose(struct runner *runner, const struct caller_shell *shell,
 			 const struct task *t, const char *verify, struct datum *described,
 			 struct err *e)
 {
@@ -75,7 +75,7 @@ bool endorsement_propose(struct runner *runner, const struct executor *executor,
 	int code = 0;
 
 	if (!require_in_view(runner, t, &subject, e) ||
-	    (!ws->dry_run && !executor->execute(executor, executor->root, verify, &code, e)))
+	    (!ws->dry_run && !shell->execute(shell, shell->root, verify, &code, e)))
 		return false;
 	if (code)
 		return err_set(e, ERR_FAILED, "`%s` failed (exit %d), so nothing was proposed",

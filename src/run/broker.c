@@ -79,16 +79,16 @@ static ssize_t write_channel(void *cookie, const char *bytes, size_t len)
 	return (ssize_t)len;
 }
 
-struct client_executor {
-	struct executor executor;
+struct client_shell {
+	struct caller_shell shell;
 	int fd;
 };
 
-static bool execute_in_client(const struct executor *self, const char *dir, const char *command,
+static bool execute_in_client(const struct caller_shell *self, const char *dir, const char *command,
 			      int *code, struct err *e)
 {
 	const struct timeval none = {0}; /* the run's deadline ends the client, and so this wait */
-	int fd = ((const struct client_executor *)self)->fd;
+	int fd = ((const struct client_shell *)self)->fd;
 	auto_arena struct arena a = {0};
 	int type;
 	struct str reply;
@@ -127,7 +127,7 @@ static void answer(int client, const struct broker_site *site, int lifeline)
 {
 	const struct timeval timeout = {.tv_sec = CLIENT_TIMEOUT_S};
 	const cookie_io_functions_t functions = {.write = write_channel};
-	struct client_executor executor = {{execute_in_client, site->checkout}, client};
+	struct client_shell shell = {{execute_in_client, site->checkout}, client};
 	struct broker_request request = {.root = site->ws->root,
 					 .actor = site->actor,
 					 .run = site->run,
@@ -145,7 +145,7 @@ static void answer(int client, const struct broker_site *site, int lifeline)
 		return;
 
 	strv args = unpack_words(&a, packed);
-	request.executor = &executor.executor;
+	request.shell = &shell.shell;
 	request.args = args.items ? args.items : (const char *const[]){NULL};
 	request.out = fopencookie(&out, "w", functions);
 	request.err = fopencookie(&err, "w", functions);
@@ -247,7 +247,7 @@ static bool execute_for_broker(struct arena *a, int fd, struct str packed)
 	if (words.len != 3)
 		return false;
 
-	const struct executor here = {.spare_stdout = str_equal(words.items[0], "1")};
+	const struct caller_shell here = {.spare_stdout = str_equal(words.items[0], "1")};
 	if (!execute_here(&here, words.items[1], words.items[2], &code, &e))
 		return frame_send(fd, FRAME_NOT_EXECUTED, str_of(e.text));
 	return frame_send(fd, FRAME_EXECUTED, (struct str){&(char){(char)code}, 1});

@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <sys/types.h>
 
-#include "run/executor.h"
+#include "run/caller_shell.h"
 #include "store/agent.h"
 
 struct broker_request {
@@ -16,7 +16,7 @@ struct broker_request {
 	const struct actor *actor;
 	const char *const *args; /* without the program's name */
 	FILE *out, *err;
-	struct executor *executor;
+	struct caller_shell *shell;
 	const char *run;
 	const struct login *login;
 	int lifeline; /* a pipe that is closed when the run ends, or its supervisor dies */

@@ -47,7 +47,7 @@ static bool record(struct workspace *ws, struct event *event, struct err *e)
 	return txn_commit(&txn, e);
 }
 
-bool invoke(struct workspace *ws, const struct actor *actor, const struct executor *executor,
+bool invoke(struct workspace *ws, const struct actor *actor, const struct caller_shell *shell,
 	    const struct invocation_request *request, struct invocation *done, struct err *e)
 {
 	struct arena *a = ws->arena;
@@ -63,9 +63,9 @@ bool invoke(struct workspace *ws, const struct actor *actor, const struct execut
 	}
 	indexes_close(ws); /* the command may take hours, and may call dacli */
 
-	const char *root = str_or(executor->root, ws->root);
-	bool ended = executor->execute(executor, s.dir ? path_join(a, root, s.dir) : root, command,
-				       &done->code, e);
+	const char *root = str_or(shell->root, ws->root);
+	bool ended = shell->execute(shell, s.dir ? path_join(a, root, s.dir) : root, command,
+				    &done->code, e);
 	struct event event = {.kind = "run", .author = actor->id, .about = s.name};
 	event.body = ended ? str_format(a, "%s\nexit %d", command, done->code)
 			   : str_format(a, "%s\nno exit status", command);

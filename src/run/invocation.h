@@ -1,7 +1,7 @@
 /* Executing a shortcut or an unnamed command, and the run events that record it. */
 #pragma once
 
-#include "run/executor.h"
+#include "run/caller_shell.h"
 #include "team/shortcut.h"
 
 struct invocation_request {
@@ -18,7 +18,7 @@ struct invocation {
 };
 
 /* Fails if the command does. A dry run only expands it, whoever asks. */
-bool invoke(struct workspace *ws, const struct actor *actor, const struct executor *executor,
+bool invoke(struct workspace *ws, const struct actor *actor, const struct caller_shell *shell,
 	    const struct invocation_request *request, struct invocation *done, struct err *e);
 /* Adds `s` with the command of an unnamed run, which must have been executed twice. */
 bool invocation_promote(struct workspace *ws, const struct actor *actor, const char *event_id,

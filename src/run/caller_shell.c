@@ -1,11 +1,11 @@
-#include "run/executor.h"
+#include "run/caller_shell.h"
 
 #include <unistd.h>
 
 #include "base/fs.h"
 #include "base/proc.h"
 
-bool execute_here(const struct executor *self, const char *dir, const char *command, int *code,
+bool execute_here(const struct caller_shell *self, const char *dir, const char *command, int *code,
 		  struct err *e)
 {
 	const struct proc_spec spec = {.argv = ARGV("/bin/sh", "-c", "--", command), .cwd = dir};

@@ -6,13 +6,13 @@
 
 #include "base/err.h"
 
-struct executor {
-	bool (*execute)(const struct executor *self, const char *dir, const char *command,
+struct caller_shell {
+	bool (*execute)(const struct caller_shell *self, const char *dir, const char *command,
 			int *code, struct err *e);
 	const char *root;  /* the caller's checkout, or NULL for the workspace's root */
 	bool spare_stdout; /* it carries JSON, so the command's output goes to stderr */
 };
 
 /* For a caller that is this process. */
-bool execute_here(const struct executor *self, const char *dir, const char *command, int *code,
+bool execute_here(const struct caller_shell *self, const char *dir, const char *command, int *code,
 		  struct err *e);
