@@ -6,6 +6,7 @@
 #include "git/presence.h"
 #include "plan/depend.h"
 #include "plan/projects.h"
+#include "plan/slice.h"
 #include "run/taint_gate.h"
 #include "store/exposure.h"
 
@@ -43,7 +44,7 @@ static bool may_take(const struct job *job, struct err *e)
 	const char *owner = task_owner(t);
 	struct task_finder finder = task_finder_for(job->runner->ws);
 
-	if (!task_require_workable(t, e))
+	if (!task_require_workable(t, e) || !slices_require_delivered(job->runner->ws, t, e))
 		return false;
 	if (!actor_may_change(caller, owner) &&
 	    (t->file.status == TASK_ACTIVE || !actor_is_root(caller)))

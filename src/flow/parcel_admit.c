@@ -7,6 +7,7 @@
 #include "land/scope.h"
 #include "plan/ownership.h"
 #include "plan/proposal.h"
+#include "plan/slice.h"
 #include "store/event_query.h"
 
 static bool refuse(struct parcel *p, const char *reason, const char *next)
@@ -180,7 +181,7 @@ static bool may_deliver(const struct parcel *p, const struct project *project, s
 	const struct task *t = &p->task;
 
 	if (!delivery_allowed(how, project, e) || !task_require_workable(t, e) ||
-	    !ownership_require(caller, t, e))
+	    !slices_require_delivered(p->runner->ws, t, e) || !ownership_require(caller, t, e))
 		return false;
 	if (!p->vouched || is_done(p) || actor_may_change(caller, task_owner(t)))
 		return true;

@@ -106,21 +106,6 @@ bool task_aggregate(struct workspace *ws, const struct regrouping *r, struct err
 	       regrouping_commit(&txn, r, "aggregate", &ids, e);
 }
 
-static bool require_delivered(const struct workspace *ws, const struct task *child, struct err *e)
-{
-	struct branch branch;
-	bool unlanded;
-
-	if (child->file.status != TASK_DONE)
-		return err_set(e, ERR_REFUSED, "%s is %s; see `dacli task status %s`",
-			       child->file.name, task_status_names[child->file.status],
-			       task_ref(child));
-	return task_branch_read(ws, child, &branch, &unlanded, e) &&
-	       (!unlanded || err_set(e, ERR_REFUSED,
-				     "%s is done, but trunk lacks %s; merge or delete that branch",
-				     child->file.name, branch.name));
-}
-
 bool aggregate_settle(const struct workspace *ws, struct task *t, struct err *e)
 {
 	strv children = doc_list(&t->doc, CHILDREN_KEY);
@@ -136,7 +121,7 @@ bool aggregate_settle(const struct workspace *ws, struct task *t, struct err *e)
 		struct task child;
 
 		if (!task_find(ws, *ref, t->file.project, &child, e) ||
-		    !require_delivered(ws, &child, e))
+		    !task_require_delivered(ws, &child, e))
 			return err_wrap(e, "%s waits for a child", t->file.name);
 
 		checkbox_list theirs = task_criteria(&child);

@@ -8,6 +8,7 @@
 #include "plan/aggregate.h"
 #include "plan/depend.h"
 #include "plan/ownership.h"
+#include "plan/slice.h"
 #include "plan/task_work.h"
 #include "store/event_query.h"
 #include "store/note_query.h"
@@ -71,8 +72,9 @@ bool tasks_leaning_on(const struct workspace *ws, task_test *is_meant, const voi
 	return true;
 }
 
+/* `excused`, which may be NULL, lets go of it in the same transaction. */
 static bool require_no_dependants(const struct workspace *ws, const struct task_file *doomed,
-				  struct err *e)
+				  const struct task_file *excused, struct err *e)
 {
 	struct arena *a = ws->arena;
 	task_file_list files = {0};
@@ -81,7 +83,8 @@ static bool require_no_dependants(const struct workspace *ws, const struct task_
 	if (!tasks_leaning_on(ws, is_doomed, doomed, &files, e))
 		return false;
 	vec_each (file, &files)
-		strv_push_unique(a, &dependants, path_join(a, file->project, file->name));
+		if (!excused || !is_doomed(excused, file))
+			strv_push_unique(a, &dependants, path_join(a, file->project, file->name));
 	return !dependants.len ||
 	       err_set(e, ERR_REFUSED,
 		       "%s is needed by %s; remove those tasks or their links first (see `dacli "
@@ -111,10 +114,12 @@ bool task_remove(struct workspace *ws, const struct actor *actor, struct task *t
 		 struct err *e)
 {
 	auto_txn struct txn txn = {0};
+	const struct task_file *whole;
 
 	if (!task_begin(ws, &txn, t, e) || !ownership_require(actor, t, e) ||
 	    !task_require_idle(ws, t, e) || !ownership_require_absent(ws, actor, t, e) ||
-	    !require_no_dependants(ws, &t->file, e) || !require_no_mentions(ws, t, e))
+	    !slice_detach(&txn, t, &whole, e) || !require_no_dependants(ws, &t->file, whole, e) ||
+	    !require_no_mentions(ws, t, e))
 		return false;
 
 	bool started = t->file.status == TASK_ACTIVE || t->file.status == TASK_DONE;
@@ -217,7 +222,7 @@ bool project_remove(struct workspace *ws, const char *slug, bool force, size_t *
 			       "/%s is a link; delete it, or what it leads to, by hand",
 			       folder);
 	if (!require_project_idle(ws, slug, tasks, e) ||
-	    !require_no_dependants(ws, &(struct task_file){slug}, e))
+	    !require_no_dependants(ws, &(struct task_file){slug}, NULL, e))
 		return false;
 	if (!force)
 		return err_set(e, ERR_REFUSED,

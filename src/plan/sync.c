@@ -4,6 +4,7 @@
 #include "plan/depend.h"
 #include "plan/proposal.h"
 #include "plan/questions.h"
+#include "plan/slice.h"
 #include "plan/task_status.h"
 #include "plan/task_work.h"
 #include "store/note.h"
@@ -88,11 +89,13 @@ static bool apply_status(const struct application *app)
 	checkbox_list criteria = task_criteria(t);
 	int status = proposal_status(app->event);
 	bool closes = status == TASK_DONE && t->file.status != TASK_DONE;
+	struct err waiting;
 
 	/* A task that has a check is closed by passing it, not by anyone's word. */
 	if (status < 0 || is_in_engine(app) ||
 	    (closes && (!criteria.len || criteria_ticked(&criteria) < criteria.len ||
-			doc_get(&t->doc, "verify") || task_is_milestone(t))))
+			doc_get(&t->doc, "verify") || task_is_milestone(t) ||
+			!slices_require_delivered(app->sync->txn->ws, t, &waiting))))
 		return false;
 	task_log(t, "status %s proposed by %s, applied%s", task_status_names[status],
 		 app->event->author, app->suffix);

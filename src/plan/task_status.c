@@ -3,6 +3,7 @@
 #include "plan/aggregate.h"
 #include "plan/ownership.h"
 #include "plan/proposal.h"
+#include "plan/slice.h"
 #include "plan/task_work.h"
 #include "store/event_query.h"
 #include "store/task_finder.h"
@@ -101,7 +102,7 @@ bool task_finish(struct workspace *ws, const struct actor *actor, struct task *t
 		*proposal = propose_done(&txn, actor, t);
 		return txn_commit(&txn, e);
 	}
-	if (!aggregate_settle(ws, t, e) ||
+	if (!aggregate_settle(ws, t, e) || !slices_require_delivered(ws, t, e) ||
 	    !require_criteria_met(t, allow_unverified || task_is_milestone(t), e))
 		return false;
 	if (!task_criteria(t).len && !task_is_milestone(t))
@@ -248,7 +249,7 @@ bool task_reopen(struct workspace *ws, const struct actor *actor, struct task *t
 	if (t->file.status != TASK_DONE && t->file.status != TASK_BLOCKED)
 		return err_set(e, ERR_FAILED, "%s is already %s; see `dacli task status %s`",
 			       t->file.name, task_status_names[t->file.status], task_ref(t));
-	if (!task_require_idle(ws, t, e) ||
+	if (!slice_require_unmerged(t, e) || !task_require_idle(ws, t, e) ||
 	    !task_void_attestations(&txn, actor, t, true, "the task was reopened", e))
 		return false;
 

@@ -79,6 +79,20 @@ bool task_branch_read(const struct workspace *ws, const struct task *t, struct b
 	return true;
 }
 
+bool task_require_delivered(const struct workspace *ws, const struct task *t, struct err *e)
+{
+	struct branch branch;
+	bool unlanded;
+
+	if (t->file.status != TASK_DONE)
+		return err_set(e, ERR_REFUSED, "%s is %s; see `dacli task status %s`", t->file.name,
+			       task_status_names[t->file.status], task_ref(t));
+	return task_branch_read(ws, t, &branch, &unlanded, e) &&
+	       (!unlanded || err_set(e, ERR_REFUSED,
+				     "%s is done, but trunk lacks %s; merge or delete that branch",
+				     t->file.name, branch.name));
+}
+
 static const char *lock_name(const struct workspace *ws, const char *id)
 {
 	return str_format(ws->arena, "task %s", id);

@@ -18,6 +18,9 @@ bool trunk_has(const struct repo *repo, const struct branch *trunk, const struct
 bool task_branch_read(const struct workspace *ws, const struct task *t, struct branch *branch,
 		      bool *unlanded, struct err *e);
 
+/* Refuses unless the task is done, and trunk has whatever its branch holds. */
+bool task_require_delivered(const struct workspace *ws, const struct task *t, struct err *e);
+
 /* One writer at a time works on a task. ERR_REFUSED if another does. */
 bool task_lock(const struct workspace *ws, const struct task *t, int *lock, struct err *e);
 bool task_is_locked(const struct workspace *ws, const struct task *t);
