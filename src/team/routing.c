@@ -11,17 +11,27 @@ enum {
 	UNSCOPED = -1,
 };
 
+const char *route_pattern(struct arena *a, const char *written)
+{
+	return path_clean(a, written + strspn(written, "/"));
+}
+
+int route_literal_length(const char *pattern)
+{
+	return str_equal(pattern, ".") ? 0 : (int)strcspn(pattern, "*?");
+}
+
 /* The longest literal start among the patterns that match. A plain folder covers what is in it. */
 static int closest_match(struct arena *a, const strv *patterns, const char *path)
 {
 	int best = NOT_COVERED;
 
 	vec_each (written, patterns) {
-		const char *pattern = path_clean(a, *written + strspn(*written, "/"));
+		const char *pattern = route_pattern(a, *written);
 
 		if (pattern && (path_matches(pattern, path) || str_equal(pattern, ".") ||
 				path_within(path, pattern))) {
-			int literal = str_equal(pattern, ".") ? 0 : (int)strcspn(pattern, "*?");
+			int literal = route_literal_length(pattern);
 
 			best = literal > best ? literal : best;
 		}
@@ -69,6 +79,24 @@ strv route_owners(struct arena *a, const role_list *roles, const char *path)
 	vec_sort(&ranks, compare_ranked);
 	vec_each (rank, &ranks)
 		strv_push(a, &owners, rank->role->name);
+	return owners;
+}
+
+strv route_closest_owners(struct arena *a, const role_list *roles, const char *path)
+{
+	strv owners = {0};
+	int best = 0;
+
+	vec_each (role, roles) {
+		int closeness = specificity(a, role, path);
+
+		if (closeness > best)
+			owners = (strv){0};
+		if (closeness >= best) {
+			strv_push(a, &owners, role->name);
+			best = closeness;
+		}
+	}
 	return owners;
 }
 

@@ -5,6 +5,12 @@
 
 /* Those whose scope covers a clean path, the most specific first and the unscoped last. */
 strv route_owners(struct arena *a, const role_list *roles, const char *path);
+/* Only those that tie for first place, and never the unscoped. */
+strv route_closest_owners(struct arena *a, const role_list *roles, const char *path);
+/* An entry of a scope as it is matched: "." is everything. NULL if it climbs out. */
+const char *route_pattern(struct arena *a, const char *written);
+/* How specific such a pattern is. */
+int route_literal_length(const char *pattern);
 /* The shortest way along escalate_to from `from` to an owner, else to the human. Empty if none. */
 strv route_chain(struct arena *a, const role_list *roles, const char *from, const strv *owners);
 
