@@ -128,6 +128,20 @@ const struct datum *datum_get(const struct datum *object, struct str key)
 	return member;
 }
 
+const char *datum_text(const struct datum *object, const char *key)
+{
+	const struct datum *value = datum_get(object, str_of(key));
+
+	return value && value->kind == DATUM_TEXT ? value->text : NULL;
+}
+
+long long datum_int(const struct datum *object, const char *key)
+{
+	const struct datum *value = datum_get(object, str_of(key));
+
+	return value && value->kind == DATUM_INT ? value->integer : 0;
+}
+
 struct writer {
 	struct buf text;
 	bool indents;

@@ -54,6 +54,14 @@ void datum_clear(struct datum *parent);
 /* NULL when there is none, and for anything that has no members. */
 const struct datum *datum_first(const struct datum *parent);
 const struct datum *datum_get(const struct datum *object, struct str key);
+/* NULL or 0 unless the key holds a value of that kind. */
+const char *datum_text(const struct datum *object, const char *key);
+long long datum_int(const struct datum *object, const char *key);
+
+// NOLINTBEGIN(bugprone-macro-parentheses): `member` is the name being declared
+#define datum_each(member, parent)                                                                 \
+	for (const struct datum *member = datum_first(parent); member; member = member->next)
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* Starts a key that JSON leaves out, for a result whose shape is fixed but whose text needs more.
  */

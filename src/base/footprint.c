@@ -70,7 +70,7 @@ static void add_gpu_memory(struct arena *a, struct process_table *table)
 	}
 }
 
-struct process_table process_table_read(struct arena *a)
+struct process_table process_table_read(struct arena *a, bool with_gpu)
 {
 	struct process_table table = {0};
 	struct err unreadable;
@@ -84,7 +84,8 @@ struct process_table process_table_read(struct arena *a)
 		if (str_to_int(str_of(*name), &pid) && read_sample(a, pid, &sample))
 			vec_push(a, &table.samples, sample);
 	}
-	add_gpu_memory(a, &table);
+	if (with_gpu)
+		add_gpu_memory(a, &table);
 	return table;
 }
 

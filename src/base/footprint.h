@@ -22,7 +22,8 @@ struct process_table {
 	bool has_gpu;
 };
 
-struct process_table process_table_read(struct arena *a);
+/* Asking for the memory of a GPU starts a program. */
+struct process_table process_table_read(struct arena *a, bool with_gpu);
 /* Of everything below `root`, with the CPU time of the processes that have ended there. */
 struct footprint footprint_below(const struct process_table *table, pid_t root);
 

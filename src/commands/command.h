@@ -82,11 +82,15 @@ enum trait {
 	DEFINES = 1 << 5, /* what the operator would later run: from a run it is only proposed */
 };
 
+struct camera;
+
 /* For a result that comes in parts. `show` is false once nobody is reading. */
 struct output {
 	bool (*show)(void *context, const struct datum *part);
 	void *context;
 	bool is_json;
+	/* Keeps the live picture on the screen until the user leaves. NULL without a terminal. */
+	bool (*monitor)(void *context, struct camera *camera, struct err *e);
 };
 
 struct ctx {

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "flow/lifecycle.h"
 #include "run/family.h"
+#include "run/pulse.h"
 #include "run/record.h"
 #include "run/transcript_reader.h"
 #include "store/task_query.h"
@@ -105,6 +106,19 @@ static void describe_vitals(const struct survey *s, const char *run, struct datu
 	}
 }
 
+static void describe_pulse(struct arena *a, const struct lease *lease, struct datum *row)
+{
+	struct pulse pulse = pulse_read(a, lease);
+
+	/* A spawned run's progress goes by its task's name. */
+	if (*pulse.phase && !str_starts(str_of(lease->task), pulse.phase))
+		put_text(row, "phase", pulse.phase);
+	if (*pulse.tool)
+		put_text(row, "tool", text_repair(a, str_of(pulse.tool)));
+	if (!datum_get(row, str_of("output_tokens")))
+		put_int(row, "output_tokens", pulse.tokens);
+}
+
 static void describe(const struct survey *s, const char *run, struct datum *row)
 {
 	const char *transcript = record_path(s->ws, run, "transcript.log");
@@ -114,8 +128,10 @@ static void describe(const struct survey *s, const char *run, struct datum *row)
 	record_summarize(s->ws, run, row);
 	put_text(row, "state", lease ? state_of(s, lease, transcript, line) : "ended");
 	put_text(row, "last_line", s->query->tail ? line : NULL);
-	if (lease)
+	if (lease) {
+		describe_pulse(s->ws->arena, lease, row);
 		describe_vitals(s, run, row);
+	}
 }
 
 static bool is_selected(const struct survey *s, const char *run)
@@ -143,7 +159,7 @@ static bool gather(struct survey *s, strv *runs, struct err *e)
 		strv_push_unique(s->ws->arena, runs, lease->run);
 	strv_sort(runs);
 	if (s->live.len)
-		s->processes = process_table_read(s->ws->arena);
+		s->processes = process_table_read(s->ws->arena, !s->query->skips_gpu);
 	return true;
 }
 

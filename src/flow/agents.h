@@ -14,6 +14,7 @@ struct agents_query {
 	int64_t max_rss_bytes; /* with max_runtime_s: 0 for no limit */
 	int max_runtime_s;
 	bool reap;
+	bool skips_gpu;
 };
 
 /* Fills in the object `page`, oldest run first. Reaping covers every page. */

@@ -181,6 +181,16 @@ bool loop_plan(const struct runner *runner, const struct loop_settings *settings
 	return true;
 }
 
+const char *loop_decision(const struct workspace *ws, const char *project)
+{
+	struct err damaged;
+	struct governor g;
+
+	if (!lock_is_held(ws, lock_name(ws, project)))
+		return NULL;
+	return governor_load(ws, project, &g, &damaged) ? str_or(g.decision, "working") : "working";
+}
+
 bool loop_status(const struct workspace *ws, const char *project, struct datum *status,
 		 struct err *e)
 {

@@ -32,5 +32,7 @@ bool loop_run(struct runner *runner, const struct loop_settings *settings, struc
 /* Adds the first cycle's tasks to the array `tasks`, if `advises` with their likely cost. */
 bool loop_plan(const struct runner *runner, const struct loop_settings *settings, bool advises,
 	       struct datum *tasks, struct err *e);
+/* What the project's loop last decided; NULL unless one is running. */
+const char *loop_decision(const struct workspace *ws, const char *project);
 bool loop_status(const struct workspace *ws, const char *project, struct datum *status,
 		 struct err *e);

@@ -17,6 +17,7 @@
 #include "run/hooks.h"
 #include "run/login.h"
 #include "run/notices.h"
+#include "run/pulse.h"
 #include "run/record.h"
 #include "run/session.h"
 #include "run/skills.h"
@@ -77,6 +78,7 @@ struct supervisor {
 	struct usage_watch usage;
 	struct login login;
 	struct activity activity;
+	struct pulse_file pulse;
 	struct sandbox_job *job;
 	struct watchdog watchdog;
 	enum stop_cause stop;
@@ -108,6 +110,7 @@ static void on_output(void *context, enum proc_stream stream, struct str bytes)
 		login_end_turn(&s->login);
 	s->activity.tokens = s->transcript.stream.output_tokens;
 	s->activity.tool = s->transcript.stream.tool[0] ? s->transcript.stream.tool : NULL;
+	pulse_write(&s->pulse, &s->activity);
 }
 
 static int64_t stop_at(void *context)
@@ -124,6 +127,7 @@ static void on_usage_change(void *context)
 
 	usage_watch_serve(&s->usage);
 	s->activity.tokens = s->transcript.stream.output_tokens;
+	pulse_write(&s->pulse, &s->activity);
 }
 
 static void on_login_change(void *context)
@@ -294,7 +298,10 @@ bool supervisor_run(const struct run_request *request, const struct lease *lease
 			       adapter->name);
 	supervisor_watch(&s, s.usage.fd, on_usage_change, &s);
 	notices_announce(request, s.watchdog.ledger.accounts.len > 0);
+	pulse_open(&s.pulse, ws->arena, runner->slot.checkout.dir, result->id);
+	pulse_write(&s.pulse, &s.activity);
 	ok = ok && sandbox_run(&job, &result->exit, e);
+	pulse_close(&s.pulse);
 	broker_stop(&broker);
 	login_close(&s.login);
 	usage_watch_stop(&s.usage);

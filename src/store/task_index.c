@@ -113,9 +113,9 @@ static void add_task(struct index *ix, const struct index_entry *entry)
 
 	bool is_sample = summary.facts.timed && !summary.facts.broken && t.file.status == TASK_DONE;
 	const char *pace = is_sample ? str_format(a, "%.17g", summary.facts.hours_per_point) : NULL;
-	sql_run(ix, "INSERT INTO task VALUES(?,?,?,?,?,?,?,?,?)", "ltiitttbt", entry->row,
+	sql_run(ix, "INSERT INTO task VALUES(?,?,?,?,?,?,?,?,?,?)", "ltiitttbtt", entry->row,
 		t.file.project, t.file.status, numbered ? t.file.seq : -1, entry->name, t.file.slug,
-		t.id, buf_str(&packed), pace);
+		t.id, buf_str(&packed), pace, doc_get(&t.doc, STAGE_KEY));
 }
 
 void task_summary_unpack(struct arena *a, struct str packed, struct task_summary *summary)
@@ -140,7 +140,8 @@ struct index *task_index(const struct workspace *ws)
 	static const struct collection TASKS = {
 		.name = "tasks",
 		.schema = "CREATE TABLE task(row INTEGER PRIMARY "
-			  "KEY,project,status,seq,name,slug,id,fields,pace REAL);"
+			  "KEY,project,status,seq,name,slug,id,fields,pace REAL,stage);"
+			  "CREATE INDEX by_stage ON task(stage) WHERE stage NOT NULL;"
 			  "CREATE INDEX by_pace ON task(pace) WHERE pace NOT NULL;"
 			  "CREATE INDEX by_status ON task(status,project);"
 			  "CREATE INDEX by_id ON task(id,project,status);"

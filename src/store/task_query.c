@@ -112,6 +112,31 @@ bool task_summaries(const struct workspace *ws, const char *project, unsigned st
 	return true;
 }
 
+bool task_summaries_staged(const struct workspace *ws, task_summary_list *summaries, struct err *e)
+{
+	struct index *ix = task_index(ws);
+
+	while (index_attempt(ix)) {
+		*summaries = (task_summary_list){0};
+		task_shelves_refresh(ix, ws, NULL, TASK_IN(TASK_ACTIVE));
+		for (struct query q = sql_query(ix,
+						"SELECT project,status,fields FROM task INDEXED BY "
+						"by_stage WHERE stage NOT NULL AND NOT " SHADOWED,
+						"");
+		     sql_next(&q);) {
+			struct task_summary row = {0};
+
+			task_summary_unpack(ws->arena, sql_bytes(&q, 2), &row);
+			row.file.project = sql_text(&q, 0, ws->arena);
+			row.file.status = (enum task_status)sql_int(&q, 1);
+			if (!row.facts.broken)
+				vec_push(ws->arena, summaries, row);
+		}
+	}
+	vec_sort(summaries, compare_summaries);
+	return index_result(ix, e);
+}
+
 bool task_census(const struct workspace *ws, task_summary_list *summaries, struct err *e)
 {
 	return select_rows(ws, NULL, TASK_ANY, summaries, e);
