@@ -14,6 +14,11 @@
 	OPT_FLAG(args, at.allow_user_config, "allow-user-config",                                  \
 		 "Show the agent your own instructions, skills and settings", .privileged = true)
 
+#define OPT_EXECUTOR(args, at)                                                                     \
+	OPT_LINE(args, at.executor, "executor", "ex",                                              \
+		 "Where agents and checks run: local, slurm or one that you added",                \
+		 .closed_to_runs = true)
+
 #define OPT_ADVISE(args)                                                                           \
 	OPT_FLAG(args, advise, "advise", "Say what it is likely to cost, and launch nothing")
 
@@ -27,7 +32,7 @@
 		OPT_LINE(args, at.role, "role", "r",                                               \
 			 "A role, for its prompt, runtime, model and limits"),                     \
 		OPT_LINE(args, at.model, "model", "m", "The model to ask the runtime for"),        \
-		OPT_USER_CONFIG(args, at), OPT_COOPERATIVE(args, at)
+		OPT_EXECUTOR(args, at), OPT_USER_CONFIG(args, at), OPT_COOPERATIVE(args, at)
 
 /* Those of spawn that supervise has too, the timeout aside. */
 #define SPAWN_OPTS(args, at)                                                                       \
@@ -53,7 +58,9 @@
 		OPT_FORCE(args, at)
 // NOLINTEND(bugprone-macro-parentheses)
 
-#define LAUNCH_VIEW "{#runtime}  runtime:\t{runtime} ({grant})\n  command:\t{argv:words}\n{/}"
+#define LAUNCH_VIEW                                                                                \
+	"{#runtime}  runtime:\t{runtime} ({grant}){#executor}, on {executor}{/}\n  "               \
+	"command:\t{argv:words}\n{/}"
 
 #define TAINT_VIEW "taint:\t{#tainted}TAINTED by {origins}, through {through}{/}{^tainted}none{/}\n"
 

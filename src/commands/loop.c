@@ -30,6 +30,7 @@
 		OPT_FLAG(args, settings.options.launch.allow_advisory_tokens,                      \
 			 "allow-advisory-tokens",                                                  \
 			 "Launch even if a task's token limit cannot be enforced"),                \
+		OPT_EXECUTOR(args, settings.options.launch),                                       \
 		OPT_USER_CONFIG(args, settings.options.launch),                                    \
 		OPT_COOPERATIVE(args, settings.options.launch)
 // NOLINTEND(bugprone-macro-parentheses)

@@ -36,6 +36,7 @@ COMMAND(preflight_command) = {
 			 "As if the agent were shown your own configuration"),
 		OPT_FLAG(struct preflight_args, launch.structured_review,
 			 "structured-review-result", "As if it were to return a structured review"),
+		OPT_EXECUTOR(struct preflight_args, launch),
 		OPT_COOPERATIVE(struct preflight_args, launch)),
 	.run = run_preflight,
 	.view = "runtime:\t{runtime} ({grant})\n{#launch}probe:\t{state}: {detail}\n{/}"

@@ -39,6 +39,9 @@ static void describe(const struct role *role, struct datum *row)
 	put_list(row, "fallback_to", role->fallback_to.items);
 	put_if_set(row, "max_turns", role->max_turns);
 	put_if_set(row, "budget", role->budget);
+	put_text(row, "executor", role->executor);
+	for (enum resource r = 0; r < RESOURCE_COUNT; r++)
+		put_text(row, resource_keys[r], role->resources.of[r]);
 }
 
 struct add_args {
@@ -93,6 +96,15 @@ COMMAND(add) = {
 			   "The agent turns that it gets for a task"),
 		OPT_NUMBER(struct add_args, role.budget, "budget", "N",
 			   "The --budget of each of its runs"),
+		OPT_LINE(struct add_args, role.executor, "executor", "ex", "Where its agents run"),
+		OPT_LINE(struct add_args, role.resources.of[RESOURCE_PARTITION], "partition", "p",
+			 "The cluster's partition for them"),
+		OPT_LINE(struct add_args, role.resources.of[RESOURCE_CPUS], "cpus", "N",
+			 "The CPUs to ask a cluster for"),
+		OPT_LINE(struct add_args, role.resources.of[RESOURCE_MEMORY], "memory", "size",
+			 "The memory to ask a cluster for, such as 4G"),
+		OPT_LINE(struct add_args, role.resources.of[RESOURCE_TIME], "time-limit",
+			 "duration", "The time to ask a cluster for"),
 		OPT_LINE(struct add_args, role.model, "model", "m", "The model to ask for"),
 		OPT_LINE(struct add_args, role.model, "model-id", "m", "The same as --model"),
 		OPT_NUMBER(struct add_args, role.cost_tier, "cost-tier", "N",
@@ -172,7 +184,8 @@ COMMAND(show) = {
 	.view = "{name} {version}{#summary}: {summary}{/}\n"
 		FIELD("kind") FIELD("grant") FIELD("runtime") FIELD("model") FIELD("cost_tier")
 		FIELD("max_points") FIELD("context_limit") FIELD("wip") FIELD("max_turns")
-		FIELD("budget") LIST("runtimes") LIST("fallback") LIST("fallback_to")
+		FIELD("budget") FIELD("executor") FIELD("partition") FIELD("cpus") FIELD("memory")
+		FIELD("time_limit") LIST("runtimes") LIST("fallback") LIST("fallback_to")
 		LIST("skills") LIST("scope") LIST("out_of_scope") LIST("shortcuts")
 		LIST("escalate_to") LIST("capability_tags")
 		"{#prompt}\n{prompt:text}{/}"

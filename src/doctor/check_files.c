@@ -143,5 +143,6 @@ bool check_files(const struct exam *exam, struct err *e)
 	vec_each (note, &damaged)
 		check_document(exam, note_path(a, note));
 	return check_folder(exam, "shortcuts", e) && check_folder(exam, "queues", e) &&
-	       check_folder(exam, "templates", e) && check_folder(exam, "runtimes", e);
+	       check_folder(exam, "templates", e) && check_folder(exam, "runtimes", e) &&
+	       check_folder(exam, "executors", e);
 }

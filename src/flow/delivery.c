@@ -105,7 +105,8 @@ static bool admit_all(struct round *r, struct err *e)
 							       doc_get(&p->task.doc, REVIEWER_KEY));
 	}
 	return !runs_checks || !runner->repo.git_dir ||
-	       launch_find_confinement(runner->ws, r->how->cooperative, &runner->unconfined, e);
+	       (launch_find_confinement(runner->ws, r->how->cooperative, &runner->unconfined, e) &&
+		executor_resolve(runner->ws, NULL, NULL, &runner->executor, e));
 }
 
 static void on_answer(void *context, const struct ticket *ticket)

@@ -39,7 +39,8 @@ bool job_run(struct job *job, struct err *e)
 	if (!ws->dry_run && ((!job->locked && !task_lock(ws, &job->task, &lock, e)) ||
 			     !salvage_dead_runs(ws, &job->runner->repo, e)))
 		return false;
-	if (!job_take(job, &judge_first, e))
+	if (!launch_find_executor(ws, &job->options->launch, &job->runner->executor, e) ||
+	    !job_take(job, &judge_first, e))
 		return false;
 	if (job->ending == JOB_ALREADY_DONE || job->ending == JOB_PLANNED)
 		return ws->dry_run || race_clear(job, e);

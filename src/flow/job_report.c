@@ -80,6 +80,7 @@ static const char *next_command(const struct job *job)
 				   : launch->runtime);
 		add_option(&command, "--role", launch->role);
 		add_option(&command, "--model", launch->model);
+		add_option(&command, "--executor", launch->executor);
 	}
 	/* A named task has stored these. */
 	if (!approves && !job->options->named)

@@ -98,7 +98,7 @@ static bool has_reviewer(const struct job *job, struct err *e)
 {
 	return (job->has_branch && !job->options->review) ||
 	       reviewer_vet(job->runner, doc_get(&job->task.doc, REVIEWER_KEY),
-			    &job->options->launch.harnesses, e);
+			    &job->options->launch, e);
 }
 
 static bool can_be_won(const struct job *job, struct err *e)

@@ -39,11 +39,13 @@ static bool vet_launch(const struct runner *runner, const struct loop_settings *
 {
 	const struct launch_options *launch = &s->options.launch;
 	const struct workspace *ws = runner->ws;
+	const struct executor *executor;
 	struct adapter adapter;
 	enum grant grant;
 	struct role role;
 
 	return harness_vet(ws, &launch->harnesses, s->hybrid, e) &&
+	       launch_find_executor(ws, launch, &executor, e) &&
 	       (!s->review_role || role_load(ws, s->review_role, &role, e)) &&
 	       (!launch->role ||
 		(role_load(ws, launch->role, &role, e) &&
@@ -72,8 +74,7 @@ bool loop_settle(struct runner *runner, struct loop_settings *settings, struct e
 	       governor_load(ws, settings->project->slug, &governor, e) &&
 	       runner_open(runner, settings->options.launch.cooperative, e) &&
 	       runner_find_trunk(runner, settings->project, &trunk, e) &&
-	       reviewer_vet(runner, settings->options.review, &settings->options.launch.harnesses,
-			    e);
+	       reviewer_vet(runner, settings->options.review, &settings->options.launch, e);
 }
 
 static void describe_yields(const long long *yields, struct datum *parent)

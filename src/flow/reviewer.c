@@ -85,32 +85,33 @@ static route_list within(const struct workspace *ws, const route_list *all, cons
 	return permitted.len ? permitted : *all;
 }
 
-static bool choose(const struct runner *runner, const char *name, const strv *harnesses,
-		   const char *author_vendor, struct launch *launch, struct err *e)
+static bool choose(const struct runner *runner, const char *name,
+		   const struct launch_options *author, const char *author_vendor,
+		   struct launch *launch, struct err *e)
 {
 	route_list routes;
 
 	*launch = (struct launch){.grant = GRANT_RO,
-				  .options = {.harnesses = *harnesses,
+				  .options = {.harnesses = author->harnesses,
+					      .executor = author->executor,
 					      .patient = true,
 					      .review = true,
 					      .structured_review = true}};
 	if (!list_routes(runner->ws, name, &routes, e))
 		return false;
-	routes = within(runner->ws, &routes, harnesses);
+	routes = within(runner->ws, &routes, &author->harnesses);
 	launch->routes = most_independent(runner->ws, &routes, author_vendor);
 	return review_vet(launch, runner->unconfined, e) &&
 	       launch_take_first(runner->ws, launch, e);
 }
 
-bool reviewer_vet(const struct runner *runner, const char *name, const strv *harnesses,
-		  struct err *e)
+bool reviewer_vet(const struct runner *runner, const char *name,
+		  const struct launch_options *author, struct err *e)
 {
 	struct launch launch;
 
 	return !name || str_equal(name, REVIEWER_NONE) ||
-	       choose(runner, name, harnesses, NULL, &launch, e) ||
-	       err_wrap(e, "reviewer %s", name);
+	       choose(runner, name, author, NULL, &launch, e) || err_wrap(e, "reviewer %s", name);
 }
 
 struct hearing {
@@ -142,7 +143,7 @@ static bool hold(struct hearing *h, const struct launch_options *author, struct 
 		.phase = "review",
 	};
 
-	if (!choose(&h->runner, entrant->reviewer, &author->harnesses, vendor, &h->launch, e))
+	if (!choose(&h->runner, entrant->reviewer, author, vendor, &h->launch, e))
 		return false;
 	if (str_equal(adapter_family(&h->launch.adapter), vendor))
 		report_warning(ws->report,

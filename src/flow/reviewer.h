@@ -8,6 +8,6 @@
 #define REVIEWER_NONE "none"
 
 /* Refuses a reviewer that could not be launched, before an author is paid. `name` may be NULL. */
-bool reviewer_vet(const struct runner *runner, const char *name, const strv *harnesses,
-		  struct err *e);
+bool reviewer_vet(const struct runner *runner, const char *name,
+		  const struct launch_options *author, struct err *e);
 review_hook reviewer_judge;

@@ -75,11 +75,14 @@ static bool pass_gates(struct spawning *s, const struct launch_options *options,
 {
 	struct runner *runner = s->request.runner;
 	const struct task *t = s->request.task;
+	struct launch_options placed = *options;
 
+	if (runner->parent)
+		placed.executor = record_value(runner->ws, runner->parent->run, "executor");
 	return task_require_workable(t, e) &&
 	       project_load(runner->ws, t->file.project, &s->project, e) &&
 	       role_gates(s, options->role, e) &&
-	       launch_resolve(runner->ws, runner->caller, options, &s->launch, e) &&
+	       launch_resolve(runner->ws, runner->caller, &placed, &s->launch, e) &&
 	       runner_open(runner, options->cooperative, e) && claim_gate(s, e);
 }
 

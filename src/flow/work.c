@@ -171,8 +171,7 @@ bool work(struct runner *runner, const struct work_request *request, struct datu
 	       race_vet_size(request->options.attempts, request->width, e) &&
 	       find_own_workspace(runner, request, e) &&
 	       runner_open(runner, request->options.launch.cooperative, e) &&
-	       reviewer_vet(runner, request->options.review, &request->options.launch.harnesses,
-			    e) &&
+	       reviewer_vet(runner, request->options.review, &request->options.launch, e) &&
 	       race_vet(runner, &request->options, e) &&
 	       (request->title ? work_on_title : work_on_backlog)(runner, request, &tally, e) &&
 	       tally_conclude(&tally, &request->options, e);

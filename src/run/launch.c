@@ -74,7 +74,8 @@ static bool take_route(const struct workspace *ws, struct launch *launch, struct
 	int64_t left_ms;
 
 	launch->role = launch->routes.items[launch->route].role;
-	return resolve_runtime(ws, launch, e) &&
+	return executor_resolve(ws, launch->options.executor, launch->role, &launch->executor, e) &&
+	       resolve_runtime(ws, launch, e) &&
 	       cooldown_check(ws, launch->adapter.name, patience_ms, &left_ms, e) &&
 	       resolve_token_limit(launch, e);
 }
@@ -164,6 +165,15 @@ int launch_default_turns(const struct workspace *ws, const struct launch_options
 	return config_number(ws, CONFIG_MAX_TURNS);
 }
 
+bool launch_find_executor(const struct workspace *ws, const struct launch_options *options,
+			  const struct executor **x, struct err *e)
+{
+	struct role role;
+
+	return (!options->role || role_load(ws, options->role, &role, e)) &&
+	       executor_resolve(ws, options->executor, options->role ? &role : NULL, x, e);
+}
+
 bool launch_choose_sandbox(const struct workspace *ws, struct err *e)
 {
 	return backend_choose(ws->arena, config_text(ws, CONFIG_SANDBOX), e);
@@ -212,6 +222,7 @@ strv launch_argv(const struct launch *launch, bool unconfined)
 void launch_describe(const struct launch *launch, struct datum *described)
 {
 	put_text(described, "runtime", launch->adapter.name);
+	put_text(described, "executor", launch->executor ? launch->executor->name : NULL);
 	put_text(described, "grant", grant_names[launch->grant]);
 	put_list(described, "argv", launch_argv(launch, false).items);
 }

@@ -5,6 +5,7 @@
 #include "base/datum.h"
 #include "brief/brief.h"
 #include "run/adapter.h"
+#include "run/executor.h"
 #include "run/routes.h"
 
 /* One place on a verification panel. */
@@ -16,7 +17,7 @@ struct seat {
 
 /* As given on a command line: NULL or 0 where it is silent. */
 struct launch_options {
-	const char *runtime, *role, *model, *grant;
+	const char *runtime, *role, *model, *grant, *executor;
 	strv claims;
 	int timeout_s;
 	int budget, max_tokens; /* in output tokens */
@@ -49,8 +50,9 @@ extern const char *const token_mode_names[];
 struct launch {
 	struct adapter adapter;
 	const char *program;
-	const struct role *role; /* or NULL */
-	const char *model;	 /* or NULL */
+	const struct role *role;	 /* or NULL */
+	const char *model;		 /* or NULL */
+	const struct executor *executor; /* NULL for this machine */
 	enum grant grant;
 	enum token_mode token_mode;
 	int token_limit; /* --max-tokens where the supervisor can count them; otherwise 0 */
@@ -78,6 +80,9 @@ struct spending {
 int launch_spent_limit(const struct launch *launch, struct spending spent);
 /* The turns that a task gets when no flag says: the role's, or else the workspace's. */
 int launch_default_turns(const struct workspace *ws, const struct launch_options *options);
+/* The executor that the options lead to, for checks, which need no runtime. */
+bool launch_find_executor(const struct workspace *ws, const struct launch_options *options,
+			  const struct executor **x, struct err *e);
 /* Picks the back end that the settings allow, or refuses. */
 bool launch_choose_sandbox(const struct workspace *ws, struct err *e);
 /* Sets *unconfined only when there is no sandbox and `cooperative` accepts that. */

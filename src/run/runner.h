@@ -20,7 +20,8 @@ struct runner {
 	void *context;	  /* for on_started */
 	const char *loop; /* the project whose token window its runs are charged to, or NULL */
 	const char *into; /* the branch that stands in for trunk, or NULL */
-	struct control *control; /* of the run under way */
+	struct control *control;	 /* of the run under way */
+	const struct executor *executor; /* where checks run; NULL for this machine */
 	struct repo repo;
 	bool unconfined;
 	struct slot slot; /* held from runner_take_slot on */

@@ -42,6 +42,17 @@ const struct setting config_settings[CONFIG_KEY_COUNT] = {
 				  "More paths that writers and checks may write"},
 	[CONFIG_SANDBOX_ENV] = {"sandbox_env", CONFIG_VARIABLES, NULL,
 				"More environment variables for agents and checks"},
+	[CONFIG_DEFAULT_EXECUTOR] = {"default_executor", CONFIG_WORD, "local",
+				     "Where agents run when no flag or role says"},
+	[CONFIG_EXECUTOR_PARTITION] = {"executor_partition", CONFIG_WORD, NULL,
+				       "The cluster's partition, for a role that names none"},
+	[CONFIG_EXECUTOR_CPUS] = {"executor_cpus", CONFIG_COUNT, NULL,
+				  "The CPUs to ask a cluster for, for each run"},
+	[CONFIG_EXECUTOR_MEMORY] = {"executor_memory", CONFIG_SIZE, NULL,
+				    "The memory to ask a cluster for, for each run"},
+	[CONFIG_EXECUTOR_TIME_LIMIT] =
+		{"executor_time_limit", CONFIG_DURATION, NULL,
+		 "The time to ask a cluster for; by default, the run's limit and 10m"},
 	[CONFIG_TOKENS_PER_POINT] = {"tokens_per_point", CONFIG_COUNT, "2500",
 				     "The tokens that lint takes one point of Te to cost"},
 	[CONFIG_ATTRIBUTION_DOMAIN] = {"attribution_domain", CONFIG_WORD, "agent.dacli",
@@ -76,6 +87,14 @@ static bool is_word(const char *value)
 	return isalnum((unsigned char)value[0]);
 }
 
+static bool is_size(struct str value)
+{
+	int number;
+
+	return value.len > 1 && strchr("KMGT", value.ptr[value.len - 1]) &&
+	       str_to_int(str_slice(value, 0, value.len - 1), &number) && number > 0;
+}
+
 static bool check_items(struct arena *a, enum config_type type, const char *value, struct err *e)
 {
 	strv items = value_list(a, value);
@@ -89,7 +108,7 @@ static bool check_items(struct arena *a, enum config_type type, const char *valu
 	return true;
 }
 
-static bool check_value(struct arena *a, enum config_type type, const char *value, struct err *e)
+bool config_check(struct arena *a, enum config_type type, const char *value, struct err *e)
 {
 	int number = 0;
 
@@ -109,6 +128,9 @@ static bool check_value(struct arena *a, enum config_type type, const char *valu
 	case CONFIG_DURATION:
 		return (duration_parse(value, &number) && number > 0) ||
 		       err_set(e, ERR_USAGE, "'%s' must be a duration such as 90s or 1h30m", value);
+	case CONFIG_SIZE:
+		return is_size(str_of(value)) ||
+		       err_set(e, ERR_USAGE, "'%s' must be a size such as 800M or 4G", value);
 	default:
 		return check_items(a, type, value, e);
 	}
@@ -131,7 +153,7 @@ bool config_validate(const struct workspace *ws, struct err *e)
 	for (enum config_key key = 0; key < CONFIG_KEY_COUNT; key++) {
 		const char *value = stored(ws, key);
 
-		if (value && !check_value(ws->arena, config_settings[key].type, value, e)) {
+		if (value && !config_check(ws->arena, config_settings[key].type, value, e)) {
 			e->kind = e->kind == ERR_USAGE ? ERR_FAILED : e->kind;
 			return err_wrap(e, "%s: %s", workspace_path(ws, "config.yml"),
 					config_settings[key].key);
@@ -185,7 +207,7 @@ static bool change(struct workspace *ws, enum config_key key, const char *value,
 	const struct setting *setting = &config_settings[key];
 	auto_txn struct txn txn = {0};
 
-	if (value && !check_value(ws->arena, setting->type, value, e))
+	if (value && !config_check(ws->arena, setting->type, value, e))
 		return err_wrap(e, "%s", setting->key);
 	if (!txn_begin(ws, &txn, e) ||
 	    !doc_load_bare(ws->arena, workspace_path(ws, "config.yml"), &ws->config, e))

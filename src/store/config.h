@@ -20,6 +20,11 @@ enum config_key {
 	CONFIG_SANDBOX_READ,
 	CONFIG_SANDBOX_WRITE,
 	CONFIG_SANDBOX_ENV,
+	CONFIG_DEFAULT_EXECUTOR,
+	CONFIG_EXECUTOR_PARTITION,
+	CONFIG_EXECUTOR_CPUS,
+	CONFIG_EXECUTOR_MEMORY,
+	CONFIG_EXECUTOR_TIME_LIMIT,
 	CONFIG_TOKENS_PER_POINT,
 	CONFIG_ATTRIBUTION_DOMAIN,
 	CONFIG_TRAILER_PREFIX,
@@ -34,6 +39,7 @@ enum config_type {
 	CONFIG_BACKEND,
 	CONFIG_COUNT,
 	CONFIG_DURATION,
+	CONFIG_SIZE,
 	CONFIG_PATHS,
 	CONFIG_VARIABLES,
 };
@@ -48,6 +54,7 @@ struct setting {
 extern const struct setting config_settings[CONFIG_KEY_COUNT];
 
 bool config_find(struct arena *a, const char *name, enum config_key *key, struct err *e);
+bool config_check(struct arena *a, enum config_type type, const char *value, struct err *e);
 /* Fails, naming the key, on a value that was edited into something unusable. */
 bool config_validate(const struct workspace *ws, struct err *e);
 

@@ -55,6 +55,8 @@ static bool read_role(const struct workspace *ws, const char *name, struct role 
 		.runtimes = runtimes,
 		.fallback = doc_list(&d, "fallback"),
 		.fallback_to = doc_list(&d, "fallback_to"),
+		.executor = doc_get(&d, "executor"),
+		.resources = resources_read(&d),
 	};
 	return (read_count(&d, "wip", &role->wip, e) &&
 		read_count(&d, "max_turns", &role->max_turns, e) &&

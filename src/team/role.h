@@ -4,6 +4,7 @@
 #include "store/agent.h"
 #include "store/lease.h"
 #include "store/project.h"
+#include "store/resources.h"
 #include "store/task.h"
 
 /* In escalate_to: the operator. */
@@ -29,6 +30,8 @@ struct role {
 	strv fallback;	       /* runtimes for when those are paused or missing */
 	strv fallback_to;      /* roles for the same, after `fallback` */
 	int max_turns, budget; /* 0 unless stated */
+	const char *executor;  /* or NULL */
+	struct resources resources;
 };
 
 typedef VEC(struct role) role_list;

@@ -44,6 +44,8 @@ static bool set_rules(struct doc *d, const struct role *role)
 	doc_set_list(d, "fallback", role->fallback.items);
 	set_number(d, "max_turns", role->max_turns);
 	set_number(d, "budget", role->budget);
+	doc_set(d, "executor", role->executor);
+	resources_write(&role->resources, d);
 	return d->fields.len > before;
 }
 
@@ -71,7 +73,7 @@ bool role_add(struct workspace *ws, const struct actor *actor, const struct role
 	const char *path = role_path(a, role->name);
 	auto_txn struct txn txn = {0};
 
-	if (!check(role, e) || !txn_begin(ws, &txn, e))
+	if (!check(role, e) || !resources_check(a, &role->resources, e) || !txn_begin(ws, &txn, e))
 		return false;
 	if (txn_exists(&txn, path))
 		return err_set(e, ERR_FAILED, "role %s already exists; edit " WORKSPACE_DIR "/%s",

@@ -1,0 +1,3 @@
+dacli executor add old --arg env
+# shellcheck disable=SC2034
+OWN_CALL+=(["executor rm"]="executor rm old")
