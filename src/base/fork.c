@@ -1,10 +1,14 @@
 #include "base/fork.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/param.h>
 #include <sys/prctl.h>
+#include <sys/wait.h>
 #include <unistd.h>
+
+#include "base/fs.h"
 
 pid_t fork_bound(void)
 {
@@ -27,4 +31,33 @@ void fd_keep_only(int x, int y)
 		next = MAX(next, kept[i] + 1);
 	}
 	closefrom(next);
+}
+
+/* Without a PID namespace, only children are signalled: their ids cannot have been reused. */
+void children_signal(int signal_number)
+{
+	char children[4096] = "";
+
+	if (getpid() == 1) {
+		kill(-1, signal_number);
+		return;
+	}
+
+	auto_close int fd = open("/proc/thread-self/children", O_RDONLY | O_CLOEXEC);
+	if (fd < 0 || read(fd, children, sizeof(children) - 1) < 0)
+		_exit(EXIT_FAILURE);
+	/* Each id ends in a blank; one that the buffer cut short does not. */
+	for (char *next = children; strchr(next, ' '); next++) {
+		pid_t child = (pid_t)strtol(next, &next, 10);
+
+		if (child > 0)
+			kill(child, signal_number);
+	}
+}
+
+void children_end(void)
+{
+	for (children_signal(SIGKILL); wait(NULL) > 0; children_signal(SIGKILL))
+		while (waitpid(-1, NULL, WNOHANG) > 0)
+			continue;
 }

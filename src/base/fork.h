@@ -9,3 +9,8 @@
 pid_t fork_bound(void);
 /* Closes every descriptor above stderr but these two, either of which may be -1. */
 void fd_keep_only(int x, int y);
+
+/* Signals this process's children or, in the first process of a PID namespace, all the others. */
+void children_signal(int signal_number);
+/* For a subreaper: kills every descendant, and returns when none is left. */
+void children_end(void);

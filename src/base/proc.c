@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/fork.h"
 #include "base/fs.h"
 #include "base/path.h"
 
@@ -71,6 +72,22 @@ static void close_all(struct proc *p)
 	fd_close(&p->out[PROC_STDERR]);
 }
 
+/* `pid` is not above 0 if the child could not be started, and errno then says why. */
+static bool adopt(struct proc *p, pid_t pid, const char *what, struct err *e)
+{
+	if (pid > 0) {
+		p->pid = pid;
+		p->pidfd = (int)syscall(SYS_pidfd_open, pid, 0);
+	}
+	if (p->pidfd >= 0)
+		return true;
+
+	err_errno(e, "cannot run %s", what);
+	proc_abandon(p);
+	close_all(p);
+	return false;
+}
+
 bool proc_start(const struct proc_spec *spec, struct proc *p, struct err *e)
 {
 	auto_close int in = -1;
@@ -85,17 +102,25 @@ bool proc_start(const struct proc_spec *spec, struct proc *p, struct err *e)
 	    (spec->merge_output || make_pipe(&p->out[PROC_STDERR], &err, false)))
 		errno = spawn(spec, (const int[]){in, out, spec->merge_output ? out : err}, true,
 			      &pid);
-	if (pid > 0 && !errno) {
-		p->pid = pid;
-		p->pidfd = (int)syscall(SYS_pidfd_open, pid, 0);
-	}
-	if (p->pidfd >= 0)
-		return true;
+	return adopt(p, errno ? -1 : pid, spec->argv[0], e);
+}
 
-	err_errno(e, "cannot run %s", spec->argv[0]);
-	proc_abandon(p);
+bool proc_fork(struct proc *p, struct err *e)
+{
+	auto_close int out = -1;
+	auto_close int err = -1;
+	pid_t pid = -1;
+
+	*p = (struct proc){.pidfd = -1, .in = -1, .out = {-1, -1}};
+	if (make_pipe(&p->out[PROC_STDOUT], &out, false) &&
+	    make_pipe(&p->out[PROC_STDERR], &err, false))
+		pid = fork_bound();
+	if (pid != 0)
+		return adopt(p, pid, "another process", e);
 	close_all(p);
-	return false;
+	if (setsid() < 0 || dup2(out, STDOUT_FILENO) < 0 || dup2(err, STDERR_FILENO) < 0)
+		_exit(EXIT_FAILURE);
+	return true;
 }
 
 static void feed(struct proc *p)

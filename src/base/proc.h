@@ -42,6 +42,8 @@ struct proc {
 };
 
 bool proc_start(const struct proc_spec *spec, struct proc *p, struct err *e);
+/* The same for a copy of this process, in which p->pid is 0. It keeps the other descriptors. */
+bool proc_fork(struct proc *p, struct err *e);
 /*
  * Waits once, for at most `timeout_ms` (-1: no limit), for the child or one of `watches`. Feeds
  * its input, hands its output to `sink`, and reaps it if it has ended.

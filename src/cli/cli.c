@@ -6,6 +6,7 @@
 #include "cli/console.h"
 #include "cli/help.h"
 #include "cli/parse.h"
+#include "cli/reply.h"
 #include "cli/view.h"
 
 /* The one place that checks for a failed write. A reader that has gone away is not a failure. */
@@ -18,6 +19,22 @@ static bool print_result(struct arena *a, const struct datum *result, const char
 		fputs(view_render(a, view, result), out);
 	return (fflush(out) == 0 && !ferror(out)) || errno == EPIPE ||
 	       err_errno(e, "cannot write the output");
+}
+
+static void reply_result(struct arena *a, const struct datum *result, const char *view,
+			 bool as_json, FILE *reply)
+{
+	reply_put(reply, REPLY_TEXT,
+		  as_json ? datum_json_indented(a, result) : view_render(a, view, result));
+	reply_put(reply, REPLY_JSON, datum_json(a, result));
+}
+
+static void print_error(struct console *console, FILE *reply, const char *text)
+{
+	if (reply)
+		reply_put(reply, REPLY_ERROR, text);
+	else
+		console_print(console, "dacli: ", text);
 }
 
 struct printer {
@@ -51,7 +68,8 @@ static bool run_command(struct ctx *c, const struct command_line *line, FILE *ou
 	return ok && !printer.failed;
 }
 
-static bool execute(struct ctx *c, const struct command_line *line, FILE *out, struct err *e)
+static bool execute(struct ctx *c, const struct command_line *line, FILE *out, FILE *reply,
+		    struct err *e)
 {
 	const struct command *command = line->call.command;
 	const char *view = command ? command->view : NULL;
@@ -70,7 +88,9 @@ static bool execute(struct ctx *c, const struct command_line *line, FILE *out, s
 	}
 
 	const struct datum *result = c->result;
-	return (!result ||
+	if (result && reply)
+		reply_result(c->arena, result, view, line->json, reply);
+	return (!result || reply ||
 		print_result(c->arena, result, view, line->json, out, ok ? e : &unprinted)) &&
 	       ok;
 }
@@ -78,7 +98,7 @@ static bool execute(struct ctx *c, const struct command_line *line, FILE *out, s
 static int serve_run(const struct broker_request *request);
 
 /* `c` says who is calling and from where; the rest of it is filled in here. */
-static int run(struct ctx c, const char *const *args, FILE *out, FILE *err)
+static int run(struct ctx c, const char *const *args, FILE *out, FILE *err, FILE *reply)
 {
 	auto_arena struct arena arena = {0};
 	struct command_line line;
@@ -89,10 +109,10 @@ static int run(struct ctx c, const char *const *args, FILE *out, FILE *err)
 	c.arena = &arena;
 	c.report = &console.reporter;
 	c.serve = serve_run;
-	if (parse_command_line(&arena, args, &line, &e) && execute(&c, &line, out, &e))
+	if (parse_command_line(&arena, args, &line, &e) && execute(&c, &line, out, reply, &e))
 		return EXIT_SUCCESS;
 
-	console_print(&console, "dacli: ", e.text);
+	print_error(&console, reply, e.text);
 	if (e.kind == ERR_USAGE && line.call.command)
 		console_print(&console, "usage: ", help_synopsis(&arena, line.call.command));
 	return (int)e.kind;
@@ -106,10 +126,19 @@ static int serve_run(const struct broker_request *request)
 			      .request = request,
 			      .shell = request->shell};
 
-	return run(c, request->args, request->out, request->err);
+	return run(c, request->args, request->out, request->err, request->reply);
 }
 
-int cli_main(const char *const *args)
+static bool stays_in_caller(struct arena *a, const char *const *args)
+{
+	struct command_line line;
+	struct err left_to_the_broker;
+
+	return parse_command_line(a, args, &line, &left_to_the_broker) && line.call.command &&
+	       line.call.command->traits & STAYS_IN_CALLER;
+}
+
+int cli_call(const char *const *args, FILE *reply)
 {
 	auto_arena struct arena arena = {0};
 	const char *broker = broker_find(&arena);
@@ -120,12 +149,19 @@ int cli_main(const char *const *args)
 	struct err e;
 	int code;
 
-	if (broker && broker_call(&arena, broker, args, &code, &e))
+	if (broker && stays_in_caller(&arena, args))
+		broker = NULL;
+	if (broker && broker_call(&arena, broker, args, reply, &code, &e))
 		return code;
 	if (!broker && cwd)
-		return run(c, args, stdout, stderr);
+		return run(c, args, stdout, stderr, reply);
 	console_open(&console, stderr);
-	console_print(&console,
-		      "dacli: ", broker ? e.text : "the current folder is gone; change to another");
+	print_error(&console, reply,
+		    broker ? e.text : "the current folder is gone; change to another");
 	return ERR_FAILED;
+}
+
+int cli_main(const char *const *args)
+{
+	return cli_call(args, NULL);
 }

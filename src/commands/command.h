@@ -80,6 +80,7 @@ enum trait {
 	OPEN_TO_RUNS = 1 << 3, /* without this, an agent inside a run is refused */
 	HAS_DRY_RUN = 1 << 4,
 	DEFINES = 1 << 5, /* what the operator would later run: from a run it is only proposed */
+	STAYS_IN_CALLER = 1 << 10, /* inside a run, it is not sent to the broker */
 };
 
 struct camera;

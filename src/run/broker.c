@@ -14,6 +14,7 @@
 #include "base/fs.h"
 #include "base/path.h"
 #include "base/socket.h"
+#include "run/hangup.h"
 #include "run/inbox.h"
 #include "store/exposure.h"
 #include "store/index.h"
@@ -26,6 +27,8 @@ enum {
 
 enum frame_type {
 	FRAME_ARGUMENTS = 'a', /* each ends in NUL */
+	FRAME_ARGUMENTS_FOR_REPLY = 'A',
+	FRAME_REPLY = 'p',
 	FRAME_STDOUT = 'o',
 	FRAME_STDERR = 'e',
 	FRAME_EXIT = 'x', /* one byte */
@@ -82,6 +85,7 @@ static ssize_t write_channel(void *cookie, const char *bytes, size_t len)
 struct client_shell {
 	struct caller_shell shell;
 	int fd;
+	struct hangup_watch *hangup;
 };
 
 static bool execute_in_client(const struct caller_shell *self, const char *dir, const char *command,
@@ -93,6 +97,8 @@ static bool execute_in_client(const struct caller_shell *self, const char *dir, 
 	int type;
 	struct str reply;
 
+	/* What was executed must be recorded, and this wait sees a hang-up anyway. */
+	hangup_ignore(((const struct client_shell *)self)->hangup);
 	setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &none, sizeof(none));
 	if (!send_words(&a, fd, FRAME_EXECUTE,
 			ARGV(self->spare_stdout ? "1" : "0", dir, command)) ||
@@ -127,7 +133,8 @@ static void answer(int client, const struct broker_site *site, int lifeline)
 {
 	const struct timeval timeout = {.tv_sec = CLIENT_TIMEOUT_S};
 	const cookie_io_functions_t functions = {.write = write_channel};
-	struct client_shell shell = {{execute_in_client, site->checkout}, client};
+	auto_hangup struct hangup_watch hangup = {0};
+	struct client_shell shell = {{execute_in_client, site->checkout}, client, &hangup};
 	struct broker_request request = {.root = site->ws->root,
 					 .actor = site->actor,
 					 .run = site->run,
@@ -135,14 +142,21 @@ static void answer(int client, const struct broker_site *site, int lifeline)
 					 .lifeline = lifeline};
 	struct channel out = {client, FRAME_STDOUT};
 	struct channel err = {client, FRAME_STDERR};
+	struct channel reply = {client, FRAME_REPLY};
 	auto_arena struct arena a = {0};
 	int type;
 	struct str packed;
 
 	setsockopt(client, SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof(timeout));
 	setsockopt(client, SOL_SOCKET, SO_SNDTIMEO, &timeout, sizeof(timeout));
-	if (!frame_receive(&a, client, &type, &packed) || type != FRAME_ARGUMENTS)
+	if (!frame_receive(&a, client, &type, &packed) ||
+	    (type != FRAME_ARGUMENTS && type != FRAME_ARGUMENTS_FOR_REPLY))
 		return;
+	if (type == FRAME_ARGUMENTS_FOR_REPLY) {
+		request.reply = fopencookie(&reply, "w", functions);
+		if (!request.reply || !hangup_interrupts(client, &hangup))
+			return;
+	}
 
 	strv args = unpack_words(&a, packed);
 	request.shell = &shell.shell;
@@ -158,6 +172,8 @@ static void answer(int client, const struct broker_site *site, int lifeline)
 	char code = (char)site->handler(&request);
 	fclose(request.out);
 	fclose(request.err);
+	if (request.reply)
+		fclose(request.reply);
 	deliver_messages(site->ws, site->run, client);
 	frame_send(client, FRAME_EXIT, (struct str){&code, 1});
 }
@@ -264,13 +280,13 @@ static bool show_messages(int fd, struct str text)
 	return frame_send(fd, FRAME_SHOWN, str_of(shown ? "1" : "0"));
 }
 
-bool broker_call(struct arena *a, const char *socket_path, const char *const *args, int *code,
-		 struct err *e)
+bool broker_call(struct arena *a, const char *socket_path, const char *const *args, FILE *reply,
+		 int *code, struct err *e)
 {
 	auto_close int fd = socket_connect(a, socket_path, SOCK_STREAM);
 	int type;
 
-	if (fd < 0 || !send_words(a, fd, FRAME_ARGUMENTS, args))
+	if (fd < 0 || !send_words(a, fd, reply ? FRAME_ARGUMENTS_FOR_REPLY : FRAME_ARGUMENTS, args))
 		return err_errno(e, "this run has ended, or its broker at %s cannot be reached",
 				 socket_path);
 	for (struct str bytes; frame_receive(a, fd, &type, &bytes);) {
@@ -281,6 +297,8 @@ bool broker_call(struct arena *a, const char *socket_path, const char *const *ar
 		if (type == FRAME_EXECUTE) {
 			if (!execute_for_broker(a, fd, bytes))
 				break;
+		} else if (type == FRAME_REPLY && reply) {
+			fwrite(bytes.ptr, 1, bytes.len, reply);
 		} else if (type == FRAME_MESSAGES) {
 			if (!show_messages(fd, bytes))
 				break;

@@ -16,6 +16,7 @@ struct broker_request {
 	const struct actor *actor;
 	const char *const *args; /* without the program's name */
 	FILE *out, *err;
+	FILE *reply; /* a third stream, if the client asked for one */
 	struct caller_shell *shell;
 	const char *run;
 	const struct login *login;
@@ -50,6 +51,9 @@ void broker_stop(struct broker *broker);
 
 /* The socket of the run that this process is in, or NULL outside any. */
 const char *broker_find(struct arena *a);
-/* Sends one command, copies its output to this process's own, and executes what it is told to. */
-bool broker_call(struct arena *a, const char *socket_path, const char *const *args, int *code,
-		 struct err *e);
+/*
+ * Sends one command, copies its output to this process's own, and executes what it is told to.
+ * With `reply`, the command gets that third stream, and is interrupted if this process ends first.
+ */
+bool broker_call(struct arena *a, const char *socket_path, const char *const *args, FILE *reply,
+		 int *code, struct err *e);

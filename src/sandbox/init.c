@@ -11,6 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/fork.h"
 #include "base/fs.h"
 #include "base/proc.h"
 #include "sandbox/enclose.h"
@@ -20,28 +21,6 @@
 enum {
 	CANNOT_RUN = 127,
 };
-
-/* Without a PID namespace, only children are signalled: their ids cannot have been reused. */
-static void signal_all(int signal_number)
-{
-	char children[4096] = "";
-
-	if (getpid() == 1) {
-		kill(-1, signal_number);
-		return;
-	}
-
-	auto_close int fd = open("/proc/thread-self/children", O_RDONLY | O_CLOEXEC);
-	if (fd < 0 || read(fd, children, sizeof(children) - 1) < 0)
-		_exit(EXIT_FAILURE);
-	/* Each id ends in a blank; one that the buffer cut short does not. */
-	for (char *next = children; strchr(next, ' '); next++) {
-		pid_t child = (pid_t)strtol(next, &next, 10);
-
-		if (child > 0)
-			kill(child, signal_number);
-	}
-}
 
 static _Noreturn void become(char **command)
 {
@@ -101,15 +80,8 @@ static int watch(const struct init *init)
 		if (fds[0].revents && read(PROC_EXTRA_FD, &message, 1) <= 0)
 			return 128 + SIGKILL;
 		if (fds[0].revents)
-			signal_all(SIGTERM);
+			children_signal(SIGTERM);
 	}
-}
-
-static void end_all(void)
-{
-	for (signal_all(SIGKILL); wait(NULL) > 0; signal_all(SIGKILL))
-		while (waitpid(-1, NULL, WNOHANG) > 0)
-			continue;
 }
 
 void sandbox_init(char **arguments)
@@ -138,7 +110,7 @@ void sandbox_init(char **arguments)
 		dprintf(STDERR_FILENO, "%s\n", e.text);
 	else if (write(PROC_EXTRA_FD, "", 1) == 1)
 		code = watch(&init);
-	end_all();
+	children_end();
 	if (init.domain.scratch)
 		fs_remove_tree(init.domain.scratch, &e);
 	_exit(code);
