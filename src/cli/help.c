@@ -2,8 +2,6 @@
 
 #include "commands/dispatch.h"
 
-static const struct opt DRY_RUN = {TYPE_FLAG, .name = "dry-run",
-				   .help = "Say what would happen, and change nothing"};
 static const struct opt JSON = {TYPE_FLAG, .name = "json", .help = "Print the result as JSON"};
 
 typedef VEC(const struct opt *) opt_list;
@@ -15,7 +13,7 @@ static opt_list options_of(struct arena *a, const struct command *command)
 	for (const struct opt *opt = command->options; opt && opt->name; opt++)
 		vec_push(a, &options, opt);
 	if (command->traits & HAS_DRY_RUN)
-		vec_push(a, &options, &DRY_RUN);
+		vec_push(a, &options, &OPT_DRY_RUN);
 	vec_push(a, &options, &JSON);
 	return options;
 }

@@ -4,6 +4,9 @@
 extern const struct command *const table_start[] __asm__("__start_dacli_commands");
 extern const struct command *const table_end[] __asm__("__stop_dacli_commands");
 
+const struct opt OPT_DRY_RUN = {TYPE_FLAG, .name = "dry-run",
+				.help = "Say what would happen, and change nothing"};
+
 static int compare_paths(const void *x, const void *y)
 {
 	return strcmp((*(const struct command *const *)x)->path,
@@ -18,6 +21,14 @@ command_list commands_all(struct arena *a)
 		vec_push(a, &commands, *entry);
 	vec_sort(&commands, compare_paths);
 	return commands;
+}
+
+const struct command *command_at(const char *path)
+{
+	for (const struct command *const *entry = table_start; entry != table_end; entry++)
+		if (str_equal((*entry)->path, path))
+			return *entry;
+	return NULL;
 }
 
 struct datum *result_object(struct ctx *c)

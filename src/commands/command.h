@@ -143,6 +143,10 @@ typedef VEC(const struct command *) command_list;
 
 /* Sorted by path. */
 command_list commands_all(struct arena *a);
+/* NULL if there is none. */
+const struct command *command_at(const char *path);
+/* What HAS_DRY_RUN adds to a command's options, for those who describe it. */
+extern const struct opt OPT_DRY_RUN;
 
 /* Each starts the result and returns it. */
 struct datum *result_object(struct ctx *c);

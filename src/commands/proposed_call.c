@@ -77,16 +77,6 @@ bool proposal_store(struct workspace *ws, const struct actor *actor, const struc
 	return txn_commit(&txn, e);
 }
 
-static const struct command *command_at(struct arena *a, const char *path)
-{
-	command_list commands = commands_all(a);
-
-	vec_each (command, &commands)
-		if (str_equal((*command)->path, path))
-			return *command;
-	return NULL;
-}
-
 static bool decode_argument(struct arena *a, const json_t *pair, struct call *call)
 {
 	const char *label = json_string_value(json_array_get(pair, 0));
@@ -106,7 +96,7 @@ static bool decode(struct arena *a, const char *body, struct call *call)
 	json_auto_t *stored = js_parse_object(str_of(body));
 	const json_t *arguments = json_object_get(stored, "arguments");
 
-	*call = (struct call){command_at(a, js_get(stored, "command"))};
+	*call = (struct call){command_at( js_get(stored, "command"))};
 	if (!call->command)
 		return false;
 	for (size_t i = 0; i < json_array_size(arguments); i++)
