@@ -56,3 +56,17 @@ install_vendors() {
 	chmod -R a+rX "$dir/cache"
 	cp tests/vendors/package.json "$dir/installed.json"
 }
+
+# Puts the current release of gh in build/gh. Debian's is years older, and users have either.
+install_current_gh() {
+	local version=2.102.0
+
+	! compgen -G "build/gh/conda-meta/gh-$version-*" >/dev/null || return 0
+	if ! command -v micromamba >/dev/null; then
+		echo "gh $version comes from conda-forge: install micromamba, as described at" \
+			https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html >&2
+		return 1
+	fi
+	rm -rf build/gh
+	micromamba create -y -q -p "$PWD/build/gh" -c conda-forge "gh=$version" >&2
+}

@@ -72,6 +72,8 @@ void doc_set(struct doc *d, const char *key, const char *value);
 void doc_set_int(struct doc *d, const char *key, long long value);
 void doc_set_list(struct doc *d, const char *key, const char *const *items);
 void doc_set_link(struct doc *d, const char *key, const char *target);
+/* Writes keys and values, given in turn, as indented lines. doc_map reads them. */
+void doc_set_block(struct doc *d, const char *key, const char *const *entries);
 /* Adds the key lines of `from`, spelt as they are there. */
 void doc_copy_fields(struct doc *d, const struct doc *from);
 

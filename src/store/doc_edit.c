@@ -132,6 +132,20 @@ void doc_set_link(struct doc *d, const char *key, const char *target)
 	doc_set(d, key, target ? str_format(d->arena, "[[%s]]", target) : NULL);
 }
 
+void doc_set_block(struct doc *d, const char *key, const char *const *entries)
+{
+	const struct field *field = doc_field(d, key);
+	struct buf lines = {d->arena};
+
+	buf_printf(&lines, "%s:\n", key);
+	for (; *entries; entries += 2)
+		buf_printf(&lines, "  %s: %s\n", entries[0], value_encode(d->arena, entries[1]));
+	if (field)
+		doc_replace(d, field->start, field->end, buf_text(&lines));
+	else
+		insert_lines(d, d->fields_end, buf_text(&lines));
+}
+
 void doc_copy_fields(struct doc *d, const struct doc *from)
 {
 	vec_each (field, &from->fields)

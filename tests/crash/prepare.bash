@@ -2,6 +2,7 @@
 # each mutating command. A command with no case below gets the example from its declaration.
 set -euo pipefail
 FOLDER=$1
+HUB_OWNER=$PPID
 BATS_TEST_DIRNAME=$(dirname "$0")
 exec 3>&1 5>&2 >"$FOLDER/log" 2>&1
 

@@ -37,7 +37,7 @@ class Folders:
 
 
 class Programs:
-    """Puts a git and a gh on PATH that log their arguments. The gh does nothing else."""
+    """Puts a git and a gh on PATH that log their arguments, and then run the real ones."""
 
     def __init__(self, folder, option, may_reach_out):
         self.option, self.may_reach_out = option, may_reach_out
@@ -45,7 +45,8 @@ class Programs:
         log = folder.with_suffix(".log")
         log.touch()
         self.log = log.open()
-        for name, then in ("git", f'exec {shutil.which("git")} "$@"'), ("gh", "exit 1"):
+        for name in "git", "gh":
+            then = f'exec {shutil.which(name)} "$@"'
             logging = f"{{ printf '%s\\0' {name} \"$@\" '<end>' >>'{log}'; }} 2>/dev/null"
             (folder / name).write_text(f"#!/bin/sh\n{logging}\n{then}\n")
             (folder / name).chmod(0o755)

@@ -1,0 +1,182 @@
+#include "github/scrub.h"
+
+#include <ctype.h>
+#include <unistd.h>
+
+#include "base/env.h"
+#include "base/text.h"
+#include "github/defuse.h"
+#include "run/credentials.h"
+#include "store/agent_query.h"
+
+#define CUT_NOTICE "\n\n[cut here: GitHub takes no more]"
+
+enum {
+	/* GitHub's limits are 256 and 65,536 characters. The rest is room for dacli's own lines. */
+	TITLE_MAX_CHARS = 256,
+	BODY_MAX_CHARS = 64000,
+	KEY_MIN_BYTES = 16, /* after its prefix */
+};
+
+struct scrubber scrubber_for(const struct workspace *ws)
+{
+	struct scrubber s = {ws, {ws->arena}};
+	strv env = {0};
+
+	strv_extend(ws->arena, &env, (const char *const *)environ);
+	credentials_in_env(&s.secrets, &env);
+	return s;
+}
+
+static bool is_name_byte(char c)
+{
+	return isalnum((unsigned char)c) || c == '_' || c == '-';
+}
+
+/* The length of a credential that is known by its shape, or 0. */
+static size_t credential_length(const char *text)
+{
+	static const char *const PREFIXES[] = {
+		"ghp_",	   "gho_",     "ghu_",	   "ghs_",  "ghr_",  "github_pat_", "glpat-",
+		"sk-ant-", "sk-proj-", "sk_live_", "xoxb-", "xoxp-", "AKIA",	    "AIza",
+	};
+
+	if (str_after(text, "-----BEGIN ") &&
+	    memmem(text, strcspn(text, "\n"), "PRIVATE KEY", 11)) {
+		const char *end = strstr(text, "-----END ");
+
+		return end ? (size_t)(end - text) + strcspn(end, "\n") : strlen(text);
+	}
+	for (size_t i = 0; i < COUNT_OF(PREFIXES); i++) {
+		const char *key = *text == *PREFIXES[i] ? str_after(text, PREFIXES[i]) : NULL;
+		size_t len = 0;
+
+		while (key && is_name_byte(key[len]))
+			len++;
+		if (len >= KEY_MIN_BYTES)
+			return strlen(PREFIXES[i]) + len;
+	}
+	return 0;
+}
+
+/* Of "user:password", where that follows a URL's scheme. */
+static size_t userinfo_length(const char *text)
+{
+	size_t len = strcspn(text, "@/ \t\n");
+
+	return text[len] == '@' && memchr(text, ':', len) ? len : 0;
+}
+
+static size_t folder_length(const char *text, const char *folder)
+{
+	size_t len = folder ? strlen(folder) : 0;
+
+	while (len && folder[len - 1] == '/')
+		len--;
+	return len && !strncmp(text, folder, len) && !is_name_byte(text[len]) ? len : 0;
+}
+
+/* Of a folder directly in `parent`. */
+static size_t child_length(const char *text, const char *parent)
+{
+	const char *name = str_after(text, parent);
+	size_t len = 0;
+
+	while (name &&
+	       (is_name_byte(name[len]) || (name[len] == '.' && is_name_byte(name[len + 1]))))
+		len++;
+	return len ? strlen(parent) + len : 0;
+}
+
+static size_t machine_path_length(const struct scrubber *s, const char *text, const char **instead)
+{
+	const char *temporary = getenv("TMPDIR");
+	size_t len = folder_length(text, s->ws->root);
+
+	*instead = ".";
+	if (len)
+		return len + child_length(text + len, "/" WORKSPACE_DIR "/worktrees/");
+	*instead = "~";
+	if ((len = folder_length(text, env_home())) || (len = child_length(text, "/home/")) ||
+	    (len = child_length(text, "/Users/")))
+		return len;
+	*instead = "$TMPDIR";
+	return str_equal(temporary, "/tmp") ? 0 : folder_length(text, temporary);
+}
+
+/* As a word of its own, or joined to an option such as -I; not as the tail of another path. */
+static bool may_start_path(const char *text, size_t at)
+{
+	return !at || !(is_name_byte(text[at - 1]) || text[at - 1] == '.') ||
+	       (at >= 2 && text[at - 2] == '-' && isupper((unsigned char)text[at - 1]));
+}
+
+static size_t private_length(const struct scrubber *s, const char *text, size_t at,
+			     const char **instead)
+{
+	size_t len = 0;
+
+	if (text[at] == '/')
+		return may_start_path(text, at) ? machine_path_length(s, text + at, instead) : 0;
+	*instead = REDACTED;
+	if (at >= 3 && str_after(text + at - 3, "://"))
+		len = userinfo_length(text + at);
+	return len || (at && isalnum((unsigned char)text[at - 1])) ? len
+								   : credential_length(text + at);
+}
+
+const char *scrub_private(struct scrubber *s, const char *text)
+{
+	struct arena *a = s->ws->arena;
+	struct buf out = {a};
+	struct err e;
+
+	if (s->ws->exists && !agent_tokens_in(s->ws, text, &s->secrets, &e))
+		return REDACTED; /* it may hold one */
+	text = secrets_redact(a, &s->secrets, str_of(text)).ptr;
+	for (size_t at = 0; text[at];) {
+		const char *instead;
+		size_t len = private_length(s, text, at, &instead);
+
+		buf_add(&out, len ? str_of(instead) : (struct str){text + at, 1});
+		at += len ? len : 1;
+	}
+	return buf_text(&out);
+}
+
+static const char *within(struct arena *a, const char *text, size_t max_chars, const char *notice)
+{
+	size_t chars = 0;
+	size_t cut = 0;
+
+	for (size_t i = 0; text[i]; i++) {
+		if ((text[i] & 0xc0) == 0x80)
+			continue;
+		if (chars == max_chars - strlen(notice))
+			cut = i;
+		if (++chars > max_chars)
+			return str_format(a, "%.*s%s", (int)cut, text, notice);
+	}
+	return text;
+}
+
+const char *scrub_prose(struct scrubber *s, const char *text, enum prose form)
+{
+	struct arena *a = s->ws->arena;
+	bool is_title = form == PROSE_TITLE;
+
+	text = text_inert(a, str_of(scrub_private(s, str_or(text, ""))),
+			  is_title ? TEXT_ONE_LINE : TEXT_MANY_LINES);
+	text = defuse(a, text, form == PROSE_MARKDOWN || form == PROSE_PAGE);
+	if (form == PROSE_PAGE)
+		return text;
+	if (is_title)
+		return within(a, text, TITLE_MAX_CHARS, "...");
+
+	/* A cut can open a code span, so what is left is defused as plain text, and must still fit.
+	 */
+	const char *cut = within(a, text, BODY_MAX_CHARS, CUT_NOTICE);
+	return cut == text ? text
+			   : within(a, defuse(a, defuse_undo(a, cut), false), BODY_MAX_CHARS,
+				    CUT_NOTICE);
+}

@@ -1,0 +1,76 @@
+load ../support/common
+load ../support/workspace
+load ../support/github
+
+setup() {
+	common_setup
+	new_workspace
+	new_github public
+}
+
+github_keys() {
+	grep ^github .dacli/projects/core/project.md | xargs
+}
+
+# bats test_tags=each-gh
+@test "doctor names what is missing: gh, a login, GitHub, or the repository" {
+	run -0 dacli github doctor
+	[[ $output == "gh 2."*", logged in as operator"*"acme/widgets  public  not linked  read only"* ]]
+
+	mkdir ../only-git
+	ln -s "$(type -P git)" ../only-git
+	exits 1 "gh is not on PATH" env PATH="$BATS_TEST_TMPDIR/only-git" "$DACLI" github doctor
+	exits 1 "does not accept gh's login (Bad credentials)" env GH_TOKEN=stale dacli github doctor
+	hub 'repo.fields["archived"] = True'
+	run -1 dacli github doctor
+	assert_contains "$output" "it is archived"
+	rm "$HUB/socket"
+	exits 1 "cannot reach GitHub" dacli github doctor
+	rm ~/.config/gh/hosts.yml
+	exits 1 'not logged in; run `gh auth login`' dacli github doctor
+}
+
+@test "link records exactly the consent given, for that repository alone" {
+	exits 3 "not linked to GitHub" dacli github projection
+	exits 2 "needs --allow-public" dacli github link --allow-internal
+	exits 2 "not a repository's name" dacli github link --repo acme/..
+	exits 4 "has no repos/acme/nothing" dacli github link --repo acme/nothing
+	git config remote.origin.url https://example.com/acme/widgets.git
+	exits 4 "--repo" dacli github link
+	prints "" github_keys
+
+	git config remote.origin.url git@github.com:ACME/widgets.git
+	exits 0 "nothing is sent there" dacli github link
+	prints "github_repo: acme/widgets" github_keys
+	dacli github link --allow-public --allow-internal
+	prints "github_repo: acme/widgets github_public_confirmed: acme/widgets github_internal_disclosure: acme/widgets" github_keys
+
+	hub "add_repo('acme/secret')"
+	exits 0 "no consent is needed or recorded" dacli github link --repo acme/secret --allow-public
+	prints "github_repo: acme/secret" github_keys
+	prints "" writes
+}
+
+@test "projection follows the live visibility and both consents, and unknown is public" {
+	sends() {
+		json '[.policy, .allowed[]] | join(" ")' github projection "$@"
+	}
+	local safe="public-safe title so_that acceptance status"
+	local all="title so_that acceptance status context findings decisions verdicts check_output"
+
+	dacli github link
+	prints public-safe sends
+	dacli github link --allow-public
+	prints "$safe closure" sends --include-internal --terminal
+	dacli github link --allow-public --allow-internal
+	prints "$safe" sends
+	prints "public-internal $all" sends --include-internal
+	hub 'repo.visibility = None'
+	prints "$safe" sends --include-internal
+	hub 'repo.visibility = "internal"'
+	prints "$safe" sends
+	hub 'repo.visibility = "private"'
+	prints "private $all" sends
+	hub 'fault("GET", "drop")'
+	prints "$safe" sends
+}

@@ -1,0 +1,8 @@
+# The project is linked to a private repository on the fake GitHub, which has one issue.
+# shellcheck source=tests/support/github.bash
+source "$BATS_TEST_DIRNAME/../support/github.bash"
+
+start_github
+hub "add_repo('acme/widgets', '$PWD/.git/origin.git')
+add_issue(repo, 'Wrap long lines', '## Acceptance\n- [ ] They wrap')"
+dacli github link core --repo acme/widgets
