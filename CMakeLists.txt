@@ -3,6 +3,7 @@ project(dacli VERSION 0.1.0 LANGUAGES C)
 
 option(DACLI_TESTS "Build the unit tests" OFF)
 option(DACLI_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+option(DACLI_FUZZ "Build the fuzz targets, with Clang" OFF)
 option(DACLI_SHARED_LIBS "Link shared libraries even where there is an archive" OFF)
 option(DACLI_WERROR "Treat warnings as errors" OFF)
 
@@ -37,7 +38,11 @@ add_link_options(-Wl,-z,relro)
 if(DACLI_WERROR)
   add_compile_options(-Werror)
 endif()
-if(DACLI_SANITIZE)
+if(DACLI_FUZZ)
+  # GCC defines this itself.
+  add_compile_options(-fsanitize=fuzzer-no-link -D__SANITIZE_ADDRESS__)
+endif()
+if(DACLI_SANITIZE OR DACLI_FUZZ)
   add_compile_options(-g -fsanitize=address,undefined -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
   # Loading the runtimes as shared libraries would double the time of each short test process.
@@ -68,4 +73,7 @@ install(TARGETS dacli)
 if(DACLI_TESTS)
   enable_testing()
   add_subdirectory(tests/unit)
+endif()
+if(DACLI_FUZZ)
+  add_subdirectory(tests/fuzz)
 endif()

@@ -30,7 +30,7 @@ build() {
 	local dir=$1
 	shift
 	cmake -S . -B "$dir" --log-level=WARNING -DCMAKE_RULE_MESSAGES=OFF "$@" >/dev/null
-	cmake --build "$dir" --parallel "$(nproc)" >/dev/null
+	cmake --build "$dir" --parallel "$(nproc)" --target "${BUILD_TARGET-all}" >/dev/null
 }
 
 # Puts the pinned vendor CLIs in build/vendors.

@@ -8,6 +8,7 @@
 enum {
 	INVALID = -1,
 	SLUG_MAX_BYTES = 80,
+	TYPO_MAX_EDITS = 2,
 	TYPO_MAX_BYTES = 64,
 };
 
@@ -210,7 +211,7 @@ static size_t edit_distance(struct str x, struct str y)
 {
 	uint8_t cost[TYPO_MAX_BYTES + 1][TYPO_MAX_BYTES + 1];
 
-	if (x.len > TYPO_MAX_BYTES || y.len > TYPO_MAX_BYTES)
+	if (MAX(x.len, y.len) > MIN(MIN(x.len, y.len) + TYPO_MAX_EDITS, TYPO_MAX_BYTES))
 		return SIZE_MAX;
 	for (size_t i = 0; i <= x.len; i++) {
 		for (size_t j = 0; j <= y.len; j++) {
@@ -232,7 +233,7 @@ static size_t edit_distance(struct str x, struct str y)
 const char *text_closest(const char *typed, const char *const *candidates)
 {
 	const char *closest = NULL;
-	size_t least = strlen(typed) > 4 ? 3 : 2;
+	size_t least = strlen(typed) > 4 ? TYPO_MAX_EDITS + 1 : TYPO_MAX_EDITS;
 
 	for (; candidates && *candidates; candidates++) {
 		bool abbreviates = strlen(typed) > 2 && str_after(*candidates, typed);

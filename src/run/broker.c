@@ -49,15 +49,6 @@ static bool send_words(struct arena *a, int fd, enum frame_type type, const char
 	return frame_send(fd, type, buf_str(&packed));
 }
 
-static strv unpack_words(struct arena *a, struct str packed)
-{
-	strv words = {0};
-
-	for (struct str word; str_next(&packed, '\0', &word);)
-		strv_push(a, &words, word.ptr);
-	return words;
-}
-
 const char *broker_socket_in(struct arena *a, const char *gate)
 {
 	return path_join(a, gate, "broker.sock");
@@ -158,7 +149,7 @@ static void answer(int client, const struct broker_site *site, int lifeline)
 			return;
 	}
 
-	strv args = unpack_words(&a, packed);
+	strv args = strv_unpack(&a, packed);
 	request.shell = &shell.shell;
 	request.args = args.items ? args.items : (const char *const[]){NULL};
 	request.out = fopencookie(&out, "w", functions);
@@ -256,7 +247,7 @@ const char *broker_find(struct arena *a)
 
 static bool execute_for_broker(struct arena *a, int fd, struct str packed)
 {
-	strv words = unpack_words(a, packed);
+	strv words = strv_unpack(a, packed);
 	struct err e;
 	int code;
 
