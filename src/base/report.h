@@ -18,11 +18,15 @@ struct activity {
 	long long tokens;
 };
 
+struct datum;
+
 struct reporter {
 	void (*message)(struct reporter *self, enum report_level level, const char *text);
 	/* NULL where nothing is redrawn, so that no timer runs. A NULL activity clears the display.
 	 */
 	void (*activity)(struct reporter *self, const struct activity *now);
+	/* The same for several things at once: see flow/picture.h. */
+	void (*picture)(struct reporter *self, const struct datum *picture);
 };
 
 void report_step(struct reporter *r, const char *format, ...) PRINTF(2, 3);

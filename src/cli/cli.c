@@ -5,8 +5,10 @@
 #include "base/fs.h"
 #include "cli/console.h"
 #include "cli/help.h"
+#include "cli/monitor.h"
 #include "cli/parse.h"
 #include "cli/reply.h"
+#include "cli/terminal.h"
 #include "cli/view.h"
 
 /* The one place that checks for a failed write. A reader that has gone away is not a failure. */
@@ -60,6 +62,8 @@ static bool run_command(struct ctx *c, const struct command_line *line, FILE *ou
 
 	c->shell->spare_stdout = line->json;
 	c->output = (struct output){print_part, &printer, line->json};
+	if (!line->json && out == stdout && terminal_can_redraw(fileno(out)))
+		c->output.monitor = monitor_run;
 
 	bool ok = dispatch(c, &line->call, e);
 	c->output = (struct output){0};

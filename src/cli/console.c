@@ -1,16 +1,15 @@
 #include "cli/console.h"
 
-#include <sys/ioctl.h>
-#include <unistd.h>
+#include <sys/param.h>
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "cli/terminal.h"
 
-#define ERASE_LINE "\r\033[K"
+#define ERASE_LIVE_LINE "\r\033[K"
 
 enum {
-	USUAL_COLUMNS = 80,
-	MIN_COLUMNS = 10,
+	MIN_COLUMNS = 4
 };
 
 void console_print(struct console *console, const char *prefix, const char *text)
@@ -18,8 +17,10 @@ void console_print(struct console *console, const char *prefix, const char *text
 	auto_arena struct arena scratch = {0};
 	const char *inert = text_inert(&scratch, str_of(text), TEXT_MANY_LINES);
 
-	fprintf(console->stream, "%s%s%s%s", console->line_is_live ? ERASE_LINE : "", prefix, inert,
-		str_ends(inert, "\n") ? "" : "\n");
+	pane_lift(&console->pane, console->stream);
+	fprintf(console->stream, "%s%s%s%s", console->line_is_live ? ERASE_LIVE_LINE : "", prefix,
+		inert, str_ends(inert, "\n") ? "" : "\n");
+	pane_lay(&console->pane, console->stream);
 	fflush(console->stream);
 	console->line_is_live = false;
 }
@@ -30,21 +31,12 @@ static void show_message(struct reporter *self, enum report_level level, const c
 		      text);
 }
 
-/* Asked for each time, so that a resized window never wraps the line. */
-static size_t columns_of(FILE *terminal)
-{
-	struct winsize size;
-
-	return ioctl(fileno(terminal), TIOCGWINSZ, &size) == 0 && size.ws_col >= MIN_COLUMNS
-		       ? size.ws_col
-		       : USUAL_COLUMNS;
-}
-
 static void show_activity(struct reporter *self, const struct activity *now)
 {
 	struct console *console = (struct console *)self;
 	auto_arena struct arena scratch = {0};
 	struct buf line = {&scratch};
+	size_t columns = terminal_canvas(fileno(console->stream)).columns;
 
 	if (now) {
 		buf_printf(&line, "%s  %s", now->phase,
@@ -56,15 +48,22 @@ static void show_activity(struct reporter *self, const struct activity *now)
 		if (now->tool)
 			buf_printf(&line, "  %s", now->tool);
 	}
-	fprintf(console->stream, ERASE_LINE "%s",
-		text_excerpt(&scratch, buf_str(&line), columns_of(console->stream) - 1));
+	fprintf(console->stream, ERASE_LIVE_LINE "%s",
+		text_excerpt(&scratch, buf_str(&line), MAX(columns, MIN_COLUMNS) - 1));
 	fflush(console->stream);
 	console->line_is_live = now != NULL;
 }
 
+static void show_picture(struct reporter *self, const struct datum *picture)
+{
+	struct console *console = (struct console *)self;
+
+	pane_show(&console->pane, console->stream, picture);
+}
+
 void console_open(struct console *console, FILE *stream)
 {
-	bool redraws = isatty(fileno(stream)) && !str_equal(getenv("TERM"), "dumb");
-
-	*console = (struct console){{show_message, redraws ? show_activity : NULL}, stream};
+	*console = (struct console){{show_message}, stream};
+	if (terminal_can_redraw(fileno(stream)))
+		console->reporter = (struct reporter){show_message, show_activity, show_picture};
 }

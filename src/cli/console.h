@@ -1,14 +1,16 @@
-/* Progress and warnings on a stream: a live line on a terminal, and plain lines anywhere else. */
+/* Progress and warnings on a stream: live on a terminal, and as plain lines anywhere else. */
 #pragma once
 
 #include <stdio.h>
 
 #include "base/report.h"
+#include "cli/pane.h"
 
 struct console {
 	struct reporter reporter;
 	FILE *stream;
 	bool line_is_live;
+	struct pane pane;
 };
 
 void console_open(struct console *console, FILE *stream);

@@ -91,7 +91,7 @@ struct output {
 	void *context;
 	bool is_json;
 	/* Keeps the live picture on the screen until the user leaves. NULL without a terminal. */
-	bool (*monitor)(void *context, struct camera *camera, struct err *e);
+	bool (*monitor)(struct camera *camera, struct err *e);
 };
 
 struct ctx {

@@ -34,8 +34,7 @@ static bool run_watch(struct ctx *c, void *parsed, struct err *e)
 	if (args->follow)
 		return camera_follow(&camera, e) && follow(&c->output, &camera, e);
 	if (c->output.monitor && !args->once)
-		return camera_follow(&camera, e) &&
-		       c->output.monitor(c->output.context, &camera, e);
+		return camera_follow(&camera, e) && c->output.monitor(&camera, e);
 	return picture_take(&camera, c->arena, picture, e) && result_is(c, picture);
 }
 

@@ -30,21 +30,6 @@ static void pass_message(struct reporter *self, enum report_level level, const c
 		   str_of(labelled(&scratch, lane, text)));
 }
 
-static void pass_activity(struct reporter *self, const struct activity *now)
-{
-	const struct lane *lane = (struct lane *)self;
-	auto_arena struct arena scratch = {0};
-	struct datum *d = datum_object(&scratch);
-
-	if (now) {
-		put_text(d, "phase", labelled(&scratch, lane, now->phase));
-		put_text(d, "tool", now->tool);
-		put_int(d, "elapsed_ms", now->elapsed_ms);
-		put_int(d, "tokens", now->tokens);
-	}
-	frame_send(lane->socket, LANE_ACTIVITY, str_of(now ? datum_json(&scratch, d) : ""));
-}
-
 static bool ask(const struct lane *lane, enum lane_frame question, struct str bytes, int *type,
 		struct str *reply, struct err *e)
 {
@@ -169,7 +154,7 @@ void lane_run(const struct lane_start *start)
 {
 	struct runner runner = *start->runner;
 	struct workspace *ws = runner.ws;
-	bool is_live = ws->report->activity != NULL;
+
 	struct lane *lane =
 		lane_open(&runner, start->socket, start->is_labelled ? start->file->name : NULL);
 	struct job job = {&runner, start->options, start->lock >= 0, lane};
@@ -178,7 +163,7 @@ void lane_run(const struct lane_start *start)
 
 	interrupt_forget();
 	fd_keep_only(start->socket, start->lock);
-	lane->reporter.activity = is_live ? pass_activity : NULL;
+
 	lane->launch = &start->options->launch;
 
 	const struct job_score score = start->errand

@@ -12,7 +12,6 @@ enum lane_frame {
 	/* From a lane. */
 	LANE_STEP = 's',
 	LANE_WARNING = 'w',
-	LANE_ACTIVITY = 'a', /* as JSON; empty when there is none */
 	LANE_WANTS_SEAT = 'r',
 	LANE_TICKET = 't',
 	LANE_SERVED = 'q',

@@ -26,31 +26,35 @@ static bool is_stale(const struct camera *camera)
 {
 	int64_t age_ms = clock_steady_ms() - camera->read_ms;
 
-	return age_ms >= REREAD_MS ||
+	return !camera->counts || age_ms >= REREAD_MS ||
 	       (age_ms >= camera->rest_ms &&
 		(camera->is_outdated || workspace_watch_has_news(camera->watch)));
 }
 
-static bool read_workspace(struct camera *camera, struct err *e)
+static bool read_workspace(struct camera *camera, const struct workspace *ws, struct err *e)
 {
-	const struct workspace ws = workspace_in(camera->ws, &camera->arena);
+	workspace_watch_renew(ws, camera->watch);
+	if (!project_load_all(ws, &camera->projects, e))
+		return false;
+	camera->counts = arena_alloc(ws->arena, camera->projects.len, sizeof(*camera->counts));
+	for (size_t i = 0; i < camera->projects.len; i++)
+		if (!task_counts(ws, camera->projects.items[i].slug, camera->counts[i], e))
+			return false;
+	return needs_gather(ws, &camera->projects, &camera->needs, e);
+}
+
+static bool reread(struct camera *camera, const struct workspace *of, struct err *e)
+{
+	const struct workspace ws = workspace_in(of, &camera->arena);
 	int64_t began_ms = clock_steady_ms();
 
-	camera->read_ms = began_ms - REREAD_MS; /* until all of it has been read */
 	arena_free(&camera->arena);
-	workspace_watch_renew(&ws, camera->watch);
-	if (!project_load_all(&ws, &camera->projects, e))
-		return false;
-	camera->counts = arena_alloc(ws.arena, camera->projects.len, sizeof(*camera->counts));
-	for (size_t i = 0; i < camera->projects.len; i++)
-		if (!task_counts(&ws, camera->projects.items[i].slug, camera->counts[i], e))
-			return false;
-	if (!needs_gather(&ws, &camera->projects, &camera->needs, e))
-		return false;
+	if (!read_workspace(camera, &ws, e))
+		camera->counts = NULL;
 	camera->is_outdated = false;
 	camera->read_ms = clock_steady_ms();
 	camera->rest_ms = MIN((camera->read_ms - began_ms) * REST_FACTOR, REREAD_MS);
-	return true;
+	return camera->counts != NULL;
 }
 
 static void describe_task(struct arena *a, const struct task *t, struct datum *row)
@@ -184,7 +188,10 @@ bool picture_take(struct camera *camera, struct arena *a, struct datum *picture,
 	bool had_news = workspace_watch_has_news(camera->watch);
 	strv staffed = {0};
 
-	if (is_stale(camera) && !read_workspace(camera, e))
+	if (camera->taken_ms)
+		ws.report = &report_nowhere; /* the first picture has given the warnings */
+	camera->taken_ms = clock_steady_ms();
+	if (is_stale(camera) && !reread(camera, &ws, e))
 		return false;
 	describe_needs(a, &camera->needs, picture);
 	if (!describe_agents(camera, &ws, picture, &staffed, e))
@@ -193,7 +200,6 @@ bool picture_take(struct camera *camera, struct arena *a, struct datum *picture,
 		describe_underway(camera, &ws, &staffed, put_array(picture, "underway"));
 	describe_projects(camera, &ws, picture);
 	camera->digest = digest_of_news(HASH_START, picture);
-	camera->taken_ms = clock_steady_ms();
 	/* A run shows a moment after the change that announces it. */
 	camera->is_moving = staffed.len || camera->needs.in_hand.len || had_news;
 	return true;

@@ -16,7 +16,7 @@ struct camera {
 
 	struct arena arena;
 	project_list projects;
-	int (*counts)[TASK_STATUS_COUNT]; /* for each project */
+	int (*counts)[TASK_STATUS_COUNT]; /* for each project; NULL until all has been read */
 	struct needs needs;
 	int watch;
 	int64_t read_ms, rest_ms, taken_ms;

@@ -171,25 +171,7 @@ void roster_remove(struct roster *roster, struct post *post, struct str ending)
 		tally_add_cost(roster->shift->tally, &score);
 	if (post->duty == DUTY_SIZING && !score.reached_goal)
 		pace_note_unsizable(roster->shift->pace, post->task_id);
-	roster_show(roster, post, (struct str){0});
 	fd_close(&post->socket);
 	arena_free(&post->arena);
 	*post = (struct post){POST_VACANT};
-}
-
-void roster_show(struct roster *roster, struct post *post, struct str activity)
-{
-	struct reporter *report = roster->shift->runner->ws->report;
-	auto_arena struct arena scratch = {0};
-	json_auto_t *sent = js_parse_object(activity);
-	int others = roster_count(roster, POST_ANY) - 1;
-	struct activity now = {js_get(sent, "phase"), js_get(sent, "tool"),
-			       js_get_int(sent, "elapsed_ms"), js_get_int(sent, "tokens")};
-
-	if (roster->shown ? roster->shown != post : !sent)
-		return;
-	if (sent && others)
-		now.phase = str_format(&scratch, "%d tasks  %s", others + 1, now.phase);
-	roster->shown = sent ? post : NULL;
-	report->activity(report, sent ? &now : NULL);
 }

@@ -48,7 +48,6 @@ struct roster {
 	const struct shift *shift;
 	struct post *posts, *end;
 	struct post *server; /* of the merge queue, or NULL */
-	struct post *shown;  /* on the live line, or NULL */
 	size_t started;
 };
 
@@ -68,5 +67,3 @@ void roster_add(struct roster *roster, const struct task *t, const struct cast *
 		const struct errand *errand, pid_t pid, int socket);
 /* Enters in the tally how its job ended. `ending` is its last frame, or empty if it just died. */
 void roster_remove(struct roster *roster, struct post *post, struct str ending);
-/* Puts a lane's activity on the live line, unless another's is there. Empty means none. */
-void roster_show(struct roster *roster, struct post *post, struct str activity);

@@ -8,6 +8,7 @@
 
 #include "base/frame.h"
 #include "base/interrupt.h"
+#include "flow/display.h"
 #include "flow/intake.h"
 #include "flow/lane.h"
 #include "flow/pace.h"
@@ -88,9 +89,6 @@ static bool hear(struct roster *roster, struct post *post)
 		report->message(report, type == LANE_STEP ? REPORT_STEP : REPORT_WARNING,
 				bytes.ptr);
 		return false;
-	case LANE_ACTIVITY:
-		roster_show(roster, post, bytes);
-		return false;
 	case LANE_ANSWER:
 		relay_answer(roster, bytes);
 		return false;
@@ -120,9 +118,11 @@ static void interrupt_all(struct roster *roster)
 	roster->shift->tally->halted = true;
 }
 
-static bool await_lanes(struct roster *roster, struct pollfd *watches, bool *interrupted)
+static bool await_lanes(struct roster *roster, struct pollfd *watches, struct camera *camera,
+			bool *interrupted)
 {
 	const struct pace *pace = *interrupted ? NULL : roster->shift->pace;
+	const struct picture_wait shown = display_update(camera);
 	size_t count = (size_t)(roster->end - roster->posts);
 
 	for (size_t i = 0; i < count; i++)
@@ -131,10 +131,13 @@ static bool await_lanes(struct roster *roster, struct pollfd *watches, bool *int
 			POLLIN};
 	watches[count] = (struct pollfd){*interrupted ? -1 : interrupt_fd(), POLLIN};
 	watches[count + 1] = (struct pollfd){pace ? pace->watch : -1, POLLIN};
+	watches[count + 2] = (struct pollfd){shown.fd, POLLIN};
 
-	bool changed =
-		!TEMP_FAILURE_RETRY(poll(watches, count + 2, pace ? pace_timeout_ms(pace) : -1)) ||
-		watches[count + 1].revents;
+	int pace_ms = pace ? pace_timeout_ms(pace) : -1;
+	bool pace_is_next = pace_ms >= 0 && (shown.ms < 0 || pace_ms <= shown.ms);
+	int ready = (int)TEMP_FAILURE_RETRY(
+		poll(watches, count + 3, pace_is_next ? pace_ms : shown.ms));
+	bool changed = (!ready && pace_is_next) || watches[count + 1].revents;
 	if (watches[count].revents) {
 		*interrupted = true;
 		interrupt_all(roster);
@@ -156,14 +159,15 @@ bool scheduler_run(const struct shift *shift, struct err *e)
 	struct arena *a = shift->runner->ws->arena;
 	size_t count = 2 * (size_t)shift->width + QUEUE_ROOM;
 	struct post *posts = arena_alloc(a, count, sizeof(*posts));
-	struct pollfd *watches = arena_alloc(a, count + 2, sizeof(*watches));
+	struct pollfd *watches = arena_alloc(a, count + 3, sizeof(*watches));
 	struct roster roster = {shift, posts, posts + count};
+	auto_camera struct camera camera = camera_for(shift->runner->ws, shift->runner->caller);
 	bool interrupted = false;
 	bool ok = true;
 
 	if (!interrupt_defer(e))
 		return false;
-	for (bool changed = true;; changed = await_lanes(&roster, watches, &interrupted)) {
+	for (bool changed = true;; changed = await_lanes(&roster, watches, &camera, &interrupted)) {
 		if (interrupted && roster_first(&roster, POST_ANY)) {
 			dismiss(&roster, POST_IS(POST_QUEUED) | POST_IS(POST_WANTS_SEAT));
 			continue;
@@ -174,6 +178,8 @@ bool scheduler_run(const struct shift *shift, struct err *e)
 		open_batch(&roster);
 		if (!roster_first(&roster, POST_ANY) &&
 		    (!ok || !shift->pace || shift->pace->is_over))
-			return ok;
+			break;
 	}
+	display_clear(&camera);
+	return ok;
 }
