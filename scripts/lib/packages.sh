@@ -70,3 +70,22 @@ install_current_gh() {
 	rm -rf build/gh
 	micromamba create -y -q -p "$PWD/build/gh" -c conda-forge "gh=$version" >&2
 }
+
+# Unpacks Slurm and OpenSSH in build/cluster. Installing them would start their services.
+fetch_cluster() {
+	local dir=$PWD/build/cluster archive
+
+	[[ ! -d $dir/usr ]] || return 0
+	((EUID == 0)) || { echo "The test cluster needs root: it switches users." >&2 && return 1; }
+	mkdir -p "$dir/archives/partial"
+	apt-get update -qq
+	apt-get install -y -qq --no-install-recommends --download-only --reinstall \
+		-o Dir::Cache::archives="$dir/archives" -o APT::Sandbox::User=root \
+		slurmctld slurmd slurm-client munge openssh-server openssh-client >/dev/null
+	for archive in "$dir"/archives/*.deb; do
+		dpkg-deb --extract "$archive" "$dir/archives/unpacked"
+	done
+	rm -r "$dir/archives/unpacked/usr/share"
+	mv "$dir/archives/unpacked/usr" "$dir"
+	rm -r "$dir/archives"
+}
