@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(dacli VERSION 0.1.0 LANGUAGES C)
 
+option(DACLI_DASHBOARD "Build the server of `dacli dashboard`" ON)
 option(DACLI_TESTS "Build the unit tests" OFF)
 option(DACLI_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 option(DACLI_FUZZ "Build the fuzz targets, with Clang" OFF)
@@ -53,14 +54,14 @@ endif()
 file(GLOB_RECURSE ASSETS CONFIGURE_DEPENDS data/*)
 add_custom_command(
   OUTPUT assets.c
-  COMMAND ${CMAKE_COMMAND} -DDATA=${PROJECT_SOURCE_DIR}/data -DOUTPUT=assets.c
+  COMMAND ${CMAKE_COMMAND} -DDATA=${PROJECT_SOURCE_DIR}/data -DTABLE=asset_table -DOUTPUT=assets.c
           -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
   DEPENDS ${ASSETS} cmake/embed.cmake
   VERBATIM)
 
 # An object library, because an archive would drop the commands: nothing refers to them by name.
 file(GLOB_RECURSE SOURCES CONFIGURE_DEPENDS src/*.c)
-list(FILTER SOURCES EXCLUDE REGEX "/src/main\\.c$")
+list(FILTER SOURCES EXCLUDE REGEX "/src/(main|dashboard/[^/]*)\\.c$")
 add_library(core OBJECT ${SOURCES} assets.c)
 target_include_directories(core PUBLIC src ${DEPS_INCLUDE_DIRS})
 target_link_directories(core PUBLIC ${DEPS_LIBRARY_DIRS})
@@ -69,6 +70,10 @@ target_link_libraries(core PUBLIC ${LIBRARIES} m)
 add_executable(dacli src/main.c)
 target_link_libraries(dacli PRIVATE core)
 install(TARGETS dacli)
+
+if(DACLI_DASHBOARD)
+  add_subdirectory(src/dashboard)
+endif()
 
 if(DACLI_TESTS)
   enable_testing()

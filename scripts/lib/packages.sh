@@ -3,7 +3,8 @@
 
 # shellcheck disable=SC2034
 BUILD_PACKAGES=(build-essential cmake pkg-config git bubblewrap
-	libjansson-dev libmd4c-dev libmd-dev libutf8proc-dev libsqlite3-dev)
+	libjansson-dev libmd4c-dev libmd-dev libutf8proc-dev libsqlite3-dev
+	libmicrohttpd-dev libjs-chart.js)
 
 need_packages() {
 	local package missing=() elevate=()
@@ -33,16 +34,20 @@ build() {
 	cmake --build "$dir" --parallel "$(nproc)" --target "${BUILD_TARGET-all}" >/dev/null
 }
 
-# Puts the pinned vendor CLIs in build/vendors.
-fetch_vendors() {
-	local dir=$PWD/build/vendors
+# fetch_pinned NAME: puts the npm packages that tests/NAME/package.json pins in build/NAME.
+fetch_pinned() {
+	local dir=$PWD/build/$1 pins=tests/$1/package.json
 
-	! cmp -s tests/vendors/package.json "$dir/fetched.json" || return 0
+	! cmp -s "$pins" "$dir/fetched.json" || return 0
 	command -v npm >/dev/null || need_packages nodejs npm
 	mkdir -p "$dir"
-	cp tests/vendors/package.json "$dir"
+	cp "$pins" "$dir"
 	npm install --prefix "$dir" --no-audit --no-fund --no-package-lock --loglevel=error >&2
-	cp tests/vendors/package.json "$dir/fetched.json"
+	cp "$pins" "$dir/fetched.json"
+}
+
+fetch_vendors() {
+	fetch_pinned vendors
 }
 
 install_vendors() {

@@ -217,6 +217,8 @@ bool proc_collect(struct arena *a, struct proc *p, const struct proc_spec *spec,
 	while (p->pid && !(until && str_ends(buf_text(&output[PROC_STDOUT]), until))) {
 		int64_t left = deadline - clock_steady_ms();
 
+		if (spec->enough_bytes && output[PROC_STDOUT].len >= spec->enough_bytes)
+			break;
 		if (left <= 0)
 			return err_set(e, ERR_FAILED, "%s did not finish within %s", program,
 				       duration_format(a, spec->timeout_ms));

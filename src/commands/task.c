@@ -103,20 +103,12 @@ struct task_args {
 static bool run_show(struct ctx *c, void *parsed, UNUSED struct err *e)
 {
 	const struct task *t = ((struct task_args *)parsed)->task;
-	checkbox_list criteria = task_criteria(t);
-
 	put_text(describe_task(t, result_object(c)), "owner", task_owner(t));
 	put_text(c->result, "verify", doc_get(&t->doc, "verify"));
 	put_list(c->result, "claims", doc_list(&t->doc, "claims").items);
 	put_list(c->result, "depends_on", doc_list(&t->doc, "depends_on").items);
 
-	struct datum *rows = put_array(c->result, "acceptance");
-	vec_each (criterion, &criteria) {
-		struct datum *row = push_object(rows);
-
-		put_text(row, "text", criterion->text);
-		put_bool(row, "done", criterion->ticked);
-	}
+	describe_criteria(t, put_array(c->result, "acceptance"));
 	put_text(c->result, "file", str_without_bom(t->doc.text).ptr);
 	return true;
 }

@@ -21,6 +21,18 @@ struct datum *describe_task(const struct task *t, struct datum *row)
 	return describe_task_summary(&summary, row);
 }
 
+void describe_criteria(const struct task *t, struct datum *rows)
+{
+	checkbox_list criteria = task_criteria(t);
+
+	vec_each (criterion, &criteria) {
+		struct datum *row = push_object(rows);
+
+		put_text(row, "text", criterion->text);
+		put_bool(row, "done", criterion->ticked);
+	}
+}
+
 bool describe_task_change(struct ctx *c, const struct task *t, const char *proposal)
 {
 	put_text(describe_task(t, result_object(c)), "proposal", proposal);

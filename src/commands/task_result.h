@@ -15,5 +15,6 @@
 /* Both return `row`. */
 struct datum *describe_task_summary(const struct task_summary *t, struct datum *row);
 struct datum *describe_task(const struct task *t, struct datum *row);
+void describe_criteria(const struct task *t, struct datum *rows);
 /* Makes the result for CHANGED_OR_PROPOSED, and returns true. `proposal` may be NULL. */
 bool describe_task_change(struct ctx *c, const struct task *t, const char *proposal);

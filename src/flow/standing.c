@@ -135,12 +135,7 @@ static bool describe_last_run(const struct workspace *ws, const struct task *t,
 	if (!record_ids(ws, &runs, e))
 		return false;
 	vec_each (run, &runs) {
-		struct datum *summary = datum_object(ws->arena);
-
-		record_summarize(ws, *run, summary);
-
-		const struct datum *task = datum_get(summary, str_of("task"));
-		if (task && str_is((struct str){task->text, task->len}, t->id)) {
+		if (t->id && str_equal(record_value(ws, *run, "task"), t->id)) {
 			record_summarize(ws, *run, put_object(described, "run"));
 			break;
 		}

@@ -2,8 +2,11 @@
 
 #include <unistd.h>
 
+#include "base/json.h"
 #include "run/attribution.h"
 #include "run/setup.h"
+
+#define EVIDENCE_SECTION "Verification Evidence"
 
 bool check_commit(const struct runner *runner, const struct branch *trunk, const char *commit,
 		  const struct check *check, struct check_result *result, struct err *e)
@@ -46,5 +49,17 @@ void evidence_add(struct task *t, const struct evidence *evidence)
 		put_bool(record, "failed_before", !evidence->before->passed);
 	if (evidence->build_files.len)
 		put_list(record, "build_files", evidence->build_files.items);
-	doc_append_to(&t->doc, "Verification Evidence", datum_json(t->doc.arena, record));
+	doc_append_to(&t->doc, EVIDENCE_SECTION, datum_json(t->doc.arena, record));
+}
+
+void evidence_describe(const struct task *t, struct datum *records)
+{
+	struct str rest = str_of(doc_section(&t->doc, EVIDENCE_SECTION));
+
+	for (struct str line; str_next(&rest, '\n', &line);) {
+		json_auto_t *record = js_parse_object(line);
+
+		if (record)
+			js_copy_members(t->doc.arena, record, push_object(records));
+	}
 }

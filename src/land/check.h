@@ -19,3 +19,5 @@ struct evidence {
 };
 
 void evidence_add(struct task *t, const struct evidence *evidence);
+/* Appends its records to an array, oldest first. */
+void evidence_describe(const struct task *t, struct datum *records);

@@ -94,6 +94,11 @@ bool schedule_is_timed(const struct schedule *schedule)
 	return !schedule->cycle.len && !schedule->unsized.len;
 }
 
+double schedule_duration(const struct schedule *schedule)
+{
+	return in_points(schedule->network.duration);
+}
+
 struct scheduled_task schedule_entry(const struct schedule *schedule, const struct node *node)
 {
 	const struct timing *timing =
@@ -111,7 +116,7 @@ struct scheduled_task schedule_entry(const struct schedule *schedule, const stru
 	};
 }
 
-static int compare_starts(const void *x, const void *y)
+int schedule_compare_starts(const void *x, const void *y)
 {
 	const struct scheduled_task *first = x;
 	const struct scheduled_task *second = y;
@@ -142,7 +147,7 @@ bool timetable_build(const struct workspace *ws, const char *project, struct tim
 	graph_report_unresolved(&schedule.graph);
 	if (!schedule_check_acyclic(&schedule, e) || !schedule_check_sized(&schedule, e))
 		return false;
-	*timetable = (struct timetable){in_points(schedule.network.duration)};
+	*timetable = (struct timetable){schedule_duration(&schedule)};
 	for (size_t i = 0; i < schedule.graph.count; i++) {
 		const struct node *node = &schedule.graph.nodes[i];
 
@@ -150,6 +155,6 @@ bool timetable_build(const struct workspace *ws, const char *project, struct tim
 		if (task_is_work(node->task))
 			vec_push(ws->arena, &timetable->tasks, schedule_entry(&schedule, node));
 	}
-	vec_sort(&timetable->tasks, compare_starts);
+	vec_sort(&timetable->tasks, schedule_compare_starts);
 	return true;
 }

@@ -25,8 +25,12 @@ bool schedule_build(const struct workspace *ws, const char *project, struct sche
 bool schedule_check_acyclic(const struct schedule *schedule, struct err *e);
 bool schedule_check_sized(const struct schedule *schedule, struct err *e);
 bool schedule_is_timed(const struct schedule *schedule);
+double schedule_duration(const struct schedule *schedule);
 /* Its times are 0 unless the schedule is timed. */
 struct scheduled_task schedule_entry(const struct schedule *schedule, const struct node *node);
+
+/* For sorting scheduled tasks. */
+int schedule_compare_starts(const void *x, const void *y);
 
 struct timetable {
 	double duration;

@@ -110,25 +110,27 @@ static void open_database(struct index *ix)
 					   NULL, NULL, NULL));
 }
 
+static int own_version;
+
 /*
  * An index belongs to one build of dacli, which may read files differently from the last, and to
  * one boot, because writes are not synced and a power cut can tear one.
  */
-static int expected_version(void)
+void indexes_share_with(const char *program)
 {
-	static int version;
+	auto_close int fd = open("/proc/sys/kernel/random/boot_id", O_RDONLY | O_CLOEXEC);
+	uint64_t build = stamp_of(AT_FDCWD, program, INT64_MAX);
 	char boot[36] = "";
 
-	if (version)
-		return version;
-
-	auto_close int fd = open("/proc/sys/kernel/random/boot_id", O_RDONLY | O_CLOEXEC);
 	fd_read_exact(fd, boot, sizeof(boot));
-	version = (int)(hash_bytes(stamp_of(AT_FDCWD, "/proc/self/exe", INT64_MAX), boot,
-				   sizeof(boot)) >>
-			33) |
-		  1;
-	return version;
+	own_version = (int)(hash_bytes(build, boot, sizeof(boot)) >> 33) | 1;
+}
+
+static int expected_version(void)
+{
+	if (!own_version)
+		indexes_share_with("/proc/self/exe");
+	return own_version;
 }
 
 static void begin(struct index *ix)

@@ -59,6 +59,9 @@ bool index_first_mention(struct index *ix, const char *key);
 /* Needed before a fork, and at the end of a command. The next use opens them again. */
 void indexes_close(const struct workspace *ws);
 
+/* For another program of the same build as dacli, lest each throw away the other's indexes. */
+void indexes_share_with(const char *program);
+
 /* Brings the shelves up to date, and forgets any other whose path starts with `scope`. */
 void index_refresh(struct index *ix, const char *scope, const shelf_list *shelves);
 /* Whether one file is still as the index last read it. */

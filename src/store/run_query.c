@@ -48,6 +48,13 @@ static long long number_of(const struct doc *d, const char *key)
 	return number < 0 ? 0 : MIN(number, 1LL << 32);
 }
 
+static double cost_of(const struct doc *usage)
+{
+	double cost = strtod(str_or(doc_get(usage, "cost_usd"), ""), NULL);
+
+	return cost > 0 && cost < (double)(1LL << 32) ? cost : 0;
+}
+
 static const char *outcome_of(const struct doc *d)
 {
 	const char *outcome = text_of(d, "outcome");
@@ -67,6 +74,7 @@ static struct run_facts facts_of(const struct doc files[SOURCES])
 	struct run_facts facts = {
 		.output_tokens = number_of(&files[USAGE], "output_tokens"),
 		.token_limit = max_tokens ? max_tokens : number_of(invocation, "budget"),
+		.cost_usd = cost_of(&files[USAGE]),
 		.has_usage = text_of(&files[USAGE], "output_tokens"),
 		.estimated = doc_is_true(&files[USAGE], "estimated"),
 		.partial = doc_is_true(&files[USAGE], "partial"),

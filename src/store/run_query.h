@@ -7,6 +7,7 @@ struct run_facts {
 	int64_t elapsed_ms; /* negative if it was not measured */
 	long long output_tokens;
 	long long token_limit; /* or 0 */
+	double cost_usd;       /* as its vendor reported it, or 0 */
 	bool has_usage, estimated, partial;
 	bool writes;
 	bool judges; /* a reviewer or a panel's seat, and so no attempt at the task */

@@ -1,0 +1,64 @@
+/* dacli-dashboard ROOT PORT text|json: what `dacli dashboard` becomes once it has checked a call.
+ */
+#include <signal.h>
+#include <stdio.h>
+
+#include "base/datum.h"
+#include "base/interrupt.h"
+#include "base/path.h"
+#include "cli/console.h"
+#include "dashboard/server.h"
+#include "sandbox/system.h"
+#include "store/agent_query.h"
+#include "store/index.h"
+
+/* The one place that the secret is ever written. */
+static bool announce(struct arena *a, const struct server *server, bool as_json, struct err *e)
+{
+	struct datum *result = datum_object(a);
+	const char *url = server_url(a, server);
+
+	put_text(result, "url", url);
+	put_int(result, "port", server->port);
+	if (as_json)
+		datum_print(result, stdout);
+	else
+		puts(url);
+	return fflush(stdout) == 0 || err_errno(e, "cannot print the address");
+}
+
+static bool run(struct arena *a, struct reporter *report, int argc, char **argv, struct err *e)
+{
+	struct workspace ws = {.arena = a, .report = report};
+	struct actor actor;
+	int port;
+
+	if (argc != 4 || !str_to_int(str_of(argv[2]), &port) || port > UINT16_MAX)
+		return err_set(e, ERR_USAGE, "this is a part of dacli; run `dacli dashboard`");
+	indexes_share_with(path_join(a, path_dir(a, own_executable(a)), "dacli"));
+	if (!interrupt_defer(e) || !workspace_open_at(&ws, argv[1], e) ||
+	    !actor_from_token(&ws, getenv("DACLI_AGENT"), &actor, e))
+		return false;
+	auto_feed struct feed feed;
+	auto_server struct server server = {&feed};
+	if (!feed_open(&feed, &ws, &actor, e) || !server_start(&server, port, e) ||
+	    !announce(a, &server, str_equal(argv[3], "json"), e))
+		return false;
+	report_step(report, "paste that into a browser, and keep it from agents; Ctrl-C stops");
+	server_serve(&server);
+	return true;
+}
+
+int main(int argc, char **argv)
+{
+	auto_arena struct arena arena = {0};
+	struct console console;
+	struct err e;
+
+	signal(SIGPIPE, SIG_IGN);
+	console_open(&console, stderr);
+	if (run(&arena, &console.reporter, argc, argv, &e))
+		return EXIT_SUCCESS;
+	console_print(&console, "dacli: ", e.text);
+	return (int)e.kind;
+}
