@@ -1,6 +1,7 @@
 #include "github/codeowners.h"
 
-#include "commands/command.h"
+#include "commands/github_options.h"
+#include "github/link.h"
 
 struct codeowners_args {
 	struct project *project;
@@ -11,17 +12,14 @@ struct codeowners_args {
 static bool run_codeowners(struct ctx *c, void *parsed, struct err *e)
 {
 	const struct codeowners_args *args = parsed;
-	const char *repo = doc_get(&args->project->doc, "github_repo");
+	const char *owner = args->owner;
 	struct codeowners file;
+	struct link link;
 
-	if (!args->owner && !repo)
-		return err_set(e, ERR_REFUSED,
-			       "%s is not linked to a repository; give --owner, or run `dacli "
-			       "github link %s`",
-			       args->project->slug, args->project->slug);
-
-	const char *owner = args->owner ? args->owner
-					: str_dup(c->arena, (struct str){repo, strcspn(repo, "/")});
+	if (!owner && !link_of(args->project, &link, e))
+		return err_wrap(e, "there is no --owner");
+	if (!owner)
+		owner = str_dup(c->arena, (struct str){link.repo, strcspn(link.repo, "/")});
 	if (!codeowners_compose(c->ws, owner, &file, e) ||
 	    (!args->to_stdout && !codeowners_write(c->ws, &file, args->force, e)))
 		return false;
@@ -38,9 +36,7 @@ COMMAND(codeowners) = {
 	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
 	UNDOABLE("Writes a file in the repository"),
 	.gate = "--force to replace or override rules that dacli did not write",
-	OPTIONS(struct codeowners_args,
-		OPT_PROJECT(struct codeowners_args, project, "project", NULL, "The project",
-			    .positional = true, .required = true),
+	OPTIONS(struct codeowners_args, LINKED_PROJECT_OPT(struct codeowners_args),
 		OPT_LINE(struct codeowners_args, owner, "owner", "org",
 			 "Whose teams the roles are; the linked repository's owner by default"),
 		OPT_FLAG(struct codeowners_args, to_stdout, "stdout", "Print it instead"),

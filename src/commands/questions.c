@@ -1,6 +1,8 @@
 #include "plan/questions.h"
 
 #include "commands/event_result.h"
+#include "commands/github_views.h"
+#include "github/appeal.h"
 
 struct ask_args {
 	struct task *task;
@@ -37,15 +39,25 @@ COMMAND(ask) = {
 	.view = "{^dry_run}question {id} asked; {target} is {status}\n{/}",
 };
 
+struct escalate_args {
+	struct escalation escalation;
+	bool on_github;
+};
+
 static bool run_escalate(struct ctx *c, void *parsed, struct err *e)
 {
-	const struct ask_args *args = parsed;
+	const struct escalate_args *args = parsed;
+	const struct task *t = args->escalation.task;
+	auto_gh struct gh gh = {c->ws};
+	struct datum *described = datum_object(c->arena);
 	struct event question;
 
-	if (!question_escalate(c->ws, c->actor, args->task, args->text, &question, e))
+	if (!(args->on_github ? appeal_escalate(&gh, c->actor, &args->escalation, &question,
+						put_object(described, "issue"), e)
+			      : question_escalate(c->ws, c->actor, t, args->escalation.summary,
+						  &question, e)))
 		return false;
-	describe_event(&question, args->task ? &args->task->file : NULL, result_object(c));
-	return true;
+	return result_is(c, describe_event(&question, t ? &t->file : NULL, described));
 }
 
 COMMAND(escalate) = {
@@ -53,14 +65,22 @@ COMMAND(escalate) = {
 	.summary = "Raise something that only a person can settle",
 	.example = "dacli escalate 'The licence forbids this' --about 1",
 	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS | HAS_DRY_RUN,
-	UNDOABLE("Appends a question"),
-	OPTIONS(struct ask_args,
-		OPT_TEXT(struct ask_args, text, "summary", NULL, "What has to be settled",
-			 .positional = true, .joins_rest = true, .required = true),
-		OPT_TASK(struct ask_args, task, "about", "ref",
-			 "The task, if any; an agent's own by default")),
+	UNDOABLE_EXCEPT("Appends a question; with --github, files an issue",
+			"an issue that was filed"),
+	.gate = "With --github, the disclosure gate",
+	OPTIONS(struct escalate_args,
+		OPT_TEXT(struct escalate_args, escalation.summary, "summary", NULL,
+			 "What has to be settled", .positional = true, .joins_rest = true,
+			 .required = true),
+		OPT_TASK(struct escalate_args, escalation.task, "about", "ref",
+			 "The task, if any; an agent's own by default"),
+		OPT_FLAG(struct escalate_args, on_github, "github", "Also file it as an issue",
+			 .privileged = true),
+		OPT_PROJECT(struct escalate_args, escalation.project, "project", "p",
+			    "Whose repository gets the issue, if there is no task")),
 	.run = run_escalate,
-	.view = "{^dry_run}escalated as {id}; a person closes it with `dacli answer`\n{/}",
+	.view = "{^dry_run}escalated as {id}; a person closes it with `dacli answer`\n{/}"
+		"{#issue}" APPEAL_VIEW "{/}",
 };
 
 static bool run_answer(struct ctx *c, void *answer, struct err *e)

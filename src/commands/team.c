@@ -1,5 +1,4 @@
 #include "commands/task_result.h"
-#include "team/catalog.h"
 #include "team/routing.h"
 
 static bool run_team(struct ctx *c, UNUSED void *args, struct err *e)
@@ -108,34 +107,4 @@ COMMAND(assign) = {
 	.run = run_assign,
 	.view = "{#task}" TASK_NAME "{/}: {role} ({kind} by {kind_source}, {points:.1} points)\n"
 		"{#alternatives}  also fits: {.}\n{/}",
-};
-
-static bool run_catalog(struct ctx *c, void *options, struct err *e)
-{
-	struct catalog catalog;
-
-	if (!catalog_write(c->ws, c->cwd, options, &catalog, e))
-		return false;
-	put_text(result_object(c), "path", catalog.path);
-	put_int(c->result, "roles", (long long)catalog.roles);
-	put_int(c->result, "skills", (long long)catalog.skills);
-	return true;
-}
-
-COMMAND(catalog) = {
-	.path = "catalog",
-	.summary = "Write the roles and skills to docs/ROSTER.md",
-	.example = "dacli catalog",
-	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
-	UNDOABLE("Writes a file in the repository"),
-	.gate = "--force to replace a file that is not a roster",
-	OPTIONS(struct catalog_options,
-		OPT_PROJECT(struct catalog_options, project, "project", "p",
-			    "The project to name in the title"),
-		OPT_LINE(struct catalog_options, out, "out", "path",
-			 "Another file in the repository"),
-		OPT_FLAG(struct catalog_options, force, "force",
-			 "Replace an --out that is not a roster")),
-	.run = run_catalog,
-	.view = "{^dry_run}{path} written (roles: {roles}, skills: {skills})\n{/}",
 };

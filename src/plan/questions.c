@@ -93,6 +93,24 @@ bool question_escalate(struct workspace *ws, const struct actor *actor, const st
 	return txn_commit(&txn, e);
 }
 
+bool question_escalate_once(struct workspace *ws, const struct actor *actor, const struct task *t,
+			    const char *summary, struct event *question, struct err *e)
+{
+	const struct event_filter filter = {.kind = "help", .author = actor->id, .pending = true};
+	const char *body = str_format(ws->arena, ESCALATION " %s", summary);
+	event_list open;
+
+	if (!events_find(ws, &filter, &open, e))
+		return false;
+	vec_each (asked, &open) {
+		if (str_equal(asked->body, body) && str_equal(asked->about, t ? t->id : NULL)) {
+			*question = *asked;
+			return true;
+		}
+	}
+	return question_escalate(ws, actor, t, summary, question, e);
+}
+
 bool question_is_escalation(const struct event *question)
 {
 	return str_after(question->body, ESCALATION) != NULL;

@@ -12,6 +12,9 @@ bool question_ask(struct workspace *ws, const struct actor *actor, struct task *
 /* A question for a person, which blocks nothing. `t` may be NULL. */
 bool question_escalate(struct workspace *ws, const struct actor *actor, const struct task *t,
 		       const char *summary, struct event *question, struct err *e);
+/* The same, but gives the caller's open one if it has the same words and subject. */
+bool question_escalate_once(struct workspace *ws, const struct actor *actor, const struct task *t,
+			    const char *summary, struct event *question, struct err *e);
 bool question_is_escalation(const struct event *question);
 
 struct answer {

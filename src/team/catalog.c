@@ -136,6 +136,7 @@ bool catalog_write(struct workspace *ws, const char *cwd, const struct catalog_o
 	buf_putc(&page, '\n');
 	add_roles(&page, &roles);
 	add_skills(&page, &skills, &roles);
+	catalog->page = buf_text(&page);
 	if (!txn_begin(ws, &txn, e))
 		return false;
 	txn_put(&txn, str_format(ws->arena, "/%s", catalog->path), buf_str(&page));

@@ -11,6 +11,7 @@ struct catalog_options {
 
 struct catalog {
 	const char *path; /* from the workspace's root */
+	const char *page;
 	size_t roles, skills;
 };
 

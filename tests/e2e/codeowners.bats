@@ -30,7 +30,7 @@ codeowners() {
 @test "CODEOWNERS is never hollow, and never displaces the repository's own" {
 	exits 3 "no role has a scope" codeowners
 	put roles/lead.md "scope: [src]" </dev/null
-	exits 3 "give --owner" dacli github codeowners core
+	exits 3 "no --owner" dacli github codeowners core
 	exits 2 "not the name of an organization" codeowners --owner 'acme @evil'
 	echo '* @someone' >CODEOWNERS
 	exits 3 "CODEOWNERS was not made by dacli" codeowners

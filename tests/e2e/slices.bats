@@ -23,7 +23,7 @@ slice() {
 
 	dacli task rm 2
 	dacli task check 1 --all
-	dacli task done 1
+	dacli task 'done' 1
 	exits 3 "is done" slice Late
 	dacli task reopen 1 --reason Again
 	prints "core/001/g3 is 004-colour" slice Colour
@@ -37,13 +37,13 @@ slice() {
 	for call in "task done 1" "accept 1 --verify true" "work --task 1 --runtime fixer"; do
 		exits 3 "waits for slice g1: 002-answer is open" eval "dacli $call"
 	done
-	as_agent "$(new_agent a-reader ro)" task done 1
+	as_agent "$(new_agent a-reader ro)" task 'done' 1
 	dacli sync
 	prints open task_field 1 status
 
 	dacli work --task 2 --runtime fixer --no-land
 	dacli accept 2 --allow-unlanded
-	exits 3 "trunk lacks dacli/002-answer" dacli task done 1
+	exits 3 "trunk lacks dacli/002-answer" dacli task 'done' 1
 	dacli merge --task 2
-	dacli task done 1
+	dacli task 'done' 1
 }
