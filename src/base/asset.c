@@ -10,6 +10,15 @@ static struct str name_in(const struct asset *asset, const char *folder)
 	return (struct str){file, strlen(file) - strlen(".md")};
 }
 
+const char *asset_at(const char *path)
+{
+	const struct asset *asset = asset_table;
+
+	while (asset->path && !str_equal(asset->path, path))
+		asset++;
+	return asset->text;
+}
+
 const char *asset_get(const char *folder, const char *name)
 {
 	for (const struct asset *asset = asset_table; *name && asset->path; asset++)

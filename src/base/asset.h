@@ -10,6 +10,8 @@ struct asset {
 
 extern const struct asset asset_table[];
 
+/* The text of data/<path>, or NULL. */
+const char *asset_at(const char *path);
 /* The text of data/<folder>/<name>.md, or NULL. */
 const char *asset_get(const char *folder, const char *name);
 /* The sorted names that asset_get knows in a folder. */

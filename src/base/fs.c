@@ -105,7 +105,8 @@ bool fd_read_file(struct arena *a, int fd, const char *path, size_t limit, struc
 	if (fd < 0 || fstat(fd, &st) < 0)
 		return err_errno(e, "cannot read %s", path);
 	if (!S_ISREG(st.st_mode))
-		return err_set(e, ERR_FAILED, "%s is not a regular file", path);
+		return err_set(e, ERR_FAILED,
+			       "%s is not a regular file; put a file there, or remove it", path);
 
 	size_t size = (size_t)st.st_size;
 	if (size > limit)

@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "base/fs.h"
+#include "cli/advice.h"
 #include "cli/console.h"
 #include "cli/help.h"
 #include "cli/monitor.h"
@@ -72,6 +73,16 @@ static bool run_command(struct ctx *c, const struct command_line *line, FILE *ou
 	return ok && !printer.failed;
 }
 
+/* A program that asks is told of every command, in one list. */
+static struct help help_for(struct arena *a, const struct command_line *line)
+{
+	if (line->call.command)
+		return help_for_command(a, line->call.command);
+	if (line->group || (line->json && line->extent != HELP_MANUAL))
+		return help_for_group(a, line->group);
+	return help_for_program(a, line->extent);
+}
+
 static bool execute(struct ctx *c, const struct command_line *line, FILE *out, FILE *reply,
 		    struct err *e)
 {
@@ -81,8 +92,7 @@ static bool execute(struct ctx *c, const struct command_line *line, FILE *out, F
 	bool ok = true;
 
 	if (line->help) {
-		struct help help = command ? help_for_command(c->arena, command)
-					   : help_for_group(c->arena, line->group);
+		struct help help = help_for(c->arena, line);
 
 		c->result = help.data;
 		view = help.view;
@@ -119,6 +129,10 @@ static int run(struct ctx c, const char *const *args, FILE *out, FILE *err, FILE
 	print_error(&console, reply, e.text);
 	if (e.kind == ERR_USAGE && line.call.command)
 		console_print(&console, "usage: ", help_synopsis(&arena, line.call.command));
+
+	const char *advice = advice_for(&arena, &e, line.call.command);
+	if (advice)
+		console_print(&console, "hint: ", advice);
 	return (int)e.kind;
 }
 

@@ -1,12 +1,15 @@
 #include "cli/help.h"
 
+#include "cli/areas.h"
+#include "cli/manual.h"
 #include "commands/dispatch.h"
+
+#define COMMAND_ROW "  {path}\t{summary}\n"
+#define DETAILS "Details:       dacli <command> --help\n"
 
 static const struct opt JSON = {TYPE_FLAG, .name = "json", .help = "Print the result as JSON"};
 
-typedef VEC(const struct opt *) opt_list;
-
-static opt_list options_of(struct arena *a, const struct command *command)
+opt_list help_options(struct arena *a, const struct command *command)
 {
 	opt_list options = {0};
 
@@ -31,7 +34,7 @@ static const char *usage_of(struct arena *a, const struct opt *opt)
 
 const char *help_synopsis(struct arena *a, const struct command *command)
 {
-	opt_list options = options_of(a, command);
+	opt_list options = help_options(a, command);
 	struct buf synopsis = {a};
 
 	buf_printf(&synopsis, "dacli %s", command->path);
@@ -91,9 +94,10 @@ static void describe_option(struct arena *a, const struct opt *opt, struct datum
 
 static void describe(struct arena *a, const struct command *command, struct datum *described)
 {
-	opt_list options = options_of(a, command);
+	opt_list options = help_options(a, command);
 
 	put_text(described, "path", command->path);
+	put_text(described, "area", area_of(command)->name);
 	put_text(described, "summary", command->summary);
 	put_text(described, "synopsis", folded(a, help_synopsis(a, command)));
 	put_text(described, "example", command->example);
@@ -126,15 +130,71 @@ struct help help_for_command(struct arena *a, const struct command *command)
 struct help help_for_group(struct arena *a, const char *group)
 {
 	command_list commands = commands_all(a);
-	struct help help = {
-		datum_array(a),
-		"dacli hands tasks to confined coding agents, checks their work and lands it.\n\n"
-		"{#.}  {path}\t{summary}\n{/}\n"
-		"Start with: dacli work \"<what to do>\" --verify \"<test command>\"\n"
-		"Details:    dacli <command> --help\n"};
+	struct help help = {datum_array(a),
+			    "{#.}" COMMAND_ROW
+			    "{/}\n{#.}{#_example}Example:       {_example}\n{/}{/}" DETAILS};
 
-	vec_each (command, &commands)
-		if (!group || str_after(str_after((*command)->path, group), " "))
-			describe(a, *command, push_object(help.data));
+	vec_each (command, &commands) {
+		if (group && !str_after(str_after((*command)->path, group), " "))
+			continue;
+
+		struct datum *row = push_object(help.data);
+		describe(a, *command, row);
+		put_text(row, TEXT_ONLY "example",
+			 help.data->len == 1 ? (*command)->example : NULL);
+	}
 	return help;
+}
+
+static struct datum *list_common(struct arena *a)
+{
+	command_list commands = commands_all(a);
+	struct datum *rows = datum_array(a);
+
+	for (const char *const *path = common_commands; *path; path++)
+		vec_each (command, &commands)
+			if (str_equal((*command)->path, *path))
+				describe(a, *command, push_object(rows));
+	return rows;
+}
+
+static struct datum *list_by_area(struct arena *a)
+{
+	command_list commands = commands_all(a);
+	struct datum *listing = datum_array(a);
+
+	for (const struct area *area = areas; area->name; area++) {
+		struct datum *rows = NULL;
+
+		vec_each (command, &commands) {
+			if (area_of(*command) != area)
+				continue;
+			if (!rows) {
+				struct datum *section = push_object(listing);
+
+				put_text(section, "area", area->name);
+				rows = put_array(section, "commands");
+			}
+			describe(a, *command, push_object(rows));
+		}
+	}
+	return listing;
+}
+
+struct help help_for_program(struct arena *a, enum help_extent extent)
+{
+	if (extent == HELP_COMMON)
+		return (struct help){list_common(a),
+				     "dacli hands tasks to confined coding agents, checks their "
+				     "work and lands it.\n\n"
+				     "{#.}" COMMAND_ROW "{/}\n"
+				     "Start with:    dacli work \"<what to do>\" --verify \"<test "
+				     "command>\"\n" DETAILS "Every command: dacli help --all\n"};
+	if (extent == HELP_ALL)
+		return (struct help){list_by_area(a),
+				     "{#.}{area}\n{#commands}" COMMAND_ROW "{/}\n{/}" DETAILS};
+
+	struct help manual = {datum_object(a), "{page:text}"};
+	put_text(manual.data, "page", manual_page(a, list_by_area(a)));
+	return manual;
 }

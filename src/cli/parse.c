@@ -54,7 +54,7 @@ static bool explain_unknown(struct arena *a, const command_list *commands, const
 	if (members.len)
 		return err_set(e, ERR_USAGE, "`dacli %s` takes one of: %s", first,
 			       str_join(a, members.items, ", "));
-	return err_set(e, ERR_USAGE, "unknown command '%s'; `dacli help` lists them", first);
+	return err_set(e, ERR_USAGE, "unknown command '%s'; `dacli help --all` lists them", first);
 }
 
 /* The longest run of leading words that is a command wins. */
@@ -72,6 +72,10 @@ static bool find_command(struct parser *p, struct err *e)
 			line->help |= !line->call.command && !str_equal(*at, "--json");
 			continue;
 		}
+		if (!words.len && (str_equal(*at, "--all") || str_equal(*at, "--man"))) {
+			line->extent = str_equal(*at, "--all") ? HELP_ALL : HELP_MANUAL;
+			continue;
+		}
 		strv_push(p->arena, &words,
 			  str_equal(*at, "--version") && !words.len ? "version" : *at);
 
@@ -84,15 +88,18 @@ static bool find_command(struct parser *p, struct err *e)
 			}
 		}
 	}
-	if (line->call.command)
+	if (line->call.command && (line->help || !line->extent))
 		return true;
+	if (line->call.command)
+		return err_set(e, ERR_USAGE, "options go after the command; start with `dacli %s`",
+			       line->call.command->path);
 	line->help |= !words.len;
 	line->group = words.len ? words.items[0] : NULL;
 	return !words.len || (line->help && names_group && words.len == 1) ||
 	       explain_unknown(p->arena, &commands, &words, e);
 }
 
-static const struct opt *find_flag(const struct command *command, struct str name)
+const struct opt *find_flag(const struct command *command, struct str name)
 {
 	const struct opt *others = NULL;
 

@@ -27,7 +27,9 @@ static bool run_try(struct ctx *c, void *parsed, struct err *e)
 		denial_describe(denial, push_object(rows));
 	denials_report(c->ws, &result.denials);
 	return result.passed ||
-	       err_set(e, ERR_FAILED, "the command failed (%s)", check_ending(c->arena, &result));
+	       err_set(e, ERR_FAILED,
+		       "the command failed (%s); if it lacks a file, see `dacli sandbox path`",
+		       check_ending(c->arena, &result));
 }
 
 COMMAND(sandbox_try) = {

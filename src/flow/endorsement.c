@@ -78,7 +78,9 @@ bool endorsement_propose(struct runner *runner, const struct caller_shell *shell
 	    (!ws->dry_run && !shell->execute(shell, shell->root, verify, &code, e)))
 		return false;
 	if (code)
-		return err_set(e, ERR_FAILED, "`%s` failed (exit %d), so nothing was proposed",
+		return err_set(e, ERR_FAILED,
+			       "`%s` failed (exit %d), so nothing was proposed; report that with "
+			       "`dacli note add finding`",
 			       verify, code);
 	put_text(bound, "task", t->id);
 	put_text(bound, "reviewer", runner->caller->id);

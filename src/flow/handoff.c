@@ -34,8 +34,10 @@ static bool handoff_load(const struct workspace *ws, const char *run, struct han
 	if (!require_ended(ws, run, e))
 		return false;
 	if (!h->ref || !h->refusal)
-		return err_set(e, ERR_NOT_FOUND, "run %s has nothing to hand off: %s", run,
-			       h->ref ? "its work is on its task's branch" : "it changed nothing");
+		return err_set(e, ERR_NOT_FOUND,
+			       "run %s has nothing to hand off: %s; see `dacli runs show %s`", run,
+			       h->ref ? "its work is on its task's branch" : "it changed nothing",
+			       run);
 
 	if (!repo_open(ws->arena, ws->root, &repo, e) || !ref_read(&repo, h->ref, &now, e))
 		return false;

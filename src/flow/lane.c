@@ -36,8 +36,10 @@ static bool ask(const struct lane *lane, enum lane_frame question, struct str by
 	if (frame_send(lane->socket, question, bytes) &&
 	    frame_receive(lane->runner->ws->arena, lane->socket, type, reply))
 		return true;
-	return interrupt_requested() ? err_set(e, ERR_INTERRUPTED, "interrupted")
-				     : err_set(e, ERR_FAILED, "its scheduler died");
+	return interrupt_requested()
+		       ? err_set(e, ERR_INTERRUPTED, "interrupted")
+		       : err_set(e, ERR_FAILED,
+				 "its scheduler died; `dacli work` picks it up again");
 }
 
 bool lane_await_seat(struct lane *lane, struct err *e)

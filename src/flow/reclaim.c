@@ -26,9 +26,10 @@ static bool find_last_run(const struct workspace *ws, const struct task *t, cons
 				       *run);
 		*last = str_or(*last, *run);
 	}
-	return *last ||
-	       err_set(e, ERR_REFUSED,
-		       "no run of %s is on record, so its worktree is already yours", t->file.name);
+	return *last || err_set(e, ERR_REFUSED,
+				"no run of %s is on record, so its worktree is already yours; "
+				"`dacli worktree list` says where it is",
+				t->file.name);
 }
 
 /* An earlier transfer is history, so it moves aside. */

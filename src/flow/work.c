@@ -217,7 +217,7 @@ static bool record_approval(const struct runner *runner, struct task *t, struct 
 	/* A task that was accepted ahead of its landing is done, and can still be held. */
 	bool is_over = t->file.status == TASK_DONE && !doc_get(&t->doc, HELD_INTO_KEY);
 	if (!actor_may_change(runner->caller, task_owner(t)))
-		return err_set(e, ERR_REFUSED, "only %s, the owner of %s, can approve it",
+		return err_set(e, ERR_REFUSED, "only %s, the owner of %s, can approve it; ask them",
 			       str_or(task_owner(t), "a writer"), t->file.name);
 	/* Given already, by a command that was then cut short. */
 	if (!is_over && branch.commit && str_equal(branch.commit, doc_get(&t->doc, APPROVED_KEY)))

@@ -221,7 +221,9 @@ static bool settle(struct follower *f, bool moved, struct err *e)
 
 	bool ok =
 		index_lock_take(a, f->own_dir, &f->index, e) &&
-		(f->index || err_set(e, ERR_FAILED, "another git holds %s/index.lock", f->own_dir));
+		(f->index || err_set(e, ERR_FAILED,
+				     "another git holds %s/index.lock; try again once it has ended",
+				     f->own_dir));
 	if (ok && moved)
 		ok = run_in(f, ARGV("read-tree", "-m", "-i", f->from, f->to), NULL, e) &&
 		     index_lock_commit(a, f->own_dir, e);

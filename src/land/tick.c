@@ -85,8 +85,10 @@ static bool prove(const struct workspace *ws, const char *command, struct eviden
 	if (!result->passed) {
 		if (*result->excerpt)
 			report_step(ws->report, "%s", markdown_quote(ws->arena, result->excerpt));
-		return err_set(e, ERR_FAILED, "`%s` failed (%s), so nothing was ticked", command,
-			       check_ending(ws->arena, result));
+		return err_set(
+			e, ERR_FAILED,
+			"`%s` failed (%s), so nothing was ticked; make it pass, then check again",
+			command, check_ending(ws->arena, result));
 	}
 	evidence->result = result;
 	locate(ws->arena, evidence);

@@ -21,7 +21,9 @@ bool claims_normalize(struct arena *a, const strv *given, strv *claims, struct e
 				*path);
 		if (in_workspace(claim) || path_within(claim, ".git"))
 			return err_set(e, ERR_REFUSED,
-				       "'%s' cannot be claimed: no agent may change it", *path);
+				       "'%s' cannot be claimed: no agent may change it; leave it "
+				       "out of the claim",
+				       *path);
 		while (str_equal(path_base(claim), "**"))
 			claim = path_dir(a, claim);
 		strv_push_unique(a, claims, claim);

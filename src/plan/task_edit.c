@@ -188,7 +188,7 @@ static bool validate(const struct task_edit *edit, struct err *e)
 		return err_set(e, ERR_USAGE, "give --n <number> with either --text or --drop");
 	return edit->title || edit->priority || edit->verify || edit->claims.len ||
 	       edit->clear.len || edit->criteria.len || edit->number ||
-	       err_set(e, ERR_USAGE, "say what to change");
+	       err_set(e, ERR_USAGE, "say what to change, such as with --title or --verify");
 }
 
 bool task_edit(struct workspace *ws, const struct actor *actor, struct task *t,

@@ -56,8 +56,10 @@ bool task_claim(struct workspace *ws, const struct actor *actor, struct task *t,
 	if (str_equal(actor->task_id, t->id) || (active && str_equal(owner, actor->id)))
 		return true;
 	if (t->file.status == TASK_DONE)
-		return err_set(e, ERR_REFUSED, "%s is done, so there is nothing to claim",
-			       t->file.name);
+		return err_set(
+			e, ERR_REFUSED,
+			"%s is done, so there is nothing to claim; `dacli next` suggests another",
+			t->file.name);
 	if (active && owner)
 		return err_set(e, ERR_REFUSED, "%s is active under %s; take another task",
 			       t->file.name, owner);

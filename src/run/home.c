@@ -16,9 +16,10 @@ bool home_holds(const struct adapter *adapter, const char *relative, struct err 
 {
 	const char *clean = path_clean(adapter->doc.arena, relative);
 
-	return (clean && clean[0] != '/') ||
-	       err_set(e, ERR_FAILED, "runtime %s: '%s' must be a path inside HOME", adapter->name,
-		       relative);
+	return (clean && clean[0] != '/') || err_set(e, ERR_FAILED,
+						     "runtime %s: '%s' must be a path inside HOME; "
+						     "correct that in .dacli/runtimes",
+						     adapter->name, relative);
 }
 
 /* Each match gets its own link, so that the CLI can still add what the user's cache lacks. */

@@ -26,7 +26,8 @@ bool identity_retire(struct workspace *ws, const char *id, struct err *e)
 
 	if (str_equal(id, ROOT_AGENT))
 		return err_set(e, ERR_REFUSED,
-			       ROOT_AGENT " is the operator, and cannot be retired");
+			       ROOT_AGENT " is the operator, and cannot be retired; `dacli agent "
+					  "tree` lists the others");
 	if (!identity_find(ws, id, &identity, e))
 		return false;
 	if (identity->live)

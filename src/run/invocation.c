@@ -77,7 +77,7 @@ bool invoke(struct workspace *ws, const struct actor *actor, const struct caller
 	done->event = event.id;
 	if (done->code == 128 + SIGINT)
 		return err_set(e, ERR_INTERRUPTED, "interrupted");
-	return !done->code || err_set(e, ERR_FAILED, "%s failed with exit %d",
+	return !done->code || err_set(e, ERR_FAILED, "%s failed with exit %d; see its output above",
 				      str_or(request->name, "the command"), done->code);
 }
 

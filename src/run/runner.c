@@ -18,9 +18,10 @@ bool runner_find_parent(struct runner *runner, const struct broker_request *requ
 		runner->parent = lease_of_run(&live, request->run);
 		runner->parent_lifeline = request->lifeline;
 	}
-	return runner->parent ||
-	       err_set(e, ERR_REFUSED, "%s can spawn agents only from inside its run",
-		       runner->caller->id);
+	return runner->parent || err_set(e, ERR_REFUSED,
+					 "%s can spawn agents only from inside its run; ask the "
+					 "operator to launch it",
+					 runner->caller->id);
 }
 
 bool runner_open(struct runner *runner, bool cooperative, struct err *e)

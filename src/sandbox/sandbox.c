@@ -194,6 +194,7 @@ bool sandbox_run(const struct sandbox_job *job, struct sandbox_result *result, s
 	*result = (struct sandbox_result){s.ending, proc_exit_code(s.proc.status),
 					  clock_steady_ms() - s.started};
 	return recv(control, &ready, 1, MSG_DONTWAIT) == 1 ||
-	       err_set(e, ERR_FAILED, "the sandbox did not start: %.*s",
+	       err_set(e, ERR_FAILED,
+		       "the sandbox did not start: %.*s; `dacli sandbox try true` tests it",
 		       STR_ARG(str_trim(buf_str(&s.early_output))));
 }

@@ -27,7 +27,8 @@ struct actor actor_of(const char *id, const struct doc *d)
 bool agent_load(const struct workspace *ws, const char *id, struct doc *d, struct err *e)
 {
 	if (!path_is_name(id))
-		return err_set(e, ERR_NOT_FOUND, "there is no agent '%s'", id);
+		return err_set(e, ERR_NOT_FOUND, "there is no agent '%s'; see `dacli agent tree`",
+			       id);
 	return doc_load(ws->arena, workspace_path(ws, "agents/%s.md", id), d, e);
 }
 

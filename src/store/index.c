@@ -192,8 +192,10 @@ bool index_attempt(struct index *ix)
 	} else {
 		finish(ix);
 		if (ix->status && ix->in_memory && !ix->has_error) {
-			err_set(&ix->error, ERR_FAILED, "cannot index %s: %s", ix->collection->name,
-				sqlite3_errstr(ix->status));
+			err_set(&ix->error, ERR_FAILED,
+				"cannot index %s: %s; it is safe to delete .dacli/build and try "
+				"again",
+				ix->collection->name, sqlite3_errstr(ix->status));
 			ix->has_error = true;
 			close_database(ix);
 		}

@@ -18,7 +18,10 @@ static bool put_link(const struct workspace *ws, const struct change *change, st
 	const char *file = change_file(ws, change->path);
 
 	if (!change_stays_inside(ws, change->path))
-		return err_set(e, ERR_REFUSED, "%s leads out of the workspace", file);
+		return err_set(
+			e, ERR_REFUSED,
+			"%s leads out of the workspace; replace the link in its path with a folder",
+			file);
 	return fs_mkdirs(path_dir(ws->arena, file), e) && fs_unlink(file, e) &&
 	       (symlink(str_dup(ws->arena, change->after.content), file) == 0 ||
 		err_errno(e, "cannot write %s", file));

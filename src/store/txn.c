@@ -65,8 +65,10 @@ static bool net_changes(const struct txn *txn, change_list *net, struct err *e)
 		struct change change = *(const struct change *)map_get(&txn->staged, *path);
 
 		if (change.after.content.len > DOC_MAX_BYTES && !S_ISREG(change.after.mode))
-			return err_set(e, ERR_FAILED, "%s would be over the limit of %d MiB",
-				       change.path, DOC_MAX_BYTES >> 20);
+			return err_set(
+				e, ERR_FAILED,
+				"%s would be over the limit of %d MiB; shorten it, or split it",
+				change.path, DOC_MAX_BYTES >> 20);
 		if (!image_read(txn->ws, change.path, &change.before, e))
 			return false;
 		if (same_image(change.before, change.after))

@@ -101,7 +101,8 @@ bool role_resolve_grant(const struct role *role, const char *wanted, const struc
 		return err_set(e, ERR_REFUSED,
 			       "role %s is read-only; choose a role with the rw grant", role->name);
 	return *grant <= caller->grant ||
-	       err_set(e, ERR_REFUSED, "%s is read-only, and cannot hand out the rw grant",
+	       err_set(e, ERR_REFUSED,
+		       "%s is read-only, and cannot hand out the rw grant; ask a writer",
 		       caller->id);
 }
 

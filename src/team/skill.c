@@ -46,7 +46,8 @@ bool skill_read(struct arena *a, const char *dir, const char *name, struct skill
 	int least = str_index(delivery_names,
 			      str_or(doc_choice(&d, "min_delivery", delivery_names), "inline"));
 	if (least < 0)
-		return err_set(e, ERR_FAILED, "%s: min_delivery must be one of %s", path,
+		return err_set(e, ERR_FAILED,
+			       "%s: min_delivery must be one of %s; correct it there", path,
 			       str_join(a, delivery_names, ", "));
 	*skill = (struct skill){
 		.name = name,

@@ -30,7 +30,9 @@ bool undo(struct workspace *ws, const struct actor *actor, int number,
 	struct git_steps steps;
 
 	if (!ws->exists && !fs_is_dir(workspace_path(ws, JOURNAL_DIR)))
-		return err_set(e, ERR_NOT_FOUND, "there is no workspace here, so nothing to undo");
+		return err_set(e, ERR_NOT_FOUND,
+			       "there is no workspace here, so nothing to undo; change to the "
+			       "folder that has one");
 	if ((!ws->dry_run && !lock_wait(ws, "trunk", &turn, e)) || !txn_begin(ws, &txn, e) ||
 	    !history_load(ws, &history, e) ||
 	    !history_choose(&history, actor, number, &r.target, e))

@@ -8,7 +8,7 @@ setup() {
 }
 
 # bats test_tags=sweep
-@test "every command has a --help that starts with its name, and takes --json" {
+@test "every command has a --help with its name and an example, and takes --json" {
 	mapfile -t paths < <(json '.[].path' help)
 	((${#paths[@]} >= 26))
 	before=$(tree_digest)
@@ -18,6 +18,7 @@ setup() {
 		run -0 dacli "${words[@]}" --nonsense --help
 		[[ $output == "dacli $path "* ]]
 		assert_contains "$output" "[--json]"
+		assert_contains "$output" $'\nExample:\n  '"dacli $path"
 		run -0 dacli "${words[@]}" -h --json
 		assert_contains "$output" "\"path\": \"$path\""
 		exits 2 "usage: dacli $path" dacli "${words[@]}" --json --nonsense
@@ -83,17 +84,7 @@ setup() {
 	exits 4 "did you mean 'fix-the-answer'?" dacli task show fix-the-anser
 	exits 4 "did you mean 'bot'?" dacli runtime rm bto
 	exits 2 "takes one of: add, aggregate" dacli task
-	exits 2 '`dacli help` lists them' dacli zzzzzz
-}
-
-@test "no arguments, help, -h and --help list the commands" {
-	listing=$(dacli)
-	assert_contains "$listing" "task add"
-	for word in help -h --help; do
-		prints "$listing" dacli "$word"
-	done
-	prints "$(dacli task add --help)" dacli help task add
-	prints '["runtime"]' json 'map(.path | split(" ")[0]) | unique' runtime --help
+	exits 2 '`dacli help --all` lists them' dacli zzzzzz
 }
 
 @test "flags go anywhere, the last one wins, and spare words join" {
