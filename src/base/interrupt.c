@@ -52,3 +52,13 @@ void interrupt_forget(void)
 {
 	fd_close(&signal_fd);
 }
+
+void interrupt_resume(void)
+{
+	sigset_t signals;
+
+	interrupt_forget();
+	sigemptyset(&signals);
+	sigaddset(&signals, SIGTERM);
+	sigprocmask(SIG_UNBLOCK, &signals, NULL);
+}

@@ -14,3 +14,5 @@ bool interrupt_requested(void);
 bool interrupt_sleep(int64_t ms, int fd);
 /* For a forked process that is about to close its descriptors. It may defer again. */
 void interrupt_forget(void);
+/* For a forked process that SIGTERM should end after all. It may defer again too. */
+void interrupt_resume(void);

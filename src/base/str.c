@@ -127,6 +127,16 @@ bool str_ends(const char *text, const char *suffix)
 	return len >= suffix_len && strcmp(text + len - suffix_len, suffix) == 0;
 }
 
+const char *str_replace_first(struct arena *a, const char *text, const char *part,
+			      const char *replacement)
+{
+	const char *at = strstr(text, part);
+
+	return at ? str_format(a, "%.*s%s%s", (int)(at - text), text, replacement,
+			       at + strlen(part))
+		  : text;
+}
+
 const char *str_or(const char *text, const char *fallback)
 {
 	return text ? text : fallback;

@@ -40,6 +40,9 @@ bool str_equal(const char *x, const char *y);
 /* What follows `prefix` in `text`, or NULL. */
 const char *str_after(const char *text, const char *prefix);
 bool str_ends(const char *text, const char *suffix);
+/* `text` itself if it does not hold `part`. */
+const char *str_replace_first(struct arena *a, const char *text, const char *part,
+			      const char *replacement);
 const char *str_or(const char *text, const char *fallback);
 /* The position of `text` in a NULL-terminated array, or -1. */
 int str_index(const char *const *choices, const char *text);

@@ -15,6 +15,8 @@ static bool run_spawn(struct ctx *c, void *parsed, struct err *e)
 	const struct spawn_args *args = parsed;
 	auto_runner struct runner runner = runner_for(c);
 	struct datum *described = datum_object(c->arena);
+
+	runner.ends_with_call = !args->detach && c->request && c->request->reply;
 	bool ok =
 		runner_find_parent(&runner, c->request, e) &&
 		(args->advise

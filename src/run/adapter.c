@@ -244,6 +244,7 @@ strv adapter_arguments(const struct adapter *adapter, enum grant grant, const ch
 	strv arguments = doc_list(d, "global_args");
 
 	strv_extend(a, &arguments, doc_list(d, "invoke_args").items);
+	strv_extend(a, &arguments, doc_list(d, "mcp_args").items);
 	strv_extend(a, &arguments, adapter->resume_args.items);
 	if (grant == GRANT_RO)
 		strv_extend(a, &arguments, doc_list(d, "sandbox_ro_args").items);

@@ -22,6 +22,9 @@ static const struct {
 	{"slash_command_list", "capabilities.slash_commands.list"},
 };
 
+static const char MCP_CONFIG[] =
+	"{\"mcpServers\":{\"dacli\":{\"command\":\"dacli\",\"args\":[\"mcp\",\"serve\"]}}}";
+
 /* The value of `key` in `text`, which is "{k: v}" or lines that nest by indentation. */
 static const char *member(struct arena *a, const char *text, const char *key)
 {
@@ -100,11 +103,16 @@ static bool is_disclaimed(const struct doc *d, const char *capability)
 void adapter_flatten(struct doc *d)
 {
 	const char *resume = lookup(d, "capabilities.resume.flag");
+	const char *mcp = lookup(d, "capabilities.mcp.config_flag");
 
 	for (size_t i = 0; i < COUNT_OF(SPELLINGS); i++)
 		add(d, SPELLINGS[i].flat, lookup(d, SPELLINGS[i].nested));
 	if (resume)
 		add(d, "resume_args", value_of_list(d->arena, ARGV(resume, "{{session}}")));
+	/* In one word, since such a flag may take several and would swallow the prompt. */
+	if (mcp)
+		add(d, "mcp_args",
+		    value_of_list(d->arena, ARGV(str_format(d->arena, "%s=%s", mcp, MCP_CONFIG))));
 	if (is_disclaimed(d, "resume"))
 		add(d, "resume_args", "[]");
 	if (is_disclaimed(d, "slash_commands"))

@@ -38,6 +38,18 @@ void adapter_extend_plan(const struct adapter *adapter, const char *model, struc
 			env_inherit(plan->arena, &plan->env, ARGV(*name));
 }
 
+void adapter_name_variables(struct launch_plan *plan)
+{
+	struct arena *a = plan->arena;
+	struct datum *holder = datum_array(a);
+
+	put_list(holder, NULL, env_names(a, &plan->env).items);
+
+	const char *names = datum_json(a, datum_first(holder));
+	vec_each (word, &plan->argv)
+		*word = str_replace_first(a, *word, "{{variables}}", names);
+}
+
 bool adapter_pass_prompt(const struct adapter *adapter, struct str prompt, const char *dir,
 			 struct launch_plan *plan, struct err *e)
 {

@@ -147,6 +147,7 @@ static void answer(int client, const struct broker_site *site, int lifeline)
 		request.reply = fopencookie(&reply, "w", functions);
 		if (!request.reply || !hangup_interrupts(client, &hangup))
 			return;
+		request.call_lifeline = hangup.lifeline;
 	}
 
 	strv args = strv_unpack(&a, packed);

@@ -20,7 +20,8 @@ struct broker_request {
 	struct caller_shell *shell;
 	const char *run;
 	const struct login *login;
-	int lifeline; /* a pipe that is closed when the run ends, or its supervisor dies */
+	int lifeline;	   /* a pipe that is closed when the run ends, or its supervisor dies */
+	int call_lifeline; /* with `reply`: one that is closed when the client hangs up */
 };
 
 /* Returns the exit code. The front end supplies it, since commands lie above this layer. */

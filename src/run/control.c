@@ -38,6 +38,7 @@ bool control_open(const struct runner *runner, const char *run, struct control *
 	struct arena *a = runner->ws->arena;
 
 	*c = (struct control){a, run, socket_in(a, runner->slot.checkout.dir)};
+	c->ends_with_call = runner->ends_with_call;
 	unlink(c->path);
 	c->events = epoll_create1(EPOLL_CLOEXEC);
 	c->socket = socket_serve(a, c->path, SOCK_DGRAM);
@@ -56,7 +57,8 @@ static void on_event(void *context)
 		return;
 	if (event.data.fd != c->socket) {
 		supervisor_stop(c->supervisor, STOP_KILLED,
-				"was ended with the run that spawned it");
+				c->ends_with_call ? "was ended with the call that spawned it"
+						  : "was ended with the run that spawned it");
 		return;
 	}
 	if (recv(c->socket, &request, sizeof(request), MSG_DONTWAIT) != sizeof(request) ||

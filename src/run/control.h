@@ -15,6 +15,7 @@ struct control {
 	int events; /* readable when the socket is, and once when the parent run ends */
 	struct supervisor *supervisor;
 	int *grace_ms;
+	bool ends_with_call;
 };
 
 /* Requests wait from here on, so a run can be asked to stop as soon as it can be seen. */

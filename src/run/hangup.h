@@ -8,6 +8,7 @@
 
 struct hangup_watch {
 	pid_t watcher; /* 0 unless it is on */
+	int lifeline;  /* a pipe that is closed with that signal, or when this process ends */
 };
 
 bool hangup_interrupts(int socket, struct hangup_watch *watch);

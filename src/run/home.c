@@ -52,12 +52,18 @@ bool home_furnish(const struct adapter *adapter, const char *home, struct launch
 		  struct err *e)
 {
 	strv files = adapter_map(adapter, "home_files");
+	strv servers = adapter_map(adapter, "mcp_files");
 	strv caches = adapter_items(adapter, "shared_caches");
 
 	for (size_t i = 0; i + 1 < files.len; i += 2)
 		if (!home_holds(adapter, files.items[i], e) ||
 		    !fs_write(path_join(plan->arena, home, files.items[i]),
 			      str_of(files.items[i + 1]), PRIVATE_MODE, e))
+			return false;
+	for (size_t i = 0; i + 1 < servers.len; i += 2)
+		if (!home_holds(adapter, servers.items[i], e) ||
+		    !home_add_settings(plan->arena, path_join(plan->arena, home, servers.items[i]),
+				       str_of(servers.items[i + 1]), e))
 			return false;
 	vec_each (pattern, &caches)
 		if (!home_holds(adapter, *pattern, e) || !share_cache(*pattern, home, plan, e))

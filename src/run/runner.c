@@ -16,7 +16,8 @@ bool runner_find_parent(struct runner *runner, const struct broker_request *requ
 		if (!leases_live(runner->ws, &live, e))
 			return false;
 		runner->parent = lease_of_run(&live, request->run);
-		runner->parent_lifeline = request->lifeline;
+		runner->parent_lifeline =
+			runner->ends_with_call ? request->call_lifeline : request->lifeline;
 	}
 	return runner->parent || err_set(e, ERR_REFUSED,
 					 "%s can spawn agents only from inside its run; ask the "

@@ -51,6 +51,9 @@ static void apply_overrides(const struct runtime_draft *draft, struct doc *d)
 	for (size_t i = 0; i < COUNT_OF(overrides); i++)
 		if (overrides[i].value)
 			doc_set(d, overrides[i].key, overrides[i].value);
+	/* They belong to the command line that was replaced. */
+	if (draft->args.len && doc_get(d, "mcp_args"))
+		doc_set(d, "mcp_args", "[]");
 }
 
 static bool compose(struct arena *a, const struct actor *actor, const struct runtime_draft *draft,

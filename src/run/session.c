@@ -116,13 +116,8 @@ const struct launch *session_launch(const struct run_request *request)
 	struct launch *resuming = arena_new(a, struct launch);
 	strv words = adapter_items(&request->launch->adapter, "resume_args");
 
-	vec_each (word, &words) {
-		const char *field = strstr(*word, ID_FIELD);
-
-		if (field)
-			*word = str_format(a, "%.*s%s%s", (int)(field - *word), *word,
-					   request->session->id, field + strlen(ID_FIELD));
-	}
+	vec_each (word, &words)
+		*word = str_replace_first(a, *word, ID_FIELD, request->session->id);
 	*resuming = *request->launch;
 	resuming->adapter.resume_args = words;
 	return resuming;

@@ -67,6 +67,7 @@ bool supervisor_plan(const struct run_request *request, const char *run, struct 
 	context_show(request->runner->ws, launch, plan);
 	adapter_extend_plan(&launch->adapter, launch->model, plan);
 	set_environment(request, run, plan);
+	adapter_name_variables(plan);
 	return hooks_hide(request, plan, e) &&
 	       home_furnish(&launch->adapter, slot->home, plan, e) &&
 	       adapter_pass_prompt(&launch->adapter, prompt, slot->gate, plan, e) &&

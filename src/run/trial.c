@@ -61,6 +61,7 @@ static bool make_plan(const struct workspace *ws, const struct launch *launch,
 	strv_push(a, &plan->argv, launch->program);
 	strv_extend(a, &plan->argv, trial->arguments.items);
 	adapter_extend_plan(adapter, launch->model, plan);
+	adapter_name_variables(plan);
 	/* Codex starts only in what looks like a repository. */
 	return fs_write(path_join(a, plan->cwd, ".git/HEAD"), str_of("ref: refs/heads/main\n"),
 			0666, e) &&

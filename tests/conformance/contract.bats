@@ -119,12 +119,15 @@ is_classed() {
 	assert_equal "$(git for-each-ref --format='%(refname)')" refs/heads/main
 }
 
-@test "Reader reports: it files a finding and attests the criteria" {
+@test "Reader reports: it files a finding from its shell, and attests the criteria through MCP" {
 	init_with_task
-	model shell 'dacli note add finding "It is 41; 42 > 41" && dacli task done'
+	model shell 'dacli note add finding "It is 41; 42 > 41"'
+	model mcp finish_task '{}'
+	model mcp cli '{"argv": ["accept", "1", "--force"]}'
 
 	run -0 dacli spawn --task 1
 
+	assert_contains "$(request 4)" "is for the operator"
 	grep -rq "It is 41; 42 > 41" .dacli/events
 	assert_contains "$(run_record)" "acceptance: 1/1"
 }
@@ -147,18 +150,21 @@ is_classed() {
 	assert_lacks "$(transcript)" WARNING
 }
 
-@test "Writer reports: it compiles, tests and commits, then files a finding and attests" {
+@test "Writer reports: it compiles, tests and commits, then files a finding through MCP and attests" {
 	echo 'int main(void) { return 1; }' >pager.c
 	printf 'test: pager\n\t./pager && expr 4000 + 321\n' >Makefile
 	echo pager >.gitignore
 	commit_all "Add the pager"
 	model shell 'sed -i s/1/0/ pager.c && make test && git commit -qam Fix && git log --format=Subject:%s'
-	model shell 'dacli note add finding "The pager was off by one" && dacli task done'
+	model mcp add_note '{"kind": "finding", "title": "The pager was off by one"}'
+	model mcp cli '{"argv": ["run", "--cmd", "echo Seen:$DACLI_TASK:${TMPDIR:+tmp}"]}'
+	model shell 'dacli task done'
 
 	run -0 dacli work "Fix the pager" --verify "make test" --accept "Pages start at 0"
 
 	assert_contains "$(request 2)" 4321
 	assert_contains "$(request 2)" Subject:Fix
+	assert_contains "$(request 4)" "Seen:$(task_field 1 id):tmp"
 	assert_equal "$(task_field 1 status)" "done"
 	grep -rq "The pager was off by one" .dacli/projects/*/notes
 }

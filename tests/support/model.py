@@ -7,7 +7,7 @@ takes the next line of FOLDER/script.jsonl, a list that names an action and its 
 
     ["shell", COMMAND]    ["create", PATH, LINE]    ["edit", PATH, OLD_LINE, NEW_LINE]
     ["read", PATH]        ["say", TEXT]             ["refuse", STATUS, MESSAGE]
-    ["delegate", PROMPT] (Claude only)
+    ["mcp", TOOL, JSON]   ["delegate", PROMPT] (Claude only)
 
 After the last line it says "Done."; a refusal repeats for ever.
 """
@@ -35,6 +35,10 @@ TOOLS = {
                  "create": "write filePath content", "edit": "edit filePath oldString newString"},
 }
 
+# What each vendor calls a tool of the server named dacli.
+MCP_TOOLS = {"claude": "mcp__dacli__{}", "codex": "mcp__dacli__{}", "copilot": "dacli-{}",
+             "gemini": "mcp_dacli_{}", "opencode": "dacli_{}"}
+
 # What Anthropic's and Google's servers call each status.
 ERRORS = {
     400: ("invalid_request_error", "INVALID_ARGUMENT"),
@@ -45,6 +49,8 @@ ERRORS = {
 
 
 def tool_call(vendor, action, arguments):
+    if action == "mcp":
+        return MCP_TOOLS[vendor].format(arguments[0]), json.loads(arguments[1])
     tool, *names = TOOLS[vendor][action].split()
     fixed = {"run_in_background": False} if action == "delegate" else {}
     return tool, dict(zip(names, [*arguments, "As scripted"]), **fixed)
@@ -78,6 +84,9 @@ def claude_events(vendor, number, action, arguments):
 
 def codex_program(action, arguments):
     """The default model reaches every tool through one that runs JavaScript."""
+    if action == "mcp":
+        tool, given = tool_call("codex", action, arguments)
+        return f"text(await tools.{tool}({json.dumps(given)}))"
     if action in ("shell", "read"):
         command = arguments[0] if action == "shell" else f"cat {arguments[0]}"
         return f"text(await tools.exec_command({json.dumps({'cmd': command})}))"
