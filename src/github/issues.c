@@ -1,6 +1,7 @@
 #include "github/issues.h"
 
 #include <ctype.h>
+#include <sys/param.h>
 
 #include "base/fs.h"
 #include "base/text.h"
@@ -28,6 +29,7 @@ static struct issue *issue_of(struct arena *a, const json_t *item)
 		.node_id = js_copy(a, item, "node_id"),
 		.comments = (int)js_get_int(item, "comments"),
 		.is_open = str_equal(js_get(item, "state"), "open"),
+		.by_app = str_equal(js_get(json_object_get(item, "user"), "type"), "Bot"),
 		.is_pull_request = json_object_get(item, "pull_request"),
 	};
 	for (size_t i = 0; i < json_array_size(labels); i++)
@@ -66,6 +68,7 @@ static void take_issue(void *context, const json_t *item)
 	struct reading *r = context;
 	struct arena *a = r->gh->ws->arena;
 
+	r->index->last_number = MAX(r->index->last_number, (int)js_get_int(item, "number"));
 	if (!r->ok || json_object_get(item, "pull_request"))
 		return;
 
@@ -120,7 +123,8 @@ bool issue_get(struct gh *gh, const struct link *link, int number, struct issue 
 
 	const char *home = strstr(str_or(js_get(item, "repository_url"), ""), "/repos/");
 	if (repo_name_equal(home ? home + strlen("/repos/") : NULL, link->repo))
-		return true;
+		return !strstr((*issue)->body, MARKER_START) ||
+		       marker_author_counts(gh, item, &(*issue)->markers_count, e);
 	gh->failure = GH_MOVED;
 	return err_set(e, ERR_REFUSED, "issue %d of %s has moved to %s", number, link->repo,
 		       str_or((*issue)->url, "another repository"));

@@ -9,7 +9,7 @@ struct issue {
 	const char *author, *url, *node_id;
 	strv labels;
 	int comments;
-	bool is_open;
+	bool is_open, by_app;
 	bool is_pull_request; /* GitHub numbers and lists them with the issues */
 	bool markers_count;   /* see marker_author_counts */
 };
@@ -18,6 +18,7 @@ struct issue {
 struct issue_index {
 	VEC(struct issue *) all;
 	struct map by_number, by_marker;
+	int last_number; /* of any issue or pull request */
 };
 
 /* One request for each page. `filter` is a query, such as "state=all". Pull requests are left out.

@@ -61,6 +61,19 @@ bool link_load(const struct workspace *ws, const char *project, struct link *lin
 	return project_load(ws, project, &p, e) && link_of(&p, link, e);
 }
 
+bool projects_linked_to(const struct workspace *ws, const char *repo, strv *slugs, struct err *e)
+{
+	project_list projects = {0};
+
+	*slugs = (strv){0};
+	if (!project_load_all(ws, &projects, e))
+		return false;
+	vec_each (p, &projects)
+		if (repo_name_equal(doc_get(&p->doc, REPO_KEY), repo))
+			strv_push(ws->arena, slugs, p->slug);
+	return true;
+}
+
 void link_store(const struct link *link, struct project *p)
 {
 	doc_set(&p->doc, REPO_KEY, link->repo);

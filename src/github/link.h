@@ -19,6 +19,7 @@ bool project_is_linked(const struct project *p);
 /* Refuses a project that is not linked. */
 bool link_of(const struct project *p, struct link *link, struct err *e);
 bool link_load(const struct workspace *ws, const char *project, struct link *link, struct err *e);
+bool projects_linked_to(const struct workspace *ws, const char *repo, strv *slugs, struct err *e);
 void link_store(const struct link *link, struct project *p);
 /* "repos/<owner>/<name>/" and the rest. */
 const char *link_path(struct arena *a, const struct link *link, const char *format, ...)
