@@ -1,5 +1,6 @@
 #include "cleanup/inventory.h"
 
+#include "github/pulls.h"
 #include "plan/projects.h"
 #include "plan/task_work.h"
 #include "store/run_query.h"
@@ -36,6 +37,21 @@ const char *inventory_task_holds(const struct inventory *inv, const struct task_
 		return "a run is on its task";
 	if (t->file.status != TASK_DONE)
 		return str_format(a, "its task is %s", task_status_names[t->file.status]);
+	return NULL;
+}
+
+const struct map *inventory_read_pulls(struct inventory *inv, const strv *branches)
+{
+	struct map *pulls = arena_new(inv->ws->arena, struct map);
+	auto_gh struct gh gh = {inv->ws};
+	struct link link;
+	struct err e;
+
+	if (inv->github_trouble || !project_is_linked(inv->project))
+		return NULL;
+	if (link_of(inv->project, &link, &e) && pulls_find(&gh, &link, branches, pulls, &e))
+		return pulls;
+	inv->github_trouble = str_format(inv->ws->arena, "pull requests: %s", e.text);
 	return NULL;
 }
 

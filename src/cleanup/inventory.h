@@ -22,8 +22,10 @@ extern const char *const remnant_kind_names[];
 enum misfit {
 	MISFIT_NONE,
 	MISFIT_NO_TASK,
-	MISFIT_UNLANDED,
 	MISFIT_UNCOMMITTED,
+	/* From here on, the task is done and its work may not be on trunk. */
+	MISFIT_UNLANDED,
+	MISFIT_OPEN_PULL_REQUEST,
 	MISFIT_UNKNOWN_PULL_REQUEST,
 };
 
@@ -51,6 +53,7 @@ struct inventory {
 	lease_list leases;	 /* with those of dead supervisors */
 	struct map tasks_by_id;
 	VEC(struct remnant) remnants;
+	const char *github_trouble; /* why pull requests could not be read, or NULL */
 };
 
 /* Fills in all that follows `only_tasks`. It writes nothing. */
@@ -61,6 +64,8 @@ bool remnant_keep(struct remnant *r, const char *reason);
 bool remnant_release(struct remnant *r, const char *reason);
 /* Why what belongs to the task must stay, or NULL. */
 const char *inventory_task_holds(const struct inventory *inv, const struct task_summary *t);
+/* As pulls_find. NULL if the project is not linked, or GitHub cannot be read. */
+const struct map *inventory_read_pulls(struct inventory *inv, const strv *branches);
 const char *summary_ref(struct arena *a, const struct task_summary *t);
 
 /* The parts of inventory_take. */

@@ -2,6 +2,8 @@
 #include "base/path.h"
 #include "cleanup/inventory.h"
 #include "cleanup/landed.h"
+#include "git/objects.h"
+#include "github/pulls.h"
 #include "plan/projects.h"
 #include "plan/task_work.h"
 #include "run/keep.h"
@@ -17,6 +19,8 @@ struct survey {
 	struct map branches; /* to refs */
 	struct map freed;    /* the paths of the worktrees that can go */
 	strv bases;	     /* the branches that any project lands on */
+	bool by_pull_request;
+	const struct map *pulls; /* with that, by branch; NULL if they are unknown */
 };
 
 static bool index_tasks(struct survey *s, struct err *e)
@@ -82,11 +86,20 @@ static bool judge_work(const struct survey *s, struct remnant *r, const struct r
 		return keep_misfit(r, MISFIT_NO_TASK, "no task has that name");
 	if (hold)
 		return remnant_keep(r, hold);
-	if (str_equal(project_landing(s->inv->project).mode, "pr"))
+	if (s->by_pull_request && !s->pulls)
 		return keep_misfit(r, MISFIT_UNKNOWN_PULL_REQUEST,
 				   "the state of its pull request is unknown");
 	if (!branch)
 		return remnant_keep(r, "it is on no branch; see `dacli worktree remove`");
+
+	const struct pull *pull = s->pulls ? map_get(s->pulls, ref_branch_name(branch)) : NULL;
+	if (pull && pull->state == PULL_OPEN)
+		return keep_misfit(r, MISFIT_OPEN_PULL_REQUEST,
+				   str_format(s->arena, "pull request #%d is open", pull->number));
+	if (pull && git_contains(&s->inv->repo, pull->head_commit, branch->commit) &&
+	    git_contains(&s->inv->repo, s->inv->trunk.commit, pull->merge_commit))
+		return remnant_release(
+			r, str_format(s->arena, "pull request #%d is merged", pull->number));
 	if (!landed_has_branch(s->landed, branch, &has, e))
 		return false;
 	return has ? remnant_release(r, verdict_of_trunk(s, has))
@@ -172,6 +185,18 @@ static bool judge_ref(const struct survey *s, struct remnant *r, const struct ma
 	       (has ? remnant_release : remnant_keep)(r, verdict_of_trunk(s, has));
 }
 
+static void read_pulls(struct survey *s, const ref_list *refs)
+{
+	strv branches = {0};
+
+	s->by_pull_request = str_equal(project_landing(s->inv->project).mode, "pr");
+	vec_each (ref, refs)
+		if (str_after(ref_branch_name(ref), "dacli/"))
+			strv_push(s->arena, &branches, ref_branch_name(ref));
+	if (s->by_pull_request)
+		s->pulls = inventory_read_pulls(s->inv, &branches);
+}
+
 bool inventory_add_git(struct inventory *inv, const struct map *task_of_run, struct err *e)
 {
 	struct arena *a = inv->ws->arena;
@@ -184,6 +209,7 @@ bool inventory_add_git(struct inventory *inv, const struct map *task_of_run, str
 	vec_each (ref, &refs)
 		if (ref_branch_name(ref))
 			map_put(&s.branches, ref_branch_name(ref), ref);
+	read_pulls(&s, &refs);
 	if (!add_worktrees(&s, e))
 		return false;
 	/* Branches first: one that was squashed speaks for a run's ref at the same commit. */

@@ -3,6 +3,7 @@
 #include "doctor/checks.h"
 #include "flow/stage.h"
 #include "flow/standing.h"
+#include "github/link.h"
 #include "plan/task_work.h"
 #include "store/event_query.h"
 
@@ -54,7 +55,9 @@ static bool compare_unfinished(struct reconciliation *r, const struct exam *exam
 	if (!task_load(inv->ws, &summary->file, &t, e) ||
 	    !task_branch_name(inv->ws, &t, &branch, e))
 		return false;
-	if (stage_of(&t) != STAGE_NONE)
+	if (stage_of(&t) == STAGE_IN_REVIEW && project_is_linked(inv->project))
+		vec_push(a, &r->in_review, t);
+	else if (stage_of(&t) != STAGE_NONE)
 		add(r, (struct mismatch){
 			       "stopped-work",
 			       stage_resumes_unasked(stage_of(&t)) ? SEVERITY_MAJOR : SEVERITY_INFO,
@@ -141,14 +144,17 @@ static bool compare_branch(struct reconciliation *r, const struct remnant *branc
 			    str_format(a, "git log %s --",
 				       text_shell_word(a, str_format(a, "%s..%s", inv->trunk.name,
 								     branch->name)))});
-	if (!is_unlanded && branch->misfit != MISFIT_UNKNOWN_PULL_REQUEST)
+	if (branch->misfit < MISFIT_UNLANDED)
 		return true;
 	if (!task_load(inv->ws, &branch->task->file, &t, e))
 		return false;
-	add(r, (struct mismatch){is_unlanded ? "done-but-unlanded" : "unknown-pull-request",
-				 is_unlanded ? SEVERITY_MAJOR : SEVERITY_INFO, branch->name,
-				 str_format(a, "%s is done, but %s", task_ref(&t), branch->reason),
-				 standing_next(&t, inv->project, branch->name)});
+	add(r,
+	    (struct mismatch){is_unlanded				   ? "done-but-unlanded"
+			      : branch->misfit == MISFIT_OPEN_PULL_REQUEST ? "open-pull-request"
+									   : "unknown-pull-request",
+			      is_unlanded ? SEVERITY_MAJOR : SEVERITY_INFO, branch->name,
+			      str_format(a, "%s is done, but %s", task_ref(&t), branch->reason),
+			      standing_next(&t, inv->project, branch->name)});
 	return true;
 }
 
@@ -186,5 +192,5 @@ bool mismatches_find(struct reconciliation *r, struct err *e)
 		else if (!compare_branch(r, remnant, e))
 			return false;
 	}
-	return compare_events(r, e);
+	return compare_events(r, e) && mismatches_add_pulls(r, e);
 }

@@ -125,7 +125,7 @@ bool reconcile(struct reconciliation *r, const struct actor *actor, const char *
 		return false;
 	describe(r, plan_id(a, plan_of(r)), applies, described);
 	return !r->unreadable.len || err_set(e, approved ? ERR_REFUSED : ERR_FAILED,
-					     "%zu of its files cannot be read, so this may be "
-					     "incomplete; mend or delete them",
+					     "%zu of its sources cannot be read, so this may be "
+					     "incomplete; see to those first",
 					     r->unreadable.len);
 }

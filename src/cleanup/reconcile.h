@@ -21,11 +21,15 @@ struct reconciliation {
 	struct inventory inventory; /* the caller gives its ws, project and cwd */
 	struct event_review events;
 	VEC(struct mismatch) mismatches;
+	task_list in_review;
 	strv unreadable;
 };
 
 /* A source that cannot be read at all is an error; single files are listed in `unreadable`. */
 bool mismatches_find(struct reconciliation *r, struct err *e);
+
+/* Its last part. */
+bool mismatches_add_pulls(struct reconciliation *r, struct err *e);
 
 /* `approved` may be NULL. `described` is filled in even if some files could not be read. */
 bool reconcile(struct reconciliation *r, const struct actor *actor, const char *approved,

@@ -21,11 +21,25 @@
 		OPT_LINE(args, at.base, "landing-base", "b", "The same as --into"),                \
 		OPT_CHOICE(args, at.mode, "landing-mode", landing_mode_names,                      \
 			   "Stands for the project's landing mode")
+
+#define OPT_AUTO_MERGE(args, at)                                                                   \
+	OPT_FLAG(args, at.auto_merge, "auto", "Have GitHub merge it once its checks pass")
+
+#define MERGE_OPTS(args, at)                                                                       \
+	OPT_AUTO_MERGE(args, at),                                                                  \
+		OPT_FLAG(args, at.merge_commit, "merge",                                           \
+			 "Merge with a merge commit, not a squash"),                               \
+		OPT_FLAG(args, at.no_merge, "no-merge", "Leave the pull request open")
+
+#define PR_OPTS(args, at)                                                                          \
+	OPT_FLAG(args, at.asks_pr, "pr", "Land by pull request: --landing-mode pr"),               \
+		MERGE_OPTS(args, at)
 // NOLINTEND(bugprone-macro-parentheses)
 
 #define DELIVERY_VIEW                                                                              \
 	"{#tasks}{task}: {outcome}{#landed} on {trunk} as {commit:short}{/}"                       \
 	"{#cleanup_pending}, cleanup pending: {cleanup_pending}{/}{#reason}: {reason}{/}\n"        \
+	"{#pr}  pull request:\t{pr}\n{/}"                                                          \
 	"{check_output:quote}{#next}  next:\t{next}\n{/}{/}"
 
 /* A refusal that came before any task has nothing to show but its error. */

@@ -6,8 +6,22 @@
 #define OPT_UNFINISHED(args)                                                                       \
 	OPT_FLAG(args, how.force, "force", "Land work that its agent never finished")
 
+static bool choose_mode(struct delivery *how, struct err *e)
+{
+	if (how->asks_pr && str_equal(how->mode, "local"))
+		return err_set(e, ERR_USAGE, "give --pr or --landing-mode local, not both");
+	how->mode = how->asks_pr ? "pr" : how->mode;
+	if (how->no_merge && (how->auto_merge || how->merge_commit))
+		return err_set(e, ERR_USAGE, "--no-merge rules out --auto and --merge; drop one");
+	return delivery_is_by_pr(how) || !(how->no_merge || how->auto_merge || how->merge_commit) ||
+	       err_set(e, ERR_USAGE,
+		       "--auto, --merge and --no-merge are for a pull request; add --pr");
+}
+
 static bool choose_base(struct delivery *how, struct err *e)
 {
+	if (!choose_mode(how, e))
+		return false;
 	if (how->into && how->base)
 		return err_set(e, ERR_USAGE, "give --into or --landing-base, not both");
 	how->into = str_or(how->into, how->base);
@@ -46,12 +60,14 @@ COMMAND(merge_command) = {
 	.summary = "Check a task's branch and merge it into trunk, keeping its history",
 	.example = "dacli merge --task 1",
 	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
-	UNDOABLE("Runs the checks, moves trunk, closes the task, and removes its branch and "
-		 "worktree"),
+	UNDOABLE_EXCEPT("Runs the checks, moves trunk, closes the task, and removes its branch and "
+			"worktree",
+			"a landing by pull request"),
 	.gate = LANDING_GATE,
 	OPTIONS(struct integrate_args,
 		OPT_TASK(struct integrate_args, task, "task", "ref", "The task", .required = true),
-		LANDING_OPTS(struct integrate_args, how), OPT_UNFINISHED(struct integrate_args)),
+		LANDING_OPTS(struct integrate_args, how), PR_OPTS(struct integrate_args, how),
+		OPT_UNFINISHED(struct integrate_args)),
 	.run = run_integrate,
 	.view = DELIVERY_VIEW,
 };
@@ -61,14 +77,44 @@ COMMAND(integrate_command) = {
 	.summary = "Check several tasks' branches as one batch, and merge them into trunk",
 	.example = "dacli integrate --tasks 1,2",
 	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
-	UNDOABLE("What `merge` does, for each task"),
+	UNDOABLE_EXCEPT("What `merge` does, for each task", "a landing by pull request"),
 	.gate = LANDING_GATE,
 	OPTIONS(struct integrate_args,
 		OPT_LIST(struct integrate_args, task_refs, "tasks", "refs",
 			 "The tasks, in order; every done task by default"),
 		OPT_PROJECT(struct integrate_args, project, "project", "p", "Only this project"),
-		LANDING_OPTS(struct integrate_args, how), OPT_UNFINISHED(struct integrate_args)),
+		LANDING_OPTS(struct integrate_args, how), PR_OPTS(struct integrate_args, how),
+		OPT_UNFINISHED(struct integrate_args)),
 	.run = run_integrate,
+	.view = DELIVERY_VIEW,
+};
+
+static bool run_pr_land(struct ctx *c, void *parsed, struct err *e)
+{
+	struct integrate_args *args = parsed;
+
+	if (args->task && args->task_refs.len)
+		return err_set(e, ERR_USAGE, "give --task or --tasks, not both");
+	args->how.asks_pr = true;
+	return run_integrate(c, args, e);
+}
+
+COMMAND(pr_land_command) = {
+	.path = "pr land",
+	.summary = "Merge a task's pull request if it is green: `integrate --pr`",
+	.example = "dacli pr land --task 1",
+	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
+	IRREVERSIBLE("What `pr` does; merges on GitHub, has trunk follow, and closes the task",
+		     "it is on GitHub; revert the pull request there"),
+	.gate = LANDING_GATE "; the disclosure gate; GitHub's checks and reviews",
+	OPTIONS(struct integrate_args,
+		OPT_TASK(struct integrate_args, task, "task", "ref", "The task"),
+		OPT_LIST(struct integrate_args, task_refs, "tasks", "refs",
+			 "Several, in order; every done task by default"),
+		OPT_PROJECT(struct integrate_args, project, "project", "p", "Only this project"),
+		DELIVERY_OPTS(struct integrate_args, how), MERGE_OPTS(struct integrate_args, how),
+		OPT_UNFINISHED(struct integrate_args)),
+	.run = run_pr_land,
 	.view = DELIVERY_VIEW,
 };
 
@@ -95,7 +141,7 @@ COMMAND(ship_command) = {
 	OPTIONS(struct shipment,
 		OPT_LIST(struct shipment, task_refs, "tasks", "refs", "Only these tasks, in order"),
 		OPT_PROJECT(struct shipment, project, "project", "p", "Only this project"),
-		LANDING_OPTS(struct shipment, how),
+		LANDING_OPTS(struct shipment, how), PR_OPTS(struct shipment, how),
 		OPT_FLAG(struct shipment, no_accept, "no-accept", "Vouch for no task"),
 		OPT_FLAG(struct shipment, no_integrate, "no-integrate", "Land nothing"),
 		OPT_LINE(struct shipment, record_branch, "record-branch", "b",

@@ -7,13 +7,21 @@
 #define OPT_REVIEW(args, at)                                                                       \
 	OPT_LINE(args, at.review, "review", "who",                                                 \
 		 "A runtime or role that must approve it; auto for another vendor, none to waive")
+
+#define OPT_MERGES(args, at)                                                                       \
+	OPT_FLAG(args, at.merges, "merge-when-green",                                              \
+		 "Merge each pull request once its checks pass")
+
+#define OPT_BY_PR(args, at)                                                                        \
+	OPT_FLAG(args, at.by_pr, "pr", "Land by pull request, whatever the project's policy")
 // NOLINTEND(bugprone-macro-parentheses)
 
 #define PLAN_VIEW                                                                                  \
 	"{#plan}" LAUNCH_VIEW "{#checks}  check:\t{.}\n{/}{^checks}  check:\tnone\n{/}"            \
 	"{#claims}  claim:\t{.}\n{/}{#review}  review:\t{review}\n{/}"                             \
 	"{#attempts}  attempts:\t{attempts}\n{/}"                                                  \
-	"  lands:\t{#lands}yes{/}{^lands}no{/}\n{/}"
+	"  lands:\t{#lands}yes{#pull_request_in}, by pull request in "                             \
+	"{pull_request_in}{/}{/}{^lands}no{/}\n{/}"
 
 #define JOBS_VIEW                                                                                  \
 	"{#tasks}{task}: {outcome}{#landed} on {trunk} as {commit:short}{/}{#reason}: "            \
@@ -22,6 +30,7 @@
 	"{#branch}  work:\tbranch {branch} (git diff {trunk}...{branch})\n{/}"                     \
 	"{#attempts}  attempt {number}:\t{outcome}{#runtime} ({runtime}){/}{#reason}: {reason}{/}" \
 	"{#saved}; saved at {saved}{/}\n{/}"                                                       \
+	"{#pr}  pull request:\t{pr}\n{/}"                                                          \
 	"{#saved}  set aside:\t{saved}\n{/}"                                                       \
 	"{#next}{#last_run}  log:\tdacli runs show {last_run}\n{/}  next:\t{next}\n{/}{/}"
 

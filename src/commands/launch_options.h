@@ -50,7 +50,7 @@
 			 .privileged = true),                                                      \
 		OPT_FLAG(args, at.review, "review", "Have it review the task's branch"),           \
 		OPT_NUMBER(args, at.pr_number, "pr-number", "N",                                   \
-			   "The pull request that the task's branch is; nothing is fetched"),      \
+			   "The pull request to review, which is fetched to the task's branch"),   \
 		OPT_FLAG(args, at.structured_review, "structured-review-result",                   \
 			 "Require the review as a result that dacli validates"),                   \
 		OPT_LINE(args, at.fingerprint, "preflight-fingerprint", "sha256",                  \

@@ -30,7 +30,7 @@
 		OPT_FLAG(args, settings.options.launch.allow_advisory_tokens,                      \
 			 "allow-advisory-tokens",                                                  \
 			 "Launch even if a task's token limit cannot be enforced"),                \
-		OPT_EXECUTOR(args, settings.options.launch),                                       \
+		OPT_EXECUTOR(args, settings.options.launch), OPT_MERGES(args, settings.options),   \
 		OPT_USER_CONFIG(args, settings.options.launch),                                    \
 		OPT_COOPERATIVE(args, settings.options.launch)
 // NOLINTEND(bugprone-macro-parentheses)
@@ -130,6 +130,7 @@ COMMAND(loop_command) = {
 		OPT_LINE(struct loop_args, halt_after, "no-progress-halt", "N",
 			 "The same as --halt-after-idle"),
 		OPT_LINE(struct loop_args, into, "into", "branch", "Land on this instead of trunk"),
+		OPT_BY_PR(struct loop_args, settings.options),
 		OPT_FLAG(struct loop_args, settings.options.lands_locally, "no-pr",
 			 "Land here even if the project lands by pull request"),
 		OPT_LINE(struct loop_args, settings.stop_file, "stop-file", "path",

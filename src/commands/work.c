@@ -22,6 +22,9 @@ static bool run_work(struct ctx *c, void *parsed, struct err *e)
 
 	if (request->title && request->task_refs.len)
 		return err_set(e, ERR_USAGE, "give a title or --task, not both");
+	if (options->no_land && (options->by_pr || options->merges))
+		return err_set(e, ERR_USAGE,
+			       "--no-land rules out a pull request; drop one of them");
 	options->named = request->title || request->task_refs.len;
 	if (options->criteria.len && !options->named)
 		return err_set(e, ERR_USAGE, "--accept needs a title or --task");
@@ -75,6 +78,8 @@ COMMAND(work_command) = {
 			   "Agent turns per task; 3 by default"),
 		OPT_DURATION(struct work_args, request.options.launch.timeout_s, "timeout", "s",
 			     "Time limit for each turn and each check; 30m by default"),
+		OPT_BY_PR(struct work_args, request.options),
+		OPT_MERGES(struct work_args, request.options),
 		OPT_FLAG(struct work_args, request.options.no_land, "no-land",
 			 "Stop once the work is verified on its branch")),
 	.run = run_work,

@@ -1,16 +1,17 @@
 #include "flow/backlog.h"
 
 #include "base/fs.h"
+#include "flow/forge.h"
+#include "flow/job.h"
 #include "flow/stage.h"
 #include "plan/depend.h"
-#include "plan/projects.h"
 #include "plan/ready.h"
 
 static bool is_included(const struct backlog *backlog, const struct project *project)
 {
 	if (backlog->project)
 		return str_equal(backlog->project, project->slug);
-	if (!backlog->lands || !str_equal(project_landing(project).mode, "pr"))
+	if (!backlog->lands || !project_lands_by_pr(project) || project_is_linked(project))
 		return true;
 	report_step(backlog->runner->ws->report,
 		    "project %s lands by pull request, so it is left out", project->slug);

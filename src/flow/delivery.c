@@ -1,5 +1,6 @@
 #include "base/fs.h"
 #include "base/text.h"
+#include "flow/forge.h"
 #include "flow/parcel.h"
 #include "flow/reviewer.h"
 #include "land/notify.h"
@@ -12,17 +13,12 @@ enum {
 };
 
 static const char *const OUTCOME_NAMES[] = {
-	[PARCEL_PLANNED] = "planned",
-	[PARCEL_LANDED] = "landed",
-	[PARCEL_ACCEPTED] = "accepted",
-	[PARCEL_ALREADY_LANDED] = "already-landed",
-	[PARCEL_ALREADY_DONE] = "already-done",
-	[PARCEL_SKIPPED] = "skipped",
-	[PARCEL_CONFLICT] = "conflict",
-	[PARCEL_HELD] = "needs-approval",
-	[PARCEL_WAITING] = "waiting",
-	[PARCEL_REFUSED] = "refused",
-	[PARCEL_FAILED] = "failed",
+	[PARCEL_PLANNED] = "planned",		[PARCEL_LANDED] = "landed",
+	[PARCEL_ACCEPTED] = "accepted",		[PARCEL_ALREADY_LANDED] = "already-landed",
+	[PARCEL_ALREADY_DONE] = "already-done", [PARCEL_SKIPPED] = "skipped",
+	[PARCEL_CONFLICT] = "conflict",		[PARCEL_HELD] = "needs-approval",
+	[PARCEL_WAITING] = "waiting",		[PARCEL_IN_REVIEW] = "in-review",
+	[PARCEL_REFUSED] = "refused",		[PARCEL_FAILED] = "failed",
 };
 
 typedef VEC(struct parcel *) parcel_refs;
@@ -95,7 +91,9 @@ static bool admit_all(struct round *r, struct err *e)
 	vec_each (p, &r->parcels) {
 		struct err refusal;
 
-		if (!parcel_admit(p, &refusal))
+		if (!parcel_admit(p, &refusal) ||
+		    (runner->ws->dry_run && !p->outcome && p->forge && r->how->lands &&
+		     !parcel_preview_pull(p, &refusal)))
 			stop_on_error(p, refusal.kind, refusal.text);
 		if (runner->ws->dry_run && !p->outcome && !r->how->lands && !r->how->allow_unlanded)
 			parcel_heed(p, &(struct verdict){VERDICT_PASSED}, &refusal);
@@ -140,14 +138,22 @@ static void serve_queue(struct round *r)
 					  .context = r,
 					  .review = may_review ? reviewer_judge : NULL,
 					  .launch = &launch};
+	const struct merge_queue before_github = {r->runner, .only_verifies = true,
+						  .names_tasks = queue.names_tasks,
+						  .review = queue.review, .launch = &launch};
 	struct arena *a = r->runner->ws->arena;
 
 	vec_each (p, &r->parcels) {
+		struct err e;
+
+		p->standard.pinned = p->outcome == PARCEL_QUEUED ? p->branch.commit : NULL;
+		if (p->standard.pinned && r->how->lands && p->forge &&
+		    !parcel_send(p, &before_github, &e))
+			stop_on_error(p, e.kind, e.text);
 		if (p->outcome == PARCEL_LANDED)
 			vec_push(a, &r->landed, p);
 		if (p->outcome != PARCEL_QUEUED)
 			continue;
-		p->standard.pinned = p->branch.commit;
 		vec_push(a, &r->tickets, {p->landing});
 		vec_push(a, &r->queued, p);
 	}
@@ -224,6 +230,7 @@ static void describe(const struct parcel *p, struct datum *row)
 	put_text(row, "trunk", p->trunk.name);
 	put_text(row, "branch", p->branch.commit ? p->branch.name : NULL);
 	put_text(row, "commit", p->commit);
+	put_text(row, "pr", p->pull ? p->pull->url : NULL);
 	put_list(row, "checks", p->standard.rules.checks.items);
 	put_text(row, "check_output", p->output);
 	put_text(row, "cleanup_pending", p->cleanup);
@@ -277,7 +284,8 @@ bool deliver(struct runner *runner, const struct delivery *how, const task_list 
 	vec_each (t, tasks)
 		vec_push(runner->ws->arena, &r.parcels, {runner, how, *t, .lock = -1});
 
-	bool ok = open_repo(runner, how, e) && admit_all(&r, e);
+	bool ok = open_repo(runner, how, e) && parcels_consult(r.parcels.items, r.parcels.len, e) &&
+		  admit_all(&r, e);
 	if (ok) {
 		serve_queue(&r);
 		ok = settle_landed(&r, e);

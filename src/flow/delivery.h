@@ -20,6 +20,11 @@ struct delivery {
 	bool force;
 	bool cooperative;
 
+	/* With the mode "pr". */
+	bool asks_pr; /* as --pr gives it */
+	bool no_merge, auto_merge, merge_commit, draft;
+	bool allow_unobservable; /* to accept, though GitHub's check policy cannot be read */
+
 	/* From a reviewer's proposal: the commit that it is about, and its line for the log. */
 	const char *reviewed, *review_line;
 };
@@ -30,6 +35,11 @@ struct delivery {
  */
 bool deliver(struct runner *runner, const struct delivery *how, const task_list *tasks,
 	     struct datum *result, struct err *e);
+
+static inline bool delivery_is_by_pr(const struct delivery *how)
+{
+	return str_equal(how->mode, "pr");
+}
 
 /* Refuses to land locally where the policy is pull requests. */
 bool delivery_allowed(const struct delivery *how, const struct project *project, struct err *e);

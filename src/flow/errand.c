@@ -6,6 +6,7 @@
 #include "doctor/checkup.h"
 #include "flow/lane.h"
 #include "flow/process.h"
+#include "flow/pull_round.h"
 #include "flow/ship.h"
 #include "flow/spawn.h"
 #include "land/worktrees.h"
@@ -120,6 +121,12 @@ static bool find_anchor(struct round *r, struct task *anchor, struct err *e)
 static bool apply_events(struct round *r, struct err *e)
 {
 	return sync_events(r->ws, r->job->runner->caller, &(struct sync_counts){0}, e);
+}
+
+static bool visit_pulls(struct round *r, UNUSED struct err *e)
+{
+	pull_round(r->job->runner, r->project, r->job->options);
+	return true;
 }
 
 static bool review(struct round *r, struct err *e)
@@ -238,9 +245,9 @@ static void do_chores(struct round *r)
 	static const struct {
 		const char *name;
 		bool (*run)(struct round *, struct err *);
-	} CHORES[] = {{"sync", apply_events}, {"retro", write_retro}, {"stage", advance_stages},
-		      {"lint", lint},	      {"doctor", examine},    {"prune", prune_worktrees},
-		      {"record", record},     {"review", review}};
+	} CHORES[] = {{"sync", apply_events},	  {"pulls", visit_pulls}, {"retro", write_retro},
+		      {"stage", advance_stages},  {"lint", lint},	  {"doctor", examine},
+		      {"prune", prune_worktrees}, {"record", record},	  {"review", review}};
 	struct err e;
 
 	for (size_t i = 0; i < COUNT_OF(CHORES) && !interrupt_requested(); i++)

@@ -1,5 +1,6 @@
 #include "base/fs.h"
 #include "flow/race.h"
+#include "flow/task_pull.h"
 
 void job_add_cost(struct job *job, const struct run_cost *cost)
 {
@@ -22,7 +23,7 @@ static bool finish_landing(struct machine *m)
 
 static bool drive(struct machine *m, struct err *e)
 {
-	m->job->commit = land_find_landed(&m->job->landing);
+	m->job->commit = m->next == STEP_WATCH ? NULL : land_find_landed(&m->job->landing);
 	return (m->job->commit ? finish_landing(m) : machine_drive(m, e)) && race_clear(m->job, e);
 }
 
@@ -40,7 +41,7 @@ bool job_run(struct job *job, struct err *e)
 			     !salvage_dead_runs(ws, &job->runner->repo, e)))
 		return false;
 	if (!launch_find_executor(ws, &job->options->launch, &job->runner->executor, e) ||
-	    !job_take(job, &judge_first, e))
+	    !job_open_forge(job, e) || !job_take(job, &judge_first, e))
 		return false;
 	if (job->ending == JOB_ALREADY_DONE || job->ending == JOB_PLANNED)
 		return ws->dry_run || race_clear(job, e);
@@ -51,6 +52,8 @@ bool job_run(struct job *job, struct err *e)
 
 	job->taken = true;
 	m.next = job->merged_by_hand ? STEP_ACCEPT : judge_first ? STEP_JUDGE : STEP_RUN;
+	if (job->forge && task_pull_number(&job->task))
+		m.next = STEP_WATCH;
 
 	bool driven = drive(&m, e);
 	session_forget(&job->session, &job->runner->slot);

@@ -15,9 +15,12 @@ struct job_options {
 	strv runtimes; /* for them to take in rotation, if there are several */
 	int turn_timeout_s; /* for turns alone, where launch.timeout_s is for checks too; or 0 */
 	bool no_land;
-	bool lands_locally; /* even where the policy is pull requests */
-	const char *review; /* the runtime or role that must approve, or "auto"; or NULL */
-	bool supervised;    /* events are applied between turns, and the task must end done */
+	bool lands_locally;    /* even where the policy is pull requests */
+	bool by_pr;	       /* even where it is not */
+	bool merges;	       /* a pull request, once that is green */
+	const char *stop_file; /* that ends a wait for GitHub, or NULL */
+	const char *review;    /* the runtime or role that must approve, or "auto"; or NULL */
+	bool supervised;       /* events are applied between turns, and the task must end done */
 };
 
 static inline bool job_races(const struct job_options *options)
@@ -31,6 +34,7 @@ enum job_ending {
 	JOB_ACCEPTED, /* a reader has attested it, so there is nothing to land */
 	JOB_ALREADY_DONE,
 	JOB_VERIFIED,
+	JOB_IN_REVIEW, /* its pull request is open */
 	JOB_NEEDS_APPROVAL,
 	JOB_WAITING,
 	JOB_UNCHECKED,
@@ -58,7 +62,10 @@ struct job {
 	struct standard standard;
 	const char *detected_check; /* or NULL */
 	struct landing landing;
-	struct launch launch; /* resolved when the first agent is needed */
+	struct forge *forge;		 /* NULL unless it lands by pull request */
+	const struct pull *pull;	 /* as it was last seen, or NULL */
+	bool pull_is_merged, was_merged; /* the second, before the job began */
+	struct launch launch;		 /* resolved when the first agent is needed */
 	struct worker worker;
 	struct session session;
 	struct spending spent;
@@ -96,7 +103,8 @@ static inline bool job_lands_apart(const struct job *job)
 }
 
 bool project_lands_by_pr(const struct project *project);
-/* Refuses to land locally where the policy is pull requests. */
+bool task_lands_by_pr(const struct task *t, const struct project *project);
+/* Refuses where the policy is pull requests, and there is no repository to open them in. */
 bool project_allows_engine(const struct project *project, bool no_land, struct err *e);
 /* The caller fills in runner, options, task and project. A refusal leaves the task untouched. */
 bool job_run(struct job *job, struct err *e);

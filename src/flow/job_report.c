@@ -1,5 +1,6 @@
 /* Telling the user how a job ended. */
 #include "base/text.h"
+#include "flow/forge.h"
 #include "flow/job.h"
 
 static const char *const ENDING_NAMES[] = {
@@ -9,7 +10,7 @@ static const char *const ENDING_NAMES[] = {
 	[JOB_WAITING] = "waiting",   [JOB_UNCHECKED] = "unchecked",
 	[JOB_BLOCKED] = "blocked",   [JOB_INTERRUPTED] = "interrupted",
 	[JOB_STOPPED] = "stopped",   [JOB_PROVIDER_FAILED] = "provider-failed",
-	[JOB_PLANNED] = "planned",
+	[JOB_PLANNED] = "planned",   [JOB_IN_REVIEW] = "in-review",
 };
 
 static void add_option(struct buf *command, const char *flag, const char *value)
@@ -62,8 +63,17 @@ static const char *next_command(const struct job *job)
 	if (job->ending == JOB_LANDED || job->ending == JOB_ACCEPTED ||
 	    job->ending == JOB_ALREADY_DONE || job->ending == JOB_PLANNED)
 		return NULL;
-	if (job->ending == JOB_VERIFIED && (launch->pr || project_lands_by_pr(&job->project)))
-		return str_format(command.arena, "dacli push --task %s", task_ref(&job->task));
+	if (job->ending == JOB_VERIFIED &&
+	    (launch->pr || task_lands_by_pr(&job->task, &job->project)))
+		return str_format(command.arena, "dacli %s --task %s",
+				  project_is_linked(&job->project) ? "pr" : "push",
+				  task_ref(&job->task));
+	if (job->ending == JOB_IN_REVIEW || (job->ending == JOB_UNCHECKED && job->pull_is_merged)) {
+		buf_printf(&command, "dacli %s %s",
+			   job->pull_is_merged ? "accept" : "pr land --task", task_ref(&job->task));
+		add_option(&command, "--into", job->runner->into);
+		return buf_text(&command);
+	}
 	if (job_lands_apart(job) && !approves)
 		return next_in_loop(job);
 	buf_printf(&command, "dacli %s %s",
@@ -108,6 +118,7 @@ static void describe_plan(const struct job *job, struct datum *plan)
 	put_int(plan, "max_turns", job->options->max_turns);
 	put_bool(plan, "lands",
 		 !job->options->no_land && !job_only_reads(job) && job->standard.rules.checks.len);
+	put_text(plan, "pull_request_in", job->forge ? job->forge->name : NULL);
 	if (launch->program)
 		launch_describe(launch, plan);
 }
@@ -142,6 +153,7 @@ void job_describe(const struct job *job, struct datum *described)
 	put_text(described, "branch",
 		 job->has_branch && !landed && job->ending != JOB_ACCEPTED ? job->landing.branch
 									   : NULL);
+	put_text(described, "pr", job->pull ? job->pull->url : NULL);
 	put_text(described, "saved", job->saved);
 	put_text(described, "check_output", job->ending == JOB_FAILED ? job->output : NULL);
 	if (job->attempts.len)

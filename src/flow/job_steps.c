@@ -1,6 +1,7 @@
 #include "flow/job_steps.h"
 
 #include "base/path.h"
+#include "flow/forge.h"
 #include "flow/reviewer.h"
 #include "flow/terms.h"
 #include "git/presence.h"
@@ -28,13 +29,18 @@ bool project_lands_by_pr(const struct project *project)
 	return str_equal(project_landing(project).mode, "pr");
 }
 
+bool task_lands_by_pr(const struct task *t, const struct project *project)
+{
+	return doc_get(&t->doc, LANDS_BY_KEY) || project_lands_by_pr(project);
+}
+
 bool project_allows_engine(const struct project *project, bool no_land, struct err *e)
 {
-	return no_land || !project_lands_by_pr(project) ||
+	return no_land || !project_lands_by_pr(project) || project_is_linked(project) ||
 	       err_set(e, ERR_REFUSED,
-		       "project %s lands by pull request, so its work stops at the branch; add "
-		       "--no-land",
-		       project->slug);
+		       "project %s lands by pull request; run `dacli github link %s`, or add "
+		       "--no-land to stop at the branch",
+		       project->slug, project->slug);
 }
 
 static bool may_take(const struct job *job, struct err *e)
@@ -177,6 +183,8 @@ bool job_take(struct job *job, bool *judge_first, struct err *e)
 	turns_store(t, NULL, job->turns);
 	t->file.status = TASK_ACTIVE;
 	doc_set(&t->doc, "owner", runner->caller->id);
+	if (job->forge || job->options->lands_locally)
+		doc_set(&t->doc, LANDS_BY_KEY, job->forge ? "pr" : NULL);
 	stage_set(t, *judge_first ? STAGE_CHECKING : STAGE_RUNNING);
 	task_save(&txn, t);
 	return txn_commit(&txn, e);
@@ -213,12 +221,18 @@ static void note_ending(struct job *job, const char *tip)
 	doc_set(&t->doc, HELD_INTO_KEY,
 		job->ending == JOB_NEEDS_APPROVAL && job_lands_apart(job) ? job->landing.trunk
 									  : NULL);
+	if (job->pull && job->pull->state == PULL_CLOSED) /* taken up again, it gets a new one */
+		doc_set(&t->doc, PULL_KEY, NULL);
 	switch (job->ending) {
 	case JOB_LANDED:
 	case JOB_ACCEPTED:
 		stage_set(t, STAGE_NONE);
 		doc_set(&t->doc, APPROVED_KEY, NULL);
 		doc_set(&t->doc, CHOSEN_KEY, NULL);
+		doc_set(&t->doc, PULL_MERGED_KEY, NULL);
+		break;
+	case JOB_IN_REVIEW:
+		stage_set(t, STAGE_IN_REVIEW);
 		break;
 	case JOB_VERIFIED:
 		stage_set(t, STAGE_VERIFIED);
@@ -262,9 +276,9 @@ bool job_put_down(struct job *job, const char *tip, struct err *e)
 		return false;
 	note_ending(job, tip);
 	/* The count matters only while the task can be picked up again without a person's word. */
-	turns_store(&job->task, NULL,
-		    job->task.file.status == TASK_OPEN || job->ending == JOB_WAITING ? job->turns
-										     : 0);
+	bool resumes = job->task.file.status == TASK_OPEN || job->ending == JOB_WAITING ||
+		       job->ending == JOB_IN_REVIEW;
+	turns_store(&job->task, NULL, resumes ? job->turns : 0);
 	if (closed)
 		job->task.file.status = TASK_DONE;
 	task_save(&txn, &job->task);

@@ -7,6 +7,8 @@
 /* Passes every gate, then marks the task active. *judge_first is set if its branch looks finished.
  */
 bool job_take(struct job *job, bool *judge_first, struct err *e);
+/* Sets job->forge if the task lands by pull request, and has trunk follow the remote's. */
+bool job_open_forge(struct job *job, struct err *e);
 /* Makes sure that there is a runtime to launch. */
 bool job_resolve_launch(struct job *job, struct err *e);
 bool job_set_stage(struct job *job, enum work_stage stage, struct err *e);

@@ -42,6 +42,12 @@ static bool ask(const struct lane *lane, enum lane_frame question, struct str by
 				 "its scheduler died; `dacli work` picks it up again");
 }
 
+int lane_leave_seat(struct lane *lane)
+{
+	frame_send(lane->socket, LANE_LEAVES_SEAT, str_of(""));
+	return lane->socket;
+}
+
 bool lane_await_seat(struct lane *lane, struct err *e)
 {
 	struct str reply;

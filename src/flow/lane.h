@@ -13,6 +13,7 @@ enum lane_frame {
 	LANE_STEP = 's',
 	LANE_WARNING = 'w',
 	LANE_WANTS_SEAT = 'r',
+	LANE_LEAVES_SEAT = 'u',
 	LANE_TICKET = 't',
 	LANE_SERVED = 'q',
 	LANE_ENDED = 'e', /* a struct job_score, then the job's description as JSON */
@@ -41,6 +42,8 @@ struct lane *lane_open(struct runner *runner, int socket, const char *label);
 /* For a process that has just been forked. */
 _Noreturn void lane_run(const struct lane_start *start);
 
+/* Returns a descriptor that becomes readable if the scheduler hangs up. */
+int lane_leave_seat(struct lane *lane);
 /* Each blocks until the scheduler answers. If it hangs up instead, that is an interruption. */
 bool lane_await_seat(struct lane *lane, struct err *e);
 bool lane_submit(struct lane *lane, struct ticket *ticket, struct err *e);

@@ -7,7 +7,9 @@
 #include "base/interrupt.h"
 #include "base/path.h"
 #include "flow/casting.h"
+#include "flow/forge.h"
 #include "flow/pace.h"
+#include "flow/pull_round.h"
 #include "flow/race.h"
 #include "flow/reviewer.h"
 #include "flow/sizing.h"
@@ -31,7 +33,9 @@ static void fill_in_defaults(const struct workspace *ws, struct loop_settings *s
 	s->review_role = s->review_role ? s->review_role : errand_default_reviewer(ws);
 	s->options.launch.patient = true;
 	s->options.launch.grant = grant_names[GRANT_RW];
-	s->options.no_land = !s->options.lands_locally && project_lands_by_pr(s->project);
+	s->options.stop_file = s->stop_file;
+	s->options.no_land = !s->options.lands_locally && !s->options.by_pr &&
+			     project_lands_by_pr(s->project) && !project_is_linked(s->project);
 }
 
 /* What would refuse every task is said once, before any is taken. */
@@ -63,6 +67,8 @@ bool loop_settle(struct runner *runner, struct loop_settings *settings, struct e
 	if (!settings->max_cycles && !settings->halt_after && !settings->endless)
 		return err_set(e, ERR_USAGE,
 			       "nothing would end this loop; give --max-cycles, or add --yolo");
+	if (settings->options.by_pr && settings->options.lands_locally)
+		return err_set(e, ERR_USAGE, "give --pr or --no-pr, not both");
 	if (!scheduler_vet_width(settings->width, e) ||
 	    !race_vet_size(settings->options.attempts, settings->width, e))
 		return false;
@@ -74,6 +80,8 @@ bool loop_settle(struct runner *runner, struct loop_settings *settings, struct e
 	       governor_load(ws, settings->project->slug, &governor, e) &&
 	       runner_open(runner, settings->options.launch.cooperative, e) &&
 	       runner_find_trunk(runner, settings->project, &trunk, e) &&
+	       (!settings->options.by_pr ||
+		forge_open(runner, settings->project, NULL, &(struct forge){0}, e)) &&
 	       reviewer_vet(runner, settings->options.review, &settings->options.launch, e);
 }
 
@@ -118,6 +126,7 @@ bool loop_run(struct runner *runner, const struct loop_settings *settings, struc
 			       "project %s has a loop running; see `dacli loop status`", project);
 	tally.is_endless = true;
 	runner->loop = project;
+	pull_round(runner, project, &settings->options);
 	if (!backlog_open(&backlog, e) || !pace_open(&pace, &shift, e))
 		return false;
 	if (!fs_exists(settings->stop_file))

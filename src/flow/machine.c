@@ -37,12 +37,18 @@ bool machine_look(struct machine *m, struct err *e)
 	return true;
 }
 
+/* A pull request has one line of work, which a single agent corrects. */
+static bool step_run_or_race(struct machine *m, struct err *e)
+{
+	return (job_races(m->job->options) && !m->job->pull ? step_race : step_run)(m, e);
+}
+
 bool machine_drive(struct machine *m, struct err *e)
 {
 	bool (*const steps[])(struct machine *, struct err *) = {
-		[STEP_RUN] = job_races(m->job->options) ? step_race : step_run,
-		[STEP_JUDGE] = step_judge,
-		[STEP_ACCEPT] = step_accept,
+		[STEP_RUN] = step_run_or_race, [STEP_JUDGE] = step_judge,
+		[STEP_ACCEPT] = step_accept,   [STEP_PUBLISH] = step_publish,
+		[STEP_WATCH] = step_watch,
 	};
 
 	while (m->next != STEP_END) {

@@ -8,6 +8,8 @@ enum step {
 	STEP_RUN,
 	STEP_JUDGE,
 	STEP_ACCEPT,
+	STEP_PUBLISH,
+	STEP_WATCH,
 	STEP_END,
 };
 
@@ -23,6 +25,10 @@ struct machine {
 	const char *correction;	      /* the same, for the agent */
 	const char *provider_trouble; /* the last run's, which no correction can mend */
 	int spared_turns;	      /* that were not counted, as trunk moved under them */
+	const char
+		*verified_on;  /* the commit of trunk with which the branch last passed, or NULL */
+	const char *published; /* the commit that this job offered to GitHub last, or NULL */
+	int64_t pushed_ms;     /* by the steady clock, or 0 */
 };
 
 /* These two choose the next step, and return true. */
@@ -42,3 +48,5 @@ bool machine_drive(struct machine *m, struct err *e);
 bool step_run(struct machine *m, struct err *e);
 bool step_judge(struct machine *m, struct err *e);
 bool step_accept(struct machine *m, struct err *e);
+bool step_publish(struct machine *m, struct err *e);
+bool step_watch(struct machine *m, struct err *e);

@@ -203,10 +203,12 @@ bool pace_note_ended(struct pace *pace, const struct task_file *file, const char
 	if (score->ending == JOB_STOPPED && score->error.kind == ERR_FAILED)
 		err_format(&pace->mishap, ERR_FAILED, "%s was stopped: %s", file->name,
 			   str_or(reason, "by an error"));
-	if (is_put_off || score->ending == JOB_INTERRUPTED || pace->fault.kind)
+	if (is_put_off || score->ending == JOB_INTERRUPTED || pace->fault.kind ||
+	    (score->was_merged && score->reached_goal))
 		pace->taken--;
 	else
 		cycle_count(pace, score);
+	pace->gained |= score->was_merged && score->reached_goal;
 	return !is_put_off;
 }
 

@@ -1,4 +1,5 @@
 /* The gates of a delivery. */
+#include "flow/forge.h"
 #include "flow/parcel.h"
 #include "flow/stage.h"
 #include "flow/terms.h"
@@ -82,7 +83,8 @@ static void set_standard(struct parcel *p, const struct project *project)
 	if (p->how->verify)
 		strv_push_unique(p->task.doc.arena, &standard->rules.checks, p->how->verify);
 	terms_complete(p->runner->ws, &p->task, project, 0, standard);
-	standard->keeps_history = standard->leaves_criteria = true;
+	standard->keeps_history = !delivery_is_by_pr(p->how) || p->how->merge_commit;
+	standard->leaves_criteria = true;
 	standard->allows_unchecked = true; /* the gates below have seen to that */
 	p->landing = (struct landing){p->runner, &p->task, standard, p->trunk.name, p->branch.name};
 }
@@ -156,7 +158,8 @@ static bool route_with_work(struct parcel *p)
 	if (stage_of(&p->task) == STAGE_RUNNING && !is_done(p) && !p->vouched && !how->force)
 		return refuse(p, "no agent has finished with it; add --force to land it as it is",
 			      str_format(a, "dacli work --task %s", task_ref(&p->task)));
-	if (how->lands && !p->standard.rules.checks.len && !how->allow_unverified)
+	if (how->lands && (!how->no_merge || how->auto_merge) && !p->standard.rules.checks.len &&
+	    !how->allow_unverified)
 		return refuse(p,
 			      "there is no check to verify it with; pass --verify <cmd>, or "
 			      "--allow-unverified",
@@ -166,11 +169,17 @@ static bool route_with_work(struct parcel *p)
 
 bool delivery_allowed(const struct delivery *how, const struct project *project, struct err *e)
 {
-	return !how->lands ||
-	       !(how->mode ? str_equal(how->mode, "pr") : project_lands_by_pr(project)) ||
-	       err_set(e, ERR_REFUSED,
-		       "project %s lands by pull request; use `dacli push`, or add --landing-mode "
-		       "local",
+	if (!how->lands || str_equal(how->mode, "local") ||
+	    (delivery_is_by_pr(how) ? project_is_linked(project) : !project_lands_by_pr(project)))
+		return true;
+	if (project_is_linked(project))
+		return err_set(
+			e, ERR_REFUSED,
+			"project %s lands by pull request; add --pr, or --landing-mode local",
+			project->slug);
+	return err_set(e, ERR_REFUSED,
+		       "to land by pull request, run `dacli github link %s`; or use `dacli push`, "
+		       "or --landing-mode local",
 		       project->slug);
 }
 
@@ -183,6 +192,9 @@ static bool may_deliver(const struct parcel *p, const struct project *project, s
 	if (!delivery_allowed(how, project, e) || !task_require_workable(t, e) ||
 	    !slices_require_delivered(p->runner->ws, t, e) || !ownership_require(caller, t, e))
 		return false;
+	if (how->lands && !how->mode && doc_get(&t->doc, LANDS_BY_KEY))
+		return err_set(e, ERR_REFUSED,
+			       "it lands by pull request; add --pr, or --landing-mode local");
 	if (!p->vouched || is_done(p) || actor_may_change(caller, task_owner(t)))
 		return true;
 	if (!how->force && !how->only_if_proposed)
@@ -199,14 +211,20 @@ bool parcel_admit(struct parcel *p, struct err *e)
 
 	if ((!ws->dry_run && !task_lock(ws, t, &p->lock, e)) || !task_load(ws, &t->file, t, e) ||
 	    !project_load(ws, t->file.project, &project, e) || !find_vouched(p, e) ||
-	    !may_deliver(p, &project, e) || !locate(p, &project, e))
+	    !may_deliver(p, &project, e) || (p->forge && !parcel_meet_pull(p, e)) ||
+	    !locate(p, &project, e))
 		return false;
+	if (parcel_is_merged(p)) /* whatever was changed on the way */
+		p->presence = PRESENCE_LANDED;
 	set_standard(p, &project);
 
 	const char *objection = p->vouched && !is_done(p) ? objection_to_accepting(p) : NULL;
-	if (objection)
-		return refuse(p, objection, NULL);
-	/* A dacli moved trunk, and died before it could say so. */
+	return objection ? refuse(p, objection, NULL) : parcel_route(p);
+}
+
+bool parcel_route(struct parcel *p)
+{
+	/* GitHub has merged it; or a dacli moved trunk, and died before it could say so. */
 	p->commit = p->presence && p->trunk.name ? land_find_landed(&p->landing) : NULL;
 	if (p->commit)
 		return parcel_stop(p, PARCEL_LANDED, 0, NULL);

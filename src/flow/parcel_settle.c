@@ -37,6 +37,8 @@ static bool vouch(struct parcel *p, struct txn *txn, struct err *e)
 	vec_each (criterion, &criteria)
 		criterion->ticked = true;
 	task_tick(t, &criteria);
+	if (p->policy_line)
+		task_log(t, "%s", p->policy_line);
 	if (p->how->review_line)
 		task_log(t, "%s", p->how->review_line);
 	task_log(t, "accepted by %s%s", caller,
@@ -46,8 +48,8 @@ static bool vouch(struct parcel *p, struct txn *txn, struct err *e)
 
 static void clear_progress(struct task *t)
 {
-	static const char *const KEYS[] = {STAGE_KEY, TURNS_KEY, HELD_KEY, HELD_INTO_KEY,
-					   APPROVED_KEY};
+	static const char *const KEYS[] = {STAGE_KEY,	  TURNS_KEY,	HELD_KEY,
+					   HELD_INTO_KEY, APPROVED_KEY, PULL_MERGED_KEY};
 
 	for (size_t i = 0; i < COUNT_OF(KEYS); i++)
 		doc_set(&t->doc, KEYS[i], NULL);
@@ -117,7 +119,7 @@ static bool accept_ahead(struct parcel *p, struct txn *txn, struct err *e)
 	keep_given_check(p);
 	stage_set(&p->task, STAGE_NONE);
 	close_task(p);
-	p->next = parcel_command(p, "merge --task");
+	p->next = parcel_command(p, p->forge ? "pr land --task" : "merge --task");
 	return parcel_stop(p, PARCEL_ACCEPTED, 0, NULL);
 }
 
@@ -134,6 +136,7 @@ static bool hold(struct parcel *p, const char *reason, struct txn *txn, struct e
 	stage_set(t, STAGE_HELD);
 	doc_set(&t->doc, HELD_KEY, p->branch.commit);
 	doc_set(&t->doc, HELD_INTO_KEY, p->trunk.name);
+	doc_set(&t->doc, LANDS_BY_KEY, p->forge ? "pr" : NULL); /* for `approve` */
 	if (t->file.status == TASK_OPEN)
 		t->file.status = TASK_ACTIVE;
 	if (is_news)
@@ -163,7 +166,7 @@ static bool block(struct parcel *p, const char *reason, struct txn *txn)
 
 static bool refuse_unlanded(struct parcel *p)
 {
-	p->next = parcel_command(p, "merge --task");
+	p->next = parcel_command(p, p->forge ? "pr land --task" : "merge --task");
 	return parcel_stop(p, PARCEL_REFUSED, ERR_REFUSED,
 			   str_format(p->task.doc.arena,
 				      "%s has work that %s lacks; land it first, or accept it "

@@ -98,6 +98,9 @@ static bool hear(struct roster *roster, struct post *post)
 	case LANE_WANTS_SEAT:
 		post->state = POST_WANTS_SEAT;
 		return true;
+	case LANE_LEAVES_SEAT:
+		post->state = POST_UNSEATED;
+		return true;
 	case LANE_TICKET:
 		post->ticket = str_dup(&post->arena, bytes);
 		post->state = POST_QUEUED;

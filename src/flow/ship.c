@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "flow/forge.h"
 #include "git/push.h"
 #include "plan/record_commit.h"
 #include "run/attribution.h"
@@ -119,20 +120,6 @@ bool ship(struct runner *runner, struct shipment *s, struct datum *result, struc
 	       (!s->push || send(ws, &runner->repo, &branches, result, e));
 }
 
-/* A run's snapshot has none, but anyone may commit to the branch. */
-static bool adds_no_token(const struct repo *repo, const struct branch *branch, struct err *e)
-{
-	const char *const *its_own =
-		ARGV(branch->commit, "--not", "--remotes", "--exclude=dacli/*", "--branches");
-	strv paths;
-
-	return git_history_adds(repo, its_own, token_pattern(repo->arena), &paths, e) &&
-	       (!paths.len ||
-		err_set(e, ERR_REFUSED,
-			"a commit of %s adds an agent's token in %s; take it out of that history",
-			branch->name, strv_summary(repo->arena, &paths)));
-}
-
 bool push_task(struct workspace *ws, const struct task *t, struct datum *result, struct err *e)
 {
 	struct branch branch = {0};
@@ -143,7 +130,7 @@ bool push_task(struct workspace *ws, const struct task *t, struct datum *result,
 
 	strv names = {0};
 	strv_push(ws->arena, &names, branch.name);
-	return push_require_remote(&repo, e) && adds_no_token(&repo, &branch, e) &&
+	return push_require_remote(&repo, e) && forge_vet_history(&repo, &branch, e) &&
 	       txn_note_effect(ws, e) && send(ws, &repo, &names, result, e) &&
 	       (ws->dry_run || push_track(&repo, branch.name, e));
 }

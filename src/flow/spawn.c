@@ -3,6 +3,7 @@
 #include "base/fs.h"
 #include "base/interrupt.h"
 #include "flow/lifecycle.h"
+#include "flow/pull_commands.h"
 #include "flow/sizing.h"
 #include "flow/terms.h"
 #include "plan/claims.h"
@@ -70,7 +71,7 @@ static bool claim_gate(struct spawning *s, struct err *e)
 		       excess, strv_summary(s->request.runner->ws->arena, &parent->claims));
 }
 
-/* None of these writes. The overlap of claims is judged last, as the run is admitted. */
+/* Only the last writes. The overlap of claims is judged last, as the run is admitted. */
 static bool pass_gates(struct spawning *s, const struct launch_options *options, struct err *e)
 {
 	struct runner *runner = s->request.runner;
@@ -83,7 +84,8 @@ static bool pass_gates(struct spawning *s, const struct launch_options *options,
 	       project_load(runner->ws, t->file.project, &s->project, e) &&
 	       role_gates(s, options->role, e) &&
 	       launch_resolve(runner->ws, runner->caller, &placed, &s->launch, e) &&
-	       runner_open(runner, options->cooperative, e) && claim_gate(s, e);
+	       runner_open(runner, options->cooperative, e) && claim_gate(s, e) &&
+	       (!options->review || pr_fetch(runner, &s->project, t, options->pr_number, e));
 }
 
 static bool hold_run(struct spawning *s, struct err *e)

@@ -1,7 +1,8 @@
 #include "flow/stage.h"
 
-static const char *const NAMES[] = {
-	"", "running", "checking", "unchecked", "needs-approval", "verified", "waiting", NULL};
+static const char *const NAMES[] = {"",		 "running",	   "checking",
+				    "unchecked", "needs-approval", "verified",
+				    "waiting",	 "in-review",	   NULL};
 
 enum work_stage stage_of(const struct task *t)
 {

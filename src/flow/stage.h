@@ -12,6 +12,7 @@ enum work_stage {
 	STAGE_HELD,	 /* it needs the owner's approval */
 	STAGE_VERIFIED,	 /* it passed, and was not to be landed */
 	STAGE_WAITING,	 /* it passed, and the operator's work is in the way */
+	STAGE_IN_REVIEW, /* it passed, and its pull request is open */
 };
 
 enum work_stage stage_of(const struct task *t);

@@ -1,10 +1,11 @@
 #include "flow/standing.h"
 
 #include "base/text.h"
+#include "flow/forge.h"
+#include "flow/job.h"
 #include "flow/stage.h"
 #include "flow/terms.h"
 #include "plan/depend.h"
-#include "plan/projects.h"
 #include "plan/proposal.h"
 #include "run/record.h"
 #include "store/event_query.h"
@@ -42,7 +43,8 @@ static const char *next_command(const struct standing *s)
 	const char *ref = task_ref(t);
 	checkbox_list criteria = task_criteria(t);
 	enum work_stage stage = stage_of(t);
-	bool by_pull_request = str_equal(project_landing(&s->project).mode, "pr");
+	bool by_pull_request = task_lands_by_pr(t, &s->project);
+	bool is_linked = project_is_linked(&s->project);
 	const char *missing_check =
 		stored_checks(t, &s->project).len ? "" : " --verify '<test command>'";
 
@@ -52,7 +54,9 @@ static const char *next_command(const struct standing *s)
 		return "dacli runs list";
 	if (s->unlanded && by_pull_request &&
 	    (stage == STAGE_VERIFIED || t->file.status == TASK_DONE))
-		return str_format(a, "dacli push --task %s", ref);
+		return str_format(a, "dacli %s --task %s", is_linked ? "pr land" : "push", ref);
+	if (stage == STAGE_IN_REVIEW && t->file.status == TASK_ACTIVE)
+		return str_format(a, "dacli pr status --task %s", ref);
 	if (t->file.status == TASK_DONE && !s->unlanded)
 		return NULL;
 	if (t->file.status == TASK_DONE)
@@ -74,7 +78,8 @@ static const char *next_command(const struct standing *s)
 	if (task_is_milestone(t) ||
 	    (!s->unlanded && criteria.len && criteria_ticked(&criteria) == criteria.len))
 		return str_format(a, "dacli task done %s", ref);
-	return str_format(a, "dacli work --task %s%s%s", ref, by_pull_request ? " --no-land" : "",
+	return str_format(a, "dacli work --task %s%s%s", ref,
+			  by_pull_request && !is_linked ? " --no-land" : "",
 			  stage == STAGE_UNCHECKED ? missing_check : "");
 }
 

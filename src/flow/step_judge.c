@@ -55,9 +55,9 @@ bool step_accept(struct machine *m, struct err *e)
 bool machine_submit(const struct machine *m, struct ticket *ticket, struct err *e)
 {
 	const struct job *job = m->job;
-	const struct merge_queue alone = {job->runner, .only_verifies = job->options->no_land,
-					  .review = reviewer_judge,
-					  .launch = &job->options->launch};
+	const struct merge_queue alone = {
+		job->runner, .only_verifies = job->options->no_land || job->forge,
+		.review = reviewer_judge, .launch = &job->options->launch};
 
 	if (job->lane && !alone.only_verifies)
 		return lane_submit(job->lane, ticket, e);
@@ -81,7 +81,9 @@ bool machine_heed(struct machine *m, const struct ticket *ticket, struct err *e)
 	case VERDICT_HELD:
 		return machine_end(m, JOB_NEEDS_APPROVAL, verdict->summary);
 	case VERDICT_PASSED:
-		return machine_end(m, JOB_VERIFIED, NULL);
+		m->verified_on = ticket->below;
+		m->next = STEP_PUBLISH;
+		return job->forge || machine_end(m, JOB_VERIFIED, NULL);
 	case VERDICT_UNREVIEWED:
 	case VERDICT_WAITING:
 		return machine_end(m, JOB_WAITING, verdict->summary);

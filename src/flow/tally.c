@@ -18,6 +18,8 @@ static bool reached_goal(const struct job *job)
 		return true;
 	case JOB_VERIFIED:
 		return !job->options->supervised;
+	case JOB_IN_REVIEW:
+		return !job->options->merges;
 	default:
 		return false;
 	}
@@ -27,6 +29,7 @@ static bool reached_goal(const struct job *job)
 static struct job_score score_of(struct job *job, const struct err *error, struct datum *described)
 {
 	struct job_score score = {.has_branch = job->has_branch,
+				  .was_merged = job->was_merged && !job->runs.len,
 				  .failure = job->failure,
 				  .cost_usd = job->cost_usd,
 				  .output_tokens = job->output_tokens,

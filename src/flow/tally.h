@@ -11,6 +11,7 @@ struct job_score {
 	struct err error;   /* with JOB_STOPPED */
 	bool is_only_error; /* it has nothing else to show */
 	bool has_branch;
+	bool was_merged; /* on GitHub, so that the job only closed it */
 	enum provider_failure failure;
 	int64_t paused_ms; /* how long the runtimes that failed or refused it stay paused */
 	long long output_tokens;

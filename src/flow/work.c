@@ -7,6 +7,8 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "flow/delivery.h"
+#include "flow/pull_commands.h"
+#include "flow/pull_round.h"
 #include "flow/race.h"
 #include "flow/reviewer.h"
 #include "flow/scheduler.h"
@@ -140,6 +142,8 @@ static bool work_on_backlog(struct runner *runner, const struct work_request *re
 				    tally};
 	bool in_turn = runner->ws->dry_run || request->task_refs.len == 1;
 
+	if (!request->task_refs.len)
+		pull_round(runner, request->project, &request->options);
 	if (!backlog_open(&backlog, e) || !(in_turn ? work_in_turn : scheduler_run)(&shift, e))
 		return false;
 	if (backlog.not_ready && !tally->halted)
@@ -196,10 +200,12 @@ bool supervise(struct runner *runner, const struct task *t, struct job_options *
 	if (!project_load(runner->ws, t->file.project, &job.project, e) ||
 	    !launch_resolve(runner->ws, runner->caller, &options->launch, &job.launch, e) ||
 	    !runner_open(runner, options->launch.cooperative, e) ||
-	    !review_vet(&job.launch, runner->unconfined, e) || !take_slot(runner, e))
+	    !review_vet(&job.launch, runner->unconfined, e) ||
+	    !pr_fetch(runner, &job.project, t, options->launch.pr_number, e) ||
+	    !take_slot(runner, e))
 		return false;
 	options->named = options->supervised = true;
-	options->no_land = options->launch.pr || project_lands_by_pr(&job.project);
+	options->no_land = options->launch.pr || task_lands_by_pr(t, &job.project);
 	run_loaded(&job, &tally);
 	return tally_conclude(&tally, options, e) &&
 	       (job.ending == JOB_PLANNED || has_every_box_ticked(&job.task, e));
@@ -244,7 +250,8 @@ static bool resume_merge(struct runner *runner, struct task *t, const struct job
 {
 	const struct delivery how = {.lands = !options->no_land,
 				     .into = doc_get(&t->doc, HELD_INTO_KEY),
-				     .mode = "local",
+				     .mode = doc_get(&t->doc, LANDS_BY_KEY) ? "pr" : "local",
+				     .no_merge = true,
 				     .allow_unverified = true,
 				     .cooperative = options->launch.cooperative};
 

@@ -44,6 +44,16 @@ bool git_merge_base(const struct repo *repo, const char *x, const char *y, const
 	return git_line(repo, &call, base, e);
 }
 
+bool git_contains(const struct repo *repo, const char *commit, const char *part)
+{
+	struct err absent;
+	const char *base;
+
+	return commit && part &&
+	       (str_equal(commit, part) ||
+		(git_merge_base(repo, part, commit, &base, &absent) && str_equal(base, part)));
+}
+
 bool git_fork_point(const struct repo *repo, const char *ref, const char *commit, const char **fork,
 		    struct err *e)
 {

@@ -20,6 +20,8 @@ bool git_commit(const struct repo *repo, const struct commit_draft *draft, const
 /* NULL when the two share no history. */
 bool git_merge_base(const struct repo *repo, const char *x, const char *y, const char **base,
 		    struct err *e);
+/* Whether `part` is in the history of `commit`. False too if either is NULL or is not here. */
+bool git_contains(const struct repo *repo, const char *commit, const char *part);
 /* The newest commit of `commit`'s history that `ref` once named; NULL if its reflog cannot say. */
 bool git_fork_point(const struct repo *repo, const char *ref, const char *commit, const char **fork,
 		    struct err *e);

@@ -19,7 +19,9 @@ bool push_require_remote(const struct repo *repo, struct err *e)
 			       "; add one with `git remote add " PUSH_REMOTE " <url>`"));
 }
 
-bool push_branches(const struct repo *repo, const strv *names, struct err *e)
+/* `sources` has what to send for each of `names`. */
+static bool push(const struct repo *repo, const strv *names, const char *const *sources,
+		 const char *condition, struct err *e)
 {
 	struct arena *a = repo->arena;
 	struct proc_result r = {0};
@@ -27,11 +29,12 @@ bool push_branches(const struct repo *repo, const strv *names, struct err *e)
 
 	strv_extend(a, &args,
 		    ARGV("push", "--no-verify", "--no-follow-tags", "--recurse-submodules=no",
-			 names->len > 1 ? "--atomic" : "--no-atomic", "--", PUSH_REMOTE));
+			 condition, "--", PUSH_REMOTE));
 	/* With both sides spelt out, no configured refspec can force it or send it elsewhere. */
 	vec_each (name, names)
-		strv_push(a, &args,
-			  str_format(a, "%s:%s", branch_ref(a, *name), branch_ref(a, *name)));
+		strv_push(
+			a, &args,
+			str_format(a, "%s:%s", sources[name - names->items], branch_ref(a, *name)));
 	if (git_run(repo, &(struct git_call){args.items}, &r, e))
 		return true;
 	if (r.err.ptr &&
@@ -41,6 +44,28 @@ bool push_branches(const struct repo *repo, const strv *names, struct err *e)
 				    "and merge them, then run this again",
 			str_join(a, names->items, " or "));
 	return false;
+}
+
+bool push_branches(const struct repo *repo, const strv *names, struct err *e)
+{
+	strv refs = {0};
+
+	vec_each (name, names)
+		strv_push(repo->arena, &refs, branch_ref(repo->arena, *name));
+	return push(repo, names, refs.items, names->len > 1 ? "--atomic" : "--no-atomic", e);
+}
+
+bool push_commit(const struct repo *repo, const char *name, const char *commit, struct err *e)
+{
+	return push(repo, &(strv){&name, 1}, &commit, "--no-atomic", e);
+}
+
+bool push_removal(const struct repo *repo, const char *name, const char *commit, struct err *e)
+{
+	struct arena *a = repo->arena;
+
+	return push(repo, &(strv){&name, 1}, ARGV(""),
+		    str_format(a, "--force-with-lease=%s:%s", branch_ref(a, name), commit), e);
 }
 
 bool push_track(const struct repo *repo, const char *name, struct err *e)

@@ -208,9 +208,10 @@ bool task_void_word_of(struct txn *txn, const struct actor *actor, const struct 
 /* Returns how many boxes it cleared. */
 static size_t start_afresh(struct task *t)
 {
-	static const char *const PROGRESS[] = {
-		STAGE_KEY,    TURNS_KEY,    HELD_KEY,	 HELD_INTO_KEY, ACCEPTED_KEY,
-		APPROVED_KEY, VERIFIED_KEY, SIGNOFF_KEY, CHOSEN_KEY,	"blocked_by"};
+	static const char *const PROGRESS[] = {STAGE_KEY,     TURNS_KEY,       HELD_KEY,
+					       HELD_INTO_KEY, ACCEPTED_KEY,    APPROVED_KEY,
+					       VERIFIED_KEY,  SIGNOFF_KEY,     CHOSEN_KEY,
+					       PULL_KEY,      PULL_MERGED_KEY, "blocked_by"};
 	checkbox_list criteria = task_criteria(t);
 	size_t ticked = criteria_ticked(&criteria);
 	int generation;

@@ -23,6 +23,8 @@ const struct setting config_settings[CONFIG_KEY_COUNT] = {
 		 "End an agent that is silent this long; plain-text runtimes only if set"},
 	[CONFIG_NOTIFY_TIMEOUT] = {"notify_timeout", CONFIG_DURATION, "30s",
 				   "Time limit for a project's notify command"},
+	[CONFIG_PR_CHECK_WAIT] = {"pr_check_wait", CONFIG_DURATION, "30m",
+				  "How long the engine waits for a pull request's checks"},
 	[CONFIG_RESULT_GRACE] = {"result_grace", CONFIG_DURATION, "5s",
 				 "How long an agent may linger after its result"},
 	[CONFIG_PROVIDER_PATIENCE] =

@@ -222,9 +222,13 @@ strv lineage_add(struct lineage *lineage, struct object object)
 	strv open = lineage_open_marks(lineage, object);
 
 	add_all(a, &lineage->sources, &edges);
-	add_all(a, &lineage->marks, &open);
-	if (open.len)
-		strv_push_unique(a, &lineage->carriers, name);
+	vec_each (mark, &open) {
+		bool is_expected = str_equal(mark_origin(*mark), lineage->ws->expected_origin);
+
+		add_all(a, is_expected ? &lineage->expected : &lineage->marks, &(strv){mark, 1});
+		if (!is_expected)
+			strv_push_unique(a, &lineage->carriers, name);
+	}
 	return open;
 }
 
@@ -234,6 +238,7 @@ void lineage_merge(struct lineage *lineage, const struct lineage *other)
 
 	add_all(a, &lineage->sources, &other->sources);
 	add_all(a, &lineage->marks, &other->marks);
+	add_all(a, &lineage->expected, &other->expected);
 	add_all(a, &lineage->carriers, &other->carriers);
 }
 
@@ -243,6 +248,7 @@ void lineage_store(const struct lineage *lineage, struct doc *d)
 		return;
 	extend_key(d, SOURCES_KEY, &lineage->sources);
 	extend_key(d, MARKS_KEY, &lineage->marks);
+	extend_key(d, MARKS_KEY, &lineage->expected);
 }
 
 struct lineage *lineage_of(const struct workspace *ws, struct object object)

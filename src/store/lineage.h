@@ -44,7 +44,8 @@ void doc_mark_external(struct doc *d, const char *source);
 struct lineage {
 	const struct workspace *ws;
 	strv sources, marks;
-	strv carriers;		/* the objects that brought the marks */
+	strv expected; /* marks of ws->expected_origin, which are passed on but stop no launch */
+	strv carriers; /* the objects that brought the marks */
 	struct map *clearances; /* read when the first mark is met */
 };
 

@@ -5,6 +5,8 @@
 
 #define NOTIFY_KEY "notify"
 #define SETUP_KEY "setup"
+/* Names of checks on GitHub that a pull request must pass, beside those that GitHub requires. */
+#define REQUIRED_CHECKS_KEY "required_checks"
 
 struct project {
 	const char *slug;

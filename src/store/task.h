@@ -33,6 +33,11 @@ extern const char *const task_priority_names[];
 /* The id of a race of attempts that is not over, and the branch of the attempt that was chosen. */
 #define RACE_KEY "race"
 #define CHOSEN_KEY "chosen_attempt"
+/* "pr" once it is bound for a pull request; then that one's number, and the commit that merged it.
+ */
+#define LANDS_BY_KEY "lands_by"
+#define PULL_KEY "pull_request"
+#define PULL_MERGED_KEY "pull_request_merged"
 /* A check that `work --verify` added to a task which has its own. */
 #define EXTRA_CHECK_KEY "also_verify"
 

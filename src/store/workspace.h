@@ -22,6 +22,8 @@ struct workspace {
 	struct doc config;	/* see store/config.h */
 	struct index_set *indexes;
 	const char *seat; /* the panel seat that is reading, which finds no other seat's events */
+	const char
+		*expected_origin; /* outside text that the engine itself asked for: see lineage.h */
 	struct operation *operation; /* that its transactions belong to: see store/oplog.h */
 	struct txn_rider *rider;     /* see store/txn.h */
 	bool dry_run;		     /* transactions only report what they would write */

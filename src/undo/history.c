@@ -35,6 +35,8 @@ bool history_load(const struct workspace *ws, struct history *h, struct err *e)
 		struct past_op *past = op_of(h, entry);
 
 		vec_push(a, &past->entries, entry);
+		past->op.final =
+			str_or(past->op.final, entry->op.final); /* it may become so late */
 		vec_each (change, &entry->files) {
 			struct touch *touch = arena_new(a, struct touch);
 

@@ -1,0 +1,61 @@
+#include "commands/delivery_options.h"
+#include "flow/pull_commands.h"
+
+static bool run_pr(struct ctx *c, void *parsed, struct err *e)
+{
+	struct pr_request *request = parsed;
+	auto_runner struct runner runner = runner_for(c);
+
+	return show_tasks(c, pr_open(&runner, request, result_object(c), e));
+}
+
+COMMAND(pr_command) = {
+	.path = "pr",
+	.summary = "Check a task's branch, push it and open its pull request",
+	.example = "dacli pr --task 1",
+	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
+	IRREVERSIBLE("Runs the checks, pushes the branch, and opens or reviews its pull request",
+		     "others may have seen it; close it on GitHub"),
+	.gate = "The task's owner or root; the disclosure gate; its checks must pass",
+	OPTIONS(struct pr_request,
+		OPT_TASK(struct pr_request, task, "task", "ref", "The task", .required = true),
+		OPT_LINE(struct pr_request, how.into, "base", "b", "The branch to merge it into"),
+		OPT_FLAG(struct pr_request, how.draft, "draft", "Open it as a draft"),
+		OPT_AUTO_MERGE(struct pr_request, how),
+		OPT_FLAG(struct pr_request, with_verdicts, "with-verdicts",
+			 "Post the findings' trust and the panels' verdicts as a review"),
+		OPT_FLAG(struct pr_request, include_internal, "include-internal",
+			 "Post those even if the repository is public, where the link allows it"),
+		OPT_FLAG(struct pr_request, approves, "approve", "Post an approval"),
+		OPT_FLAG(struct pr_request, requests_changes, "request-changes",
+			 "Post a request for changes"),
+		OPT_FLAG(struct pr_request, how.force, "force",
+			 "Publish work that its agent never finished"),
+		OPT_COOPERATIVE(struct pr_request, how)),
+	.run = run_pr,
+	.view = DELIVERY_VIEW,
+};
+
+static bool run_status(struct ctx *c, void *parsed, struct err *e)
+{
+	const struct pr_request *request = parsed;
+	struct datum *described = datum_object(c->arena);
+	struct runner runner = runner_for(c);
+
+	return pr_status(&runner, request->task, request->how.into, described, e) &&
+	       result_is(c, described);
+}
+
+COMMAND(pr_status_command) = {
+	.path = "pr status",
+	.summary = "Show whether a task's pull request is merged, landing, orphaned or unknown",
+	.example = "dacli pr status --task 1",
+	.traits = NEEDS_WORKSPACE,
+	OPTIONS(struct pr_request,
+		OPT_TASK(struct pr_request, task, "task", "ref", "The task", .required = true),
+		OPT_LINE(struct pr_request, how.into, "into", "b",
+			 "The branch that stands for trunk")),
+	.run = run_status,
+	.view = "{task}: {state}: {reason}\n{#pr}  pull request:\t{pr}\n{/}"
+		"{#auto_merge}  auto-merge:\ton\n{/}{#next}  next:\t{next}\n{/}",
+};

@@ -1,0 +1,105 @@
+#include "git/remote.h"
+
+#include <strings.h>
+
+#include "git/advance.h"
+#include "git/objects.h"
+#include "git/push.h"
+#include "git/refs.h"
+
+static bool url_names(const char *url, const char *name)
+{
+	size_t len = strlen(url) - str_ends(url, "/");
+	size_t wanted = strlen(name);
+
+	if (len > strlen(".git") && !strncmp(url + len - strlen(".git"), ".git", strlen(".git")))
+		len -= strlen(".git");
+	return len > wanted && strchr("/:", url[len - wanted - 1]) &&
+	       !strncasecmp(url + len - wanted, name, wanted);
+}
+
+bool remote_require_named(const struct repo *repo, const char *name, struct err *e)
+{
+	const struct git_call call = {ARGV("remote", "get-url", "--push", "--all", PUSH_REMOTE)};
+	const char *listing;
+
+	if (!push_require_remote(repo, e) || !git_line(repo, &call, &listing, e))
+		return false;
+
+	strv urls = strv_split(repo->arena, listing, '\n');
+	vec_each (url, &urls)
+		if (!url_names(*url, name)) /* not quoted, as it may hold a password */
+			return err_set(e, ERR_REFUSED,
+				       PUSH_REMOTE " is not the linked repository %s; see `git "
+						   "remote -v` and `dacli github link`",
+				       name);
+	return true;
+}
+
+bool remote_read(const struct repo *repo, const char *ref, const char **commit, struct err *e)
+{
+	const struct git_call call = {ARGV("ls-remote", "--", PUSH_REMOTE, ref)};
+	const char *listing;
+
+	*commit = NULL;
+	if (!git_line(repo, &call, &listing, e))
+		return false;
+
+	strv lines = strv_split(repo->arena, listing, '\n');
+	vec_each (line, &lines) {
+		strv fields = strv_split(repo->arena, *line, '\t');
+
+		if (fields.len == 2 && str_equal(fields.items[1], ref))
+			*commit = fields.items[0];
+	}
+	return true;
+}
+
+static bool fetch(const struct repo *repo, const char *refspec, struct err *e)
+{
+	const struct git_call call = {
+		ARGV("fetch", "--no-tags", "--no-prune", "--refmap=", "--no-recurse-submodules",
+		     "--no-write-fetch-head", "--no-auto-maintenance", "--", PUSH_REMOTE, refspec)};
+
+	return git_run(repo, &call, NULL, e);
+}
+
+bool remote_fetch_branch(const struct repo *repo, const char *name, const char **commit,
+			 struct err *e)
+{
+	struct arena *a = repo->arena;
+	const char *tracking = str_format(a, "refs/remotes/" PUSH_REMOTE "/%s", name);
+
+	return fetch(repo, str_format(a, "+%s:%s", branch_ref(a, name), tracking), e) &&
+	       ref_read(repo, tracking, commit, e);
+}
+
+bool remote_fetch_commit(const struct repo *repo, const char *commit, struct err *e)
+{
+	struct err absent;
+	const char *tree;
+
+	return git_tree_of(repo, commit, &tree, &absent) || fetch(repo, commit, e);
+}
+
+bool remote_fast_forward(const struct repo *repo, struct branch *branch, const char *commit,
+			 struct err *e)
+{
+	struct advance advance;
+
+	if (git_contains(repo, branch->commit, commit))
+		return true;
+	if (!remote_fetch_commit(repo, commit, e))
+		return false;
+	if (branch->commit && !git_contains(repo, commit, branch->commit))
+		return err_set(e, ERR_REFUSED,
+			       "%s has diverged from " PUSH_REMOTE
+			       "; merge %s into it, then run this again",
+			       branch->name, git_short(repo->arena, commit));
+	if (!branch_advance(repo, branch, commit, "dacli: follow " PUSH_REMOTE, &advance, e))
+		return false;
+	if (advance.result != ADVANCE_DONE)
+		return err_set(e, ERR_REFUSED, "%s cannot follow " PUSH_REMOTE ": %s", branch->name,
+			       str_or(advance.obstacle, "it has just moved; run this again"));
+	return branches_read(repo, BRANCHES(branch), e);
+}
