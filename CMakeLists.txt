@@ -75,6 +75,8 @@ if(DACLI_DASHBOARD)
   add_subdirectory(src/dashboard)
 endif()
 
+include(cmake/packaging.cmake)
+
 if(DACLI_TESTS)
   enable_testing()
   add_subdirectory(tests/unit)
