@@ -1,6 +1,7 @@
 #include "commands/delivery_options.h"
+#include "commands/github_views.h"
 #include "flow/commit.h"
-#include "flow/ship.h"
+#include "flow/ship_release.h"
 
 #define LANDING_GATE "The task's owner or root; only verified work lands, or --allow-unverified"
 #define OPT_UNFINISHED(args)                                                                       \
@@ -123,10 +124,13 @@ COMMAND(pr_land_command) = {
 static bool run_ship(struct ctx *c, void *parsed, struct err *e)
 {
 	struct shipment *shipment = parsed;
+	const struct release_draft *release = &shipment->release;
+	bool releases = release->tag || release->title || release->notes;
 	auto_runner struct runner runner = runner_for(c);
 
 	return choose_base(&shipment->how, e) &&
-	       show_tasks(c, ship(&runner, shipment, result_object(c), e));
+	       show_tasks(c, (releases ? ship_and_release : ship)(&runner, shipment,
+								  result_object(c), e));
 }
 
 COMMAND(ship_command) = {
@@ -136,7 +140,7 @@ COMMAND(ship_command) = {
 	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
 	UNDOABLE_EXCEPT("What `accept` and `integrate` do; commits to the record branch; with "
 			"--push, pushes that and trunk",
-			"what was pushed"),
+			"what was pushed or released"),
 	.gate = LANDING_GATE,
 	OPTIONS(struct shipment,
 		OPT_LIST(struct shipment, task_refs, "tasks", "refs", "Only these tasks, in order"),
@@ -146,11 +150,16 @@ COMMAND(ship_command) = {
 		OPT_FLAG(struct shipment, no_integrate, "no-integrate", "Land nothing"),
 		OPT_LINE(struct shipment, record_branch, "record-branch", "b",
 			 "The branch that records the workspace; the configured one by default"),
-		OPT_FLAG(struct shipment, push, "push", "Push trunk and the record branch")),
+		OPT_FLAG(struct shipment, push, "push", "Push trunk and the record branch"),
+		OPT_LINE(struct shipment, release.tag, "release", "tag",
+			 "Then cut a GitHub release of what was pushed"),
+		OPT_LINE(struct shipment, release.title, "release-title", "text", "Its title"),
+		OPT_TEXT(struct shipment, release.notes, "release-notes", "text", "Its notes")),
 	.run = run_ship,
 	.view = DELIVERY_VIEW
 	"{#record}{branch}: {#commit}recorded as {commit:short}{/}{#_planned}planned{/}"
-	"{^commit}{^_planned}up to date{/}{/}\n{/}" PUSHED_VIEW,
+	"{^commit}{^_planned}up to date{/}{/}\n{/}" PUSHED_VIEW "{#release}{#tag}" RELEASE_VIEW
+	"{/}{/}",
 };
 
 static bool run_push(struct ctx *c, void *parsed, struct err *e)

@@ -1,12 +1,24 @@
 #include "commands/delivery_options.h"
 #include "flow/pull_commands.h"
+#include "plan/slice.h"
+
+static bool choose_task(const struct ctx *c, struct pr_request *request, struct err *e)
+{
+	if (!request->task == !request->slice)
+		return err_set(e, ERR_USAGE, "give either --task or --slice");
+	if (request->task)
+		return true;
+	request->task = arena_new(c->arena, struct task);
+	return slice_find(c->ws, request->slice, request->task, e);
+}
 
 static bool run_pr(struct ctx *c, void *parsed, struct err *e)
 {
 	struct pr_request *request = parsed;
 	auto_runner struct runner runner = runner_for(c);
 
-	return show_tasks(c, pr_open(&runner, request, result_object(c), e));
+	return choose_task(c, request, e) &&
+	       show_tasks(c, pr_open(&runner, request, result_object(c), e));
 }
 
 COMMAND(pr_command) = {
@@ -17,8 +29,9 @@ COMMAND(pr_command) = {
 	IRREVERSIBLE("Runs the checks, pushes the branch, and opens or reviews its pull request",
 		     "others may have seen it; close it on GitHub"),
 	.gate = "The task's owner or root; the disclosure gate; its checks must pass",
-	OPTIONS(struct pr_request,
-		OPT_TASK(struct pr_request, task, "task", "ref", "The task", .required = true),
+	OPTIONS(struct pr_request, OPT_TASK(struct pr_request, task, "task", "ref", "The task"),
+		OPT_LINE(struct pr_request, slice, "slice", "ref/gN",
+			 "A slice, in place of --task"),
 		OPT_LINE(struct pr_request, how.into, "base", "b", "The branch to merge it into"),
 		OPT_FLAG(struct pr_request, how.draft, "draft", "Open it as a draft"),
 		OPT_AUTO_MERGE(struct pr_request, how),

@@ -1,6 +1,7 @@
 #include "plan/slice.h"
 
 #include "commands/task_result.h"
+#include "github/slice_pulls.h"
 
 static struct datum *describe_slice(const struct task *parent, const struct task *slice,
 				    struct datum *row)
@@ -42,4 +43,41 @@ COMMAND(add) = {
 			 "Let the whole close without it")),
 	.run = run_add,
 	.view = "{slice} is " TASK_NAME "{#reused}, which was there already{/}\n",
+};
+
+static bool run_reconcile(struct ctx *c, void *parsed, struct err *e)
+{
+	const struct task *parent = ((const struct slice_draft *)parsed)->parent;
+	auto_gh struct gh gh = {c->ws};
+	task_list slices;
+
+	if (!slices_reconcile(&gh, c->actor, parent, &slices, e))
+		return false;
+
+	struct datum *rows = put_array(result_object(c), "slices");
+	vec_each (slice, &slices) {
+		struct datum *row = describe_slice(parent, slice, push_object(rows));
+		int number;
+
+		if (str_to_int(str_of(doc_get(&slice->doc, SLICE_PR_KEY)), &number))
+			put_int(row, "pull", number);
+		put_text(row, "head_sha", doc_get(&slice->doc, SLICE_HEAD_KEY));
+		put_text(row, "merge_sha", doc_get(&slice->doc, SLICE_MERGE_KEY));
+	}
+	return true;
+}
+
+COMMAND(reconcile) = {
+	.path = "slice reconcile",
+	.summary = "Record the pull request of each of a task's slices, as GitHub has it",
+	.example = "dacli slice reconcile --task 1",
+	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
+	UNDOABLE("Sets each slice's pull request, head and merge commit"),
+	.gate = "Root",
+	OPTIONS(struct slice_draft,
+		OPT_TASK(struct slice_draft, parent, "task", "ref", "The whole", .required = true)),
+	.run = run_reconcile,
+	.view = "{#slices}{slice}\t" TASK_NAME "\t{status}\t{^pull}no pull request{/}"
+		"{#pull}#{pull} at {head_sha:short}, {^merge_sha}open{/}{/}"
+		"{#merge_sha}merged as {merge_sha:short}{/}\n{/}",
 };

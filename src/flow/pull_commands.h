@@ -5,6 +5,7 @@
 
 struct pr_request {
 	struct task *task;
+	const char *slice; /* as --slice names the task */
 	struct delivery how;
 	bool with_verdicts, include_internal;
 	bool approves, requests_changes;

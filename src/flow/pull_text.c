@@ -1,5 +1,8 @@
 #include "flow/pull_text.h"
 
+#include "plan/slice.h"
+#include "store/task_finder.h"
+
 #include "base/json.h"
 #include "base/text.h"
 #include "land/criteria.h"
@@ -123,6 +126,18 @@ static bool list_findings(const struct workspace *ws, const struct task *t, strv
 	return true;
 }
 
+/* A mention, so that merging a part leaves the issue of the whole open. */
+static void add_whole(const struct forge *forge, const struct workspace *ws, const struct task *t,
+		      struct buf *body)
+{
+	struct task_finder finder = task_finder_for(ws);
+	const struct task *whole = task_finder_get(&finder, slice_parent_id(t));
+	int issue = whole ? mapping_get(&whole->doc, forge->name) : 0;
+
+	if (issue)
+		buf_printf(body, "Part of #%d.\n\n", issue);
+}
+
 bool pull_text(const struct forge *forge, const struct offer *offer, struct pull_draft *draft,
 	       struct err *e)
 {
@@ -139,6 +154,7 @@ bool pull_text(const struct forge *forge, const struct offer *offer, struct pull
 				     .about = t->id,
 				     .closes = mapping_get(&t->doc, forge->name),
 				     .is_draft = offer->is_draft};
+	add_whole(forge, ws, t, &body);
 	if (!add_description(ws, t, draft, &body, e) || !add_criteria(ws, offer, &body, e) ||
 	    (forge->outlet.shows_internal && !list_findings(ws, t, &findings, counts, e)))
 		return false;

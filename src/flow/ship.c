@@ -9,6 +9,13 @@
 #include "run/credentials.h"
 #include "store/config.h"
 
+bool ship_find_trunk(const struct runner *runner, const struct shipment *s,
+		     const struct project *project, struct branch *trunk, struct err *e)
+{
+	return s->how.into ? trunk_find(&runner->repo, s->how.into, trunk, e)
+			   : runner_find_trunk(runner, project, trunk, e);
+}
+
 static bool add_trunk(struct runner *runner, const struct shipment *s, const char *slug,
 		      strv *names, struct err *e)
 {
@@ -19,8 +26,7 @@ static bool add_trunk(struct runner *runner, const struct shipment *s, const cha
 		return false;
 	if (slug && !delivery_allowed(&s->how, &project, e))
 		return false;
-	if (!(s->how.into ? trunk_find(&runner->repo, s->how.into, &trunk, e)
-			  : runner_find_trunk(runner, slug ? &project : NULL, &trunk, e)))
+	if (!ship_find_trunk(runner, s, slug ? &project : NULL, &trunk, e))
 		return false;
 	strv_push_unique(runner->ws->arena, names, trunk.name);
 	return true;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "flow/delivery.h"
+#include "github/release.h"
 
 struct shipment {
 	struct delivery how;
@@ -10,10 +11,14 @@ struct shipment {
 	const char *record_branch; /* stands for the configured one, or NULL */
 	bool no_accept, no_integrate;
 	bool push;
+	struct release_draft release; /* for flow/ship_release.h */
 };
 
 /* Accepts and lands, records the workspace, and pushes. It stops at the first step that fails. */
 bool ship(struct runner *runner, struct shipment *s, struct datum *result, struct err *e);
+/* `project` may be NULL. */
+bool ship_find_trunk(const struct runner *runner, const struct shipment *s,
+		     const struct project *project, struct branch *trunk, struct err *e);
 bool push_task(struct workspace *ws, const struct task *t, struct datum *result, struct err *e);
 /* Its second step alone. `*commit` is NULL if the record branch had all of the workspace. */
 bool ship_record(const struct runner *runner, const char *branch, const char **commit,

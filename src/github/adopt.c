@@ -14,7 +14,7 @@ static const char *as_line(struct arena *a, const char *text)
 	return text_inert(a, str_trim(str_of(defuse_undo(a, text))), TEXT_ONE_LINE);
 }
 
-static bool is_wanted(const struct heading *heading, const char *section)
+bool heading_holds_criteria(const struct heading *heading, const char *section)
 {
 	return section ? heading_is(heading, section) : heading_is_acceptance(heading);
 }
@@ -27,7 +27,7 @@ static bool find_label(struct str body, const heading_list *headings, const char
 
 	*label = (struct heading){.level = 2, .end = body.len};
 	while (str_next(&rest, '\n', &label->title)) {
-		if (!is_wanted(label, section))
+		if (!heading_holds_criteria(label, section))
 			continue;
 		label->content = (size_t)(rest.ptr - body.ptr);
 		vec_each (heading, headings)
@@ -47,7 +47,7 @@ strv issue_criteria(struct arena *a, const char *body, const char *section)
 	bool headed = false;
 
 	vec_each (heading, &headings) {
-		if (!is_wanted(heading, section))
+		if (!heading_holds_criteria(heading, section))
 			continue;
 		headed = true;
 		markdown_checkboxes(a, str_of(body), heading, &boxes);

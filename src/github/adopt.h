@@ -35,3 +35,5 @@ const char *issue_why_not_work(const struct issue *issue);
 /* The boxes under that heading, or with NULL under an acceptance heading. Each is one inert line.
  */
 strv issue_criteria(struct arena *a, const char *body, const char *section);
+/* Whether issue_criteria reads below it. */
+bool heading_holds_criteria(const struct heading *heading, const char *section);

@@ -151,3 +151,23 @@ bool attribution_runs(const struct workspace *ws, const struct repo *repo, const
 	}
 	return true;
 }
+
+bool attribution_tasks(const struct workspace *ws, const struct repo *repo, const char *from,
+		       const char *to, strv *tasks, struct err *e)
+{
+	struct arena *a = ws->arena;
+	const char *format = str_format(a, "--format=%%(trailers:key=%s,valueonly,unfold)",
+					trailer_key(ws, "Task"));
+	const struct git_call call = {ARGV("rev-list", "--reverse", "--no-commit-header", format,
+					   to, "--not", from, "--")};
+	const char *listing;
+
+	*tasks = (strv){0};
+	if (!git_line(repo, &call, &listing, e))
+		return false;
+
+	strv names = strv_split(a, listing, '\n');
+	vec_each (name, &names)
+		strv_push_unique(a, tasks, text_inert(a, str_of(*name), TEXT_ONE_LINE));
+	return true;
+}

@@ -15,6 +15,9 @@ bool attribution_read(const struct workspace *ws, const struct repo *repo, const
 /* The runs that made those commits, the newest first. */
 bool attribution_runs(const struct workspace *ws, const struct repo *repo, const char *from,
 		      const char *to, strv *runs, struct err *e);
+/* The tasks of all the commits in `from`..`to`, merged ones too, each once and the oldest first. */
+bool attribution_tasks(const struct workspace *ws, const struct repo *repo, const char *from,
+		       const char *to, strv *tasks, struct err *e);
 /* Keeps an agent's message for the commit of its run's work, and for the one that lands. */
 bool attribution_leave_message(const struct workspace *ws, const char *run, const char *message,
 			       struct err *e);

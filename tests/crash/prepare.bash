@@ -154,7 +154,7 @@ cp -r ~/.claude/skills/imported ../skills
 (cd ../skills && commit_all Skills)
 git config --global "url.$BATS_TEST_TMPDIR/skills.insteadOf" https://github.com/acme/skills.git
 put projects/core/tasks/done/881-quoted.md "id: t-881" "origin: external:web" <<<"# Quoted"
-for kind in aggregate decompose; do
+for kind in aggregate decompose "acceptance migrate"; do
 	call=${OWN_CALL["task $kind"]}
 	# shellcheck disable=SC2086
 	case_for "task $kind" "$call --apply $(json .plan $call --dry-run)"

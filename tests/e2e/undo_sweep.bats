@@ -74,7 +74,7 @@ own_calls() {
 	git config --global "url.$BATS_TEST_TMPDIR/skills.insteadOf" https://github.com/acme/skills.git
 	OWN_CALL+=(["taint clear"]="taint clear 881 --reason Read")
 	OWN_CALL+=([doctor]="doctor --fix" ["task check"]="task check 1 --n 1 --verify true")
-	for path in aggregate decompose; do
+	for path in aggregate decompose "acceptance migrate"; do
 		OWN_CALL["task $path"]+=" --apply \$(json .plan ${OWN_CALL["task $path"]} --dry-run)"
 	done
 	for path in cleanup "branches prune" reconcile "events reconcile"; do

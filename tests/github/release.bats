@@ -1,6 +1,7 @@
 load ../support/common
 load ../support/workspace
 load ../support/github
+load ../support/pulls
 
 setup() {
 	common_setup
@@ -35,6 +36,24 @@ released() {
 	hub 'repo.visibility = "public"'
 	exits 3 "--allow-public" dacli github release core v2
 	prints "" writes
+}
+
+@test "ship releases the commit that it pushed, and is refused before it lands anything" {
+	branch_by_hand "Fix the answer" answer.txt 42
+	start=$(git rev-parse main)
+	ship=(ship --tasks 1 --project core --release v1)
+	exits 2 "needs --push" dacli "${ship[@]}"
+	exits 2 "after the merge" dacli "${ship[@]}" --push --pr
+	hub 'repo.visibility = "public"'
+	exits 3 "--allow-public" dacli "${ship[@]}" --push
+	hub 'repo.visibility = "private"; fault("POST .*releases", 500)'
+	assert_contains "$(dacli "${ship[@]}" --push --dry-run)" "would be cut"
+	prints "$start" git rev-parse main
+
+	exits 1 "shipped, but not released" dacli "${ship[@]}" --push
+	dacli "${ship[@]}" --push --release-title One
+	prints "[[\"One\", \"$(git rev-parse main)\"]]" released name target_commitish
+	prints 42 git -C "$ORIGIN" show v1:answer.txt
 }
 
 @test "the roster goes to the wiki once, with consent, and replaces nobody's page" {

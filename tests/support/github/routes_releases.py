@@ -49,3 +49,9 @@ def create_release(request):
     release = {**given, "html_url": f"https://github.com/{repo.name}/releases/tag/{tag}"}
     releases[len(releases)] = release
     return Reply(201, release)
+
+
+@route("GET", "{repo}/pulls")
+def open_pulls_into(request):
+    return page(request, [issue for issue in request.repo.issues.values()
+                          if (issue["state"], issue.get("base")) == ("open", request.query["base"])])
