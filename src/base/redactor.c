@@ -57,10 +57,7 @@ void redactor_add(struct redactor *r, struct str bytes)
 	struct str rest = str_slice(buf_str(held), done, held->len);
 	if (rest.len > LONGEST_HELD)
 		done += pass(r, rest, rest.len - LONGEST_MATCH);
-	if (!done)
-		return;
-	held->len -= done;
-	memmove(held->ptr, held->ptr + done, held->len + 1);
+	buf_keep_last(held, held->len - done);
 }
 
 void redactor_end(struct redactor *r)

@@ -1,5 +1,11 @@
 #include "base/report.h"
 
+#include "base/clock.h"
+
+enum {
+	REDRAW_MS = 200
+};
+
 PRINTF(3, 0)
 static void report(struct reporter *r, enum report_level level, const char *format, va_list args)
 {
@@ -32,3 +38,21 @@ static void drop(UNUSED struct reporter *self, UNUSED enum report_level level,
 }
 
 struct reporter report_nowhere = {drop};
+
+int64_t report_redraw(struct reporter *r, struct activity *now, int64_t since_ms, int64_t *last_ms)
+{
+	if (!r->activity)
+		return INT64_MAX;
+	if (clock_steady_ms() >= *last_ms + REDRAW_MS) {
+		*last_ms = clock_steady_ms();
+		now->elapsed_ms = *last_ms - since_ms;
+		r->activity(r, now);
+	}
+	return *last_ms + REDRAW_MS;
+}
+
+void report_undraw(struct reporter *r)
+{
+	if (r->activity)
+		r->activity(r, NULL);
+}

@@ -32,5 +32,12 @@ struct reporter {
 void report_step(struct reporter *r, const char *format, ...) PRINTF(2, 3);
 void report_warning(struct reporter *r, const char *format, ...) PRINTF(2, 3);
 
+/*
+ * Shows `now`, timed from `since_ms`, unless *last_ms was only a moment ago. Returns when to call
+ * it next. All are by clock_steady_ms.
+ */
+int64_t report_redraw(struct reporter *r, struct activity *now, int64_t since_ms, int64_t *last_ms);
+void report_undraw(struct reporter *r);
+
 /* Drops whatever it is told. */
 extern struct reporter report_nowhere;

@@ -315,6 +315,13 @@ void buf_clear(struct buf *b)
 		b->ptr[0] = '\0';
 }
 
+void buf_keep_last(struct buf *b, size_t len)
+{
+	if (len < b->len)
+		memmove(b->ptr, b->ptr + b->len - len, len + 1);
+	b->len = len;
+}
+
 const char *buf_text(const struct buf *b)
 {
 	return b->ptr ? b->ptr : "";

@@ -82,6 +82,8 @@ void buf_putc(struct buf *b, char c);
 void buf_add_int(struct buf *b, long long number, int digits);
 void buf_printf(struct buf *b, const char *format, ...) PRINTF(2, 3);
 void buf_clear(struct buf *b);
+/* Drops all but its last `len` bytes. */
+void buf_keep_last(struct buf *b, size_t len);
 /* Never NULL, and always NUL-terminated. */
 const char *buf_text(const struct buf *b) __attribute__((returns_nonnull));
 struct str buf_str(const struct buf *b);

@@ -58,7 +58,7 @@ COMMAND(agents) = {
 	.view = "{#agents}{id}\t{child}\t{task_name}\t{runtime}\t"
 		"{^_rss}{outcome}{/}{#_rss}{state}\t{_uptime}\t{processes} "
 		"processes\t{_rss}\t{cpu_percent}% CPU{/}"
-		"{#_gpu}\t{_gpu} GPU{/}{#runaway}\trunaway: {runaway}{/}\n"
+		"{#node}\ton {node}{/}{#_gpu}\t{_gpu} GPU{/}{#runaway}\trunaway: {runaway}{/}\n"
 		"{#last_line}  {last_line}\n{/}{/}{^agents}no agent is running\n{/}"
 		"{#next_cursor}more with --cursor {next_cursor}\n{/}"
 		"{#reaped}run {id}: {outcome}\n{/}",

@@ -12,6 +12,7 @@
 #include "run/pulse.h"
 #include "run/record.h"
 #include "run/transcript_reader.h"
+#include "run/whereabouts.h"
 #include "store/task_query.h"
 
 enum {
@@ -30,8 +31,9 @@ struct survey {
 };
 
 struct vitals {
+	struct whereabouts where;
 	struct footprint used;
-	int64_t uptime_ms;
+	int64_t uptime_ms;  /* without its time in a queue */
 	const char *excess; /* the limit that it is over, or NULL */
 };
 
@@ -44,8 +46,11 @@ static struct vitals vitals_of(const struct survey *s, const char *run)
 
 	str_to_int(str_of(doc_get(&proc, "pid")), &supervisor);
 
-	struct vitals v = {footprint_below(&s->processes, supervisor),
-			   MAX(clock_wall_ms() - id_ulid_ms(run), 1)};
+	const struct whereabouts where = whereabouts_read(s->ws, run);
+	int64_t uptime_ms = clock_wall_ms() - id_ulid_ms(run) - where.queued_ms;
+	struct vitals v = {where,
+			   where.executor ? where.used : footprint_below(&s->processes, supervisor),
+			   MAX(uptime_ms, 1)};
 	if (query->max_rss_bytes && v.used.rss_bytes > query->max_rss_bytes)
 		v.excess = str_format(a, "over %s of memory", size_format(a, query->max_rss_bytes));
 	else if (query->max_runtime_s && v.uptime_ms > query->max_runtime_s * 1000LL)
@@ -74,12 +79,17 @@ static const char *state_of(const struct survey *s, const struct lease *lease,
 	const struct task_summary *task = map_get(&s->tasks, lease->task_id);
 	struct stat st;
 	bool printed = stat(transcript, &st) == 0 && st.st_size > 0;
-	int64_t last_sign = printed ? st.st_mtime * 1000LL : id_ulid_ms(lease->run);
+	const struct whereabouts where =
+		lease->executor ? whereabouts_read(s->ws, lease->run) : (struct whereabouts){0};
+	int64_t last_sign =
+		printed ? st.st_mtime * 1000LL : id_ulid_ms(lease->run) + where.queued_ms;
 
 	if (record_has_ended(s->ws, lease->run))
 		return "paused";
 	if (task && task->file.status == TASK_BLOCKED)
 		return "blocked";
+	if (lease->executor && !where.started)
+		return "queued";
 	if (clock_wall_ms() - last_sign > QUIET_MS)
 		return printed ? "stalled" : "silent";
 	if (!printed)
@@ -98,7 +108,13 @@ static void describe_vitals(const struct survey *s, const char *run, struct datu
 	put_int(row, "cpu_ms", v.used.cpu_ms);
 	put_int(row, "cpu_percent", v.used.cpu_ms * 100 / v.uptime_ms);
 	put_text(row, "runaway", v.excess);
-	put_text(row, TEXT_ONLY "uptime", duration_format(a, v.uptime_ms));
+	if (v.where.executor)
+		put_int(row, "queued_ms", v.where.queued_ms);
+	if (!datum_get(row, str_of("node")))
+		put_text(row, "node", v.where.node);
+	put_text(row, TEXT_ONLY "uptime",
+		 duration_format(a, v.where.executor && !v.where.started ? v.where.queued_ms
+									 : v.uptime_ms));
 	put_text(row, TEXT_ONLY "rss", size_format(a, v.used.rss_bytes));
 	if (v.used.gpu_bytes >= 0) {
 		put_int(row, "gpu_bytes", v.used.gpu_bytes);

@@ -4,6 +4,7 @@
 #include "flow/lane.h"
 #include "flow/machine.h"
 #include "flow/turn.h"
+#include "run/attempts.h"
 #include "run/cooldown.h"
 #include "store/config.h"
 #include "store/task_history.h"
@@ -66,8 +67,8 @@ static bool weigh_run(struct machine *m, const struct run_request *request,
 	job->turns += !m->provider_trouble;
 	if (!kept->files && (run->stream.failed || m->provider_trouble))
 		return machine_end(m, JOB_PROVIDER_FAILED, said);
-	if (job_only_reads(job) &&
-	    (run->outcome == RUN_FAILED || (job->launch.options.structured_review && !run->review)))
+	if (job_only_reads(job) && (run->outcome == RUN_FAILED || run->lost ||
+				    (job->launch.options.structured_review && !run->review)))
 		return machine_send_back(m, said, "Finish the task.", NULL);
 	if (job_only_reads(job) && (run->outcome != RUN_STALLED || run->events)) {
 		m->next = STEP_ACCEPT;
@@ -158,12 +159,13 @@ bool step_run(struct machine *m, struct err *e)
 		.timeout_s = turn_timeout_s(job),
 		.turn = job->turns + 1,
 		.max_turns = options->max_turns,
-		.phase = str_format(m->arena, "turn %d/%d", job->turns + 1, options->max_turns),
+		.phase = turn_phase(m->arena, job->turns + 1, options->max_turns),
 		.correction = correction_for(m),
 	};
 	if (!candidate_resume_point(job->runner, &m->candidate, &request.base, e) ||
 	    !turn_take(job, &request, &run, e))
 		return false;
+	job->turns = request.turn - 1; /* a lost node uses one up */
 	report_run(m, request.phase, &run);
 	return weigh_run(m, &request, &run, e);
 }

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "git/checkout_parts.h"
 #include "git/filters.h"
+#include "git/pack.h"
 #include "git/submodules.h"
 
 enum {
@@ -96,19 +97,16 @@ static bool copy_git_file(const struct checkout *c, const char *from_dir, const 
 static bool list_refs(const struct checkout *c, const struct checkout_state *state,
 		      struct buf *refs, struct err *e)
 {
-	const struct git_call tags = {
-		ARGV("for-each-ref", "--format=%(objectname) %(refname)", "refs/tags")};
 	const struct branch *trunk = state->trunk;
-	struct repo *repo = c->repo;
+	const char *tags;
 
-	if (!repo->tags && !git_line(repo, &tags, &repo->tags, e))
+	if (!git_tags(c->repo, &tags, e))
 		return false;
 	if (state->commit && state->branch)
 		buf_printf(refs, "%s refs/heads/%s\n", state->commit, state->branch);
 	if (trunk && trunk->commit && !str_equal(trunk->name, state->branch))
 		buf_printf(refs, "%s refs/heads/%s\n", trunk->commit, trunk->name);
-	if (repo->tags && *repo->tags)
-		buf_printf(refs, "%s\n", repo->tags);
+	buf_add(refs, git_tags_file(refs->arena, tags));
 	return true;
 }
 

@@ -171,11 +171,11 @@ bool git_parse_diff(struct arena *a, const strv *fields, file_change_list *chang
 	return true;
 }
 
-static bool is_object_id(const char *name)
+bool git_is_object_id(const char *name)
 {
 	size_t digits = strspn(name, "0123456789abcdef");
 
-	return !name[digits] && digits >= SHA1_HEX_LENGTH;
+	return !name[digits] && (digits == SHA1_HEX_LENGTH || digits == SHA256_HEX_LENGTH);
 }
 
 /* Saving a run's work and judging it ask the same question, one after the other. */
@@ -185,7 +185,7 @@ bool git_diff(const struct repo *repo, const char *from, const char *to, file_ch
 	const struct git_call call = {ARGV("diff-tree", "-r", "-z", "--no-renames",
 					   "--ignore-submodules=none", from, to)};
 	struct last_answer *known = repo->diff;
-	const char *question = known && is_object_id(from) && is_object_id(to)
+	const char *question = known && git_is_object_id(from) && git_is_object_id(to)
 				       ? str_format(known->arena, "%s %s", from, to)
 				       : NULL;
 	struct proc_result r;

@@ -3,6 +3,8 @@
 
 #include "git/repo.h"
 
+bool git_is_object_id(const char *name);
+
 struct person {
 	const char *name, *email;
 };

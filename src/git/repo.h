@@ -5,7 +5,8 @@
 #include "base/proc.h"
 
 enum {
-	SHA1_HEX_LENGTH = 40
+	SHA1_HEX_LENGTH = 40,
+	SHA256_HEX_LENGTH = 64,
 };
 
 struct last_answer {
@@ -21,7 +22,7 @@ struct repo {
 	const char *program;
 	strv env;
 	const strv *filter_overrides; /* kept by git/filters.c */
-	const char *tags;	      /* kept by git/checkout_git.c, which lists them once */
+	const char *tags;	      /* kept by git_tags */
 	const int *inherited;	      /* a descriptor that each git keeps open */
 	struct map clones;	      /* of its submodules; kept by git/submodules.c */
 	struct last_answer *diff;     /* kept by git_diff; optional */

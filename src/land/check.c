@@ -4,6 +4,7 @@
 
 #include "base/json.h"
 #include "run/attribution.h"
+#include "run/remote/remote_check.h"
 #include "run/setup.h"
 
 #define EVIDENCE_SECTION "Verification Evidence"
@@ -15,10 +16,8 @@ bool check_commit(const struct runner *runner, const struct branch *trunk, const
 					     agent_as_person(runner->ws, "dacli", NULL),
 					     runner->ws->report};
 
-	return slot_reset(&runner->slot, &state, e) && setup_run(runner, check->setup, result, e) &&
-	       (!result->passed ||
-		check_run_confined(runner, slot_plan(&runner->slot, true, runner->unconfined),
-				   check, result, e));
+	return (runner->executor ? remote_check : setup_and_check)(runner, &state, check, result,
+								   e);
 }
 
 bool check_here(const struct workspace *ws, const struct check *check, struct check_result *result,

@@ -23,6 +23,11 @@ void run_cost_add(struct arena *a, struct run_cost *total, const struct run_cost
 	total->estimated |= more->estimated;
 }
 
+const char *turn_phase(struct arena *a, int turn, int max_turns)
+{
+	return str_format(a, "turn %d/%d", turn, max_turns);
+}
+
 /* Up to a quarter more, so that runs that failed together do not come back together. */
 static int64_t with_jitter(int64_t ms)
 {
@@ -131,6 +136,24 @@ static bool is_worth_repeating(const struct run_request *request, const struct r
 	       !launch_spent_limit(request->launch, request->spent);
 }
 
+/* Each loss costs a turn, so that a task which brings its nodes down does not go on for ever. */
+static bool requeue(struct run_request *request, const struct run_result *run, int losses)
+{
+	const struct workspace *ws = request->runner->ws;
+	bool has_turn = request->turn
+				? request->turn < request->max_turns
+				: losses < launch_default_turns(ws, &request->launch->options);
+
+	if (!has_turn || run->kept.refusal || run->blocker ||
+	    launch_spent_limit(request->launch, request->spent))
+		return false;
+	report_step(ws->report, "%s: the agent %s; its task is queued again", request->phase,
+		    run->reason);
+	if (request->turn)
+		request->phase = turn_phase(ws->arena, ++request->turn, request->max_turns);
+	return true;
+}
+
 /* Makes `launch` one that can start now. *tries counts the runs on its runtime. */
 static bool find_runtime(struct run_request *request, struct launch *launch, int *tries,
 			 struct err *e)
@@ -153,8 +176,11 @@ bool attempts_run(struct run_request *request, struct launch *launch, struct att
 	struct run_result *last = &attempts->last;
 
 	*attempts = (struct attempts){0};
-	for (int tries = 0;
-	     find_runtime(request, launch, &tries, e) && attempt(request, attempts, e); tries++) {
+	for (int tries = 0, losses = 0;
+	     find_runtime(request, launch, &tries, e) && attempt(request, attempts, e);
+	     tries += !last->lost) {
+		if (last->lost && requeue(request, last, ++losses))
+			continue;
 		if (last->failure && !record_failure(request, last, tries, e))
 			break;
 		if (!is_worth_repeating(request, last))

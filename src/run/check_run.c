@@ -20,6 +20,7 @@ struct capture {
 	struct redactor redactor;
 	struct digest digest;
 	struct capped_log log;
+	const struct check_observer *observer;
 	char kept[HEAD_BYTES + TAIL_BYTES];
 	size_t kept_len, dropped;
 };
@@ -51,6 +52,8 @@ static void on_redacted(void *context, struct str bytes)
 	keep_excerpt(c, bytes);
 	if (c->log.fd >= 0)
 		capped_log_add(&c->log, bytes);
+	if (c->observer)
+		c->observer->on_output(c->observer->context, bytes);
 }
 
 static void on_output(void *context, UNUSED enum proc_stream stream, struct str bytes)
@@ -69,13 +72,15 @@ static const char *excerpt_of(struct arena *a, const struct capture *c)
 			  text_repair(a, str_slice(kept, HEAD_BYTES, kept.len)));
 }
 
-bool check_run(const struct workspace *ws, struct launch_plan *plan, struct secrets *secrets,
-	       const struct check *check, struct check_result *result, struct err *e)
+bool check_capture(const struct workspace *ws, const struct secrets *secrets,
+		   const struct check *check, check_means *run, void *context,
+		   struct check_result *result, struct err *e)
 {
-	struct capture capture = {{{ws->arena}, secrets, on_redacted, &capture}, .log.fd = -1};
+	struct capture capture = {{{ws->arena}, secrets, on_redacted, &capture},
+				  .log.fd = -1,
+				  .observer = check->observer};
 	struct activity activity = {.phase = check->phase, .tool = check->command};
-	const struct sandbox_job job = {
-		.plan = plan,
+	struct sandbox_job job = {
 		.merge_output = true,
 		.timeout_s = check->timeout_s,
 		.context = &capture,
@@ -85,13 +90,15 @@ bool check_run(const struct workspace *ws, struct launch_plan *plan, struct secr
 	};
 
 	*result = (struct check_result){.command = check->command};
-	strv_extend(ws->arena, &plan->argv, ARGV("/bin/sh", "-c", "--", check->command));
-	credentials_in_env(secrets, &plan->env);
+
 	digest_start(&capture.digest);
 	if (check->log && !capped_log_open(&capture.log, check->log, e))
 		return false;
 
-	bool ran = sandbox_run(&job, &result->exit, e);
+	if (check->observer)
+		check->observer->on_start(check->observer->context);
+
+	bool ran = run(context, &job, &result->exit, e);
 	redactor_end(&capture.redactor);
 	fd_close(&capture.log.fd);
 	if (!ran)
@@ -102,6 +109,21 @@ bool check_run(const struct workspace *ws, struct launch_plan *plan, struct secr
 	result->digest = digest_finish(ws->arena, &capture.digest);
 	result->excerpt = excerpt_of(ws->arena, &capture);
 	return true;
+}
+
+static bool run_plan(void *plan, struct sandbox_job *job, struct sandbox_result *result,
+		     struct err *e)
+{
+	job->plan = plan;
+	return sandbox_run(job, result, e);
+}
+
+bool check_run(const struct workspace *ws, struct launch_plan *plan, struct secrets *secrets,
+	       const struct check *check, struct check_result *result, struct err *e)
+{
+	strv_extend(ws->arena, &plan->argv, ARGV("/bin/sh", "-c", "--", check->command));
+	credentials_in_env(secrets, &plan->env);
+	return check_capture(ws, secrets, check, run_plan, plan, result, e);
 }
 
 bool check_run_confined(const struct runner *runner, struct launch_plan plan,

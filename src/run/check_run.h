@@ -4,12 +4,19 @@
 #include "run/denials.h"
 #include "sandbox/sandbox.h"
 
+struct check_observer {
+	void (*on_start)(void *context);
+	void (*on_output)(void *context, struct str redacted);
+	void *context;
+};
+
 struct check {
 	const char *command;
 	int timeout_s;
 	const char *phase; /* what progress calls it */
 	const char *log;   /* a file for its whole output, or NULL */
 	const char *setup; /* the project's command that comes before it, or NULL */
+	const struct check_observer *observer; /* optional */
 };
 
 struct check_result {
@@ -22,6 +29,14 @@ struct check_result {
 	denial_list denials; /* what a failed one may have lacked */
 };
 
+/* Runs `job`, which has no plan yet, as sandbox_run would. */
+typedef bool check_means(void *context, struct sandbox_job *job, struct sandbox_result *result,
+			 struct err *e);
+
+/* Keeps what the check prints, by whatever means it is run. */
+bool check_capture(const struct workspace *ws, const struct secrets *secrets,
+		   const struct check *check, check_means *run, void *context,
+		   struct check_result *result, struct err *e);
 /* Both leave `check->setup` to the caller. Ctrl-C is an ERR_INTERRUPTED. */
 bool check_run(const struct workspace *ws, struct launch_plan *plan, struct secrets *secrets,
 	       const struct check *check, struct check_result *result, struct err *e);

@@ -10,7 +10,6 @@
 #include "base/path.h"
 #include "base/proc.h"
 #include "base/text.h"
-#include "run/record.h"
 
 enum {
 	MAX_DENIALS = 5,
@@ -192,11 +191,10 @@ void denials_report(const struct workspace *ws, const denial_list *denials)
 				       denial->subject, denial->state, denial->why_not);
 }
 
-void denials_report_run(const struct runner *runner, const struct launch_plan *plan,
-			const char *run)
+void denials_report_log(const struct runner *runner, const struct launch_plan *plan,
+			const char *log)
 {
-	auto_close int fd =
-		open(record_path(runner->ws, run, "transcript.log"), O_RDONLY | O_CLOEXEC);
+	auto_close int fd = open(log, O_RDONLY | O_CLOEXEC);
 	off_t size = fd < 0 ? 0 : lseek(fd, 0, SEEK_END);
 	char tail[TAIL_BYTES];
 	ssize_t len = size > 0 ? pread(fd, tail, sizeof(tail), MAX(0, size - TAIL_BYTES)) : 0;

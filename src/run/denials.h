@@ -14,5 +14,5 @@ denial_list denials_find(const struct runner *runner, const struct launch_plan *
 			 const char *output);
 void denials_report(const struct workspace *ws, const denial_list *denials);
 /* Both, for the end of a run's transcript. */
-void denials_report_run(const struct runner *runner, const struct launch_plan *plan,
-			const char *run);
+void denials_report_log(const struct runner *runner, const struct launch_plan *plan,
+			const char *log);

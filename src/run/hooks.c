@@ -26,10 +26,11 @@ static bool is_claimed(const strv *claims, const char *path)
 	return claims_name(claims, path);
 }
 
-bool hooks_hide(const struct run_request *request, struct launch_plan *plan, struct err *e)
+bool hooks_hide(const struct runner *runner, const struct order *order, struct launch_plan *plan,
+		struct err *e)
 {
-	const struct adapter *adapter = &request->launch->adapter;
-	const struct checkout *checkout = &request->runner->slot.checkout;
+	const struct adapter *adapter = &order->launch.adapter;
+	const struct checkout *checkout = &runner->slot.checkout;
 	struct arena *a = plan->arena;
 	strv paths = adapter_items(adapter, "hook_paths");
 	/* Landlock could close them only by closing the folders above them to new files. */
@@ -44,11 +45,11 @@ bool hooks_hide(const struct run_request *request, struct launch_plan *plan, str
 		const char *real = fs_realpath(a, path_join(a, checkout->tree, *path));
 		const char *relative = real ? str_after(real, top) : NULL;
 
-		if (!relative || is_claimed(&request->claims, *path) || !holds_hooks(adapter, real))
+		if (!relative || is_claimed(&order->claims, *path) || !holds_hooks(adapter, real))
 			continue;
 		if (!can_hide) {
 			report_warning(
-				request->runner->ws->report,
+				runner->ws->report,
 				"%s may run the hooks in %s; install bubblewrap to hide them",
 				adapter->name, *path);
 			continue;

@@ -31,11 +31,26 @@ static bool put_on_branch(const struct repo *repo, const struct lease *lease,
 	return true;
 }
 
+static const char *ref_of(struct arena *a, const struct lease *lease)
+{
+	return str_format(a, RUN_REFS "/%s", lease->run);
+}
+
+static bool save(const struct workspace *ws, const struct repo *repo, const struct lease *lease,
+		 const char *tree, const char *parent, const char **commit, struct err *e)
+{
+	struct commit_draft draft = attributed_commit(ws, lease);
+
+	draft.tree = tree;
+	draft.parents[0] = parent;
+	return git_commit(repo, &draft, commit, e) &&
+	       ref_set(repo, ref_of(ws->arena, lease), *commit, e);
+}
+
 struct keeping {
 	const struct slot *slot;
 	struct arena *arena;
-	const char *ref;
-	struct commit_draft draft;
+	const struct lease *lease;
 	struct touched touched;
 	strv purged, left_out;
 };
@@ -47,8 +62,7 @@ static bool take_snapshot(struct keeping *k, const struct checkout *c, const cha
 	    !checkout_snapshot(c, base, snapshot, e))
 		return false;
 	strv_extend(k->arena, &k->left_out, snapshot->left_out.items);
-	k->draft.tree = snapshot->tree;
-	k->draft.parents[0] = base;
+
 	return true;
 }
 
@@ -86,8 +100,8 @@ static bool keep_submodule(struct keeping *k, const struct submodule *s, struct 
 		  str_format(k->arena,
 			     "edits inside the submodule %s do not land; your clone of it has them "
 			     "at %s",
-			     c->name, k->ref));
-	return git_commit(c->repo, &k->draft, &commit, e) && ref_set(c->repo, k->ref, commit, e);
+			     c->name, ref_of(k->arena, k->lease)));
+	return save(k->slot->ws, c->repo, k->lease, snapshot.tree, s->commit, &commit, e);
 }
 
 /* A submodule that the operator has since removed must not hold up the rest of the work. */
@@ -107,41 +121,59 @@ static bool keep_submodules(struct keeping *k, struct err *e)
 	return true;
 }
 
-bool keep_work(const struct slot *slot, const struct lease *lease, struct kept_work *kept,
+bool keep_take(const struct slot *slot, const struct lease *lease, struct harvest *harvest,
 	       struct err *e)
 {
-	const struct workspace *ws = slot->ws;
-	const struct repo *repo = slot->checkout.repo;
-	struct keeping k = {slot, ws->arena, str_format(ws->arena, RUN_REFS "/%s", lease->run),
-			    attributed_commit(ws, lease)};
+	struct keeping k = {slot, slot->ws->arena, lease};
 	struct snapshot snapshot;
-	strv violations;
 
-	*kept = (struct kept_work){0};
 	if (!checkout_scrub(&slot->checkout, &k.touched, e) || !keep_submodules(&k, e) ||
 	    !take_snapshot(&k, &slot->checkout, lease->base, &snapshot, e))
 		return false;
-	vec_each (remark, &k.left_out)
+	*harvest = (struct harvest){snapshot.tree, snapshot.changes,
+				    k.purged.len ? strv_summary(k.arena, &k.purged) : NULL,
+				    k.left_out};
+	return true;
+}
+
+bool keep_harvest(const struct slot *slot, const struct lease *lease, const struct harvest *harvest,
+		  struct kept_work *kept, struct err *e)
+{
+	const struct workspace *ws = slot->ws;
+	const struct repo *repo = slot->checkout.repo;
+	strv violations;
+
+	*kept = (struct kept_work){0};
+	vec_each (remark, &harvest->left_out)
 		report_warning(ws->report, "%s", *remark);
-	kept->left_out = k.left_out.len ? str_join(ws->arena, k.left_out.items, "; ") : NULL;
-	if (!snapshot.changes.len)
+	if (harvest->left_out.len)
+		kept->left_out = str_join(ws->arena, harvest->left_out.items, "; ");
+	if (!harvest->changes.len)
 		return true;
 
 	/* The ref comes first: from here on nothing can lose the work. */
-	kept->files = snapshot.changes.len;
-	kept->ref = k.ref;
-	if (!git_commit(repo, &k.draft, &kept->commit, e) ||
-	    !ref_set(repo, kept->ref, kept->commit, e) ||
-	    !fence_violations(repo, &snapshot.changes, &lease->claims, &violations, e))
+	kept->files = harvest->changes.len;
+	kept->ref = ref_of(ws->arena, lease);
+	if (!save(ws, repo, lease, harvest->tree, lease->base, &kept->commit, e) ||
+	    !fence_violations(repo, &harvest->changes, &lease->claims, &violations, e))
 		return false;
-	kept->broke_fence = violations.len || k.purged.len;
+	kept->broke_fence = violations.len || harvest->purged;
 	if (!kept->broke_fence)
 		return put_on_branch(repo, lease, kept, e);
-	kept->refusal = k.purged.len ? str_format(ws->arena, "it puts a token or a login in %s",
-						  strv_summary(ws->arena, &k.purged))
-				     : str_format(ws->arena, "it changes %s",
-						  strv_summary(ws->arena, &violations));
+	kept->refusal = harvest->purged ? str_format(ws->arena, "it puts a token or a login in %s",
+						     harvest->purged)
+					: str_format(ws->arena, "it changes %s",
+						     strv_summary(ws->arena, &violations));
 	return true;
+}
+
+bool keep_work(const struct slot *slot, const struct lease *lease, struct kept_work *kept,
+	       struct err *e)
+{
+	struct harvest harvest;
+
+	*kept = (struct kept_work){0};
+	return keep_take(slot, lease, &harvest, e) && keep_harvest(slot, lease, &harvest, kept, e);
 }
 
 void kept_work_describe(const struct kept_work *kept, struct doc *outcome)

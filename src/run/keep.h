@@ -14,6 +14,20 @@ struct kept_work {
 	bool broke_fence;     /* or held a secret: either way, the agent can put it right */
 };
 
+/* A snapshot that is stored and not yet judged. */
+struct harvest {
+	const char *tree;
+	file_change_list changes;
+	const char *purged; /* the paths that held a secret, or NULL */
+	strv left_out;
+};
+
+/* The half that needs the files, and the half that needs the workspace. */
+bool keep_take(const struct slot *slot, const struct lease *lease, struct harvest *harvest,
+	       struct err *e);
+bool keep_harvest(const struct slot *slot, const struct lease *lease, const struct harvest *harvest,
+		  struct kept_work *kept, struct err *e);
+/* Both. */
 bool keep_work(const struct slot *slot, const struct lease *lease, struct kept_work *kept,
 	       struct err *e);
 /* Adds `change` and `saved` to a run's outcome. */

@@ -13,6 +13,18 @@ enum {
 
 const char *const token_mode_names[] = {NULL, "enforced", "runtime-enforced", "advisory-only"};
 
+bool launch_find_program(const struct workspace *ws, struct launch *launch, struct err *e)
+{
+	const struct adapter *adapter = &launch->adapter;
+
+	launch->program = adapter_program(ws, adapter);
+	return launch->program ||
+	       err_set(e, ERR_FAILED,
+		       "runtime %s needs %s, which is missing or not executable; install it, or "
+		       "choose another --runtime",
+		       adapter->name, adapter->binary);
+}
+
 static bool resolve_runtime(const struct workspace *ws, struct launch *launch, struct err *e)
 {
 	const struct route *route = &launch->routes.items[launch->route];
@@ -23,13 +35,9 @@ static bool resolve_runtime(const struct workspace *ws, struct launch *launch, s
 		   : harness_choose(ws, &launch->options.harnesses, launch->grant, adapter, e)) ||
 	    !harness_permits(&launch->options.harnesses, adapter, e))
 		return false;
-	launch->program = adapter_program(ws, adapter);
-	if (!launch->program)
-		return err_set(
-			e, ERR_FAILED,
-			"runtime %s needs %s, which is missing or not executable; install it, or "
-			"choose another --runtime",
-			adapter->name, adapter->binary);
+	launch->program = adapter->binary; /* until its worker finds it */
+	if (!launch->executor && !launch_find_program(ws, launch, e))
+		return false;
 	if (launch->grant == GRANT_RW && !adapter_can_write(adapter))
 		return err_set(e, ERR_REFUSED,
 			       "runtime %s grants no write tool; use one made from a -rw preset",

@@ -66,6 +66,8 @@ bool launch_resolve(const struct workspace *ws, const struct actor *caller,
 		    const struct launch_options *options, struct launch *launch, struct err *e);
 /* The same for a launch whose options, grant and routes the caller has filled in. */
 bool launch_take_first(const struct workspace *ws, struct launch *launch, struct err *e);
+/* On this machine. */
+bool launch_find_program(const struct workspace *ws, struct launch *launch, struct err *e);
 /* Moves to the next route that can be used, and says `why`. False, and no change, if none can. */
 bool launch_fall_back(const struct workspace *ws, struct launch *launch, const char *why);
 /* How long until one of its routes is no longer paused; 0 if one is not, or none can be used. */

@@ -24,6 +24,16 @@ bool record_write(const struct workspace *ws, const char *run, const char *file,
 	return fs_write(record_path(ws, run, file), content, 0666, e);
 }
 
+bool record_rewrite(const struct workspace *ws, const char *run, const char *file,
+		    struct str content, struct err *e)
+{
+	const char *aside = record_path(ws, run, str_format(ws->arena, ".%s", file));
+	const char *path = record_path(ws, run, file);
+
+	return fs_write(aside, content, 0666, e) &&
+	       (rename(aside, path) == 0 || err_errno(e, "cannot replace %s", path));
+}
+
 struct doc record_read(const struct workspace *ws, const char *run, const char *file)
 {
 	struct err damaged;
@@ -175,13 +185,15 @@ void record_summarize(const struct workspace *ws, const char *run, struct datum 
 	put_text(summary, "id", run);
 	copy_keys(&invocation,
 		  ARGV("task", "task_name", "child", "role", "grant", "runtime", "model",
-		       "parent_run"),
+		       "parent_run", "executor"),
 		  summary);
 	if (!outcome.fields.len && run_is_live(ws, run))
 		put_text(summary, "outcome", "running");
 	else
 		put_text(summary, "outcome", str_or(doc_get(&outcome, "outcome"), "unknown"));
-	copy_keys(&outcome, ARGV("reason", "review", "change", "saved", "blocker"), summary);
+	copy_keys(&outcome,
+		  ARGV("reason", "review", "change", "saved", "blocker", "node", "queued"),
+		  summary);
 	put_text(summary, "elapsed",
 		 str_or(doc_get(&outcome, "elapsed"), doc_get(&outcome, "elapsed_since_start")));
 	if (tokens)

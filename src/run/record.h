@@ -7,6 +7,9 @@
 const char *record_path(const struct workspace *ws, const char *run, const char *file);
 bool record_write(const struct workspace *ws, const char *run, const char *file, struct str content,
 		  struct err *e);
+/* For a file that is being read meanwhile. Like the others, it is not synced. */
+bool record_rewrite(const struct workspace *ws, const char *run, const char *file,
+		    struct str content, struct err *e);
 /* A record is a log: a file that is damaged reads as empty, and never stops a command. */
 struct doc record_read(const struct workspace *ws, const char *run, const char *file);
 /* From its invocation.txt; or NULL. */

@@ -1,14 +1,10 @@
 #include "run/run.h"
 
-#include <fcntl.h>
-
 #include "base/clock.h"
 #include "base/fs.h"
 #include "base/id.h"
-#include "base/path.h"
 #include "base/text.h"
 #include "plan/claims.h"
-#include "run/attribution.h"
 #include "run/control.h"
 #include "run/ending.h"
 #include "run/inbox.h"
@@ -17,6 +13,7 @@
 #include "run/run_record.h"
 #include "run/session.h"
 #include "run/setup.h"
+#include "run/station.h"
 #include "run/supervisor.h"
 #include "run/tree.h"
 #include "store/event_query.h"
@@ -55,6 +52,7 @@ static struct lease lease_for(const struct run_request *request, const char *run
 		.role = request->worker->actor.role,
 		.runtime = request->launch->adapter.name,
 		.model = request->launch->model,
+		.executor = request->launch->executor ? request->launch->executor->name : NULL,
 		.branch = writes ? request->branch.name : NULL,
 		.tip = request->branch.commit,
 		.base = request->base,
@@ -155,18 +153,15 @@ static bool count_events(const struct run_request *request, const char *started,
 static bool keep_blocked_file(const struct run_request *request, struct run_result *result,
 			      struct err *e)
 {
-	enum {
-		MAX_BYTES = 64 * 1024
-	};
 	const struct workspace *ws = request->runner->ws;
-	const char *path = path_join(ws->arena, request->runner->slot.home, "blocked.txt");
-	auto_close int fd = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-	struct err absent;
-	struct str text;
 
-	if (!fd_read_file(ws->arena, fd, path, MAX_BYTES, &text, &absent) || !str_trim(text).len)
+	if (!request->launch->executor)
+		result->blocked_file = station_blocker(&request->runner->slot);
+
+	struct str text = secrets_redact(ws->arena, &request->runner->slot.vault->secrets,
+					 str_of(result->blocked_file));
+	if (!str_trim(text).len)
 		return true;
-	text = secrets_redact(ws->arena, &request->runner->slot.vault->secrets, text);
 	result->blocker = text_repair(ws->arena, str_trim(text));
 	return record_write(ws, result->id, "blocked.txt", text, e);
 }
@@ -219,8 +214,10 @@ static bool conclude(const struct run_request *request, const struct lease *leas
 
 	session_keep(request, result);
 	if (!keep_blocked_file(request, result, e) || !slot_clear_home(slot, e) ||
-	    (lease->branch && !keep_work(slot, lease, &result->kept, e)))
+	    (lease->branch && !lease->executor && !keep_work(slot, lease, &result->kept, e)))
 		return err_wrap(e, "the agent's work is still in %s", slot->checkout.tree);
+	if (lease->executor && !keep_harvest(slot, lease, &result->harvest, &result->kept, e))
+		return err_wrap(e, "the agent's work is the tree %s", result->harvest.tree);
 	if (!ending_await_children(ws, lease->run, e) || !count_events(request, started, result, e))
 		return false;
 	classify(request, started, result);
@@ -282,44 +279,56 @@ static bool hand_over_lock(const struct run_request *request, const char *run, i
 }
 
 static bool start_and_supervise(const struct run_request *request, const struct lease *lease,
-				const struct launch_plan *plan, struct str prompt,
+				const struct order *order, const struct launch_plan *plan,
 				struct run_result *result, struct err *e)
 {
 	const struct runner *runner = request->runner;
 
 	strv_push(runner->ws->arena, &request->worker->runs, result->id);
 	if (!exposure_record(&request->worker->shown, result->id, e) ||
-	    !run_record_start(request, result->id, prompt, plan, e))
+	    !run_record_start(request, order, plan, e))
 		return false;
 	if (runner->on_started)
 		runner->on_started(runner, result->id);
-	return supervisor_run(request, lease, plan, prompt, result, e);
+	return supervisor_run(request, lease, order, plan, result, e);
+}
+
+/* With an executor the slot holds only the lease and the sockets, and *plan is NULL. */
+static bool ready_slot(const struct run_request *request, const struct order *order,
+		       struct launch_plan **plan, struct err *e)
+{
+	const struct runner *runner = request->runner;
+
+	*plan = NULL;
+	if (order->launch.executor)
+		return slot_make_home(&runner->slot, e);
+	*plan = arena_new(runner->ws->arena, struct launch_plan);
+	return setup_for_agent(runner, order->setup, &order->state, e) &&
+	       session_restore(request, e) && station_plan(runner, order, *plan, e);
 }
 
 bool run_execute(const struct run_request *request, struct run_result *result, struct err *e)
 {
 	const struct workspace *ws = request->runner->ws;
 	const struct actor *agent = &request->worker->actor;
-	const struct checkout_state state = {request->base, request->branch.name, &request->trunk,
-					     agent_as_person(ws, agent->id, agent->role),
-					     ws->report};
 	const char *started = clock_stamp(ws->arena);
 	struct lease lease = lease_for(request, id_ulid(ws->arena));
 	auto_close int alive = -1;
 	auto_control struct control own_control = {0};
 	struct control *control = request->hold ? &request->hold->control : &own_control;
 	message_list told = {0};
-	struct launch_plan plan;
+	struct launch_plan *plan;
 	struct str prompt;
 	struct err failure;
 
 	*result = (struct run_result){.id = lease.run, .resumed = session_resumes(request)};
 	request->runner->control = control;
-	if (!run_prepare(request, &prompt, e) || !add_messages(request, &told, &prompt, e) ||
-	    (request->hold && !vacate_slot(request->hold, request->runner, e)) ||
-	    !setup_for_agent(request->runner, request->setup, &state, e) ||
-	    !session_restore(request, e) ||
-	    !supervisor_plan(request, lease.run, prompt, &plan, e) ||
+	if (!run_prepare(request, &prompt, e) || !add_messages(request, &told, &prompt, e))
+		return false;
+
+	const struct order order = order_for(request, lease.run, prompt);
+	if ((request->hold && !vacate_slot(request->hold, request->runner, e)) ||
+	    !ready_slot(request, &order, &plan, e) ||
 	    !lock_wait(ws, run_lock_name(ws->arena, lease.run), &alive, e) ||
 	    !control_open(request->runner, lease.run, control, e) || !admit(request, &lease, e))
 		return false;
@@ -327,10 +336,10 @@ bool run_execute(const struct run_request *request, struct run_result *result, s
 	report_step(ws->report, "%s: %s started as %s (run %s)", request->phase, lease.runtime,
 		    agent->id, lease.run);
 	if ((!request->hold || hand_over_lock(request, lease.run, &alive, &failure)) &&
-	    start_and_supervise(request, &lease, &plan, prompt, result, &failure)) {
+	    start_and_supervise(request, &lease, &order, plan, result, &failure)) {
 		bool concluded = conclude(request, &lease, started, result, e);
 
-		if (!result->failure && !session_did_not_resume(result))
+		if (!result->failure && !result->lost && !session_did_not_resume(result))
 			inbox_mark_delivered(ws, &told);
 		return concluded;
 	}

@@ -6,6 +6,7 @@
 #include "run/launch.h"
 #include "run/runner.h"
 #include "run/stream.h"
+#include "run/whereabouts.h"
 #include "sandbox/sandbox.h"
 #include "store/lineage.h"
 
@@ -81,10 +82,16 @@ struct run_result {
 	struct stream stream;
 	struct kept_work kept;
 	size_t events;
-	const char *blocker;	 /* what the agent says stops it, or NULL */
-	const char *review;	 /* the verdict of a structured review, or NULL */
-	const char *review_text; /* its summary and findings */
+	const char *blocker;	  /* what the agent says stops it, or NULL */
+	const char *review;	  /* the verdict of a structured review, or NULL */
+	const char *review_text;  /* its summary and findings */
+	const char *blocked_file; /* see station_blocker */
 	bool resumed;
+
+	/* Of a run on an executor. */
+	struct whereabouts where;
+	struct harvest harvest;
+	bool lost; /* its node went away, so it is worth another try */
 };
 
 /* Applies the gates that need no lock, and builds the exact prompt. Writes nothing. */

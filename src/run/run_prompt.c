@@ -47,7 +47,9 @@ static strv fields_of(const struct run_request *request)
 		{"ChildID", request->worker->actor.id},
 		{"Grant", grant_names[request->launch->grant]},
 		{"Exe", "dacli"},
-		{"Worktree", str_or(request->runner->slot.checkout.tree, "(not chosen yet)")},
+		{"Worktree", request->launch->executor ? "the one that you start in"
+						       : str_or(request->runner->slot.checkout.tree,
+								"(not chosen yet)")},
 		{"Claim",
 		 fenced ? str_join(a, request->claims.items, ", ") : "any file in the repository"},
 		{"Checks", bullets(a, &request->checks)},
@@ -119,8 +121,9 @@ static bool vet_runtime(const struct run_request *request, struct err *e)
 
 	return contract_require(launch, e) && verb_permit(launch, request->task, e) &&
 	       capabilities_require(launch, &request->checks, e) &&
-	       probe_require(launch, probe_launch(request->runner->ws, launch, PROBE_FOR_LAUNCH),
-			     e);
+	       (launch->executor ||
+		probe_require(launch, probe_launch(request->runner->ws, launch, PROBE_FOR_LAUNCH),
+			      e));
 }
 
 /* Trunk would be reviewed in its place, and the verdict recorded under its number. */

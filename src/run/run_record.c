@@ -4,24 +4,26 @@
 
 #include "base/clock.h"
 #include "base/digest.h"
-#include "base/env.h"
-#include "base/fs.h"
-#include "base/path.h"
 #include "base/text.h"
 #include "plan/proposal.h"
-#include "run/context.h"
 #include "run/contract.h"
 #include "run/record.h"
 #include "run/session.h"
-#include "sandbox/backend.h"
 
 enum {
-	BLOCKER_COLUMNS = 500
+	BLOCKER_COLUMNS = 500,
+	FACT_COLUMNS = 8192,
 };
 
 static const char *joined(struct arena *a, const strv *items)
 {
 	return items->len ? str_join(a, items->items, ",") : NULL;
+}
+
+/* It may be a worker's word. */
+static const char *fact(struct arena *a, const char *text)
+{
+	return text ? text_excerpt(a, str_of(text), FACT_COLUMNS) : NULL;
 }
 
 /* The keys that invocation.txt and proc.txt both start with. */
@@ -38,33 +40,18 @@ static struct doc identify(const struct run_request *request, const char *run)
 	return d;
 }
 
-static const char *instruction_files(const struct run_request *request)
-{
-	const struct doc *source = adapter_source(&request->launch->adapter, "instruction_files");
-	strv candidates = doc_list(source, "instruction_files");
-	strv present = {0};
-
-	vec_each (file, &candidates)
-		if (fs_exists(path_join(source->arena, request->runner->slot.checkout.tree, *file)))
-			strv_push(source->arena, &present, *file);
-	return joined(source->arena, &present);
-}
-
-static struct doc invocation_of(const struct run_request *request, const char *run,
-				struct str prompt, const struct launch_plan *plan)
+static struct doc invocation_of(const struct run_request *request, const struct order *order,
+				const struct station_facts *facts)
 {
 	const struct launch *launch = request->launch;
-	struct doc d = identify(request, run);
-	strv variables = env_names(d.arena, &plan->env);
-	strv provenance = context_provenance(launch);
-	strv shown =
-		launch->options.allow_user_config ? context_sources(&launch->adapter) : (strv){0};
+	struct doc d = identify(request, order->run);
 
 	doc_set(&d, "task_name", request->task->file.name);
 	doc_set(&d, "model", str_or(launch->model, "-"));
 	doc_set(&d, "grant", grant_names[launch->grant]);
-	doc_set(&d, "binary", launch->program);
-	doc_set(&d, "env_names", joined(d.arena, &variables));
+	doc_set(&d, "executor", launch->executor ? launch->executor->name : NULL);
+	doc_set(&d, "binary", fact(d.arena, facts->program));
+	doc_set(&d, "env_names", fact(d.arena, joined(d.arena, &facts->variables)));
 	doc_set_int(&d, "budget", launch->options.budget);
 	doc_set(&d, "loop", request->runner->loop);
 	doc_set(&d, "detached", request->runner->detached ? "true" : NULL);
@@ -79,13 +66,14 @@ static struct doc invocation_of(const struct run_request *request, const char *r
 	}
 	doc_set(&d, "declared_role_skills",
 		str_or(launch->role ? joined(d.arena, &launch->role->skills) : NULL, "-"));
-	doc_set(&d, "sandbox", plan->unconfined ? "none" : backend_names[backend_in_use()]);
+	doc_set(&d, "sandbox", fact(d.arena, facts->sandbox));
 	doc_set(&d, "base", request->base);
-	doc_set(&d, "repository_instructions", instruction_files(request));
-	doc_set(&d, "context_provenance", joined(d.arena, &provenance));
-	doc_set(&d, "user_context_sources", joined(d.arena, &shown));
+	doc_set(&d, "repository_instructions",
+		fact(d.arena, joined(d.arena, &facts->instructions)));
+	doc_set(&d, "context_provenance", fact(d.arena, joined(d.arena, &facts->provenance)));
+	doc_set(&d, "user_context_sources", fact(d.arena, joined(d.arena, &facts->user_sources)));
 	doc_set(&d, "launch_fingerprint", contract_fingerprint(launch));
-	doc_set(&d, "prompt_hash", digest_of(d.arena, prompt));
+	doc_set(&d, "prompt_hash", digest_of(d.arena, order->prompt));
 	doc_set(&d, "resumed_run", session_resumes(request) ? request->session->run : NULL);
 	if (launch->options.seat) {
 		const struct seat *seat = launch->options.seat;
@@ -100,11 +88,23 @@ static struct doc invocation_of(const struct run_request *request, const char *r
 	return d;
 }
 
-bool run_record_start(const struct run_request *request, const char *run, struct str prompt,
+bool run_record_station(const struct run_request *request, const struct order *order,
+			const struct station_facts *facts, struct err *e)
+{
+	const struct workspace *ws = request->runner->ws;
+
+	return record_write(ws, order->run, "plan.json", str_of(facts->plan), e) &&
+	       record_rewrite(ws, order->run, "invocation.txt",
+			      invocation_of(request, order, facts).text, e);
+}
+
+bool run_record_start(const struct run_request *request, const struct order *order,
 		      const struct launch_plan *plan, struct err *e)
 {
 	const struct workspace *ws = request->runner->ws;
-	struct datum *described = plan_describe(plan);
+	const char *run = order->run;
+	const struct station_facts facts =
+		plan ? station_describe(request->runner, order, plan) : (struct station_facts){0};
 	struct datum *contract = datum_object(ws->arena);
 	struct doc proc = identify(request, run);
 
@@ -112,11 +112,12 @@ bool run_record_start(const struct run_request *request, const char *run, struct
 	doc_set_int(&proc, "pid", getpid());
 	doc_set(&proc, "started", clock_stamp(ws->arena));
 	doc_set(&proc, "claims", joined(ws->arena, &request->claims));
-	return record_write(ws, run, "invocation.txt",
-			    invocation_of(request, run, prompt, plan).text, e) &&
-	       record_write(ws, run, "brief.md", prompt, e) &&
-	       record_write(ws, run, "plan.json", str_of(datum_json_indented(ws->arena, described)),
+	if (!plan)
+		whereabouts_write(ws, run, &(struct whereabouts){order->launch.executor->name});
+	return record_write(ws, run, "invocation.txt", invocation_of(request, order, &facts).text,
 			    e) &&
+	       record_write(ws, run, "brief.md", order->prompt, e) &&
+	       (!plan || record_write(ws, run, "plan.json", str_of(facts.plan), e)) &&
 	       record_write(ws, run, "launch-contract.json",
 			    str_of(datum_json_indented(ws->arena, contract)), e) &&
 	       record_write(ws, run, "proc.txt", proc.text, e);
@@ -170,6 +171,9 @@ bool run_record_finish(const struct run_request *request, const struct run_resul
 	doc_set(&outcome, "outcome", run_outcome_names[result->outcome]);
 	doc_set(&outcome, "exit", code ? str_format(a, "exit status %d", code) : "0");
 	doc_set(&outcome, "elapsed", duration_format(a, result->exit.elapsed_ms));
+	if (result->where.executor)
+		doc_set(&outcome, "queued", duration_format(a, result->where.queued_ms));
+	doc_set(&outcome, "node", result->where.node);
 	if (!describe_acceptance(request, result, &outcome, e))
 		return false;
 	doc_set_int(&outcome, "events_by_child", (long long)result->events);

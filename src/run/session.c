@@ -150,7 +150,7 @@ void session_keep(const struct run_request *request, const struct run_result *re
 	size_t files = 0;
 	struct err lost;
 
-	if (!request->session || request->turn == request->max_turns ||
+	if (!request->session || request->turn == request->max_turns || request->launch->executor ||
 	    !session_is_supported(adapter))
 		return;
 	if (!*id && session_resumes(request))

@@ -32,6 +32,15 @@ bool setup_run(const struct runner *runner, const char *command, struct check_re
 	return slot_make_home(&runner->slot, e);
 }
 
+bool setup_and_check(const struct runner *runner, const struct checkout_state *state,
+		     const struct check *check, struct check_result *result, struct err *e)
+{
+	return slot_reset(&runner->slot, state, e) && setup_run(runner, check->setup, result, e) &&
+	       (!result->passed ||
+		check_run_confined(runner, slot_plan(&runner->slot, true, runner->unconfined),
+				   check, result, e));
+}
+
 bool setup_fails_on_trunk(const struct workspace *ws, const struct check_result *result,
 			  struct err *e)
 {

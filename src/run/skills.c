@@ -161,13 +161,14 @@ const char *skills_prompt(const struct workspace *ws, const struct launch *launc
 	return *text ? str_format(ws->arena, "\n%s", text) : text;
 }
 
-bool skills_install(const struct workspace *ws, const struct launch *launch, const char *home,
-		    struct err *e)
+skill_file_list skills_for_home(const struct workspace *ws, const struct launch *launch)
 {
 	struct skill_bundle bundle = compile_for(ws, launch);
 
 	report_notices(ws->report, &bundle);
-	return !bundle.native_dir ||
-	       skill_files_write(ws->arena, &bundle.files,
-				 path_join(ws->arena, home, bundle.native_dir), e);
+	if (!bundle.native_dir)
+		return (skill_file_list){0};
+	vec_each (file, &bundle.files)
+		file->path = path_join(ws->arena, bundle.native_dir, file->path);
+	return bundle.files;
 }

@@ -25,6 +25,5 @@ bool skills_compile(const struct workspace *ws, const char *runtime, const char 
 
 /* What the prompt of a launch says about its role's skills; "" if it has none. */
 const char *skills_prompt(const struct workspace *ws, const struct launch *launch);
-/* Puts the native ones in a run's private HOME, and reports those that it goes without. */
-bool skills_install(const struct workspace *ws, const struct launch *launch, const char *home,
-		    struct err *e);
+/* The native ones, by their paths in a run's HOME. Reports those that it goes without. */
+skill_file_list skills_for_home(const struct workspace *ws, const struct launch *launch);

@@ -47,7 +47,7 @@ static bool salvage(struct workspace *ws, const struct slot *slot, struct err *e
 	if (!record_has_ended(ws, lease.run)) {
 		doc_set(&outcome, "outcome", "interrupted");
 		doc_set(&outcome, "reason", "its supervisor died");
-		if (lease.branch && fs_is_dir(slot->checkout.tree)) {
+		if (lease.branch && !lease.executor && fs_is_dir(slot->checkout.tree)) {
 			if (!vault_load(slot->vault, e) || !keep_work(slot, &lease, &kept, e))
 				return false;
 			kept_work_describe(&kept, &outcome);

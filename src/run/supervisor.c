@@ -1,83 +1,27 @@
 #include "run/supervisor.h"
 
-#include <assert.h>
-#include <unistd.h>
-
 #include "base/clock.h"
-#include "base/env.h"
 #include "base/fs.h"
-#include "base/path.h"
 #include "base/text.h"
-#include "run/adapter_plan.h"
-#include "run/context.h"
 #include "run/control.h"
-#include "run/credentials.h"
 #include "run/denials.h"
-#include "run/home.h"
-#include "run/hooks.h"
-#include "run/login.h"
 #include "run/notices.h"
 #include "run/pulse.h"
 #include "run/record.h"
-#include "run/session.h"
-#include "run/skills.h"
-#include "run/toolchains.h"
-#include "run/transcript.h"
-#include "run/usage_watch.h"
-#include "run/verb.h"
+#include "run/remote/relay.h"
+#include "run/run_record.h"
 #include "run/watchdog.h"
-#include "sandbox/system.h"
 
 enum {
 	REASON_COLUMNS = 240
 };
 
-static void set_environment(const struct run_request *request, const char *run,
-			    struct launch_plan *plan)
-{
-	const char *gate = request->runner->slot.gate;
-	struct arena *a = plan->arena;
-
-	/* PATH has no way to name a folder with a colon in it. */
-	const char *bin = strchr(gate, ':') ? path_dir(a, own_executable(a)) : gate;
-	env_set(a, &plan->env, "PATH", str_format(a, "%s:%s", bin, env_get(&plan->env, "PATH")));
-	env_set(a, &plan->env, "DACLI_BROKER", broker_socket_in(a, gate));
-	env_set(a, &plan->env, "DACLI_AGENT", request->worker->token);
-	env_set(a, &plan->env, "DACLI_TASK", request->task->id);
-	env_set(a, &plan->env, "DACLI_RUN", run);
-}
-
-bool supervisor_plan(const struct run_request *request, const char *run, struct str prompt,
-		     struct launch_plan *plan, struct err *e)
-{
-	const struct launch *launch = request->launch;
-	const struct slot *slot = &request->runner->slot;
-	struct arena *a = request->runner->ws->arena;
-
-	if (!fs_mkdirs(slot->gate, e))
-		return false;
-	if (symlink(own_executable(a), path_join(a, slot->gate, "dacli")) < 0)
-		return err_errno(e, "cannot put dacli in %s", slot->gate);
-
-	*plan = slot_plan(slot, launch->grant == GRANT_RW, request->runner->unconfined);
-	plan_add(plan, ACCESS_READ, slot->gate);
-	plan->argv = launch_argv(session_launch(request), plan->unconfined);
-	if (!request->correction)
-		verb_deliver(request->runner->ws, launch, request->task, &plan->argv);
-	context_show(request->runner->ws, launch, plan);
-	adapter_extend_plan(&launch->adapter, launch->model, plan);
-	set_environment(request, run, plan);
-	adapter_name_variables(plan);
-	return hooks_hide(request, plan, e) &&
-	       home_furnish(&launch->adapter, slot->home, plan, e) &&
-	       adapter_pass_prompt(&launch->adapter, prompt, slot->gate, plan, e) &&
-	       slot_export_path(slot, plan, e);
-}
-
 struct supervisor {
 	struct transcript transcript;
-	struct usage_watch usage;
-	struct login login;
+	struct station station;
+	struct broker_site site;
+	struct broker broker;
+	const char *broker_socket;
 	struct activity activity;
 	struct pulse_file pulse;
 	struct sandbox_job *job;
@@ -89,8 +33,7 @@ struct supervisor {
 void supervisor_watch(struct supervisor *s, int fd, void (*on_readable)(void *context),
 		      void *context)
 {
-	assert(s->job->watch_count < SANDBOX_MAX_WATCHES);
-	s->job->watches[s->job->watch_count++] = (struct sandbox_watch){fd, on_readable, context};
+	sandbox_job_watch(s->job, fd, on_readable, context);
 }
 
 void supervisor_stop(struct supervisor *s, enum stop_cause cause, const char *reason)
@@ -103,37 +46,24 @@ void supervisor_stop(struct supervisor *s, enum stop_cause cause, const char *re
 
 static void on_output(void *context, enum proc_stream stream, struct str bytes)
 {
-	struct supervisor *s = context;
+	station_output(&((struct supervisor *)context)->station, stream, bytes);
+}
 
-	login_catch_up(&s->login);
-	transcript_add(&s->transcript, stream, bytes);
-	if (s->transcript.stream.output_tokens || s->transcript.stream.tool[0])
-		login_end_turn(&s->login);
-	s->activity.tokens = s->transcript.stream.output_tokens;
-	s->activity.tool = s->transcript.stream.tool[0] ? s->transcript.stream.tool : NULL;
-	pulse_write(&s->pulse, &s->activity);
+static void on_relayed_output(void *context, enum proc_stream stream, struct str bytes)
+{
+	transcript_add(&((struct supervisor *)context)->transcript, stream, bytes);
 }
 
 static int64_t stop_at(void *context)
 {
 	struct supervisor *s = context;
+	const struct stream *stream = &s->transcript.stream;
 	int64_t deadline = watchdog_check(&s->watchdog);
 
-	return s->stop ? 0 : deadline;
-}
-
-static void on_usage_change(void *context)
-{
-	struct supervisor *s = context;
-
-	usage_watch_serve(&s->usage);
-	s->activity.tokens = s->transcript.stream.output_tokens;
+	s->activity.tokens = stream->output_tokens;
+	s->activity.tool = stream->tool[0] ? stream->tool : NULL;
 	pulse_write(&s->pulse, &s->activity);
-}
-
-static void on_login_change(void *context)
-{
-	login_keep(&((struct supervisor *)context)->login);
+	return s->stop ? 0 : deadline;
 }
 
 static const char *provider_reason(struct arena *a, const struct adapter *adapter,
@@ -250,66 +180,125 @@ static void settle(struct arena *a, const struct supervisor *s, struct run_resul
 	result->reason = reason_for(a, s, result);
 }
 
+/* Whatever it printed, its end was not seen. A stop that was asked for still names the outcome. */
+static void settle_loss(struct arena *a, const char *why, struct run_result *result)
+{
+	const char *loss = str_format(a, "lost its node %s: %s", result->where.node, why);
+
+	if (result->stop || result->exit.ending == ENDED_BY_INTERRUPT) {
+		result->reason =
+			str_format(a, "%s, and %s", str_or(result->reason, "was ended"), loss);
+		return;
+	}
+	result->lost = true;
+	result->reason = loss;
+	result->failure = FAILURE_NONE;
+	result->exit.ending = ENDED_BY_ITSELF;
+}
+
+static bool run_here(struct supervisor *s, const struct launch_plan *plan,
+		     struct run_result *result, struct err *e)
+{
+	s->job->sink = on_output;
+	return station_open(&s->station, plan, s->job, e) &&
+	       broker_start(&s->site, s->broker_socket, &s->broker, e) &&
+	       sandbox_run(s->job, &result->exit, e);
+}
+
+static bool on_remote_start(void *context, const struct station_facts *facts, struct err *e)
+{
+	struct supervisor *s = context;
+
+	s->site.checkout = facts->checkout;
+	return run_record_station(s->watchdog.request, s->station.order, facts, e);
+}
+
+/* Not before it is needed, since a coordinator holds hundreds of runs. */
+static const char *find_broker(void *context)
+{
+	struct supervisor *s = context;
+	struct err e;
+
+	if (s->broker.pid || (fs_mkdirs(s->station.runner->slot.gate, &e) &&
+			      broker_start(&s->site, s->broker_socket, &s->broker, &e)))
+		return s->broker_socket;
+	report_warning(s->job->report, "%s", e.text);
+	return NULL;
+}
+
+static bool run_there(struct supervisor *s, const char **lost, struct run_result *result,
+		      struct err *e)
+{
+	const struct order *order = s->station.order;
+	struct relay relay = {s->station.runner,
+			      order->launch.executor,
+			      {*order},
+			      &s->transcript,
+			      s,
+			      on_remote_start,
+			      find_broker};
+
+	s->job->sink = on_relayed_output;
+	s->station.login.vault =
+		s->station.runner->slot.vault; /* for the broker; it holds no login */
+
+	bool ran = relay_run(&relay, s->job, &result->exit, e);
+	result->where = relay.where;
+	result->harvest = relay.harvest;
+	result->blocked_file = relay.blocker;
+	*lost = relay.lost;
+	return ran;
+}
+
 bool supervisor_run(const struct run_request *request, const struct lease *lease,
-		    const struct launch_plan *plan, struct str prompt, struct run_result *result,
-		    struct err *e)
+		    const struct order *order, const struct launch_plan *plan,
+		    struct run_result *result, struct err *e)
 {
 	const struct runner *runner = request->runner;
-	const struct adapter *adapter = &request->launch->adapter;
 	struct workspace *ws = runner->ws;
-	struct supervisor s = {.activity.phase = request->phase};
-	struct vault *vault = runner->slot.vault;
-	struct broker broker = {0};
+	const char *log = record_path(ws, result->id, "transcript.log");
+	const char *lost = NULL;
+	struct supervisor s = {.activity.phase = request->phase,
+			       .broker_socket = broker_socket_in(ws->arena, runner->slot.gate)};
 	struct sandbox_job job = {
-		.plan = plan,
-		.input = adapter_input(adapter, prompt),
-		.merge_output = !adapter->usage_format,
-		.timeout_s = request->timeout_s,
-		.idle_s = watchdog_idle_s(ws, adapter),
+		.timeout_s = order->timeout_s,
+		.idle_s = order->idle_s,
 		.context = &s,
-		.sink = on_output,
 		.stop_at = stop_at,
 		.report = ws->report,
 		.activity = &s.activity,
 	};
 
 	s.job = &job;
+	s.station = (struct station){runner, order, &s.transcript};
 	s.watchdog = (struct watchdog){request, &s, &s.transcript.stream};
-	secrets_add(&vault->secrets, str_of(request->worker->token));
-	credentials_in_env(&vault->secrets, &plan->env);
-	if (!transcript_open(ws->arena, record_path(ws, result->id, "transcript.log"),
-			     adapter->usage_format, &vault->secrets, &s.transcript, e))
+	s.site = (struct broker_site){ws,
+				      &request->worker->actor,
+				      result->id,
+				      runner->slot.checkout.tree,
+				      runner->serve,
+				      &s.station.login};
+	if (!transcript_open(ws->arena, log, order->launch.adapter.usage_format,
+			     &runner->slot.vault->secrets, &s.transcript, e))
 		return false;
 
-	bool ok = watchdog_open(&s.watchdog, lease, e) &&
-		  skills_install(ws, request->launch, runner->slot.home, e) &&
-		  login_install(ws, adapter, runner->slot.home, vault, &s.login, e) &&
-		  vault_save(vault, e) && context_install(request->launch, runner->slot.home, e) &&
-		  toolchains_furnish(ws, plan, e) &&
-		  broker_start(&(struct broker_site){ws, &request->worker->actor, result->id,
-						     runner->slot.checkout.tree, runner->serve,
-						     &s.login},
-			       broker_socket_in(ws->arena, runner->slot.gate), &broker, e);
+	bool ok = watchdog_open(&s.watchdog, lease, e);
 	control_serve(runner->control, &s, &job.grace_ms);
-	supervisor_watch(&s, s.login.watch, on_login_change, &s);
-	if (!usage_watch_start(&s.usage, runner->slot.home, &s.transcript.stream))
-		report_warning(ws->report,
-			       "cannot watch %s's session files, so some tokens are counted only "
-			       "at the end; raise fs.inotify.max_user_instances",
-			       adapter->name);
-	supervisor_watch(&s, s.usage.fd, on_usage_change, &s);
 	notices_announce(request, s.watchdog.ledger.accounts.len > 0);
 	pulse_open(&s.pulse, ws->arena, runner->slot.checkout.dir, result->id);
-	pulse_write(&s.pulse, &s.activity);
-	ok = ok && sandbox_run(&job, &result->exit, e);
+	ok = ok && (plan ? run_here(&s, plan, result, e) : run_there(&s, &lost, result, e));
 	pulse_close(&s.pulse);
-	broker_stop(&broker);
-	login_close(&s.login);
-	usage_watch_stop(&s.usage);
+	broker_stop(&s.broker);
+	station_close(&s.station);
 	transcript_close(&s.transcript);
 	watchdog_close(&s.watchdog);
 	settle(ws->arena, &s, result);
-	if (ok && result->reason)
-		denials_report_run(runner, plan, result->id);
+	if (lost)
+		settle_loss(ws->arena, lost, result);
+	else if (result->failure == FAILURE_AUTHENTICATION && result->where.node)
+		result->reason =
+			str_format(ws->arena, "on node %s %s", result->where.node, result->reason);
+	if (ok && plan && result->reason)
+		denials_report_log(runner, plan, log);
 	return ok;
 }

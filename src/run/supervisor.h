@@ -1,15 +1,16 @@
 /* The life of an admitted run's processes: sandbox, broker, login, transcript and limits. */
 #pragma once
 
+#include "run/order.h"
 #include "run/run.h"
 
-/* Makes the slot's gate, and the plan that launches the agent in the slot. */
-bool supervisor_plan(const struct run_request *request, const char *run, struct str prompt,
-		     struct launch_plan *plan, struct err *e);
-/* Fills in how it ended, and its stream. When it returns, no process of the run is left. */
+/*
+ * Fills in how it ended, and its stream. When it returns, no process of the run is left. `plan` is
+ * NULL for a run on an executor, whose worker makes its own.
+ */
 bool supervisor_run(const struct run_request *request, const struct lease *lease,
-		    const struct launch_plan *plan, struct str prompt, struct run_result *result,
-		    struct err *e);
+		    const struct order *order, const struct launch_plan *plan,
+		    struct run_result *result, struct err *e);
 
 /* For the parts that supervisor_run starts. */
 struct supervisor;

@@ -69,8 +69,9 @@ static void flush(struct transcript *t, enum proc_stream stream)
 	if (!whole)
 		return;
 	capped_log_add(&t->log, str_slice(buf_str(partial), 0, whole));
-	partial->len -= whole;
-	memmove(partial->ptr, partial->ptr + whole, partial->len + 1);
+	if (t->tap)
+		t->tap->logged(t->tap->context, stream, str_slice(buf_str(partial), 0, whole));
+	buf_keep_last(partial, partial->len - whole);
 }
 
 static void take(struct transcript *t, enum proc_stream stream, struct str redacted)
@@ -89,14 +90,19 @@ static void take_stderr(void *context, struct str redacted)
 	take(context, PROC_STDERR, redacted);
 }
 
-static void mask_logged(void *context, size_t offset)
+void transcript_mask(struct transcript *t, size_t offset)
 {
-	struct transcript *t = context;
-
 	flush(t, PROC_STDOUT);
-	if (t->log.written <= TRANSCRIPT_MAX_BYTES &&
+	if (t->tap)
+		t->tap->masked(t->tap->context, offset);
+	if (t->log.written <= TRANSCRIPT_MAX_BYTES && offset < t->log.written &&
 	    pwrite(t->log.fd, &(char){FRAGMENT_MASK}, 1, (off_t)offset) < 0)
 		t->log.written = SIZE_MAX;
+}
+
+static void mask_logged(void *context, size_t offset)
+{
+	transcript_mask(context, offset);
 }
 
 static void mask_fragment(void *context, char *line, size_t len)

@@ -20,7 +20,15 @@ bool capped_log_open(struct capped_log *log, const char *path, struct err *e);
 /* Past TRANSCRIPT_MAX_BYTES it writes one line that says so, then nothing. */
 void capped_log_add(struct capped_log *log, struct str bytes);
 
+/* Is told of each change to the log, so that a copy can be kept elsewhere. */
+struct transcript_tap {
+	proc_sink *logged;
+	void (*masked)(void *context, size_t offset);
+	void *context;
+};
+
 struct transcript {
+	const struct transcript_tap *tap; /* optional; set it after opening */
 	struct capped_log log;
 	struct stream stream;
 	struct buf partial[2]; /* per stream, so that stderr never lands inside an event */
@@ -34,4 +42,6 @@ struct transcript {
 bool transcript_open(struct arena *a, const char *path, const char *usage_format,
 		     const struct secrets *secrets, struct transcript *t, struct err *e);
 void transcript_add(struct transcript *t, enum proc_stream stream, struct str bytes);
+/* Overwrites a byte that is logged: see run/fragments.h. */
+void transcript_mask(struct transcript *t, size_t offset);
 void transcript_close(struct transcript *t);

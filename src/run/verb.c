@@ -3,7 +3,7 @@
 #include "store/value.h"
 
 /* Reviewers and verifiers judge a task; they do not carry it out. */
-static const char *verb_of(const struct launch *launch, const struct task *t)
+const char *verb_of(const struct launch *launch, const struct task *t)
 {
 	const struct launch_options *options = &launch->options;
 
@@ -46,10 +46,9 @@ const char *verb_prefix(const struct launch *launch, const struct task *t)
 	return verb ? str_format(t->doc.arena, "What to do with this task: %s\n\n", verb) : "";
 }
 
-void verb_deliver(const struct workspace *ws, const struct launch *launch, const struct task *t,
+void verb_deliver(const struct workspace *ws, const struct launch *launch, const char *verb,
 		  strv *argv)
 {
-	const char *verb = verb_of(launch, t);
 	const char *command = command_for(launch, verb);
 	const struct adapter *adapter = &launch->adapter;
 

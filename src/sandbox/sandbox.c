@@ -1,5 +1,6 @@
 #include "sandbox/sandbox.h"
 
+#include <assert.h>
 #include <limits.h>
 #include <sys/param.h>
 #include <sys/socket.h>
@@ -15,7 +16,6 @@
 
 enum {
 	GRACE_MS = 2000,
-	REDRAW_MS = 200,
 
 	EARLY_OUTPUT_BYTES = 500,
 };
@@ -98,22 +98,11 @@ static void enforce_limits(struct supervision *s, bool interrupted)
 		now + (s->stage == ASKED_TO_STOP && s->job->grace_ms ? s->job->grace_ms : GRACE_MS);
 }
 
-static bool is_displayed(const struct sandbox_job *job)
+void sandbox_job_watch(struct sandbox_job *job, int fd, void (*on_readable)(void *context),
+		       void *context)
 {
-	return job->activity && job->report->activity;
-}
-
-/* Returns when the display next needs attention. */
-static int64_t redraw(struct supervision *s, int64_t now)
-{
-	if (!is_displayed(s->job))
-		return INT64_MAX;
-	if (now >= s->last_redraw + REDRAW_MS) {
-		s->last_redraw = now;
-		s->job->activity->elapsed_ms = now - s->started;
-		s->job->report->activity(s->job->report, s->job->activity);
-	}
-	return s->last_redraw + REDRAW_MS;
+	assert(job->watch_count < SANDBOX_MAX_WATCHES);
+	job->watches[job->watch_count++] = (struct sandbox_watch){fd, on_readable, context};
 }
 
 static void supervise(struct supervision *s)
@@ -124,7 +113,9 @@ static void supervise(struct supervision *s)
 		struct pollfd fds[PROC_MAX_WATCHES];
 		size_t count = job->watch_count;
 		int64_t now = clock_steady_ms();
-		int64_t next_redraw = redraw(s, now);
+		int64_t next_redraw = job->activity ? report_redraw(job->report, job->activity,
+								    s->started, &s->last_redraw)
+						    : INT64_MAX;
 		int64_t next_stop = requested_stop(s);
 		int64_t wake = MIN(MIN(s->deadline, idle_deadline(s)), MIN(next_stop, next_redraw));
 
@@ -139,8 +130,8 @@ static void supervise(struct supervision *s)
 		if (s->proc.pid)
 			enforce_limits(s, fds[count].revents);
 	}
-	if (is_displayed(job))
-		job->report->activity(job->report, NULL);
+	if (job->activity)
+		report_undraw(job->report);
 }
 
 static bool start(struct supervision *s, struct err *e)

@@ -6,7 +6,7 @@
 #include "sandbox/plan.h"
 
 enum {
-	SANDBOX_MAX_WATCHES = PROC_MAX_WATCHES - 1
+	SANDBOX_MAX_WATCHES = PROC_MAX_WATCHES / 2 /* the rest are for whoever runs the job */
 };
 
 /* A descriptor to serve while the command runs. A negative one is passed over. */
@@ -36,6 +36,9 @@ struct sandbox_job {
 	struct reporter *report; /* with `activity`, optional: the live display */
 	struct activity *activity;
 };
+
+void sandbox_job_watch(struct sandbox_job *job, int fd, void (*on_readable)(void *context),
+		       void *context);
 
 enum sandbox_ending {
 	ENDED_BY_ITSELF,

@@ -55,6 +55,8 @@ const struct setting config_settings[CONFIG_KEY_COUNT] = {
 	[CONFIG_EXECUTOR_TIME_LIMIT] =
 		{"executor_time_limit", CONFIG_DURATION, NULL,
 		 "The time to ask a cluster for; by default, the run's limit and 10m"},
+	[CONFIG_NODE_TIMEOUT] = {"node_timeout", CONFIG_DURATION, "1m",
+				 "Count a node as lost once its worker is silent this long"},
 	[CONFIG_TOKENS_PER_POINT] = {"tokens_per_point", CONFIG_COUNT, "2500",
 				     "The tokens that lint takes one point of Te to cost"},
 	[CONFIG_ATTRIBUTION_DOMAIN] = {"attribution_domain", CONFIG_WORD, "agent.dacli",

@@ -15,8 +15,9 @@ static const struct {
 	const char *key;
 	size_t offset;
 } TEXTS[] = {
-	TEXT(run),     TEXT(task),  TEXT(task_id), TEXT(title), TEXT(agent), TEXT(role),
-	TEXT(runtime), TEXT(model), TEXT(branch),  TEXT(tip),	TEXT(base),  TEXT(parent_run),
+	TEXT(run),  TEXT(task),	      TEXT(task_id),  TEXT(title),  TEXT(agent),
+	TEXT(role), TEXT(runtime),    TEXT(model),    TEXT(branch), TEXT(tip),
+	TEXT(base), TEXT(parent_run), TEXT(executor),
 };
 
 static const char **member_at(const struct lease *lease, size_t offset)

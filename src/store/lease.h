@@ -15,9 +15,10 @@ struct lease {
 	const char *message;	  /* stands for the title in a commit, or NULL; not stored */
 	const char *task_id;
 	const char *agent, *role, *runtime, *model;
-	const char *branch; /* NULL for a reader */
-	const char *tip;    /* where the branch was, or NULL if it did not exist */
-	const char *base;   /* the commit that the checkout began at */
+	const char *executor; /* NULL unless the work is on another machine, and not in the slot */
+	const char *branch;   /* NULL for a reader */
+	const char *tip;      /* where the branch was, or NULL if it did not exist */
+	const char *base;     /* the commit that the checkout began at */
 	strv claims;
 	const char *slot;	/* the folder that it was read from */
 	const char *parent_run; /* the run whose agent spawned this one, or NULL */

@@ -1,0 +1,146 @@
+#include "git/pack.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "base/fs.h"
+#include "base/id.h"
+#include "git/objects.h"
+
+enum {
+	EMPTY_PACK_MAX_BYTES = 12 + 32 /* a header and a checksum */
+};
+
+bool git_tags(struct repo *repo, const char **tags, struct err *e)
+{
+	const struct git_call call = {
+		ARGV("for-each-ref", "--format=%(objectname) %(refname)", "refs/tags")};
+
+	if (!repo->tags && !git_line(repo, &call, &repo->tags, e))
+		return false;
+	*tags = repo->tags;
+	return true;
+}
+
+struct str git_tags_file(struct arena *a, const char *tags)
+{
+	return str_of(*tags ? str_format(a, "%s\n", tags) : "");
+}
+
+strv git_tagged(struct arena *a, const char *tags)
+{
+	strv lines = strv_split(a, tags, '\n');
+
+	vec_each (line, &lines)
+		*line = str_dup(a, (struct str){*line, strcspn(*line, " ")});
+	return lines;
+}
+
+static bool start(const struct repo *repo, const char *revisions, struct proc *packer,
+		  struct err *e)
+{
+	const struct git_call call = {ARGV("pack-objects", "--revs", "--thin", "--stdout",
+					   "--delta-base-offset", "--quiet"),
+				      .input = str_of(revisions)};
+	const struct proc_spec spec = git_spec(repo, &call);
+
+	return proc_start(&spec, packer, e);
+}
+
+bool pack_start(const struct repo *repo, const strv *wants, const strv *haves, struct proc *packer,
+		struct err *e)
+{
+	struct arena *a = repo->arena;
+	struct git_call look = {ARGV("cat-file", "--batch-check=%(objectname)")};
+	struct buf revisions = {a};
+	const char *found = NULL;
+
+	if (haves->len) {
+		look.input = str_of(str_format(a, "%s\n", str_join(a, haves->items, "\n")));
+		if (!git_line(repo, &look, &found, e))
+			return false;
+	}
+
+	strv known = strv_split(a, found, '\n');
+	vec_each (want, wants)
+		buf_printf(&revisions, "%s\n", *want);
+	vec_each (have, &known)
+		if (git_is_object_id(*have))
+			buf_printf(&revisions, "^%s\n", *have);
+	return start(repo, buf_text(&revisions), packer, e);
+}
+
+struct passing {
+	void (*sink)(void *context, struct str bytes);
+	void *context;
+	struct buf said;
+};
+
+static void pass(void *context, enum proc_stream stream, struct str bytes)
+{
+	struct passing *p = context;
+
+	if (stream == PROC_STDOUT)
+		p->sink(p->context, bytes);
+	else
+		buf_add(&p->said, bytes);
+}
+
+bool pack_tree(const struct repo *repo, const char *tree, const char *base,
+	       void (*sink)(void *context, struct str bytes), void *context, struct err *e)
+{
+	struct passing passing = {sink, context, {repo->arena}};
+	auto_proc struct proc packer = {0};
+
+	if (!start(repo, str_format(repo->arena, "%s\n^%s^{tree}\n", tree, base), &packer, e))
+		return false;
+	while (packer.pid)
+		proc_pump(&packer, pass, &passing, NULL, 0, -1);
+	return !packer.status || err_set(e, ERR_FAILED, "git pack-objects failed: %.*s",
+					 STR_ARG(str_trim(buf_str(&passing.said))));
+}
+
+bool pack_spool_add(struct pack_spool *s, struct str bytes, struct err *e)
+{
+	if (s->fd < 0) {
+		struct arena *a = s->repo->arena;
+		const char *path = str_format(a, "%s/" ASIDE_PREFIX "%s", s->dir, id_ulid(a));
+
+		s->fd = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+		if (s->fd >= 0)
+			unlink(path);
+	}
+	s->size += bytes.len;
+	return (s->fd >= 0 && fd_write_all(s->fd, bytes)) ||
+	       err_errno(e, "cannot keep git's objects in %s", s->dir);
+}
+
+static bool feed(const struct pack_spool *s, const char *const *args, struct err *e)
+{
+	if (s->size <= EMPTY_PACK_MAX_BYTES)
+		return true;
+
+	void *pack = mmap(NULL, s->size, PROT_READ, MAP_PRIVATE, s->fd, 0);
+	if (pack == MAP_FAILED)
+		return err_errno(e, "cannot read back git's objects in %s", s->dir);
+
+	bool stored = git_run(s->repo, &(struct git_call){args, .input = {pack, s->size}}, NULL, e);
+	munmap(pack, s->size);
+	return stored;
+}
+
+bool pack_store(const struct pack_spool *s, struct err *e)
+{
+	return feed(s, ARGV("index-pack", "--stdin", "--fix-thin"), e);
+}
+
+bool pack_store_checked(const struct pack_spool *s, struct err *e)
+{
+	return feed(s, ARGV("unpack-objects", "--strict", "-q"), e);
+}
+
+void pack_spool_close(struct pack_spool *s)
+{
+	fd_close(&s->fd);
+}

@@ -1,0 +1,32 @@
+/* A coordinator's pipes to one worker, through an executor's command. Nothing here blocks for long.
+ */
+#pragma once
+
+#include "run/placement.h"
+#include "run/remote/wire.h"
+
+enum {
+	DOWNLINK_SAID_BYTES = 600
+};
+
+struct downlink {
+	struct proc proc;
+	struct arena memory;
+	struct buf received, sending, queued;
+	struct str unread; /* of `received` */
+	struct buf said;   /* the end of the command's stderr */
+	int64_t heard_ms;  /* when anything last came on its stdout */
+};
+
+/* One that can be waited on and closed, and has no command yet. It must not move. */
+void downlink_init(struct downlink *l);
+bool downlink_start(struct downlink *l, const struct placement *p, struct err *e);
+void downlink_send(void *downlink, const struct wire_message *m);
+/* Whether the worker has taken enough of what was sent for more to follow. */
+bool downlink_has_room(const struct downlink *l);
+/* Waits once, as proc_pump does. */
+void downlink_wait(struct downlink *l, struct pollfd *watches, size_t count, int64_t until_ms);
+/* How the command ended, with its last words. */
+const char *downlink_ending(struct arena *a, const struct downlink *l);
+/* Gives the command `patience_ms` to end by itself, then ends it and its job. */
+void downlink_close(struct downlink *l, int patience_ms);

@@ -1,0 +1,225 @@
+load ../support/common
+load ../support/agents
+load ../support/secrets
+load ../support/remote
+
+setup() {
+	remote_setup
+}
+
+teardown() {
+	remote_teardown
+}
+
+@test "a task is worked on and checked on a node that shares nothing, past its banner" {
+	printf '#!/bin/sh\ngit describe\ncat answer.txt\ndacli note add finding "Seen afar"\necho 42 >answer.txt\n' \
+		>"$NODE/bin/only-there"
+	printf '#!/bin/sh\necho made >made.txt\n' >"$NODE/bin/prepare"
+	chmod +x "$NODE"/bin/*
+	dacli runtime add afar --preset generic-exec --binary only-there
+	git tag -am One v1
+	echo made.txt >>.git/info/exclude
+	dacli project show core --setup prepare
+	on_login <<<'printf "Welcome\nto the cluster"'
+
+	run -0 dacli work "Fix it" --verify 'test -e made.txt && ./check.sh'
+
+	assert_equal "$(git show main:answer.txt) $(git diff --name-only v1 main)" "42 answer.txt"
+	assert_equal "$(transcript | head -2 | xargs)" "v1 41"
+	assert_contains "$(cat .dacli/projects/core/notes/*/*)" "Seen afar"
+	assert_equal "$(run_field executor) $(run_field node)" "box n1"
+	grep -q "^binary: $NODE/bin/only-there" ".dacli/runs/$(last_run)/invocation.txt"
+	assert_contains "$(jq -r .cwd ".dacli/runs/$(last_run)/plan.json")" "$NODE/cache"
+	[ ! -e .dacli/worktrees/_1/tree ]
+	assert_equal "$(stat -c %a "$NODE"/cache/*)" 700
+}
+
+@test "a node is sent only what it lacks, once for workers that start together, and mends its cache" {
+	packed() { find "$NODE/cache" -name '*.idx' -exec sh -c 'git show-index <"$1"' sh {} \; | grep -c "$(git rev-parse "$1")"; }
+	script_agent reader <<<'cat answer.txt'
+	for _ in 1 2 3; do dacli spawn --task 1 --detach; done
+	dacli wait
+	assert_equal "$(dacli runs list --json | jq -r 'map(.outcome) | join(" ")')" "ok ok ok"
+	assert_equal "$(packed main)" 1
+
+	echo new >new.txt
+	commit_all More
+	dacli spawn --task 1
+	assert_equal "$(packed main) $(packed main:check.sh)" "1 1"
+
+	find "$NODE/cache" -name 'pack-*' -delete
+	mkdir "$NODE/cache/dacli-$(id -u)/repository-old"
+	touch -d '15 days ago' "$NODE"/cache/*/repository-old
+	run -0 dacli spawn --task 1
+	assert_contains "$output" "had lost objects"
+	assert_equal "$(transcript) $(find "$NODE/cache" -name repository-old)" "41 "
+}
+
+@test "a remote agent is confined, is fenced at home, and has the node's login, which stays there" {
+	echo '{"token":"operators-own-login-0123456789"}' >"$HOME/login.json"
+	echo '{"token":"nodes-own-login-9876543210"}' >"$NODE/home/login.json"
+	echo private >"$NODE/home/diary"
+	script_agent leaker <<-EOF
+		grep -c nodes-own ~/login.json
+		cat ~/login.json $NODE/home/diary
+		dacli note add finding "Login" --body "\$(cat ~/login.json)"
+		cp ~/login.json answer.txt
+	EOF
+	sed -i '1a login_file: login.json' .dacli/runtimes/leaker.md
+
+	run -1 spawn_writer
+	assert_contains "$output" "it puts a token or a login in answer.txt"
+	assert_contains "$(transcript)" $'1\n{"token":"[redacted]"}'
+	assert_contains "$(transcript)" "a secret in --body was redacted"
+	assert_lacks "$(transcript)" private
+	assert_nowhere "own-login-|$ANY_TOKEN"
+	assert_equal "$(grep -rl own-login "$NODE/cache")" ""
+
+	script_agent strayer <<<'echo 42 >answer.txt; echo true >check.sh'
+	run -1 dacli spawn --task 1 --grant rw --claim answer.txt --runtime strayer
+	assert_contains "$output" "check.sh (outside the claim)"
+	assert_equal "$(git show "refs/dacli/runs/$(last_run):answer.txt")" 42
+}
+
+@test "agents, logs, tell and kill reach a remote run, and its time in the queue is shown apart" {
+	mkfifo "$SHARED/admit" "$SHARED/go"
+	on_login <<<"cat $SHARED/admit"
+	script_agent patient <<<"echo 42 >answer.txt; echo begun; cat $SHARED/go; dacli whoami; sleep 600"
+	spawn_writer --detach
+	id=$(last_run)
+	agent_is queued
+	assert_equal "$(dacli agents --max-runtime 1s --json | jq '.agents[0].uptime_ms < 1000')" true
+
+	: >"$SHARED/admit"
+	in_background dacli logs "$id" -f
+	wait_until grep -q begun "$BATS_TEST_TMPDIR/background.log"
+	assert_contains "$(dacli agents)" "on n1"
+	dacli tell "$id" "Mind the gap"
+	: >"$SHARED/go"
+	wait_until grep -q "Mind the gap" "$BATS_TEST_TMPDIR/background.log"
+	dacli kill "$id"
+	await_background
+
+	assert_equal "$(run_field outcome) $(git show dacli/001-fix-the-answer:answer.txt)" "killed 42"
+	assert_contains "$(run_field queued)" s
+	has_ended "$(<"$NODE/worker")"
+}
+
+@test "a budget ends a remote run" {
+	script_agent spender --usage-format stream-json <<-'EOF'
+		echo '{"type":"assistant","message":{"id":"m","content":[],"usage":{"output_tokens":900}}}'
+		sleep 600
+	EOF
+
+	run -1 dacli spawn --task 1 --max-tokens 500
+
+	assert_equal "$(run_field outcome): $(run_field reason)" "stalled: used up its 500 output tokens"
+}
+
+@test "a node that dies or is preempted costs a turn, and keeps what was sent" {
+	script_agent unlucky <<-EOF
+		turn=\$((\$(ls $SHARED | wc -l) + 1))
+		dacli note add finding "Turn \$turn"
+		touch turn-\$turn $SHARED/\$turn
+		[ \$turn = 3 ] && echo 42 >answer.txt || sleep 600
+	EOF
+	in_background dacli work "Fix it" --verify ./check.sh
+	wait_until test -e "$SHARED/1"
+	kill -KILL "$(<"$NODE/worker")"
+	wait_until test -e "$SHARED/2"
+	kill -TERM "$(<"$NODE/worker")"
+	await_background || fail "$(<"$BATS_TEST_TMPDIR/background.log")"
+
+	assert_equal "$(git ls-tree --name-only main | grep turn- | xargs)" "turn-2 turn-3"
+	assert_equal "$(grep -rl '^# Turn [123]' .dacli/projects | wc -l)" 3
+	assert_contains "$(<"$BATS_TEST_TMPDIR/background.log")" "lost its node n1: it was told to stop"
+}
+
+@test "a node that goes silent is lost, a task stops at its turn limit, and a check is run again" {
+	script_agent fixer <<<'echo 42 >answer.txt'
+	dacli worker </dev/null >"$NODE/greeting" 2>/dev/null || true
+	# Says HERE and STARTED, with a checkout and a plan, and then nothing.
+	printf '\2\0\0\0\0\5\0\0\0\15\7\0\0\0\1/\16\0\0\0\2{}' >>"$NODE/greeting"
+	on_login <<<"cat $NODE/greeting; exec sleep 600"
+	dacli config node_timeout 1s
+
+	run -1 dacli work "Fix it" --verify ./check.sh --max-turns 1
+	assert_contains "$output" "it was silent for 1"
+	assert_equal "$(dacli runs list --json | jq length)" 1
+
+	dacli config node_timeout 1m
+	on_login <<<"[ \$(wc -l <$NODE/jobs) != 2 ] || exec cat $NODE/greeting"
+	: >"$NODE/jobs"
+	run -0 dacli work "Fix it again" --verify ./check.sh
+	assert_contains "$output" "so the check is run again"
+}
+
+@test "a job ends with its coordinator, queued or running, and no stale checkout is taken for its work" {
+	script_agent local <<<'echo stale >stale.txt'
+	dacli spawn --task 1 --grant rw --claim answer.txt --executor local || true
+	script_agent sleeper <<<"touch $SHARED/up; sleep 600"
+
+	on_login <<<"sh -c 'echo \$\$ >$SHARED/queued; exec sleep 600'"
+	in_background dacli spawn --task 1 --grant rw --claim . --runtime sleeper
+	wait_until test -s "$SHARED/queued"
+	end_background
+	wait_until has_ended "$(<"$SHARED/queued")"
+
+	on_login </dev/null
+	in_background dacli spawn --task 1 --grant rw --claim . --runtime sleeper
+	wait_until test -e "$SHARED/up"
+	end_background
+	wait_until has_ended "$(<"$NODE/worker")"
+
+	dacli wait "$(last_run)"
+	assert_equal "$(run_field outcome) $(git branch --list 'dacli/*')" "interrupted "
+}
+
+@test "a node with another dacli, none, or no agent is refused, and one that is down is tried again" {
+	script_agent quick <<<true
+
+	on_login <<<'printf "\ndacli-worker 0.0.1 protocol 0\n"; exec cat >'"$NODE/told"
+	run -3 dacli spawn --task 1
+	assert_contains "$output" "it has dacli 0.0.1 protocol 0, and this is dacli"
+	[ ! -s "$NODE/told" ]
+
+	on_login <<<'exec no-dacli-here'
+	run -3 dacli spawn --task 1
+	assert_contains "$output" "no-dacli-here: not found); install dacli"
+
+	on_login <<<"[ -e $NODE/up ] || { touch $NODE/up; echo 'No route to host' >&2; exit 255; }"
+	run -0 dacli spawn --task 1
+	assert_contains "$output" "no worker answered (exit 255: No route to host)"
+	assert_equal "$(job_count)" 4
+
+	rm "$BATS_TEST_TMPDIR/agents/quick.sh"
+	run -1 dacli spawn --task 1
+	assert_contains "$output" "executor box, on n1: runtime quick needs"
+}
+
+@test "nothing that a worker sends is trusted" {
+	script_agent fixer <<<'echo 42 >answer.txt'
+	dacli config max_turns 1
+	dacli worker </dev/null >"$NODE/greeting" 2>/dev/null || true
+
+	on_login <<<"cat $NODE/greeting; printf '\\006\\177\\0\\0\\0'; exec cat >/dev/null"
+	run -1 spawn_writer
+	assert_contains "$output" "bytes that are no message"
+	on_login <<<"cat $NODE/greeting; printf '\\006\\0\\0\\0\\0'; exec cat >/dev/null"
+	run -1 spawn_writer
+	assert_contains "$output" "a message out of turn"
+
+	on_login </dev/null
+	cat >"$NODE/bin/git" <<-EOF
+		#!/bin/sh
+		git=$(type -P git)
+		case "\$*" in
+		*write-tree) printf '040000 tree %s\t.git\n' "\$(\$git "\$@")" | \$git mktree ;;
+		*) exec \$git "\$@" ;;
+		esac
+	EOF
+	chmod +x "$NODE/bin/git"
+	run -1 spawn_writer
+	assert_contains "$output" "its snapshot is refused"
+	assert_equal "$(git for-each-ref refs/dacli refs/heads/dacli)" ""
+}

@@ -1,0 +1,45 @@
+# An executor, "box", that stands for another machine: it has a HOME of its own, and sees neither
+# the repository nor the operator's HOME.
+
+remote_setup() {
+	agents_setup
+	share_folder
+	NODE=$BATS_TEST_TMPDIR/node
+	mkdir -p "$NODE/home" "$NODE/bin"
+	cat >"$NODE/start" <<-EOF
+		#!/bin/sh
+		export HOME=$NODE/home PATH=$NODE/bin:\$PATH SLURMD_NODENAME=n1
+		export ASAN_OPTIONS=$ASAN_OPTIONS UBSAN_OPTIONS=$UBSAN_OPTIONS
+		echo \$\$ >>$NODE/jobs
+		. $NODE/profile
+		bwrap --dev-bind / / --tmpfs $REPO --tmpfs $HOME --chdir / \\
+			sh -c 'echo \$\$ >$NODE/worker; exec "\$@"' sh "\$@"
+	EOF
+	chmod +x "$NODE/start"
+	on_login </dev/null
+	dacli executor add box --arg "$NODE/start" --cache "$NODE/cache" >/dev/null
+	dacli config default_executor box >/dev/null
+}
+
+remote_teardown() {
+	end_background
+	dacli kill --all --grace 1 >/dev/null 2>&1 || true
+}
+
+# on_login <SCRIPT: what the node does before it starts a worker.
+on_login() {
+	cat >"$NODE/profile"
+}
+
+job_count() {
+	wc -l <"$NODE/jobs"
+}
+
+agent_is() {
+	[[ $(dacli agents --json | jq -r '.agents[0].state') == "$1" ]]
+}
+
+# A process that nobody has reaped yet has ended too.
+has_ended() {
+	[[ $(ps -o stat= -p "$1") != [!Z]* ]]
+}
