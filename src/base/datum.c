@@ -108,6 +108,14 @@ struct datum *push_object(struct datum *array)
 	return put_object(array, NULL);
 }
 
+void put_datum(struct datum *parent, const char *key, const struct datum *whole)
+{
+	struct datum *d = append(parent, key, whole->kind, 0);
+
+	d->len = whole->len;
+	d->members = whole->members;
+}
+
 void datum_clear(struct datum *parent)
 {
 	parent->members->first = parent->members->last = NULL;

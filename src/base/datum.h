@@ -49,6 +49,8 @@ void put_list(struct datum *parent, const char *key, const char *const *texts);
 struct datum *put_object(struct datum *parent, const char *key);
 struct datum *put_array(struct datum *parent, const char *key);
 struct datum *push_object(struct datum *array);
+/* Appends a finished object or array, whose members it then shares. */
+void put_datum(struct datum *parent, const char *key, const struct datum *whole);
 void datum_clear(struct datum *parent);
 
 /* NULL when there is none, and for anything that has no members. */

@@ -162,7 +162,10 @@ bool issue_create(struct outlet *o, const struct issue_draft *draft, struct issu
 	    (o->gh->failure != GH_REPLY_LOST || !find_lost(o, draft->marker, &item, e)))
 		return false;
 	*issue = issue_of(a, item);
-	(*issue)->is_open |= !item;
+	if (!item) {
+		(*issue)->is_open = true;
+		(*issue)->labels = draft->labels;
+	}
 	return true;
 }
 

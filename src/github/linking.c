@@ -1,6 +1,8 @@
 #include "github/linking.h"
 
 #include "git/push.h"
+#include "store/note_query.h"
+#include "store/task_query.h"
 
 /* From scheme://user@host:port/owner/name.git or user@host:owner/name.git. */
 static const char *repo_in_url(struct arena *a, const char *url)
@@ -43,15 +45,59 @@ bool repo_of_origin(const struct workspace *ws, const char **repo, struct err *e
 
 const char *repo_obstacle(const struct outlet *o)
 {
-	const json_t *permissions = json_object_get(o->repository, "permissions");
-
 	if (json_is_true(json_object_get(o->repository, "archived")))
 		return "it is archived";
 	if (json_is_false(json_object_get(o->repository, "has_issues")))
 		return "its issues are turned off";
-	if (json_is_false(json_object_get(permissions, "push")))
+	if (!outlet_may_push(o))
 		return "this login may not write to it, so GitHub will drop labels";
 	return NULL;
+}
+
+/* GitHub leads from a repository's former name to its present one. */
+static bool was_renamed(struct gh *gh, const char *from, const char *to, bool *renamed,
+			struct err *e)
+{
+	const json_t *former = NULL;
+
+	if (from && !repo_name_equal(from, to) &&
+	    !gh_get(gh, str_format(gh->ws->arena, "repos/%s", from), &former, e) &&
+	    gh->failure != GH_NOT_FOUND && gh->failure != GH_FORBIDDEN && gh->failure != GH_GONE)
+		return false;
+	*renamed = repo_name_equal(js_get(former, "full_name"), to);
+	return true;
+}
+
+static bool remap(struct doc *d, const char *from, const char *to)
+{
+	int issue = mapping_get(d, from);
+
+	if (issue)
+		mapping_set(d, to, issue);
+	return issue;
+}
+
+/* Issues keep their numbers. Those that people filed have no marker to be found by again. */
+static bool follow_rename(struct txn *txn, const char *from, const struct link *to, struct err *e)
+{
+	note_summary_list notes;
+	task_list tasks = {0};
+
+	if (!task_load_all(txn->ws, to->project, TASK_ANY, &tasks, e) ||
+	    !notes_find(txn->ws, &(struct note_filter){to->project}, &notes, e))
+		return false;
+	vec_each (t, &tasks)
+		if (remap(&t->doc, from, to->repo))
+			task_save(txn, t);
+	vec_each (note, &notes) {
+		struct doc d;
+
+		if (!note_load(txn->ws, note, &d, e))
+			return false;
+		if (remap(&d, from, to->repo))
+			txn_put(txn, note_path(txn->ws->arena, note), d.text);
+	}
+	return true;
 }
 
 bool link_project(struct gh *gh, struct link wanted, struct outlet *o, struct err *e)
@@ -61,6 +107,7 @@ bool link_project(struct gh *gh, struct link wanted, struct outlet *o, struct er
 	struct link before = {0};
 	struct project p;
 	struct err unlinked;
+	bool renamed;
 
 	if (wanted.internal_allowed && !wanted.public_allowed)
 		return err_set(e, ERR_USAGE, "--allow-internal needs --allow-public as well");
@@ -85,7 +132,9 @@ bool link_project(struct gh *gh, struct link wanted, struct outlet *o, struct er
 			o->link.repo, o->visibility);
 	if (repo_obstacle(o))
 		report_warning(ws->report, "%s: %s", o->link.repo, repo_obstacle(o));
-	if (!txn_begin(ws, &txn, e) || !project_load(ws, wanted.project, &p, e))
+	if (!was_renamed(gh, before.repo, o->link.repo, &renamed, e) || !txn_begin(ws, &txn, e) ||
+	    !project_load(ws, wanted.project, &p, e) ||
+	    (renamed && !follow_rename(&txn, before.repo, &o->link, e)))
 		return false;
 	link_store(&o->link, &p);
 	project_save(&txn, &p);

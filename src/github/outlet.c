@@ -83,6 +83,19 @@ bool outlet_is_permitted(const struct outlet *o, struct err *e)
 		       o->link.repo, o->visibility, str_or(o->link.project, "<project>"));
 }
 
+bool outlet_require_internal(const struct outlet *o, struct err *e)
+{
+	return o->shows_internal ||
+	       err_set(e, ERR_REFUSED, "internal records are not sent to %s: %s", o->link.repo,
+		       outlet_why_withheld(o));
+}
+
+bool outlet_may_push(const struct outlet *o)
+{
+	return !json_is_false(
+		json_object_get(json_object_get(o->repository, "permissions"), "push"));
+}
+
 bool outlet_observe(struct gh *gh, const struct link *link, bool include_internal, struct outlet *o,
 		    struct err *e)
 {
@@ -104,9 +117,8 @@ bool outlet_confirm(struct outlet *o, bool internal, struct err *e)
 	if (!(fresh || observe(o, e)) || !outlet_is_permitted(o, e))
 		return false;
 	o->gh->failure = GH_WITHHELD;
-	if (internal && !o->shows_internal)
-		return err_set(e, ERR_REFUSED, "internal records are not sent to %s: %s",
-			       o->link.repo, outlet_why_withheld(o));
+	if (internal && !outlet_require_internal(o, e))
+		return false;
 	if (!o->effect_noted && ws->exists && !ws->dry_run && !txn_note_effect(ws, e))
 		return false;
 	o->effect_noted = true;

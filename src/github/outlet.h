@@ -31,6 +31,9 @@ bool outlet_observe(struct gh *gh, const struct link *link, bool include_interna
 		    struct err *e);
 bool outlet_is_private(const struct outlet *o);
 bool outlet_is_permitted(const struct outlet *o, struct err *e);
+bool outlet_require_internal(const struct outlet *o, struct err *e);
+/* False if GitHub says that this login may not. */
+bool outlet_may_push(const struct outlet *o);
 /* private, public-safe or public-internal. */
 const char *outlet_policy(const struct outlet *o);
 /* Why internal records stay here, and what would change that. NULL if they may be sent. */

@@ -24,7 +24,7 @@ static bool gather(struct gh *gh, const struct link *link, int only, adopted_lis
 	return true;
 }
 
-static void describe(const adopted_list *list, struct datum *result)
+static void describe(const struct workspace *ws, const adopted_list *list, struct datum *result)
 {
 	static const char *const ACTIONS[] = {"known", "linked", "created", "doubtful"};
 	struct datum *rows = put_array(result, "adopted");
@@ -43,6 +43,9 @@ static void describe(const adopted_list *list, struct datum *result)
 	}
 	for (size_t i = 0; i < COUNT_OF(ACTIONS); i++)
 		put_int(result, ACTIONS[i], counts[i]);
+	if (counts[ADOPTION_CREATED] && !ws->dry_run)
+		report_step(ws->report, "no agent starts on a new task until you have read it, and "
+					"run `dacli taint clear <task> --reason <why>`");
 }
 
 bool github_pull(struct gh *gh, const struct actor *actor, const struct link *link,
@@ -61,7 +64,7 @@ bool github_pull(struct gh *gh, const struct actor *actor, const struct link *li
 	*result = datum_object(gh->ws->arena);
 	put_text(*result, "project", link->project);
 	put_text(*result, "repo", link->repo);
-	describe(adopted, *result);
+	describe(gh->ws, adopted, *result);
 	put_int(*result, "skipped", skipped);
 	return adoptions_require_certain(gh->ws->arena, link, adopted, e);
 }
