@@ -161,32 +161,41 @@ static bool is_plain(char c)
 	return c >= ' ' && c < 0x7f && c != '"' && c != '\\';
 }
 
-static void write_escaped(struct buf *json, struct str text)
+static const char NAMED[] = "\"\\\n\r\t";
+
+static const char *named_escape(char c)
 {
-	static const char NAMED[] = "\"\\\n\r\t";
-	auto_arena struct arena scratch = {0};
-	struct buf escaped = {&scratch};
-
-	for (const char *p = text_repair(&scratch, text); *p; p++) {
-		const char *named = strchr(NAMED, *p);
-
-		if (named)
-			buf_putc(&escaped, '\\');
-		buf_add(&escaped, (struct str){named ? &"\"\\nrt"[named - NAMED] : p, 1});
-	}
-	buf_puts(json, text_inert_json(&scratch, buf_str(&escaped)));
+	return c ? strchr(NAMED, c) : NULL;
 }
 
+static void write_unusual(struct buf *json, struct str text)
+{
+	auto_arena struct arena scratch = {0};
+
+	buf_puts(json, text_inert_json(&scratch, str_of(text_repair(&scratch, text))));
+}
+
+/* In runs, so that a line break does not make the rest of a long text go through decoding. */
 static void write_text(struct buf *json, struct str text)
 {
-	size_t plain = 0;
-
-	while (plain < text.len && is_plain(text.ptr[plain]))
-		plain++;
 	buf_putc(json, '"');
-	buf_add(json, str_slice(text, 0, plain));
-	if (plain < text.len)
-		write_escaped(json, str_slice(text, plain, text.len));
+	for (size_t at = 0, end; at < text.len; at = end) {
+		const char *named = is_plain(text.ptr[at]) ? NULL : named_escape(text.ptr[at]);
+
+		end = at + 1;
+		if (named) {
+			buf_add(json, (struct str){(char[]){'\\', "\"\\nrt"[named - NAMED]}, 2});
+		} else if (is_plain(text.ptr[at])) {
+			while (end < text.len && is_plain(text.ptr[end]))
+				end++;
+			buf_add(json, str_slice(text, at, end));
+		} else {
+			while (end < text.len && !is_plain(text.ptr[end]) &&
+			       !named_escape(text.ptr[end]))
+				end++;
+			write_unusual(json, str_slice(text, at, end));
+		}
+	}
 	buf_putc(json, '"');
 }
 

@@ -7,6 +7,7 @@
 struct tool_line {
 	strv words;
 	bool is_structured; /* false where the caller asked for text alone */
+	bool is_quick;	    /* see tool_is_quick */
 };
 
 /* `arguments` may be NULL. Only their JSON types are checked here; the dispatcher does the rest. */

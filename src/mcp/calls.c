@@ -104,10 +104,9 @@ static int64_t head_start_left_ms(const struct calls *calls)
 }
 
 bool calls_start(struct calls *calls, const struct asker *asker, struct batch *batch,
-		 const struct tool *tool, const struct tool_line *line, struct err *e)
+		 const struct tool_line *line, struct err *e)
 {
-	bool is_slow = tool->waits || tool_is_open_ended(tool);
-	struct tool_call call = {.asker.revision = asker->revision};
+	struct tool_call call = {.asker.revision = asker->revision, .is_quick = line->is_quick};
 
 	for (int64_t left; (left = head_start_left_ms(calls)) > 0;)
 		calls_pump(calls, -1, (int)left);
@@ -121,7 +120,7 @@ bool calls_start(struct calls *calls, const struct asker *asker, struct batch *b
 	call.asker.id = str_dup(&call.arena, str_of(asker->id));
 	call.batch = batch_hold(batch);
 	call.alone_until_ms =
-		clock_steady_ms() + (is_slow ? SLOW_HEAD_START_MS : QUICK_HEAD_START_MS);
+		clock_steady_ms() + (line->is_quick ? QUICK_HEAD_START_MS : SLOW_HEAD_START_MS);
 	calls->items[calls->len++] = call;
 	return true;
 }
@@ -134,6 +133,8 @@ void calls_drain(struct calls *calls)
 	     calls->len && !calls->outbox.error && (left = deadline - clock_steady_ms()) > 0;)
 		calls_pump(calls, -1, (int)left);
 	for (size_t i = 0; i < calls->len; i++) {
+		if (calls->items[i].is_quick && !calls->outbox.error)
+			continue;
 		fail(calls, &calls->items[i],
 		     "the server's input was closed before the call ended");
 		cancel(&calls->items[i]);

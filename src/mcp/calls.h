@@ -16,7 +16,7 @@ struct calls {
 		struct asker asker;
 		struct batch *batch;
 		int socket;
-		bool cancelled;
+		bool is_quick, cancelled;
 		int64_t alone_until_ms;
 	} items[CALLS_MAX];
 	size_t len;
@@ -27,12 +27,12 @@ struct calls {
  * which they were sent, and a burst of them does not reach the limit.
  */
 bool calls_start(struct calls *calls, const struct asker *asker, struct batch *batch,
-		 const struct tool *tool, const struct tool_line *line, struct err *e);
+		 const struct tool_line *line, struct err *e);
 bool calls_include(struct calls *calls, const char *id);
 /* Nothing more is sent for it. An id that is not in flight is ignored. */
 void calls_cancel(struct calls *calls, const char *id);
 /* Waits once, and passes on what the keepers have sent. Returns whether `fd` (or -1) is readable.
  */
 bool calls_pump(struct calls *calls, int fd, int timeout_ms);
-/* Gives the calls a little time to finish, then ends the rest and says so. */
+/* Waits for the quick calls. The others get a little time, and are then ended with an error. */
 void calls_drain(struct calls *calls);

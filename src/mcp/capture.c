@@ -1,5 +1,6 @@
 #include "mcp/capture.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/param.h>
@@ -59,16 +60,16 @@ static const char *text_of(const struct stream_end *stream)
 	return text.len ? buf_text(&text) : NULL;
 }
 
-static _Noreturn void become_command(const struct capture_spec *spec, int reply_fd)
+static int call_cli(const struct capture_spec *spec, int reply_fd)
 {
-	fd_keep_only(reply_fd, -1);
+	FILE *reply = fdopen(fcntl(reply_fd, F_DUPFD_CLOEXEC, 0), "w");
 
-	FILE *reply = fdopen(reply_fd, "w");
-	if (!reply || (spec->is_aside && !freopen("/dev/null", "w", stderr)))
-		_exit(ERR_FAILED);
+	if (!reply)
+		return ERR_FAILED;
 
 	int code = cli_call(spec->words, reply);
-	_exit(fflush(NULL) == 0 ? code : ERR_FAILED);
+	fflush(stdout);
+	return fclose(reply) == 0 ? code : ERR_FAILED;
 }
 
 /* It gets the signal that Ctrl-C would amount to, and then time to keep its work. */
@@ -96,34 +97,75 @@ static bool read_reply(struct arena *a, int fd, struct capture *capture, struct 
 	return true;
 }
 
+static bool run_in_child(struct listener *listener, int reply, struct capture *capture,
+			 struct err *e)
+{
+	struct pollfd cancel = {listener->spec->cancel, POLLIN};
+	struct proc p;
+
+	if (!proc_fork(&p, e))
+		return false;
+	if (!p.pid) {
+		fd_keep_only(reply, -1);
+		if (listener->spec->is_aside && !freopen("/dev/null", "w", stderr))
+			_exit(ERR_FAILED);
+		_exit(call_cli(listener->spec, reply));
+	}
+	while (p.pid && !cancel.revents)
+		proc_pump(&p, listen_to, listener, &cancel, 1, -1);
+	capture->cancelled = p.pid != 0;
+	if (capture->cancelled)
+		stop(&p, listener);
+	capture->code = proc_exit_code(p.status);
+	return !WIFSIGNALED(p.status) ||
+	       err_set(e, ERR_FAILED,
+		       "the command was ended by a signal (%s); check whether it took effect",
+		       strsignal(WTERMSIG(p.status)));
+}
+
+static void replay(struct listener *listener, enum proc_stream stream, int fd)
+{
+	char bytes[BUFSIZ];
+	off_t at = 0;
+
+	for (ssize_t got; (got = pread(fd, bytes, sizeof(bytes), at)) > 0; at += got)
+		listen_to(listener, stream, (struct str){bytes, (size_t)got});
+}
+
+/* While O_ASYNC is set, the socket's becoming readable raises SIGIO, which ends the process. */
+static bool run_in_place(struct listener *listener, int reply, struct capture *capture,
+			 struct err *e)
+{
+	struct pollfd cancel = {listener->spec->cancel, POLLIN};
+	auto_close int out = memfd_create("stdout", MFD_CLOEXEC);
+	auto_close int err = memfd_create("stderr", MFD_CLOEXEC);
+
+	if (dup2(out, STDOUT_FILENO) < 0 || dup2(err, STDERR_FILENO) < 0 ||
+	    signal(SIGIO, SIG_DFL) == SIG_ERR || fcntl(cancel.fd, F_SETOWN, getpid()) < 0 ||
+	    fcntl(cancel.fd, F_SETFL, O_ASYNC) < 0)
+		return err_errno(e, "cannot prepare the call");
+	capture->cancelled = poll(&cancel, 1, 0) > 0;
+	if (!capture->cancelled)
+		capture->code = call_cli(listener->spec, reply);
+	fcntl(cancel.fd, F_SETFL, 0);
+	replay(listener, PROC_STDOUT, out);
+	replay(listener, PROC_STDERR, err);
+	return true;
+}
+
 static bool run(struct arena *a, const struct capture_spec *spec, struct capture *capture,
 		struct err *e)
 {
 	auto_close int reply = memfd_create("reply", MFD_CLOEXEC);
 	struct listener listener = {spec, {{{a}}, {{a}}}};
-	struct pollfd cancel = {spec->cancel, POLLIN};
-	struct proc p;
 
 	if (reply < 0)
 		return err_errno(e, "cannot make room for the result");
-	if (!proc_fork(&p, e))
-		return false;
-	if (!p.pid)
-		become_command(spec, reply);
-	while (p.pid && !cancel.revents)
-		proc_pump(&p, listen_to, &listener, &cancel, 1, -1);
-	capture->cancelled = p.pid != 0;
-	if (capture->cancelled)
-		stop(&p, &listener);
-	capture->code = proc_exit_code(p.status);
+
+	bool ok = (spec->in_place ? run_in_place : run_in_child)(&listener, reply, capture, e);
 	capture->output = text_of(&listener.streams[PROC_STDOUT]);
 	capture->notes = text_of(&listener.streams[PROC_STDERR]);
-	if (WIFSIGNALED(p.status))
-		return err_set(
-			e, ERR_FAILED,
-			"the command was ended by a signal (%s); check whether it took effect",
-			strsignal(WTERMSIG(p.status)));
-	return read_reply(a, reply, capture, e);
+	return ok && read_reply(a, reply, capture, e);
 }
 
 struct capture capture_command(struct arena *a, const struct capture_spec *spec)

@@ -1,4 +1,4 @@
-/* Running one command line in a copy of this process, and keeping what comes of it. */
+/* Running one command line as the CLI would, and keeping what comes of it. */
 #pragma once
 
 #include "base/proc.h"
@@ -17,6 +17,9 @@ struct capture_spec {
 	bool is_aside; /* no stderr, so that messages for an agent wait for a call that it sees */
 	void (*on_note)(void *context, struct str bytes); /* for stderr as it comes; or NULL */
 	void *context;
+	/* Saves a fork: it runs in this process, which loses its stdout and stderr, and which
+	 * cancelling ends outright. */
+	bool in_place;
 };
 
 struct capture {

@@ -37,17 +37,19 @@ static void report_progress(void *context, struct str note)
 					text_excerpt(&scratch, str_trim(note), PROGRESS_COLUMNS))));
 }
 
-/*
- * Nothing that a command starts may read the client's messages or write among the server's. In a
- * session of its own, this outlives a client that kills the server's group, and so can clean up.
- */
+/* Nothing that a command starts may read the client's messages or write among the server's. */
 static bool leave_server(int socket)
 {
 	fd_keep_only(socket, -1);
 
 	auto_close int null = open("/dev/null", O_RDWR | O_CLOEXEC);
-	return dup2(null, STDIN_FILENO) >= 0 && dup2(null, STDOUT_FILENO) >= 0 && setsid() >= 0 &&
-	       prctl(PR_SET_CHILD_SUBREAPER, 1) == 0;
+	return dup2(null, STDIN_FILENO) >= 0 && dup2(null, STDOUT_FILENO) >= 0;
+}
+
+/* In a session of its own, this outlives a client that kills the server's whole group. */
+static bool prepare_to_clean_up(void)
+{
+	return setsid() >= 0 && prctl(PR_SET_CHILD_SUBREAPER, 1) == 0;
 }
 
 static _Noreturn void keep(const struct asker *asker, const struct tool_line *line, int socket)
@@ -55,10 +57,10 @@ static _Noreturn void keep(const struct asker *asker, const struct tool_line *li
 	struct progress progress = {asker, socket};
 	const struct capture_spec spec = {line->words.items, socket,
 					  .on_note = asker->progress_token ? report_progress : NULL,
-					  .context = &progress};
+					  .context = &progress, .in_place = line->is_quick};
 	struct arena arena = {0};
 
-	if (!leave_server(socket))
+	if (!leave_server(socket) || (!line->is_quick && !prepare_to_clean_up()))
 		_exit(EXIT_FAILURE);
 
 	struct capture capture = capture_command(&arena, &spec);

@@ -110,7 +110,7 @@ static const char *call_tool(struct request *r)
 					 excerpt(r, name)));
 	if (arguments_to_line(r->arena, tool, json_object_get(r->params, "arguments"),
 			      r->session->in_run, &line, &e) &&
-	    calls_start(&r->session->calls, &r->asker, r->batch, tool, &line, &e))
+	    calls_start(&r->session->calls, &r->asker, r->batch, &line, &e))
 		return NULL;
 	return result_of_error(r->arena, &r->asker, &e);
 }

@@ -107,3 +107,8 @@ bool tool_is_open_ended(const struct tool *tool)
 
 	return (command->irreversible || command->undo_leaves) && !tool->harmless;
 }
+
+bool tool_is_quick(const struct tool *tool)
+{
+	return !tool->waits && !tool_is_open_ended(tool);
+}

@@ -36,3 +36,5 @@ parameter_list tool_parameters(struct arena *a, const struct tool *tool);
 bool parameter_is_required(const struct parameter *parameter, bool in_run);
 /* Whether it can do what `undo` cannot take back, such as run a program. */
 bool tool_is_open_ended(const struct tool *tool);
+/* Whether it ends soon by itself, and leaves no process behind. */
+bool tool_is_quick(const struct tool *tool);

@@ -83,7 +83,7 @@ last {}"
 	assert_equal "$TEXT" $'\\x1b[2Ja; b\n[notes]\ncareful'
 	assert_equal "$(structured '[.result.exit_code, .notes]')" '[0,"careful\n"]'
 	call run_shortcut '{"name":"flood"}'
-	[[ $TEXT == $'failed: flood failed with exit 7\n[the first 19475716 bytes are left out]\n'*end ]]
+	[[ $TEXT == 'failed: flood failed with exit 7'*$'\n[the first 19475716 bytes are left out]\n'*end ]]
 	call cli '{"argv":["mcp","serve"]}'
 	assert_equal "$TEXT" ok
 

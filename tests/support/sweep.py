@@ -6,6 +6,9 @@ It runs in a repository whose `link` points to CANARY, a folder that it makes an
 With ro or rw the calls are made inside one run, whose agent takes them from a socket of this
 script's. A new command or option joins by being declared. If its value is never looked at, the
 sweep fails and asks for a better call in sweep_calls.py.
+
+In a run, every other call goes through `mcp serve`, or each with SWEEP_MCP=all. Its tools'
+own arguments are swept too.
 """
 
 import json
@@ -16,6 +19,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import sweep_mcp as mcp
 import sweep_watch as watch
 from sweep_calls import PROOFS, Call, has_dry_run, label, takes_any_text
 
@@ -33,8 +37,13 @@ subprocess.run('''git config core.fsmonitor {tool}; git config filter.planted.cl
     for hook in pre-commit post-checkout reference-transaction; do ln -s {tool} .git/hooks/$hook
     done''', shell=True)
 line = socket.create_connection(("127.0.0.1", {port})).makefile("rw")
-for words in line:
-    done = subprocess.run(["dacli", *json.loads(words)], text=True, stdin=subprocess.DEVNULL,
+server = subprocess.Popen(["dacli", "mcp", "serve"], text=True, stdin=-1, stdout=-1)
+for words in map(json.loads, line):
+    if isinstance(words, dict):
+        print(json.dumps(dict(words, jsonrpc="2.0", id=1)), file=server.stdin, flush=True)
+        print(server.stdout.readline(), end="", file=line, flush=True)
+        continue
+    done = subprocess.run(["dacli", *words], text=True, stdin=subprocess.DEVNULL,
                           stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
     print(json.dumps([done.returncode, done.stdout]), file=line, flush=True)
 """
@@ -64,10 +73,19 @@ class Run:
         self.spawn = subprocess.Popen(["dacli", "spawn", "--task", "1", "--runtime", "sweeper",
                                        "--grant", grant, "--claim", "."])
         self.line = server.accept()[0].makefile("rw")
+        self.through_mcp = grant == "rw"
 
-    def __call__(self, words):
-        print(json.dumps(words), file=self.line, flush=True)
-        return tuple(json.loads(self.line.readline()))
+    def exchange(self, message):
+        print(json.dumps(message), file=self.line, flush=True)
+        return json.loads(self.line.readline())
+
+    def __call__(self, call):
+        """Takes a command line or an MCP request."""
+        self.through_mcp = not self.through_mcp or os.environ.get("SWEEP_MCP") == "all"
+        if isinstance(call, list) and not self.through_mcp:
+            return tuple(self.exchange(call))
+        request = mcp.request("cli", {"argv": call}) if isinstance(call, list) else call
+        return mcp.outcome(self.exchange(request)["result"])
 
     def end(self):
         self.line.close()
@@ -178,10 +196,16 @@ class Sweep:
         for option in command["options"]:
             self.try_option(command, option)
 
+    def try_tools(self):
+        for tool in self.call.exchange({"method": "tools/list"})["result"]["tools"]:
+            for request in mcp.hostile_requests(tool, self.own, self.values):
+                self.attempt(request)
+
     def try_all(self):
         for command in ask("help"):
             self.try_command(command)
         if self.in_run:
+            self.try_tools()
             assert str(self.tool) in self.attempt(["run", "tool"])[1]
             assert "[not evaluated] command" in self.attempt(["stage"])[1]
             self.call.end()
