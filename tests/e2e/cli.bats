@@ -83,7 +83,7 @@ setup() {
 	exits 4 "did you mean 'core'?" dacli task list --project coer
 	exits 4 "did you mean 'fix-the-answer'?" dacli task show fix-the-anser
 	exits 4 "did you mean 'bot'?" dacli runtime rm bto
-	exits 2 "takes one of: add, aggregate" dacli task
+	exits 2 "takes one of: acceptance migrate, add" dacli task
 	exits 2 '`dacli help --all` lists them' dacli zzzzzz
 }
 
