@@ -63,7 +63,7 @@ static bool run_escalate(struct ctx *c, void *parsed, struct err *e)
 COMMAND(escalate) = {
 	.path = "escalate",
 	.summary = "Raise something that only a person can settle",
-	.example = "dacli escalate 'The licence forbids this' --about 1",
+	.example = "dacli escalate 'The licence forbids this' --about 1 --github",
 	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS | HAS_DRY_RUN,
 	UNDOABLE_EXCEPT("Appends a question; with --github, files an issue",
 			"an issue that was filed"),

@@ -24,6 +24,9 @@ setup() {
 	prints 1 json length threads
 	prints "[dacli] The licence forbids this" hub '[issue] = repo.issues.values(); issue["title"]'
 	assert_lacks "$(hub 'issue["body"]')" "Fixes #9"
+	dacli escalate Other --github
+	assert_contains "$(dacli undo 2>&1)" "an issue that was filed"
+	prints 1 json length threads
 }
 
 @test "a report goes only where it is sent, and holds a transcript only if asked to" {

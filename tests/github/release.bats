@@ -20,6 +20,7 @@ released() {
 		prints $existed json .existed github release core v1 --draft --notes "Built in $PWD, @all"
 	done
 	dacli github release core v2 --title Two --prerelease
+	exits 3 "cannot be undone" dacli undo
 	prints '[["v1", true, false, false], ["Two", false, true, true]]' \
 		released name draft prerelease generate_release_notes
 	assert_lacks "$(writes)" "$PWD"

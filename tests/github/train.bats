@@ -56,6 +56,7 @@ fault('PUT .*merge', 'lose')"
 	assert_contains "$output" $'task 001-page\n  next is deleted on GitHub'
 	prints main git -C "$ORIGIN" branch --format='%(refname:short)'
 	prints "$(git rev-parse next)" git -C "$ORIGIN" rev-parse main^2
+	exits 3 "cannot be undone" dacli undo
 	prints landed state --apply --merge
 	prints 2 grep -cE '^(POST .*pulls|PUT)' "$HUB/log"
 }

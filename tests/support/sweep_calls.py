@@ -3,6 +3,7 @@
 import re
 import shlex
 
+SHIP_RELEASE = "ship --project core --no-accept --no-integrate --push --release v1 --dry-run"
 # Calls that serve better than a command's example, and calls that an option needs around it.
 # {run} is the newest run, which the caller spawned if it can; {question} is one that it asked.
 CALLS = {
@@ -20,6 +21,11 @@ CALLS = {
     "replay": "replay {run}",
     "replay --task": "replay",
     "run --cmd": "run",
+    "pr --slice": "pr",
+    "ship --release": SHIP_RELEASE,
+    "ship --release-title": SHIP_RELEASE,
+    "ship --release-notes": SHIP_RELEASE,
+    "task acceptance migrate --from-section": "task acceptance migrate 851 --dry-run",
     "task edit --text": "task edit 1 --n 1",
     "stage advance --terminal": "stage advance core",
     "team route": "team route src/pager.c",

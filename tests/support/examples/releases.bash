@@ -14,5 +14,5 @@ prepare_release_examples() {
 prepare_release_examples
 # shellcheck disable=SC2034
 OWN_CALL+=(["slice add"]="slice add --task 851 --title Part --accept Works"
-	["slice reconcile"]="slice reconcile --task 851"
+	[escalate]="escalate Licence --about 1" ["slice reconcile"]="slice reconcile --task 851"
 	["task acceptance migrate"]="task acceptance migrate 851")
