@@ -1,6 +1,7 @@
 #include "base/env.h"
 #include "commands/command.h"
 #include "run/executor_edit.h"
+#include "run/remote/roll_call.h"
 
 static void describe(struct arena *a, const struct executor *x, struct datum *row)
 {
@@ -90,18 +91,31 @@ COMMAND(list) = {
 		"{#hosts} {host}={slots}{/}\n{/}",
 };
 
-struct show_args {
+struct choice_args {
 	const char *name, *role;
 };
 
-static bool run_show(struct ctx *c, void *parsed, struct err *e)
+#define CHOICE_OPTIONS                                                                             \
+	OPTIONS(struct choice_args,                                                                \
+		OPT_LINE(struct choice_args, name, "name", NULL, "The executor",                   \
+			 .positional = true, .required = true),                                    \
+		OPT_LINE(struct choice_args, role, "role", "r",                                    \
+			 "With the resources of this role"))
+
+static bool load_chosen(const struct workspace *ws, const struct choice_args *args,
+			struct executor *x, struct err *e)
 {
-	const struct show_args *args = parsed;
-	struct executor x;
 	struct role role;
 
-	if ((args->role && !role_load(c->ws, args->role, &role, e)) ||
-	    !executor_load(c->ws, args->name, args->role ? &role : NULL, &x, e))
+	return (!args->role || role_load(ws, args->role, &role, e)) &&
+	       executor_load(ws, args->name, args->role ? &role : NULL, x, e);
+}
+
+static bool run_show(struct ctx *c, void *args, struct err *e)
+{
+	struct executor x;
+
+	if (!load_chosen(c->ws, args, &x, e))
 		return false;
 
 	const struct job_order order = {"dacli", .host = x.hosts.len ? x.hosts.items->name : NULL};
@@ -120,13 +134,32 @@ COMMAND(show) = {
 	.summary = "Show an executor, and the command with which it would start dacli",
 	.example = "dacli executor show slurm",
 	.traits = NEEDS_WORKSPACE,
-	OPTIONS(struct show_args,
-		OPT_LINE(struct show_args, name, "name", NULL, "The executor", .positional = true,
-			 .required = true),
-		OPT_LINE(struct show_args, role, "role", "r", "With the resources of this role")),
+	CHOICE_OPTIONS,
 	.run = run_show,
 	.view = "{name}{#built_in} (built in){/}\n{#hosts}host:\t{host}, {slots} slot(s)\n{/}"
 		"command:\t{argv:words}\nits variables:\t{env}\n",
+};
+
+static bool run_check(struct ctx *c, void *args, struct err *e)
+{
+	struct datum *rows = datum_array(c->arena);
+	struct executor x;
+	bool ok = load_chosen(c->ws, args, &x, e) && executor_roll_call(c->ws, &x, rows, e);
+
+	c->result = rows->len ? rows : NULL;
+	return ok;
+}
+
+COMMAND(check) = {
+	.path = "executor check",
+	.summary = "Start a worker on each of an executor's hosts, and say what answers",
+	.example = "dacli executor check slurm",
+	.traits = NEEDS_WORKSPACE | NEEDS_RW,
+	CHOICE_OPTIONS,
+	.run = run_check,
+	.view = "{#.}{#ok}{#host}{host}:\t{/}{node} answered in {elapsed_ms} ms: dacli {version}, "
+		"sandbox {sandbox}\n{/}"
+		"{^ok}{#host}{host}:\t{problem}\n{/}{/}{/}",
 };
 
 static bool run_rm(struct ctx *c, void *parsed, struct err *e)

@@ -5,7 +5,7 @@
 #include "flow/tally.h"
 
 enum {
-	SCHEDULER_MAX_WIDTH = 128
+	SCHEDULER_MAX_WIDTH = 256
 };
 
 struct shift {

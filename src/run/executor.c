@@ -11,12 +11,6 @@
 
 #define OPTIONS_WORD "{options}"
 
-enum {
-	/* What a job needs beyond its run's own limit: for the checkout, and to send the work home.
-	 */
-	JOB_MARGIN_S = 10 * 60
-};
-
 const struct named_kind EXECUTORS = {"executor", "executors", "see `dacli executor list`"};
 
 static const char *const PLACEHOLDERS[] = {"{job}",    "{host}",    "{partition}", "{cpus}",
@@ -212,13 +206,11 @@ bool executor_is_installed(struct arena *a, const struct executor *x, struct err
 
 static const char *minutes_of(struct arena *a, const struct executor *x, int limit_s)
 {
-	long long seconds = limit_s ? (long long)limit_s + JOB_MARGIN_S : 0;
 	const char *stated = x->resources.of[RESOURCE_TIME];
-	int stated_s;
 
-	if (stated && duration_parse(stated, &stated_s))
-		seconds = stated_s;
-	return seconds ? str_format(a, "%lld", (seconds + 59) / 60) : NULL;
+	if (stated)
+		duration_parse(stated, &limit_s);
+	return limit_s ? str_format(a, "%lld", (limit_s + 59LL) / 60) : NULL;
 }
 
 /* NULL if a placeholder in it has no value. `values` is in the order of PLACEHOLDERS. */

@@ -78,13 +78,24 @@ static bool lock_free_slot(const struct workspace *ws, const struct executor *x,
 	return true;
 }
 
+/* Those who wait for the same slots stand in the same line. */
+static const char *line_for(struct arena *a, const struct executor *x)
+{
+	struct buf name = {a};
+
+	buf_puts(&name, "line for");
+	vec_each (host, &x->hosts)
+		buf_printf(&name, " %s=%d", host->name, host->slots);
+	return buf_text(&name);
+}
+
 /* Only the head of the line looks at the slots, so that a long line costs little. */
 static bool take_slot(const struct workspace *lasting, const struct executor *x,
 		      struct placement *p, struct err *e)
 {
 	auto_arena struct arena scratch = {0};
 	const struct workspace ws = workspace_in(lasting, &scratch);
-	const char *line = str_format(&scratch, "line for %s", x->name);
+	const char *line = line_for(&scratch, x);
 	bool at_head = p->head_of_line >= 0;
 
 	if ((at_head || !lock_is_held(&ws, line)) && !lock_free_slot(&ws, x, p, e))

@@ -62,7 +62,7 @@ is_done() {
 
 	assert_equal "$(echo file*)" "file1 file2 file3"
 	assert_equal "$(run_count)" 3
-	run -2 dacli work --width 129
+	run -2 dacli work --width 257
 }
 
 @test "Ctrl-C and kill -9 leave no process and lose no work, and a rerun lands each task once" {

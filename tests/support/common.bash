@@ -81,9 +81,9 @@ tree_digest() {
 	} | sha256sum
 }
 
-# wait_until COMMAND...: fails after 20 seconds.
+# wait_until COMMAND...: fails after 20 seconds, or $WAIT_SECONDS.
 wait_until() {
-	local deadline=$((SECONDS + 20))
+	local deadline=$((SECONDS + ${WAIT_SECONDS:-20}))
 
 	until "$@"; do
 		((SECONDS < deadline)) || fail "gave up waiting for: $*" || return

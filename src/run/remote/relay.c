@@ -256,7 +256,8 @@ static bool try_nodes(struct relay *r, const struct sandbox_job *job, struct san
 {
 	const struct workspace *ws = r->runner->ws;
 	const int64_t began = clock_steady_ms();
-	const size_t most = MAX(FEWEST_TRIES, r->executor->hosts.len + 1);
+	const bool only_greets = !r->mission.order.run && !r->mission.check;
+	const size_t most = only_greets ? 1 : MAX(FEWEST_TRIES, r->executor->hosts.len + 1);
 	enum try_end end = TRY_DROPPED;
 
 	for (size_t tries = 0; end == TRY_DROPPED && tries < most && !r->where.started; tries++) {
