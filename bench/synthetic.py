@@ -21,11 +21,17 @@ class Synthetic:
         self.frequencies = [0.0]
         for rank in range(1, vocabulary + 1):  # Zipf's law, as in real prose
             self.frequencies.append(self.frequencies[-1] + 1 / rank)
-        self.task_ids: list[str] = []
         self.dacli.mkdir(parents=True)
         subprocess.run(["git", "init", "-q", "-b", "main", str(top)], check=True)
         (self.dacli / "config.yml").write_text(f"id: {self.ulid()}\nname: bench\nformat: 0\n")
-        self.write("projects/core/project.md", "p-core", "project", "# Core", stage="approach")
+        self.write("agents/a-root.md", "a-root", "agent", "# root", grant="rw")
+        self.start_project("core")
+
+    def start_project(self, slug: str) -> None:
+        self.project = f"projects/{slug}"
+        self.task_ids: list[str] = []
+        title = f"# {slug.title()}"
+        self.write(f"{self.project}/project.md", f"p-{slug}", "project", title, stage="approach")
 
     def prose(self, length: int) -> str:
         chosen = self.random.choices(self.words, cum_weights=self.frequencies[1:], k=length)
@@ -56,7 +62,7 @@ class Synthetic:
         id_, title, size = f"t-{self.ulid()}", self.prose(5), self.random.randint(1, 3)
         keys["priority"] = self.random.choice(["must", "should", "could"])
         keys["estimate"] = f"{{optimistic: {size}, probable: {2 * size}, pessimistic: {4 * size}}}"
-        if self.task_ids and self.random.random() < 0.3:
+        if self.task_ids and "depends_on" not in keys and self.random.random() < 0.3:
             keys["depends_on"] = f"[{self.random.choice(self.task_ids[-40:])}]"
         self.task_ids.append(id_)
         body = f"# {title}\n## Context\n{context} {self.prose(110)}\n## Acceptance\n"
@@ -65,7 +71,7 @@ class Synthetic:
         if done:
             body += f"\n- {self.now()} claimed by a-root\n- {self.now()} completed by a-root"
         name = f"{len(self.task_ids):03}-{title.replace(' ', '-')}"
-        path = f"projects/core/tasks/{'done' if done else 'open'}/{name}.md"
+        path = f"{self.project}/tasks/{'done' if done else 'open'}/{name}.md"
         self.write(path, id_, "task", body, owner="a-root", **keys)
         return id_
 
@@ -78,7 +84,7 @@ class Synthetic:
         else:
             keys["severity"] = severity or self.random.choice(["major", "moderate", "minor"])
         body = f"# {name.replace('-', ' ')}\n{text}"
-        self.write(f"projects/core/notes/{kind}s/{name}.md", id_, "note", body, **keys)
+        self.write(f"{self.project}/notes/{kind}s/{name}.md", id_, "note", body, **keys)
         return id_
 
     def event(self, about: str, applied: bool) -> None:
@@ -87,11 +93,12 @@ class Synthetic:
         keys = {"event_kind": "comment", "about": f"[[{about}]]", "applied": str(applied).lower()}
         self.write(path, id_, "event", self.prose(30), **keys)
 
-    def history(self, tasks: int, done_share: float = 0.9) -> None:
+    def history(self, tasks: int, done_share: float = 0.9, chained: bool = False) -> None:
         for number in range(tasks):
             for _ in range(2 if number % 10 == 0 else 1):
                 self.agent()
-            task = self.task(done=number < tasks * done_share)
+            after = {"depends_on": f"[{self.task_ids[-1]}]"} if chained and number else {}
+            task = self.task(number < tasks * done_share, **after)
             for _ in range(3 if self.random.random() < 0.6 else 2):
                 self.note("decision" if self.random.random() < 0.27 else "finding", task)
             for _ in range(2):

@@ -2,6 +2,7 @@
 
 import os
 import statistics
+import subprocess
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -19,18 +20,20 @@ def isolate(home: Path) -> None:
     (home / ".gitconfig").write_text("[user]\nname = bench\nemail = bench@example.invalid\n")
 
 
-def run(cwd: Path, *command: str) -> None:
+def run(cwd: Path, *command: str, check: bool = True) -> int:
     """Spawns directly: the subprocess module's own cost would blur a command of 2 ms."""
     os.chdir(cwd)
     os.ftruncate(ERRORS, 0)
     outputs = [(os.POSIX_SPAWN_DUP2, DISCARD, 1), (os.POSIX_SPAWN_DUP2, ERRORS, 2)]
     child = os.posix_spawnp(command[0], command, os.environ, file_actions=outputs)
-    if os.waitpid(child, 0)[1]:
+    code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    if code and check:
         said = os.pread(ERRORS, 1 << 20, 0).decode().lstrip("\0")
         raise SystemExit(f"{' '.join(command)} failed:\n{said}")
+    return code
 
 
-def median_ms(actions: Sequence[Callable[[int], None]], rounds: int) -> list[float]:
+def median_ms(actions: Sequence[Callable[[int], object]], rounds: int) -> list[float]:
     """Takes the actions in turn, so that a busy moment slows all of them alike."""
     samples: list[list[float]] = [[] for _ in actions]
     for round_number in range(rounds):
@@ -39,6 +42,13 @@ def median_ms(actions: Sequence[Callable[[int], None]], rounds: int) -> list[flo
             action(round_number)
             times.append((time.perf_counter() - start) * 1000)
     return [statistics.median(times) for times in samples]
+
+
+def peak_mb(top: Path, *command: str) -> float:
+    """Through GNU time, because a child of this interpreter would be charged for its memory."""
+    timed = ["/usr/bin/time", "-f", "%M", *command]
+    done = subprocess.run(timed, cwd=top, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    return int(done.stderr.split()[-1]) / 1024
 
 
 def report(name: str, ms: float, unit_ms: float, target: float | None = None) -> bool:
@@ -60,10 +70,11 @@ def new_repository(path: Path, files: int) -> Path:
 
 
 def with_agent(repository: Path) -> Path:
-    """Adds a workspace, whose agent changes one file at once."""
+    """Adds an agent that changes one file at once, and a workspace if there is none."""
     agent = repository.with_name("agent.sh")
     agent.write_text('#!/bin/sh\necho "$DACLI_RUN" >dir0/file0.txt\n')
     agent.chmod(0o755)
-    run(repository, DACLI, "init", "--gitignore-workspace=false")
+    if not (repository / ".dacli").exists():
+        run(repository, DACLI, "init", "--gitignore-workspace=false")
     run(repository, DACLI, "runtime", "add", "instant", "--binary", str(agent))
     return repository
