@@ -13,6 +13,7 @@ enum {
 };
 
 const char *const archive_class_names[] = {"complete-journal", "complete-mailbox", NULL};
+static const char UNFINISHED[] = "its task is not finished";
 static const char *const FATE_NAMES[] = {"keep", "dismiss", "archive"};
 
 static const char *const JOURNAL_KINDS[] = {"commit", "run", "exit", NULL};
@@ -28,36 +29,50 @@ static bool is_moot_once_done(const struct event *event)
 	       (str_equal(event->kind, "propose-status") && proposal_status(event) == TASK_DONE);
 }
 
-/* Why the event stays as it is, or NULL. `t` is the task that it is about, or NULL. */
-static const char *reason_to_keep(const struct event_review *review, const struct event *event,
+/* Why an event stays as it is, if that shows without reading it or its task. */
+static const char *plain_reason_to_keep(const struct event_review *review,
+					const struct event *event, const struct task_file *task)
+{
+	bool is_journal = str_index(JOURNAL_KINDS, event->kind) >= 0;
+
+	if (task && task->status != TASK_DONE)
+		return UNFINISHED;
+	if (event->pending)
+		return NULL;
+	if (!is_journal && str_index(MAILBOX_KINDS, event->kind) < 0)
+		return "its kind is never archived";
+	if (!strv_has(&review->classes, archive_class_names[is_journal ? 0 : 1]))
+		return is_journal ? "complete-journal was not asked for"
+				  : "complete-mailbox was not asked for";
+	return NULL;
+}
+
+/* Any other reason, or NULL. `t` is the task that it is about, or NULL. */
+static const char *reason_to_keep(const struct event_review *review, struct event *event,
 				  const struct task *t)
 {
 	const struct workspace *ws = review->ws;
-	bool is_journal = str_index(JOURNAL_KINDS, event->kind) >= 0;
-	const char *class = archive_class_names[is_journal ? 0 : 1];
+	bool was_pending = event->pending;
 
+	if (!event_fill_in(ws, event) || event->pending != was_pending)
+		return "it has just changed";
 	if (event->against)
 		return "it is against an agent";
 	if (doc_has_lineage(&event->doc))
 		return "it has an outside origin";
 	if (t && (t->file.status != TASK_DONE || task_is_locked(ws, t)))
-		return "its task is not finished";
+		return UNFINISHED;
 	if (event->pending)
 		return t && is_moot_once_done(event) ? NULL
 						     : "it still needs an answer or `dacli sync`";
-	if (!is_journal && str_index(MAILBOX_KINDS, event->kind) < 0)
-		return "its kind is never archived";
-	if (!strv_has(&review->classes, class))
-		return is_journal ? "complete-journal was not asked for"
-				  : "complete-mailbox was not asked for";
 	return fs_exists(change_file(ws, event_archive_path(ws->arena, event->path)))
 		       ? "the archive has a file of that name"
 		       : NULL;
 }
 
-static void judge(struct event_review *review, const struct event *event, const struct task *t)
+static void judge(struct event_review *review, const struct event *event, const char *why_keep)
 {
-	struct judged_event judged = {event, FATE_KEEP, reason_to_keep(review, event, t)};
+	struct judged_event judged = {event, FATE_KEEP, why_keep};
 
 	if (!judged.reason &&
 	    review->counts[FATE_DISMISS] + review->counts[FATE_ARCHIVE] == MAX_CHANGES)
@@ -80,11 +95,15 @@ bool event_review_take(struct event_review *review, struct err *e)
 
 	*review = (struct event_review){review->ws, review->project, review->classes,
 					review->only_pending};
-	if (!events_find(ws, &(struct event_filter){.pending = review->only_pending}, &events, e) ||
+	if (!events_outline(ws, &(struct event_filter){.pending = review->only_pending}, &events,
+			    e) ||
 	    !events_locate(&finder, &events, &subjects, e))
 		return false;
-	vec_each (event, &events)
+	vec_each (event, &events) {
+		if (!subjects[event - events.items].file) /* so only its file names its project */
+			event_fill_in(ws, event);
 		map_put(&by_id, event->id, event);
+	}
 	vec_each (event, &events) {
 		/* An answer or a dismissal goes by the task of the event that it is about. */
 		const struct event *replied_to = map_get(&by_id, event->about);
@@ -95,9 +114,11 @@ bool event_review_take(struct event_review *review, struct err *e)
 		if (str_after(event->path, EVENTS_ARCHIVE) ||
 		    !str_equal(event_project(ws, first, file), review->project))
 			continue;
-		if (file && !task_finder_load(&finder, file, &t, e))
+
+		const char *why_keep = plain_reason_to_keep(review, event, file);
+		if (!why_keep && file && !task_finder_load(&finder, file, &t, e))
 			return false;
-		judge(review, event, t);
+		judge(review, event, why_keep ? why_keep : reason_to_keep(review, event, t));
 	}
 	return true;
 }

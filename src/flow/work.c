@@ -20,6 +20,10 @@
 #include "run/review.h"
 #include "store/task_query.h"
 
+enum {
+	MAX_PREVIEWED = 20 /* tasks of a backlog in a dry run, since each costs its brief */
+};
+
 static bool take_slot(struct runner *runner, struct err *e)
 {
 	return runner->ws->dry_run || runner_take_slot(runner, e);
@@ -124,9 +128,16 @@ static bool work_in_turn(const struct shift *shift, struct err *e)
 	struct task t;
 	int no_lock = -1;
 
-	while (backlog_next(shift->backlog, &look, &t, &no_lock, e)) {
+	for (int taken = 0; backlog_next(shift->backlog, &look, &t, &no_lock, e); taken++) {
 		if (!t.file.name)
 			return true;
+		if (taken == MAX_PREVIEWED && !shift->backlog->refs.len) {
+			report_step(
+				shift->runner->ws->report,
+				"more are ready than the %d shown; see `dacli next --parallel 100`",
+				MAX_PREVIEWED);
+			return true;
+		}
 		run_alone(shift->runner, shift->options, &t.file, shift->tally);
 	}
 	return false;

@@ -39,6 +39,7 @@ static strv git_environment(struct arena *a)
 	env_set(a, &env, "LC_ALL", "C");
 	env_set(a, &env, "GIT_TERMINAL_PROMPT", "0");
 	env_set(a, &env, "GIT_LITERAL_PATHSPECS", "1");
+	env_set(a, &env, "GIT_FLUSH", "0"); /* or a list of commits costs a write for each */
 	return env;
 }
 

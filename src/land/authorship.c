@@ -168,7 +168,7 @@ static bool count_findings(const struct workspace *ws, struct shares *agents, st
 	note_summary_list notes;
 	event_list events;
 
-	if (!notes_find(ws, &(struct note_filter){.kind = "finding"}, &notes, e) ||
+	if (!notes_find(ws, &(struct note_filter){.kind = "finding", .blaming = true}, &notes, e) ||
 	    !events_find(ws, &(struct event_filter){.kind = "finding", .pending = true}, &events,
 			 e))
 		return false;

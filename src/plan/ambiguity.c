@@ -108,9 +108,11 @@ ambiguity_list ambiguities_in(struct arena *a, const char *prose)
 			at++;
 			continue;
 		}
+		int initial = tolower((unsigned char)*at);
+
 		for (size_t i = 0; i < COUNT_OF(CLASSES); i++)
 			for (const char *const *term = CLASSES[i].terms; *term; term++)
-				if (starts_with_term(at, *term))
+				if (**term == initial && starts_with_term(at, *term))
 					vec_push(a, &found,
 						 {&CLASSES[i], *term, (size_t)(at - prose)});
 		for (size_t len; (len = letter_length(at));)

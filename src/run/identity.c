@@ -1,6 +1,7 @@
 #include "run/identity.h"
 
 #include "run/record.h"
+#include "store/run_query.h"
 #include "team/role.h"
 
 bool identity_create(struct workspace *ws, const struct actor *caller, const char *role,
@@ -121,21 +122,19 @@ bool identity_find(const struct workspace *ws, const char *id, const struct iden
 /* Maps each agent to a strv of its runs, the newest first. */
 static bool runs_by_agent(const struct workspace *ws, struct map *runs, struct err *e)
 {
-	strv all;
+	run_summary_list all;
 
 	*runs = (struct map){ws->arena};
-	if (!record_ids(ws, &all, e))
+	if (!run_summaries(ws, &all, e))
 		return false;
-	vec_each (run, &all) {
-		struct datum *summary = datum_object(ws->arena);
+	for (size_t i = all.len; i-- > 0;) {
+		const struct run_summary *run = &all.items[i];
 
-		record_summarize(ws, *run, summary);
-		const struct datum *child = datum_get(summary, str_of("child"));
-		if (!child)
+		if (!run->agent)
 			continue;
-		if (!map_get(runs, child->text))
-			map_put(runs, child->text, arena_new(ws->arena, strv));
-		strv_push(ws->arena, map_get(runs, child->text), *run);
+		if (!map_get(runs, run->agent))
+			map_put(runs, run->agent, arena_new(ws->arena, strv));
+		strv_push(ws->arena, map_get(runs, run->agent), run->id);
 	}
 	return true;
 }

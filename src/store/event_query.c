@@ -191,40 +191,61 @@ static struct query select_events(struct index *ix, const struct workspace *ws,
 			 filter->author, filter->id_prefix, filter->since, ws->seat);
 }
 
+bool events_outline(const struct workspace *ws, const struct event_filter *filter,
+		    event_list *events, struct err *e)
+{
+	struct arena *a = ws->arena;
+	const char *tail = str_format(a, " ORDER BY substr(path,instr(path,'/')) DESC LIMIT %d",
+				      filter->newest ? filter->newest : -1);
+	struct index *ix = event_index(ws);
+
+	while (index_attempt(ix)) {
+		*events = (event_list){0};
+		for (struct query q = select_events(ix, ws, filter,
+						    "path," IS_PENDING ",about,id,kind", tail);
+		     sql_next(&q);)
+			vec_push(a, events,
+				 {.path = str_dup(a, sql_bytes(&q, 0)),
+				  .pending = sql_int(&q, 1),
+				  .about = sql_text(&q, 2, a),
+				  .id = sql_text(&q, 3, a),
+				  .kind = sql_text(&q, 4, a)});
+	}
+	for (size_t i = 0, j = events->len; i + 1 < j; i++, j--) {
+		struct event newer = events->items[i];
+
+		events->items[i] = events->items[j - 1];
+		events->items[j - 1] = newer;
+	}
+	return index_result(ix, e);
+}
+
+bool event_fill_in(const struct workspace *ws, struct event *event)
+{
+	const struct event outline = *event;
+	struct err broken;
+
+	if (!event_load(ws, outline.path, event, &broken)) {
+		report_warning(ws->report, "skipped %s", broken.text);
+		return false;
+	}
+	event->about = outline.about;
+	event->pending = event->pending && outline.pending;
+	return true;
+}
+
 bool events_find(const struct workspace *ws, const struct event_filter *filter, event_list *events,
 		 struct err *e)
 {
-	const char *tail =
-		str_format(ws->arena, " ORDER BY substr(path,instr(path,'/')) DESC LIMIT %d",
-			   filter->newest ? filter->newest : -1);
-	struct index *ix = event_index(ws);
-	event_list rows = {0};
+	event_list outlines;
 
-	while (index_attempt(ix)) {
-		rows = (event_list){0};
-		for (struct query q =
-			     select_events(ix, ws, filter, "path," IS_PENDING ",meant", tail);
-		     sql_next(&q);)
-			vec_push(ws->arena, &rows,
-				 {.path = str_dup(ws->arena, sql_bytes(&q, 0)),
-				  .pending = sql_int(&q, 1),
-				  .about = sql_text(&q, 2, ws->arena)});
-	}
 	*events = (event_list){0};
-	for (size_t i = rows.len; i-- > 0;) {
-		struct event event;
-		struct err broken;
-
-		if (!event_load(ws, rows.items[i].path, &event, &broken)) {
-			report_warning(ws->report, "skipped %s", broken.text);
-			continue;
-		}
-		event.about = str_or(rows.items[i].about, event.about);
-		event.pending = event.pending && rows.items[i].pending;
-		if (event.pending || !filter->pending)
-			vec_push(ws->arena, events, event);
-	}
-	return index_result(ix, e);
+	if (!events_outline(ws, filter, &outlines, e))
+		return false;
+	vec_each (event, &outlines)
+		if (event_fill_in(ws, event) && (event->pending || !filter->pending))
+			vec_push(ws->arena, events, *event);
+	return true;
 }
 
 bool events_count(const struct workspace *ws, const struct event_filter *filter, int *count,

@@ -24,6 +24,11 @@ struct event_filter {
 /* Oldest first. */
 bool events_find(const struct workspace *ws, const struct event_filter *filter, event_list *events,
 		 struct err *e);
+/* The same without reading a file: each has only its path, id, kind, `about` and `pending`. */
+bool events_outline(const struct workspace *ws, const struct event_filter *filter,
+		    event_list *events, struct err *e);
+/* Reads the rest of one. False, with a warning, if it is broken. */
+bool event_fill_in(const struct workspace *ws, struct event *event);
 bool events_count(const struct workspace *ws, const struct event_filter *filter, int *count,
 		  struct err *e);
 

@@ -12,6 +12,7 @@ enum {
 
 static const char SHARED_SCHEMA[] =
 	"CREATE TABLE shelf(id INTEGER PRIMARY KEY, path, stamp, listing);"
+	"CREATE INDEX shelves ON shelf(path, stamp);"
 	"CREATE TABLE file(row INTEGER PRIMARY KEY, shelf, name, stamp);";
 
 struct index *index_of(const struct workspace *ws, const struct collection *collection)

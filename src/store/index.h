@@ -62,7 +62,7 @@ void indexes_close(const struct workspace *ws);
 /* For another program of the same build as dacli, lest each throw away the other's indexes. */
 void indexes_share_with(const char *program);
 
-/* Brings the shelves up to date, and forgets any other whose path starts with `scope`. */
+/* Brings up to date shelves whose paths start with `scope`, and forgets any other that does. */
 void index_refresh(struct index *ix, const char *scope, const shelf_list *shelves);
 /* Whether one file is still as the index last read it. */
 bool index_row_is_current(struct index *ix, int64_t row);

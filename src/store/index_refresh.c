@@ -123,16 +123,18 @@ static bool reconcile(const struct scan *scan, const file_list *before, const st
 			new ++;
 			continue;
 		}
-		changed = true;
 		if (order <= 0) {
+			changed = true;
 			forget(scan->ix, before->items[old++].listed.row);
 			continue;
 		}
 
 		struct file file = {names->items[new], {.stamp = stamps[new]}};
 		new ++;
-		if (file.listed.stamp != STAMP_MISSING && learn(scan, &file))
+		if (file.listed.stamp != STAMP_MISSING && learn(scan, &file)) {
+			changed = true;
 			vec_push(scan->arena, after, file);
+		}
 	}
 	return changed;
 }
@@ -209,7 +211,9 @@ void index_refresh(struct index *ix, const char *scope, const shelf_list *shelve
 	struct map known = {&scratch};
 	int64_t began = stamp_clock();
 
-	for (struct query q = sql_query(ix, "SELECT path, id, stamp FROM shelf", "");
+	for (struct query q =
+		     sql_query(ix, "SELECT path, id, stamp FROM shelf WHERE path>=? AND path<?",
+			       "tt", scope, str_format(&scratch, "%s\xff", scope));
 	     sql_next(&q);) {
 		struct known_shelf *shelf = arena_new(&scratch, struct known_shelf);
 
@@ -227,7 +231,7 @@ void index_refresh(struct index *ix, const char *scope, const shelf_list *shelve
 	for (size_t i = 0; i < known.cap; i++) {
 		const struct known_shelf *shelf = known.entries[i].value;
 
-		if (shelf && !shelf->wanted && str_after(known.entries[i].key, scope))
+		if (shelf && !shelf->wanted)
 			drop_shelf(ix, &scratch, shelf);
 	}
 }

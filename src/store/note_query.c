@@ -59,10 +59,11 @@ static void add_note(struct index *ix, const struct index_entry *entry)
 	/* A bare number or slug means a task of the note's own project. */
 	if (!subject.project && !str_after(subject.text, "t-"))
 		subject.project = entry->shelf->project;
-	sql_run(ix, "INSERT INTO note VALUES(?,?,?,?,?,?,?,?,?,?,?)", "ltitittttib", entry->row,
+	sql_run(ix, "INSERT INTO note VALUES(?,?,?,?,?,?,?,?,?,?,?,?)", "ltitittttibt", entry->row,
 		entry->shelf->project, entry->shelf->part, entry->name, note_rank(&d),
 		fields[CREATED], fields[SCOPE], subject.text, subject.project,
-		entry->doc ? damage : UNREADABLE, fields_pack(a, fields, FIELD_COUNT));
+		entry->doc ? damage : UNREADABLE, fields_pack(a, fields, FIELD_COUNT),
+		doc_link(&d, "against"));
 	if (entry->doc)
 		add_text(ix, entry, &d);
 	if (doc_has_marks(&d))
@@ -78,7 +79,7 @@ struct index *note_index(const struct workspace *ws)
 		.name = "notes",
 		.schema = "CREATE TABLE note(row INTEGER PRIMARY "
 			  "KEY,project,kind,name,rank,created,scope,subject,"
-			  "subject_project,damage,fields);"
+			  "subject_project,damage,fields,against);"
 			  "CREATE INDEX by_rank ON note(project,kind,rank,created DESC);"
 			  "CREATE INDEX by_subject ON note(subject);"
 			  "CREATE INDEX lessons ON note(scope) WHERE scope='workspace';"
@@ -170,6 +171,7 @@ bool notes_find(const struct workspace *ws, const struct note_filter *filter,
 	buf_puts(&sql, filter->project ? " AND project=?6" : "");
 	buf_puts(&sql, filter->kind ? " AND kind=?7" : "");
 	buf_puts(&sql, filter->scope ? " AND scope=?8" : "");
+	buf_puts(&sql, filter->blaming ? " AND against NOT NULL" : "");
 	buf_puts(&sql, " ORDER BY +project,+kind,name");
 	while (index_attempt(ix)) {
 		*notes = (note_summary_list){0};

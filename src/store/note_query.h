@@ -20,6 +20,7 @@ struct note_filter {
 	const char *project, *kind, *scope;
 	const struct task *task; /* about it, under any of its names */
 	bool damaged;		 /* only those that are broken, or lack an id or a title */
+	bool blaming;		 /* only those that are against an agent */
 };
 
 /* By project, kind and name. Unless the filter asks for them, broken ones are reported instead. */

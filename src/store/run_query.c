@@ -24,7 +24,7 @@ static const char *const SOURCE_FILES[SOURCES] = {"invocation.txt", "outcome.md"
 						  "provider-outcome.txt"};
 
 enum {
-	TEXTS = 6
+	TEXTS = 7
 };
 
 /* A run is a folder and not a document, so this collection has no shelves. */
@@ -106,6 +106,7 @@ static void learn(struct index *ix, const char *dir, const char *id, uint64_t st
 		text_of(invocation, "task"),  text_of(invocation, "role"),
 		text_of(invocation, "model"), text_of(invocation, "runtime"),
 		outcome_of(&files[OUTCOME]),  text_of(&files[PROVIDER], "kind"),
+		text_of(invocation, "child"),
 	};
 	sql_run(ix, "REPLACE INTO run VALUES(?,?,?,?)", "tlbb", id, (int64_t)stamp,
 		(struct str){(const char *)&facts, sizeof(facts)},
@@ -167,7 +168,7 @@ static struct run_summary summary_of(const struct query *q, struct arena *a)
 	fields_unpack(a, sql_bytes(q, 2), texts, TEXTS);
 
 	struct run_summary run = {sql_text(q, 0, a), texts[0], texts[1], texts[2],
-				  texts[3],	     texts[4], texts[5]};
+				  texts[3],	     texts[4], texts[5], texts[6]};
 	if (facts.len == sizeof(run.facts))
 		memcpy(&run.facts, facts.ptr, facts.len);
 	return run;

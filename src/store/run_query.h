@@ -20,6 +20,7 @@ struct run_summary {
 	const char *role, *model, *runtime;
 	const char *outcome; /* NULL until it has ended */
 	const char *failure; /* the provider's */
+	const char *agent;
 	struct run_facts facts;
 };
 

@@ -160,3 +160,16 @@ new_backlog() {
 	assert_equal "$(git log -3 --format=%s | sort | xargs)" "Apples Bread Cheese"
 	assert_equal "$(git status --porcelain)" ""
 }
+
+@test "a dry run plans the first 20 tasks of a long backlog, and says that there are more" {
+	new_backlog
+	for number in {1..21}; do
+		dacli task add "Chore $number" --verify true --force
+	done
+
+	run -0 --separate-stderr dacli work --dry-run
+
+	assert_equal "$(grep -c ': planned$' <<<"$output")" 20
+	# shellcheck disable=SC2154
+	assert_contains "$stderr" "more are ready than the 20 shown"
+}
