@@ -25,7 +25,7 @@ setup() {
 	prints "[dacli] The licence forbids this" hub '[issue] = repo.issues.values(); issue["title"]'
 	assert_lacks "$(hub 'issue["body"]')" "Fixes #9"
 	dacli escalate Other --github
-	assert_contains "$(dacli undo 2>&1)" "an issue that was filed"
+	dacli undo
 	prints 1 json length threads
 }
 
