@@ -46,8 +46,9 @@ static const char *tokens_text(struct arena *a, long long tokens)
 static struct row row_for(struct arena *a, const struct datum *agent)
 {
 	const char *state = datum_text(agent, "state");
-	bool is_troubled = state && str_index(ARGV("waiting", "thinking", "acting"), state) < 0;
-	long long seconds = datum_int(agent, "uptime_ms") / 1000;
+	bool is_queued = str_equal(state, "queued");
+	bool is_at_work = !state || str_index(ARGV("waiting", "thinking", "acting"), state) >= 0;
+	long long seconds = datum_int(agent, is_queued ? "queued_ms" : "uptime_ms") / 1000;
 	long long memory = datum_int(agent, "rss_bytes");
 
 	return (struct row){
@@ -55,14 +56,14 @@ static struct row row_for(struct arena *a, const struct datum *agent)
 			[REF] = str_or(datum_text(agent, "ref"), datum_text(agent, "task_name")),
 			[TITLE] = datum_text(agent, "title"),
 			[RUNTIME] = datum_text(agent, "runtime"),
-			[PHASE] = is_troubled ? state : str_or(datum_text(agent, "phase"), state),
+			[PHASE] = is_at_work ? str_or(datum_text(agent, "phase"), state) : state,
 			[TIME] = seconds < 60 ? str_format(a, "%llds", seconds)
 					      : duration_format(a, seconds * 1000),
 			[TOKENS] = tokens_text(a, datum_int(agent, "output_tokens")),
 			[MEMORY] = memory ? size_format(a, memory) : NULL,
 			[TOOL] = datum_text(agent, "tool"),
 		},
-		is_troubled};
+		.is_troubled = !is_at_work && !is_queued};
 }
 
 static size_t width_of(struct arena *a, const char *cell)

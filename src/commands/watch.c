@@ -54,7 +54,7 @@ COMMAND(watch) = {
 		"needs you: {needs_total}\n"
 		"{#needs}  {kind}{#ref} {ref} {title}{/}: {text}\n    {command}\n{/}"
 		"agents:{^agents} none{/}\n"
-		"{#agents}  {ref}\t{title}\t{runtime}\t{phase}{^phase}{state}{/}\t{_uptime}\t"
+		"{#agents}  {ref}\t{title}\t{runtime}\t{state}\t{phase}\t{_uptime}\t"
 		"{output_tokens} tokens\t{_rss}\t{tool}\n{/}"
-		"{#underway}  {ref}\t{title}\t\t{phase}\n{/}",
+		"{#underway}  {ref}\t{title}\t\t\t{phase}\n{/}",
 };

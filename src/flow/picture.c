@@ -158,7 +158,7 @@ static bool describe_underway(const struct camera *camera, const struct workspac
 
 static uint64_t digest_of_news(uint64_t digest, const struct datum *d)
 {
-	static const char *const DRIFTING[] = {"uptime_ms", "processes",   "rss_bytes",
+	static const char *const DRIFTING[] = {"uptime_ms", "queued_ms",   "processes", "rss_bytes",
 					       "cpu_ms",    "cpu_percent", NULL};
 
 	if (d->key && (str_after(d->key, TEXT_ONLY) || str_index(DRIFTING, d->key) >= 0))

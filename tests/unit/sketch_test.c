@@ -57,11 +57,26 @@ TEST(it_says_how_much_it_leaves_out)
 	assert_string_equal(lines.items[4], "Running (4 of 5 shown)");
 }
 
+TEST(a_queued_run_shows_how_long_it_has_waited)
+{
+	struct datum *picture = datum_object(a);
+	struct datum *agent = push_object(put_array(picture, "agents"));
+
+	put_array(picture, "needs");
+	put_text(agent, "ref", "core/002");
+	put_text(agent, "state", "queued");
+	put_text(agent, "phase", "turn 1/3");
+	put_int(agent, "queued_ms", 63500);
+	assert_string_equal(sketch_picture(a, picture, &(struct canvas){80, 9}, NULL).items[3],
+			    "  core/002  queued  1m3s");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(it_fits_every_window_and_stays_inert),
 		cmocka_unit_test(it_says_how_much_it_leaves_out),
+		cmocka_unit_test(a_queued_run_shows_how_long_it_has_waited),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
