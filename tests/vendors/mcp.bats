@@ -52,7 +52,7 @@ assert_both_calls_worked() {
 @test "a user's own Codex, set up as documented, files a task and is told of a refusal" {
 	set_up_as_documented codex
 
-	codex exec -c features.plugins=false "File it" </dev/null
+	codex exec -c features.plugins=false -c mcp_optional_startup_grace_ms=30000 "File it" </dev/null
 
 	assert_both_calls_worked
 }
