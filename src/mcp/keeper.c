@@ -80,15 +80,16 @@ bool keeper_start(const struct asker *asker, const struct tool_line *line, int *
 	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) < 0)
 		return err_errno(e, "cannot make a socket");
 
-	auto_close int ours = ends[0];
 	auto_close int theirs = ends[1];
 	pid_t pid = fork();
 
 	if (pid == 0)
 		keep(asker, line, theirs);
-	if (pid < 0)
-		return err_errno(e, "cannot start a process");
-	*socket = ours;
-	ours = -1;
+	if (pid < 0) {
+		err_errno(e, "cannot start a process");
+		close(ends[0]);
+		return false;
+	}
+	*socket = ends[0];
 	return true;
 }
