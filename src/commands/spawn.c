@@ -51,7 +51,8 @@ COMMAND(spawn_command) = {
 	.run = run_spawn,
 	.view = "{#plan}would launch:\n" LAUNCH_VIEW "{/}" SIZING_VIEW
 		"{#detached}run {id} started as {child}\n  next:\tdacli wait {id}\n{/}"
-		"{^detached}{#id}run {id}: {outcome} after {elapsed}, {events} event(s){#change}, "
+		"{^detached}{#id}run {id}: {outcome} after {elapsed}{#node} on {node}{/}{#queued} "
+		"and {queued} in the queue{/}, {events} event(s){#change}, "
 		"{change}{/}\n"
 		"{#reason}  the agent {reason}\n{/}{#blocker}  the agent cannot go on: "
 		"{blocker}\n{/}{#saved}  saved:\t{saved}\n{/}"

@@ -103,8 +103,8 @@ static bool admit_all(struct round *r, struct err *e)
 							       doc_get(&p->task.doc, REVIEWER_KEY));
 	}
 	return !runs_checks || !runner->repo.git_dir ||
-	       (launch_find_confinement(runner->ws, r->how->cooperative, &runner->unconfined, e) &&
-		executor_resolve(runner->ws, NULL, NULL, &runner->executor, e));
+	       (executor_resolve(runner->ws, NULL, NULL, &runner->executor, e) &&
+		runner_find_confinement(runner, runner->executor, r->how->cooperative, e));
 }
 
 static void on_answer(void *context, const struct ticket *ticket)

@@ -78,7 +78,7 @@ bool loop_settle(struct runner *runner, struct loop_settings *settings, struct e
 			       settings->stop_file);
 	return vet_launch(runner, settings, e) &&
 	       governor_load(ws, settings->project->slug, &governor, e) &&
-	       runner_open(runner, settings->options.launch.cooperative, e) &&
+	       runner_open_for(runner, &settings->options.launch, e) &&
 	       runner_find_trunk(runner, settings->project, &trunk, e) &&
 	       (!settings->options.by_pr ||
 		forge_open(runner, settings->project, NULL, &(struct forge){0}, e)) &&

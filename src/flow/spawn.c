@@ -84,7 +84,7 @@ static bool pass_gates(struct spawning *s, const struct launch_options *options,
 	       project_load(runner->ws, t->file.project, &s->project, e) &&
 	       role_gates(s, options->role, e) &&
 	       launch_resolve(runner->ws, runner->caller, &placed, &s->launch, e) &&
-	       runner_open(runner, options->cooperative, e) && claim_gate(s, e) &&
+	       runner_open_for(runner, &placed, e) && claim_gate(s, e) &&
 	       (!options->review || pr_fetch(runner, &s->project, t, options->pr_number, e));
 }
 

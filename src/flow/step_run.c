@@ -18,9 +18,13 @@ static void report_run(const struct machine *m, const char *phase, const struct 
 	struct doc outcome = doc_new_bare(m->arena);
 
 	kept_work_describe(&run->kept, &outcome);
-	report_step(m->report, "%s: the agent %s (%s%s): %s", phase,
+	report_step(m->report, "%s: the agent %s (%s%s%s): %s", phase,
 		    run->reason && !run->kept.refusal ? run->reason : "finished",
 		    duration_format(m->arena, run->exit.elapsed_ms),
+		    run->where.started
+			    ? str_format(m->arena, " on %s, after %s in the queue", run->where.node,
+					 duration_format(m->arena, run->where.queued_ms))
+			    : "",
 		    run->stream.has_usage
 			    ? str_format(m->arena, ", %lld tokens%s", run->stream.output_tokens,
 					 run->stream.estimated ? ", estimated" : "")

@@ -185,7 +185,7 @@ bool work(struct runner *runner, const struct work_request *request, struct datu
 	return scheduler_vet_width(request->width, e) &&
 	       race_vet_size(request->options.attempts, request->width, e) &&
 	       find_own_workspace(runner, request, e) &&
-	       runner_open(runner, request->options.launch.cooperative, e) &&
+	       runner_open_for(runner, &request->options.launch, e) &&
 	       reviewer_vet(runner, request->options.review, &request->options.launch, e) &&
 	       race_vet(runner, &request->options, e) &&
 	       (request->title ? work_on_title : work_on_backlog)(runner, request, &tally, e) &&
@@ -210,7 +210,7 @@ bool supervise(struct runner *runner, const struct task *t, struct job_options *
 
 	if (!project_load(runner->ws, t->file.project, &job.project, e) ||
 	    !launch_resolve(runner->ws, runner->caller, &options->launch, &job.launch, e) ||
-	    !runner_open(runner, options->launch.cooperative, e) ||
+	    !runner_open_for(runner, &options->launch, e) ||
 	    !review_vet(&job.launch, runner->unconfined, e) ||
 	    !pr_fetch(runner, &job.project, t, options->launch.pr_number, e) ||
 	    !take_slot(runner, e))
@@ -273,12 +273,12 @@ bool approve(struct runner *runner, struct task *t, const struct job_options *op
 	     struct datum *result, struct err *e)
 {
 	if (doc_get(&t->doc, HELD_INTO_KEY))
-		return runner_open(runner, options->launch.cooperative, e) &&
+		return runner_open_for(runner, &options->launch, e) &&
 		       record_approval(runner, t, e) && resume_merge(runner, t, options, result, e);
 
 	struct tally tally = tally_start(runner->ws, result);
-	if (!runner_open(runner, options->launch.cooperative, e) ||
-	    !record_approval(runner, t, e) || !take_slot(runner, e))
+	if (!runner_open_for(runner, &options->launch, e) || !record_approval(runner, t, e) ||
+	    !take_slot(runner, e))
 		return false;
 	run_alone(runner, options, &t->file, &tally);
 	return tally_conclude(&tally, options, e);

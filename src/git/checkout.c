@@ -193,6 +193,12 @@ bool checkout_reset(const struct checkout *c, const struct checkout_state *state
 	    !attributes_scan(&scratch, c->tree, &r.tracked, &attributes, e))
 		return false;
 
+	/* A file that should be encrypted, or kept in LFS, would be stored as it is. */
+	if (attributes.name_filters && c->repo->is_cache)
+		return err_set(e, ERR_REFUSED,
+			       "the repository's attributes name a filter, such as LFS or "
+			       "git-crypt, and filters do not travel; use --executor local");
+
 	/* Git does not rewrite a file when only its attributes change, so this starts afresh. */
 	const char *rules = str_format(&scratch, "%s%s", attributes.digest,
 				       attributes.name_filters ? HAS_FILTERS : "");

@@ -25,7 +25,9 @@ struct repo {
 	const char *tags;	      /* kept by git_tags */
 	const int *inherited;	      /* a descriptor that each git keeps open */
 	struct map clones;	      /* of its submodules; kept by git/submodules.c */
-	struct last_answer *diff;     /* kept by git_diff; optional */
+	bool is_cache; /* a node's copy of the objects, with no filter or submodule to go with them
+			*/
+	struct last_answer *diff; /* kept by git_diff; optional */
 };
 
 /* ERR_NOT_FOUND when `dir` is not inside a git checkout. */

@@ -116,7 +116,12 @@ bool submodules_find(const struct checkout *c, struct reporter *report, submodul
 		const char *why = obstacle(c->repo, path, commit, clone);
 		struct submodule s = submodule_at(c, path, commit, why ? NULL : &clone->repo);
 
-		if (why && !clone->reported)
+		if (why && !clone->reported && c->repo->is_cache)
+			report_warning(report,
+				       "the submodule %s is empty, since submodules do not travel; "
+				       "if the work needs it, use --executor local",
+				       s.checkout.name);
+		else if (why && !clone->reported)
 			report_warning(report,
 				       "the submodule %s is empty, because %s; run `git submodule "
 				       "update --init --recursive`",

@@ -323,7 +323,8 @@ bool run_execute(const struct run_request *request, struct run_result *result, s
 
 	*result = (struct run_result){.id = lease.run, .resumed = session_resumes(request)};
 	request->runner->control = control;
-	if (!run_prepare(request, &prompt, e) || !add_messages(request, &told, &prompt, e))
+	if ((!lease.executor && !runner_require_sandbox(request->runner, e)) ||
+	    !run_prepare(request, &prompt, e) || !add_messages(request, &told, &prompt, e))
 		return false;
 
 	const struct order order = order_for(request, lease.run, prompt);

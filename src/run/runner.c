@@ -4,6 +4,7 @@
 #include "base/interrupt.h"
 #include "plan/projects.h"
 #include "run/launch.h"
+#include "store/config.h"
 #include "store/lock.h"
 
 bool runner_find_parent(struct runner *runner, const struct broker_request *request, struct err *e)
@@ -25,10 +26,39 @@ bool runner_find_parent(struct runner *runner, const struct broker_request *requ
 					 runner->caller->id);
 }
 
+bool runner_find_confinement(struct runner *runner, const struct executor *x, bool cooperative,
+			     struct err *e)
+{
+	runner->cooperative = cooperative;
+	runner->untried = x && !cooperative;
+	return runner->untried
+		       ? config_validate(runner->ws, e)
+		       : launch_find_confinement(runner->ws, cooperative, &runner->unconfined, e);
+}
+
+bool runner_require_sandbox(const struct runner *runner, struct err *e)
+{
+	return !runner->untried || launch_choose_sandbox(runner->ws, e);
+}
+
+static bool open_repo(struct runner *runner, struct err *e)
+{
+	return repo_open(runner->ws->arena, runner->ws->root, &runner->repo, e);
+}
+
 bool runner_open(struct runner *runner, bool cooperative, struct err *e)
 {
-	return repo_open(runner->ws->arena, runner->ws->root, &runner->repo, e) &&
-	       launch_find_confinement(runner->ws, cooperative, &runner->unconfined, e);
+	return open_repo(runner, e) && runner_find_confinement(runner, NULL, cooperative, e);
+}
+
+bool runner_open_for(struct runner *runner, const struct launch_options *options, struct err *e)
+{
+	const struct executor *x = NULL;
+	struct err reported_at_launch;
+
+	if (!launch_find_executor(runner->ws, options, &x, &reported_at_launch))
+		x = NULL;
+	return open_repo(runner, e) && runner_find_confinement(runner, x, options->cooperative, e);
 }
 
 /* A slot that someone else is salvaging looks like a live run's, and would be passed over. */

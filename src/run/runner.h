@@ -8,6 +8,8 @@
 #include "store/project.h"
 #include "store/task.h"
 
+struct launch_options;
+
 struct runner {
 	struct workspace *ws;
 	const struct actor *caller;
@@ -25,7 +27,8 @@ struct runner {
 	struct control *control;	 /* of the run under way */
 	const struct executor *executor; /* where checks run; NULL for this machine */
 	struct repo repo;
-	bool unconfined;
+	bool unconfined, cooperative;
+	bool untried;	  /* this machine's sandbox, since the work was meant for an executor */
 	struct slot slot; /* held from runner_take_slot on */
 };
 
@@ -33,6 +36,13 @@ struct runner {
 bool runner_find_parent(struct runner *runner, const struct broker_request *request, struct err *e);
 /* Opens the repository, and finds out how to confine. Writes nothing. */
 bool runner_open(struct runner *runner, bool cooperative, struct err *e);
+/* The same for work that may go to an executor, and then needs no sandbox here. */
+bool runner_open_for(struct runner *runner, const struct launch_options *options, struct err *e);
+/* The second half of that. `x` may be NULL. */
+bool runner_find_confinement(struct runner *runner, const struct executor *x, bool cooperative,
+			     struct err *e);
+/* Comes before anything is run on this machine, as a fallback may be after all. */
+bool runner_require_sandbox(const struct runner *runner, struct err *e);
 /* When it returns, the work of each dead run is on its branch, whichever process put it there. */
 bool salvage_dead_runs(struct workspace *ws, struct repo *repo, struct err *e);
 /* From here on Ctrl-C is deferred, so that work can be kept. */

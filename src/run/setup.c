@@ -35,7 +35,8 @@ bool setup_run(const struct runner *runner, const char *command, struct check_re
 bool setup_and_check(const struct runner *runner, const struct checkout_state *state,
 		     const struct check *check, struct check_result *result, struct err *e)
 {
-	return slot_reset(&runner->slot, state, e) && setup_run(runner, check->setup, result, e) &&
+	return runner_require_sandbox(runner, e) && slot_reset(&runner->slot, state, e) &&
+	       setup_run(runner, check->setup, result, e) &&
 	       (!result->passed ||
 		check_run_confined(runner, slot_plan(&runner->slot, true, runner->unconfined),
 				   check, result, e));

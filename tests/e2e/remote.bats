@@ -4,7 +4,9 @@ load ../support/secrets
 load ../support/remote
 
 setup() {
-	remote_setup
+	agents_setup
+	share_folder
+	add_box
 }
 
 teardown() {
@@ -21,6 +23,7 @@ teardown() {
 	echo made.txt >>.git/info/exclude
 	dacli project show core --setup prepare
 	on_login <<<'printf "Welcome\nto the cluster"'
+	no_sandbox
 
 	run -0 dacli work "Fix it" --verify 'test -e made.txt && ./check.sh'
 
@@ -88,7 +91,7 @@ teardown() {
 	spawn_writer --detach
 	id=$(last_run)
 	agent_is queued
-	assert_equal "$(dacli agents --max-runtime 1s --json | jq '.agents[0].uptime_ms < 1000')" true
+	assert_equal "$(dacli agents --json | jq '.agents[0].queued_ms > 0')" true
 
 	: >"$SHARED/admit"
 	in_background dacli logs "$id" -f
@@ -102,7 +105,24 @@ teardown() {
 
 	assert_equal "$(run_field outcome) $(git show dacli/001-fix-the-answer:answer.txt)" "killed 42"
 	assert_contains "$(run_field queued)" s
-	has_ended "$(<"$NODE/worker")"
+	wait_until has_ended "$(<"$NODE/worker")"
+}
+
+@test "a remote agent's calls carry any amount, run shortcuts there, and spawn children there" {
+	dacli config sandbox landlock
+	dacli shortcut add where --command pwd --effect read
+	script_agent talker <<<'seq 100000'
+	script_agent parent <<-'EOF'
+		child=$(dacli spawn --task 1 --grant ro --runtime talker --json | jq -r .id)
+		dacli logs "$child" | wc -l
+		[ "$(dacli run where 2>/dev/null | head -1)" = "$PWD" ] && echo same folder
+	EOF
+
+	run -0 spawn_writer --runtime parent
+
+	parent=$(dacli runs list --json | jq -r '.[1].id')
+	assert_contains "$(dacli logs "$parent")" $'100000\nsame folder'
+	assert_equal "$(run_field node)" n1
 }
 
 @test "a budget ends a remote run" {
@@ -175,7 +195,7 @@ teardown() {
 	assert_equal "$(run_field outcome) $(git branch --list 'dacli/*')" "interrupted "
 }
 
-@test "a node with another dacli, none, or no agent is refused, and one that is down is tried again" {
+@test "a node with another dacli, none, no agent or no filter is refused, and one that is down is tried again" {
 	script_agent quick <<<true
 
 	on_login <<<'printf "\ndacli-worker 0.0.1 protocol 0\n"; exec cat >'"$NODE/told"
@@ -192,9 +212,15 @@ teardown() {
 	assert_contains "$output" "no worker answered (exit 255: No route to host)"
 	assert_equal "$(job_count)" 4
 
-	rm "$BATS_TEST_TMPDIR/agents/quick.sh"
-	run -1 dacli spawn --task 1
-	assert_contains "$output" "executor box, on n1: runtime quick needs"
+	script_agent gone <<<true
+	rm "$BATS_TEST_TMPDIR/agents/gone.sh"
+	run -1 dacli spawn --task 1 --runtime gone
+	assert_contains "$output" "executor box, on n1: runtime gone needs"
+
+	echo '*.key filter=crypt' >.gitattributes
+	commit_all Encrypt
+	run -3 dacli spawn --task 1 --runtime quick
+	assert_contains "$output" "filters do not travel"
 }
 
 @test "nothing that a worker sends is trusted" {

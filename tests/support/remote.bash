@@ -1,14 +1,13 @@
 # An executor, "box", that stands for another machine: it has a HOME of its own, and sees neither
 # the repository nor the operator's HOME.
 
-remote_setup() {
-	agents_setup
-	share_folder
+# In a workspace. It becomes the default.
+add_box() {
 	NODE=$BATS_TEST_TMPDIR/node
 	mkdir -p "$NODE/home" "$NODE/bin"
 	cat >"$NODE/start" <<-EOF
 		#!/bin/sh
-		export HOME=$NODE/home PATH=$NODE/bin:\$PATH SLURMD_NODENAME=n1
+		export HOME=$NODE/home PATH=$NODE/bin:$NODE/home/.local/bin:$PATH SLURMD_NODENAME=n1
 		export ASAN_OPTIONS=$ASAN_OPTIONS UBSAN_OPTIONS=$UBSAN_OPTIONS
 		echo \$\$ >>$NODE/jobs
 		. $NODE/profile

@@ -147,6 +147,7 @@ bool cache_open(struct cache *c, const char *parent, const struct mission *m, st
 	if (!hold(c, e) || !make_git_dir(c, m, e) || !repo_open(a, c->dir, c->repo, e))
 		return false;
 	c->repo->tags = m->tags;
+	c->repo->is_cache = true;
 	remove_stale_repositories(a, ws->root);
 	return true;
 }

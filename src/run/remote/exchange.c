@@ -97,10 +97,24 @@ static bool on_started(struct exchange *x, struct wire_message *m, struct err *e
 	return !r->on_started || r->on_started(r->context, &m->facts, e);
 }
 
+/* The worker's totals already hold what the output says, which must not count twice. */
+static void take_counts(const struct exchange *x)
+{
+	struct stream *s = x->relay->transcript ? &x->relay->transcript->stream : NULL;
+
+	if (!s || !s->decoder || !s->decoder->usage_files)
+		return;
+	s->input_tokens = x->usage.input_tokens;
+	s->output_tokens = x->usage.output_tokens;
+	s->turns = x->usage.turns;
+	s->has_usage |= s->input_tokens || s->output_tokens;
+}
+
 static bool on_output(struct exchange *x, struct wire_message *m, UNUSED struct err *e)
 {
 	if (x->job->sink)
 		x->job->sink(x->job->context, m->flag ? PROC_STDERR : PROC_STDOUT, m->bytes);
+	take_counts(x);
 	return true;
 }
 
@@ -111,13 +125,10 @@ static bool on_mask(struct exchange *x, struct wire_message *m, UNUSED struct er
 	return true;
 }
 
-/* Under the session's id, so that the vendor's closing event adds only what these lacked. */
 static bool on_usage(struct exchange *x, struct wire_message *m, UNUSED struct err *e)
 {
-	struct stream *s = x->relay->transcript ? &x->relay->transcript->stream : NULL;
-
-	if (s)
-		decode_usage(s, s->session_id, m->input_tokens, m->output_tokens);
+	x->usage = m->usage;
+	take_counts(x);
 	return true;
 }
 

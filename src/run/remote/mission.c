@@ -72,6 +72,18 @@ static const char *repository_id(struct arena *a, const struct repo *repo, const
 	return digest + strlen(digest) - REPOSITORY_ID_LENGTH;
 }
 
+static void mention_includes(const struct workspace *ws, const struct repo *repo)
+{
+	static bool mentioned; /* every turn and check would say it again */
+
+	if (mentioned || !fs_exists(path_join(ws->arena, repo->root, INCLUDES_FILE)))
+		return;
+	mentioned = true;
+	report_warning(ws->report,
+		       "the files that " INCLUDES_FILE " names may hold credentials, so "
+		       "no executor gets them; make them in the project's setup command");
+}
+
 bool mission_complete(const struct runner *runner, struct mission *m, struct err *e)
 {
 	const struct workspace *ws = runner->ws;
@@ -87,10 +99,7 @@ bool mission_complete(const struct runner *runner, struct mission *m, struct err
 		return true;
 	m->nested = runner->caller->task_id != NULL;
 	m->trunk = *m->order.state.trunk;
-	if (fs_exists(path_join(a, repo->root, INCLUDES_FILE)))
-		report_warning(ws->report,
-			       "the files that " INCLUDES_FILE " names may hold credentials, so "
-			       "no executor gets them; make them in the project's setup command");
+	mention_includes(ws, repo);
 	if (!fs_read_optional(a, path_join(a, repo->git_dir, "shallow"), GIT_FILE_MAX_BYTES,
 			      &m->shallow, e) ||
 	    !fs_read_optional(a, path_join(a, repo->git_dir, "info/exclude"), GIT_FILE_MAX_BYTES,

@@ -23,7 +23,7 @@ struct hosting {
 	struct station station;
 	struct tunnel tunnel;
 	struct sandbox_job job;
-	int64_t counted; /* the tokens that the coordinator has been told of */
+	struct wire_usage told;
 	bool stopped;
 };
 
@@ -39,18 +39,17 @@ static void send_masked(void *context, size_t offset)
 	uplink_send(context, &(struct wire_message){MESSAGE_MASK, .number = (int64_t)offset});
 }
 
-/* Only what the coordinator cannot read in the output: the counts in a vendor's own files. */
+/* The coordinator cannot read a vendor's own files, so where those count, it is told the totals. */
 static void send_usage(struct hosting *h)
 {
 	const struct stream *s = &h->transcript.stream;
+	const struct wire_usage now = {s->input_tokens, s->output_tokens, s->turns};
 
-	if (!s->decoder || !s->decoder->usage_files || !*s->session_id || s->estimated ||
-	    s->input_tokens + s->output_tokens == h->counted)
+	if (!s->decoder || !s->decoder->usage_files || s->estimated ||
+	    !memcmp(&now, &h->told, sizeof(now)))
 		return;
-	h->counted = s->input_tokens + s->output_tokens;
-	uplink_send(h->uplink,
-		    &(struct wire_message){MESSAGE_USAGE, .input_tokens = s->input_tokens,
-					   .output_tokens = s->output_tokens});
+	h->told = now;
+	uplink_send(h->uplink, &(struct wire_message){MESSAGE_USAGE, .usage = now});
 }
 
 static void on_output(void *context, enum proc_stream stream, struct str bytes)

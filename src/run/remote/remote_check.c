@@ -36,7 +36,7 @@ bool remote_check(const struct runner *runner, const struct checkout_state *stat
 		  const struct check *check, struct check_result *result, struct err *e)
 {
 	const struct workspace *ws = runner->ws;
-	const struct order order = {.launch.options.cooperative = runner->unconfined,
+	const struct order order = {.launch.options.cooperative = runner->cooperative,
 				    .state = *state,
 				    .setup = check->setup,
 				    .timeout_s = check->timeout_s};

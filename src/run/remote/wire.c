@@ -20,8 +20,8 @@ static const struct member MEMBERS[] = {
 	{MEMBER_LIST, AT(list)},
 	{MEMBER_LONG, AT(number)},
 	{MEMBER_FLAG, AT(flag)},
-	{MEMBER_LONG, AT(input_tokens)},
-	{MEMBER_LONG, AT(output_tokens)},
+	{MEMBER_LONG, AT(usage.input_tokens)},
+	{MEMBER_LONG, AT(usage.output_tokens)},
 	{MEMBER_TEXT, AT(facts.checkout)},
 	{MEMBER_TEXT, AT(facts.program)},
 	{MEMBER_TEXT, AT(facts.sandbox)},
@@ -40,6 +40,7 @@ static const struct member MEMBERS[] = {
 	{MEMBER_TEXT, AT(harvest.tree)},
 	{MEMBER_TEXT, AT(harvest.purged)},
 	{MEMBER_LIST, AT(harvest.left_out)},
+	{MEMBER_LONG, AT(usage.turns)},
 };
 
 static const struct layout LAYOUT = {MEMBERS, COUNT_OF(MEMBERS)};

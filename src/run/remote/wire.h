@@ -39,7 +39,7 @@ enum message_type {
 	MESSAGE_STARTED,    /* facts, for an agent */
 	MESSAGE_OUTPUT,	    /* bytes, which are redacted; flag: on stderr */
 	MESSAGE_MASK,	    /* number: see run/fragments.h */
-	MESSAGE_USAGE,	    /* input_tokens and output_tokens, so far */
+	MESSAGE_USAGE,	    /* usage */
 	MESSAGE_CALL_OPEN,  /* number: of a connection to the broker */
 	MESSAGE_CALL_DATA,  /* number, bytes */
 	MESSAGE_CALL_CLOSE, /* number */
@@ -52,6 +52,10 @@ enum message_type {
 	MESSAGE_TYPE_END,
 };
 
+struct wire_usage {
+	int64_t input_tokens, output_tokens, turns; /* so far */
+};
+
 struct wire_message {
 	enum message_type type;
 	struct str bytes;
@@ -59,7 +63,7 @@ struct wire_message {
 	strv list;
 	int64_t number;
 	bool flag;
-	int64_t input_tokens, output_tokens;
+	struct wire_usage usage;
 	struct station_facts facts;
 	struct sandbox_result exit;
 	struct footprint used;
