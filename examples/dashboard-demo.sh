@@ -53,6 +53,7 @@ dacli work --task 3 --task 7 --runtime scribe &
 dacli work --task 1 --task 2 --task 4 --task 5 --task 6 --width 2 --runtime builder || true
 wait
 dacli ask 'Should tax round half up, or half to even?' --about 13
+dacli task block 9 --why 'The bank has not sent a sample file yet'
 for job in 8:builder 10:builder 11:scribe; do
 	dacli work --task "${job%:*}" --runtime "${job#*:}" &
 	sleep 3

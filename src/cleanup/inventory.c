@@ -23,7 +23,7 @@ bool remnant_release(struct remnant *r, const char *reason)
 
 const char *summary_ref(struct arena *a, const struct task_summary *t)
 {
-	return task_ref(&(struct task){t->file, .doc = {a}});
+	return task_file_ref(a, &t->file);
 }
 
 const char *inventory_task_holds(const struct inventory *inv, const struct task_summary *t)

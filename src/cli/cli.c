@@ -57,12 +57,13 @@ static bool print_part(void *context, const struct datum *part)
 	return !ferror(p->out);
 }
 
-static bool run_command(struct ctx *c, const struct command_line *line, FILE *out, struct err *e)
+static bool run_command(struct ctx *c, const struct command_line *line, FILE *out, FILE *reply,
+			struct err *e)
 {
 	struct printer printer = {line, out};
 
 	c->shell->spare_stdout = line->json;
-	c->output = (struct output){print_part, &printer, line->json};
+	c->output = (struct output){print_part, &printer, line->json, .is_for_model = reply};
 	if (!line->json && out == stdout && terminal_can_redraw(fileno(out)))
 		c->output.monitor = monitor_run;
 
@@ -97,7 +98,7 @@ static bool execute(struct ctx *c, const struct command_line *line, FILE *out, F
 		c->result = help.data;
 		view = help.view;
 	} else {
-		ok = run_command(c, line, out, e);
+		ok = run_command(c, line, out, reply, e);
 		view = str_or(c->view, view);
 	}
 

@@ -92,6 +92,7 @@ struct output {
 	bool is_json;
 	/* Keeps the live picture on the screen until the user leaves. NULL without a terminal. */
 	bool (*monitor)(struct camera *camera, struct err *e);
+	bool is_for_model; /* it becomes the result of an MCP call */
 };
 
 struct ctx {

@@ -16,6 +16,10 @@ static bool run_dashboard(struct ctx *c, void *parsed, struct err *e)
 	struct arena *a = c->arena;
 	const char *server = path_join(a, path_dir(a, own_executable(a)), "dacli-dashboard");
 
+	if (c->output.is_for_model)
+		return err_set(e, ERR_REFUSED,
+			       "the dashboard's address is a secret for the user alone; ask them "
+			       "to run `dacli dashboard` in a terminal");
 	if (args->port > UINT16_MAX)
 		return err_set(e, ERR_USAGE, "--port must be at most %d", UINT16_MAX);
 	if (!fs_exists(server))

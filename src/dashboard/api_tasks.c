@@ -19,7 +19,7 @@ static void describe_card(struct arena *a, const struct task_summary *t, bool cr
 			  struct datum *row)
 {
 	describe_task_summary(t, row);
-	put_text(row, "ref", task_ref(&(struct task){t->file, .doc = {a}}));
+	put_text(row, "ref", task_file_ref(a, &t->file));
 	put_bool(row, "critical", critical);
 	if (task_points(t))
 		put_real(row, "te", task_points(t));
@@ -56,9 +56,11 @@ static void describe_diagram(struct arena *a, const struct diagram *diagram, str
 	struct err untimed;
 
 	vec_each (entry, &diagram->tasks) {
+		const struct task_file *behind = diagram_blocked_dependency(entry->node);
 		struct datum *row = push_object(tasks);
 
 		describe_card(a, entry->node->task, entry->critical, row);
+		put_text(row, "behind", behind ? task_file_ref(a, behind) : NULL);
 		if (schedule_is_timed(schedule))
 			put_real(row, "slack", entry->slack);
 	}
@@ -132,7 +134,8 @@ bool api_task(const struct request *request, struct datum *result, struct err *e
 	const struct task_summary summary = task_summarize(&t);
 	describe_card(ws->arena, &summary, false, result);
 	describe_criteria(&t, put_array(result, "acceptance"));
-	put_text(result, "file", str_without_bom(t.doc.text).ptr);
+	put_text(result, "description", task_description(&t));
+	put_text(result, "log", doc_section(&t.doc, "Log"));
 	evidence_describe(&t, put_array(result, "evidence"));
 	return standing_describe(ws, &t, result, e) &&
 	       describe_runs_of(ws, &t, put_array(result, "runs"), e);

@@ -11,9 +11,9 @@ enum {
 /* Sizes are in inches of 72 pixels. The limits bound the effort that a tangle is given. */
 static const char PREAMBLE[] =
 	"digraph {\n"
-	"graph [rankdir=LR, nodesep=0.25, ranksep=0.6, nslimit=4, nslimit1=4, "
+	"graph [rankdir=LR, nodesep=0.25, ranksep=0.8, nslimit=4, nslimit1=4, "
 	"mclimit=0.5];\n"
-	"node [shape=box, fixedsize=true, width=2.75, height=1.1, label=\"\"];\n"
+	"node [shape=box, fixedsize=true, width=3.2, height=1.1, label=\"\"];\n"
 	"edge [dir=none, tailport=e, headport=w];\n";
 
 static struct str source_of(struct arena *a, const struct diagram *diagram)

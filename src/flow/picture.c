@@ -63,7 +63,7 @@ static void describe_task(struct arena *a, const struct task *t, struct datum *r
 		return;
 	if (!datum_get(row, str_of("task")))
 		put_text(row, "task", t->id);
-	put_text(row, "ref", task_ref(&(struct task){t->file, .doc = {a}}));
+	put_text(row, "ref", task_file_ref(a, &t->file));
 	put_text(row, "title", t->title);
 }
 

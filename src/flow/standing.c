@@ -21,17 +21,12 @@ struct standing {
 	event_list proposals;
 };
 
-static const char *ref_of(struct arena *a, const struct task_file *file)
-{
-	return task_ref(&(struct task){*file, .doc = {a}});
-}
-
 static const char *next_for_blocker(const struct task *t, const struct blocker *blocker)
 {
 	struct arena *a = t->doc.arena;
 
 	if (blocker->on)
-		return str_format(a, "dacli task status %s", ref_of(a, blocker->on));
+		return str_format(a, "dacli task status %s", task_file_ref(a, blocker->on));
 	return str_format(a, "dacli task depend %s --remove %s", task_ref(t),
 			  text_shell_word(a, blocker->spelling));
 }

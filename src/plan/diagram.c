@@ -82,3 +82,12 @@ bool diagram_build(const struct workspace *ws, const char *project, struct diagr
 	add_arrows(ws->arena, diagram, drawn, false);
 	return true;
 }
+
+const struct task_file *diagram_blocked_dependency(const struct node *node)
+{
+	vec_each (dependency, &node->dependencies)
+		if (dependency->file && dependency->file->status == TASK_BLOCKED &&
+		    edge_hinders(dependency->type, dependency->file))
+			return dependency->file;
+	return NULL;
+}

@@ -117,10 +117,14 @@ void task_bury(struct txn *txn, const struct task *t)
 	remove_copies(txn, t);
 }
 
+const char *task_file_ref(struct arena *a, const struct task_file *file)
+{
+	return text_shell_word(a, str_format(a, "%s/%03d", file->project, file->seq));
+}
+
 const char *task_ref(const struct task *t)
 {
-	return text_shell_word(t->doc.arena,
-			       str_format(t->doc.arena, "%s/%03d", t->file.project, t->file.seq));
+	return task_file_ref(t->doc.arena, &t->file);
 }
 
 const char *task_owner(const struct task *t)

@@ -77,6 +77,7 @@ void task_bury(struct txn *txn, const struct task *t);
 
 /* <project>/<seq>: the shortest ref that no other project's task can share. */
 const char *task_ref(const struct task *t);
+const char *task_file_ref(struct arena *a, const struct task_file *file);
 const char *task_owner(const struct task *t);
 /* A milestone, whose children do the work: see plan/aggregate.h. */
 bool task_is_milestone(const struct task *t);

@@ -13,4 +13,7 @@ function launch() {
   });
 }
 
-module.exports = {launch, MODULES};
+module.exports = {
+  launch,
+  MODULES
+};

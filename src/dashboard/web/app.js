@@ -1,8 +1,9 @@
 // Keeps the page in step with the route and the live picture.
 //
 // A view has load(route), which asks the server for what the picture lacks, and
-// render(data, state, route). It may have draw(data), for its charts, and isLive(data), if it has
-// to be loaded again with every picture.
+// render(data, state, route). It is loaded again when the workspace changes. It may also have
+// draw(data), for its charts; `ticks`, to be rendered with every picture; and isLive(data), to be
+// loaded with every picture.
 
 import {follow} from './lib/api.js';
 import {h, patch} from './lib/dom.js';
@@ -22,7 +23,6 @@ const VIEWS = new Map(Object.entries({overview, board, graph, runs, run, task}))
 const REST_FACTOR = 4; // so that reloading a large view leaves the server mostly idle
 const TOAST_MS = 1600;
 
-const page = document.getElementById('page');
 let state = null;
 let outage = null;
 let shown = null; // {route, view, data or error}
@@ -45,11 +45,11 @@ function render() {
 
   document.title = state ? `${needs}${state.workspace} · dacli` : 'dacli';
   patch(document.getElementById('bar'), bar(state, outage, currentRoute()));
-  patch(page, [outage && notice('error', outage.message), state && shown && content(shown)]);
-  if (state && shown?.data && shown !== drawn) {
-    drawn = shown;
-    shown.view.draw?.(shown.data);
-  }
+  patch(document.getElementById('outage'), [outage && notice('error', outage.message)]);
+  if (!state || !shown || (shown === drawn && !shown.view.ticks)) return;
+  patch(document.getElementById('content'), [content(shown)]);
+  if (shown.data && shown !== drawn) shown.view.draw?.(shown.data);
+  drawn = shown;
 }
 
 async function load() {
@@ -66,7 +66,7 @@ async function load() {
   shown = attempt;
   render();
   if (hasMoved) {
-    page.focus();
+    document.querySelector('main').focus();
     scrollTo(0, 0);
   }
   setTimeout(() => {
@@ -76,8 +76,9 @@ async function load() {
   }, (performance.now() - began) * REST_FACTOR);
 }
 
+/** An agent's task is known only once its record is written, which is no change of revision. */
 function revisionOf(picture) {
-  return [picture.revision, ...picture.agents.map((agent) => agent.id)].join();
+  return [picture.revision, picture.agents.map((agent) => [agent.id, agent.task])].join();
 }
 
 function onState(next) {

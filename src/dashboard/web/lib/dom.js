@@ -55,11 +55,14 @@ function copyAttributes(old, fresh) {
 }
 
 function update(old, fresh) {
+  const {value} = fresh;
+
   if (old instanceof Text) {
     if (old.data !== fresh.data) old.data = fresh.data;
   } else if (!(old instanceof HTMLCanvasElement)) {
     copyAttributes(old, fresh);
     patch(old, [...fresh.childNodes]);
+    if (old.matches(':is(input, select):not(:focus)')) old.value = value;
   }
 }
 

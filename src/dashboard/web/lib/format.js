@@ -5,8 +5,15 @@ export const DAY_MS = 24 * 3600 * 1000;
 const WHOLE = new Intl.NumberFormat('en', {maximumFractionDigits: 1});
 const COMPACT = new Intl.NumberFormat('en', {notation: 'compact', maximumFractionDigits: 1});
 const DOLLARS = new Intl.NumberFormat('en', {style: 'currency', currency: 'USD'});
-const CLOCK = {hour: '2-digit', minute: '2-digit', hourCycle: 'h23'};
-const DATE = {month: 'short', day: 'numeric'};
+const CLOCK = {
+  hour: '2-digit',
+  minute: '2-digit',
+  hourCycle: 'h23'
+};
+const DATE = {
+  month: 'short',
+  day: 'numeric'
+};
 
 export const number = WHOLE.format;
 export const compact = COMPACT.format;

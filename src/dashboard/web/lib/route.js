@@ -12,8 +12,9 @@ export function link({view, ...parameters}) {
   return `#/${view}${query(parameters)}`;
 }
 
+/** A ref comes as a shell word, so it has quotes if its project's name needs them. */
 export function taskLink(ref) {
-  return link({view: 'task', ref});
+  return link({view: 'task', ref: ref.replace(/'([^']*)'|\\(.)/g, '$1$2')});
 }
 
 export function runLink(ref) {

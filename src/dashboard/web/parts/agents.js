@@ -15,7 +15,7 @@ function title(job, href, state) {
 export function vitals(agent) {
   return [
     ['Time', agent.uptime_ms && duration(agent.uptime_ms)],
-    ['Tokens', compact(agent.output_tokens ?? 0)],
+    ['Tokens', agent.output_tokens && compact(agent.output_tokens)],
     ['Memory', agent.rss_bytes && bytes(agent.rss_bytes)],
   ];
 }

@@ -6,7 +6,10 @@ import {link} from '../lib/route.js';
 
 import {icon} from './common.js';
 
-const SECTION_OF = {run: 'runs', task: 'board'};
+const SECTION_OF = {
+  run: 'runs',
+  task: 'board'
+};
 
 function tab(view, state, route) {
   const isCurrent = view === (SECTION_OF[route.view] ?? route.view);

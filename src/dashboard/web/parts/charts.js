@@ -42,6 +42,7 @@ function options({hasLegend}) {
   const ticks = {color: color('muted'), maxRotation: 0, maxTicksLimit: 5, autoSkipPadding: 16};
   const axis = (grid, more) => ({
     stacked: true,
+    beginAtZero: true,
     border: {display: false},
     grid: {color: color('line'), drawBorder: false, drawTicks: false, display: grid},
     ticks: {...ticks, padding: 8, ...more},

@@ -9,9 +9,9 @@ const ICONS = {
 };
 
 export function icon(name) {
-  return svg('svg.icon', {'viewBox': '0 0 16 16', 'aria-hidden': 'true'}, svg('path', {
-               d: ICONS[name]
-             }));
+  const outline = svg('path', {d: ICONS[name]});
+
+  return svg('svg.icon', {'viewBox': '0 0 16 16', 'aria-hidden': 'true'}, outline);
 }
 
 /** The style sheet knows the colour of each word that dacli uses, and any other is grey. */
@@ -56,8 +56,12 @@ export function textBlock(label, ...children) {
 }
 
 /** A task's ref, without its project where there is only one. */
+export function shortRef(ref, state) {
+  return state.projects.length > 1 ? ref : ref.replace(/^.*\//, '');
+}
+
 export function taskRef(ref, state) {
-  return h('span.ref', state.projects.length > 1 ? ref : ref.replace(/^.*\//, ''));
+  return h('span.ref', shortRef(ref, state));
 }
 
 export function projectChooser(state, route) {

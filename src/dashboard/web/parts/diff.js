@@ -2,7 +2,12 @@
 
 import {h} from '../lib/dom.js';
 
-const KINDS = {'+': 'added', '-': 'removed', '@': 'hunk', '\\': 'hunk'};
+const KINDS = {
+  '+': 'added',
+  '-': 'removed',
+  '@': 'hunk',
+  '\\': 'hunk'
+};
 
 function lineRows(lines) {
   let before = 0;

@@ -12,8 +12,8 @@ function short(id) {
 }
 
 function record(check) {
-  const verdict = check.exit_code === 0 ? badge('ok', 'passed')
-                                        : badge('failed', `exit ${check.exit_code}`);
+  const verdict =
+    check.exit_code === 0 ? badge('ok', 'passed') : badge('failed', `exit ${check.exit_code}`);
   const known = facts([
     ['Without the change', BEFORE.get(check.failed_before)],
     ['Took', check.duration_ms && duration(check.duration_ms)],

@@ -9,10 +9,12 @@ import {badge, command, empty, message, panel, taskRef} from './common.js';
 function item(need, state) {
   const title =
     need.ref && h('a.title', {href: taskLink(need.ref)}, taskRef(need.ref, state), need.title);
+  const text =
+    need.kind === 'question' ? `${need.author} asks: ${need.text}` : message(need.text ?? '');
 
   return h(
     'li', {'data-key': `${need.kind} ${need.event ?? need.task}`},
-    h('div.line', title, badge(need.kind)), h('p.why', message(need.text ?? '')),
+    h('div.line', title, badge(need.kind)), h('p.why', text),
     need.command && command(need.command));
 }
 

@@ -12,7 +12,7 @@ export function tokens({output_tokens: amount, tokens_are: caveat}) {
 }
 
 function row(run, state) {
-  const task = run.ref ? [taskRef(run.ref, state), run.title] : run.task_name ?? run.id;
+  const task = run.ref ? [taskRef(run.ref, state), run.title] : h('code', run.id);
 
   return h(
     'tr', {'data-key': run.id},
@@ -23,9 +23,9 @@ function row(run, state) {
 }
 
 export function runTable(runs, state) {
-  const heading = h(
-    'tr', h('th', 'Run'), h('th', 'Outcome'), h('th.wide', 'Runtime'), h('th.wide', 'Change'),
-    h('th.wide.figure', 'Tokens'), h('th.figure', 'Time'), h('th.wide.figure', 'Started'));
+  const heading =
+    h('tr', h('th', 'Run'), h('th', 'Outcome'), h('th.wide', 'Runtime'), h('th.wide', 'Change'),
+      h('th.wide.figure', 'Tokens'), h('th.figure', 'Time'), h('th.wide.figure', 'Started'));
 
   return h('table.runs', h('thead', heading), h('tbody', runs.map((run) => row(run, state))));
 }

@@ -2,12 +2,18 @@
 
 import {get} from '../lib/api.js';
 import {h, svg} from '../lib/dom.js';
-import {count, number} from '../lib/format.js';
+import {count} from '../lib/format.js';
 import {card} from '../parts/card.js';
 import {empty, notice, projectChooser} from '../parts/common.js';
 
 const PIXELS_PER_INCH = 72;
-const EDGE_TYPES = {SS: 'start to start', FF: 'finish to finish', SF: 'start to finish'};
+const EDGE_TYPES = {
+  SS: 'start to start',
+  FF: 'finish to finish',
+  SF: 'start to finish'
+};
+
+const opened = new WeakSet();
 
 export async function load({project}) {
   return {graph: await get('graph', {project})};
@@ -21,9 +27,10 @@ function point(text, height) {
 
 function node(placed, task, height, state) {
   const [x, y] = point(placed.pos, height);
-  const [w, t] = [placed.width, placed.height].map((inches) => inches * PIXELS_PER_INCH);
+  const [wide, tall] = [placed.width, placed.height].map((inches) => inches * PIXELS_PER_INCH);
+  const corner = `left: ${x - wide / 2}px; top: ${y - tall / 2}px`;
 
-  return card(task, state, `left:${x - w / 2}px; top:${y - t / 2}px; width:${w}px; height:${t}px`);
+  return card(task, state, `${corner}; width: ${wide}px; height: ${tall}px`);
 }
 
 function edge(placed, {type, critical}, height) {
@@ -38,20 +45,23 @@ function edge(placed, {type, critical}, height) {
 
 function drawing({layout, tasks, arrows}, state) {
   const [, , width, height] = layout.bb.split(',').map(Number);
-  const edges = (layout.edges ?? []).filter((placed) => placed.pos);
+  // The critical arrows are numbered first, and drawn last so that they lie on top.
+  const edges = (layout.edges ?? []).filter(({pos}) => pos).sort((x, y) => y.id - x.id);
 
   return h(
     'div.graph.panel',
     h('div.sheet', {style: `width: ${width}px; height: ${height}px`},
-      svg('svg', {width, height, 'aria-hidden': 'true'},
-          edges.map((placed) => edge(placed, arrows[placed.id], height))),
+      svg(
+        'svg', {width, height, 'aria-hidden': 'true'},
+        edges.map((placed) => edge(placed, arrows[placed.id], height))),
       layout.objects.map((placed) => node(placed, tasks[placed.name], height, state))));
 }
 
 function omissions(graph) {
   const parts = [
     graph.unlinked && `${count(graph.unlinked, 'task')} with no open dependency either way`,
-    graph.tasks_left_out && `${count(graph.tasks_left_out, 'task')} with more slack or a later start`,
+    graph.tasks_left_out &&
+      `${count(graph.tasks_left_out, 'task')} with more slack or a later start`,
     graph.arrows_left_out && count(graph.arrows_left_out, 'arrow'),
   ].filter(Boolean);
 
@@ -60,7 +70,7 @@ function omissions(graph) {
 
 export function render({graph}, state, route) {
   const key = graph.duration > 0 &&
-    h('span.key', {'data-tone': 'critical'}, `critical path: ${number(graph.duration)} points`);
+    h('span.key', {'data-tone': 'critical'}, `critical path: ${count(graph.duration, 'point')}`);
   const toolbar = h('div.toolbar', h('h1', 'Dependencies'), key, projectChooser(state, route));
 
   if (!graph.layout) {
@@ -80,7 +90,8 @@ export function draw() {
   const frame = document.querySelector('.graph');
   const first = frame?.querySelector('.card');
 
-  if (first && !frame.scrollTop && !frame.scrollLeft) {
+  if (first && !opened.has(frame)) {
+    opened.add(frame);
     frame.scrollTop = first.offsetTop - frame.clientHeight / 2;
   }
 }

@@ -12,6 +12,8 @@ import {legend, timeline} from '../parts/timeline.js';
 const RECENT_RUNS = 12;
 const STATUSES = ['done', 'active', 'blocked', 'open'];
 
+export const ticks = true;
+
 export async function load() {
   const [recent, burndown, spend] =
     await Promise.all([get('runs', {limit: RECENT_RUNS}), get('burndown'), get('spend')]);

@@ -11,6 +11,7 @@ import {evidenceList} from '../parts/evidence.js';
 import {tokens} from '../parts/run_table.js';
 
 const TAIL_LINES = 500;
+const DIFF_LINES = 5000;
 
 /** All of a short transcript. Of a long one, its end, unless a page is asked for. */
 async function loadTranscript({ref, cursor}) {
@@ -20,10 +21,12 @@ async function loadTranscript({ref, cursor}) {
   return {...await get('transcript', {ref, tail: TAIL_LINES}), isTail: true};
 }
 
-function transcriptLine(line) {
-  const kind = line.match(/^\[(tool|error|retrying)[:\]]/)?.[1];
+/** Colours the lines in which dacli has put a tool call or a failure. */
+function highlight(text) {
+  const parts = text.split(/^(\[(?:tool: |error\]|retrying\]).*)/m);
+  const mark = (line) => h(line.startsWith('[tool') ? 'span.call' : 'span.failure', line);
 
-  return h(kind ? `span.${kind}-line` : 'span', line);
+  return parts.map((part, i) => i % 2 ? mark(part) : part);
 }
 
 function transcriptTab(page, route) {
@@ -32,13 +35,11 @@ function transcriptTab(page, route) {
     page.isTail && ['This is its end.', go('Read from the start', 0)],
     route.cursor && [!page.eof && go('Next page', page.next_cursor), go('Go to the end')],
   ].filter(Boolean);
-  const lines = page.transcript?.match(/[^\n]*\n|[^\n]+/g);
-
-  if (!lines) return empty('It has printed nothing.');
+  if (!page.transcript && !pager.length) return empty('It has printed nothing.');
   return [
     pager.length > 0 && h('div.pager', pager),
     h('div.transcript', {'data-key': route.cursor, 'data-follows': !route.cursor, 'tabindex': 0},
-      h('pre.text', lines.map(transcriptLine))),
+      h('pre.text', highlight(page.transcript ?? ''))),
   ];
 }
 
@@ -48,17 +49,22 @@ function briefTab({text}) {
 
 function diffTab({text, cut, commit}) {
   if (!text) return empty('It has saved no change.');
-  return [cut && h('div.pager', 'This is its start.', command(`git show ${commit}`)), diff(text)];
+
+  const lines = text.split('\n');
+  const isCut = cut || lines.length > DIFF_LINES;
+  return [
+    isCut && h('div.pager', 'This is its start.', command(`git show ${commit}`)),
+    diff(lines.slice(0, DIFF_LINES).join('\n')),
+  ];
 }
 
 function evidenceTab({records, text, cut}) {
-  if (!records.length && !text) return empty('No check has been run on its work.');
+  const title = `${cut ? 'The end of what' : 'What'} the last check of this run's work printed`;
+
+  if (!records.length && !text) return empty('No check of its work is recorded.');
   return [
+    text && [h('h2', title), textBlock('Check output', text)],
     records.length > 0 && [h('h2', 'Recorded on its task'), evidenceList(records)],
-    text && [
-      h('h2', `${cut ? 'The end of what' : 'What'} the last check of this run's work printed`),
-      textBlock('Check output', text),
-    ],
   ];
 }
 
@@ -105,9 +111,11 @@ function heading(run, state) {
 }
 
 export function render({run, tab, paper}, state, route) {
-  const tabLink = (name) => h(
-    'a', {'href': link({view: 'run', ref: route.ref, tab: name}), 'aria-current': name === tab && 'page'},
-    capitalize(name));
+  const tabLink = (name) => {
+    const href = link({view: 'run', ref: route.ref, tab: name});
+
+    return h('a', {href, 'aria-current': name === tab && 'page'}, capitalize(name));
+  };
 
   return [
     heading(run, state),

@@ -10,6 +10,8 @@ import {legend, timeline} from '../parts/timeline.js';
 
 const PAGE = 40;
 
+export const ticks = true;
+
 export async function load({cursor}) {
   return {page: await get('runs', {cursor, limit: PAGE})};
 }
