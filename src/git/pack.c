@@ -143,4 +143,5 @@ bool pack_store_checked(const struct pack_spool *s, struct err *e)
 void pack_spool_close(struct pack_spool *s)
 {
 	fd_close(&s->fd);
+	s->size = 0;
 }

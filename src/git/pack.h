@@ -33,5 +33,6 @@ bool pack_spool_add(struct pack_spool *s, struct str bytes, struct err *e);
 bool pack_store(const struct pack_spool *s, struct err *e);
 /* For a pack that is not trusted: every object must be well formed, and all that it names there. */
 bool pack_store_checked(const struct pack_spool *s, struct err *e);
+/* It can then take another. */
 void pack_spool_close(struct pack_spool *s);
 #define auto_spool CLEANUP(pack_spool_close)

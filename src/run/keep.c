@@ -125,15 +125,14 @@ bool keep_take(const struct slot *slot, const struct lease *lease, struct harves
 	       struct err *e)
 {
 	struct keeping k = {slot, slot->ws->arena, lease};
-	struct snapshot snapshot;
+	struct snapshot snapshot = {0};
 
-	if (!checkout_scrub(&slot->checkout, &k.touched, e) || !keep_submodules(&k, e) ||
-	    !take_snapshot(&k, &slot->checkout, lease->base, &snapshot, e))
-		return false;
+	bool taken = checkout_scrub(&slot->checkout, &k.touched, e) && keep_submodules(&k, e) &&
+		     take_snapshot(&k, &slot->checkout, lease->base, &snapshot, e);
 	*harvest = (struct harvest){snapshot.tree, snapshot.changes,
 				    k.purged.len ? strv_summary(k.arena, &k.purged) : NULL,
 				    k.left_out};
-	return true;
+	return taken;
 }
 
 bool keep_harvest(const struct slot *slot, const struct lease *lease, const struct harvest *harvest,

@@ -141,17 +141,25 @@ teardown() {
 		turn=\$((\$(ls $SHARED | wc -l) + 1))
 		dacli note add finding "Turn \$turn"
 		touch turn-\$turn $SHARED/\$turn
-		[ \$turn = 3 ] && echo 42 >answer.txt || sleep 600
+		[ \$turn = 4 ] && echo 42 >answer.txt || sleep 600
 	EOF
-	in_background dacli work "Fix it" --verify ./check.sh
+	# Preemption signals git too: once in the second turn, and every time in the third.
+	node_git <<-EOF
+		*pack-objects*)
+			[ -e $NODE/hit ] && [ "\$(ls $SHARED | wc -l)" != 3 ] ||
+				{ touch $NODE/hit; printf PACK; kill \$\$; } ;;
+	EOF
+	in_background dacli work "Fix it" --verify ./check.sh --max-turns 4
 	wait_until test -e "$SHARED/1"
 	kill -KILL "$(<"$NODE/worker")"
-	wait_until test -e "$SHARED/2"
-	kill -TERM "$(<"$NODE/worker")"
+	for turn in 2 3; do
+		wait_until test -e "$SHARED/$turn"
+		kill -TERM "$(<"$NODE/worker")"
+	done
 	await_background || fail "$(<"$BATS_TEST_TMPDIR/background.log")"
 
-	assert_equal "$(git ls-tree --name-only main | grep turn- | xargs)" "turn-2 turn-3"
-	assert_equal "$(grep -rl '^# Turn [123]' .dacli/projects | wc -l)" 3
+	assert_equal "$(git ls-tree --name-only main | grep turn- | xargs)" "turn-2 turn-4"
+	assert_equal "$(grep -rl '^# Turn [1-4]' .dacli/projects | wc -l)" 4
 	assert_contains "$(<"$BATS_TEST_TMPDIR/background.log")" "lost its node n1: it was told to stop"
 }
 
@@ -236,15 +244,9 @@ teardown() {
 	assert_contains "$output" "a message out of turn"
 
 	on_login </dev/null
-	cat >"$NODE/bin/git" <<-EOF
-		#!/bin/sh
-		git=$(type -P git)
-		case "\$*" in
-		*write-tree) printf '040000 tree %s\t.git\n' "\$(\$git "\$@")" | \$git mktree ;;
-		*) exec \$git "\$@" ;;
-		esac
+	node_git <<-'EOF'
+		*write-tree) printf '040000 tree %s\t.git\n' "$($git "$@")" | $git mktree; exit ;;
 	EOF
-	chmod +x "$NODE/bin/git"
 	run -1 spawn_writer
 	assert_contains "$output" "its snapshot is refused"
 	assert_equal "$(git for-each-ref refs/dacli refs/heads/dacli)" ""

@@ -30,6 +30,13 @@ on_login() {
 	cat >"$NODE/profile"
 }
 
+# node_git <CASES: what the node's git does first, by its arguments. $git is the real one.
+node_git() {
+	printf '#!/bin/sh\ngit=%s\ncase "$*" in\n%s\nesac\nexec $git "$@"\n' "$(type -P git)" "$(cat)" \
+		>"$NODE/bin/git"
+	chmod +x "$NODE/bin/git"
+}
+
 job_count() {
 	wc -l <"$NODE/jobs"
 }

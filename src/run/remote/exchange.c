@@ -149,6 +149,11 @@ static bool on_call(struct exchange *x, struct wire_message *m, struct err *e)
 static bool on_ended(struct exchange *x, struct wire_message *m, UNUSED struct err *e)
 {
 	*x->result = m->exit;
+	/* Whoever stopped it there, only this side can call it killed or interrupted. */
+	if (m->exit.ending == ENDED_BY_REQUEST || m->exit.ending == ENDED_BY_INTERRUPT) {
+		x->result->ending = x->asked;
+		x->cut_short = m->exit.ending;
+	}
 	x->relay->in_setup = m->flag;
 	x->relay->denials = m->list;
 	exchange_enter(x, EXCHANGE_RETURNING);
@@ -166,6 +171,8 @@ static bool on_pack(struct exchange *x, struct wire_message *m, struct err *e)
 {
 	if (!writes(x))
 		return err_set(e, ERR_FAILED, "it sent objects for a run that may not write");
+	if (m->flag)
+		pack_spool_close(&x->spool);
 	if (x->spool.size + m->bytes.len > SNAPSHOT_MAX_BYTES)
 		return err_set(e, ERR_FAILED, "the agent's change is over %llu GiB",
 			       SNAPSHOT_MAX_BYTES >> 30);
@@ -197,18 +204,16 @@ static bool take_harvest(struct exchange *x, const struct harvest *said, struct 
 static bool on_done(struct exchange *x, struct wire_message *m, struct err *e)
 {
 	struct relay *r = x->relay;
-	enum sandbox_ending ending = x->result->ending;
 
 	if (x->stage != EXCHANGE_RETURNING && r->mission.repository)
 		return err_set(e, ERR_FAILED, "it ended before it began");
 	if (writes(x) && !take_harvest(x, &m->harvest, e))
 		return false;
 	r->blocker = m->text;
-	if (ending == ENDED_BY_REQUEST || ending == ENDED_BY_INTERRUPT ||
-	    (m->flag && x->result->code)) {
+	if (x->cut_short || (m->flag && x->result->code)) {
 		x->result->ending = x->asked;
 		if (!x->asked)
-			r->lost = ending == ENDED_BY_REQUEST
+			r->lost = x->cut_short == ENDED_BY_REQUEST
 					  ? "it heard nothing from here for too long"
 					  : "it was told to stop, as on preemption or at a job's "
 					    "time limit";

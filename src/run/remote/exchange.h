@@ -27,9 +27,11 @@ struct exchange {
 	struct pack_spool spool;
 	enum exchange_stage stage;
 	enum sandbox_ending asked; /* why it was told to stop, if it was */
-	int64_t asked_for_ms;	   /* when the relay began, with the first try */
-	int64_t stage_ms;	   /* when this stage began */
-	struct wire_usage usage;   /* as the worker last gave it */
+	enum sandbox_ending
+		cut_short;	 /* why the worker says that it stopped the command, if it did */
+	int64_t asked_for_ms;	 /* when the relay began, with the first try */
+	int64_t stage_ms;	 /* when this stage began */
+	struct wire_usage usage; /* as the worker last gave it */
 	bool supplied;
 	int notes;
 	bool failed_there; /* the error is the worker's own, and no sign of a bad node */

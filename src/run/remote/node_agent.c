@@ -3,6 +3,7 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+#include "base/interrupt.h"
 #include "base/path.h"
 #include "git/pack.h"
 #include "run/capability.h"
@@ -15,6 +16,7 @@
 enum {
 	REMARK_MAX_BYTES = 4096,
 	MAX_REMARKS = 32,
+	SNAPSHOT_TRIES = 3,
 };
 
 struct hosting {
@@ -152,6 +154,21 @@ static bool return_work(struct node *n, struct harvest *harvest, struct err *e)
 	       pack_tree(&n->runner.repo, harvest->tree, lease.base, send_pack, &n->uplink, e);
 }
 
+/* A scheduler's SIGTERM goes to every process of the job, git included, and may come twice. */
+static bool return_work_despite_signals(struct node *n, struct harvest *harvest, struct err *e)
+{
+	const char *purged = NULL; /* a later try finds those files clean */
+
+	for (int tries = 1; !return_work(n, harvest, e); tries++) {
+		if (tries == SNAPSHOT_TRIES || !interrupt_requested())
+			return false;
+		purged = str_or(purged, harvest->purged);
+		uplink_send(&n->uplink, &(struct wire_message){MESSAGE_PACK, .flag = true});
+	}
+	harvest->purged = str_or(purged, harvest->purged);
+	return true;
+}
+
 bool node_run_agent(struct node *n, struct wire_message *done, struct err *e)
 {
 	const struct order *order = &n->mission.order;
@@ -166,5 +183,5 @@ bool node_run_agent(struct node *n, struct wire_message *done, struct err *e)
 		return false;
 	uplink_send(&n->uplink, &ended);
 	done->text = station_blocker(&n->runner.slot);
-	return launch->grant != GRANT_RW || return_work(n, &done->harvest, e);
+	return launch->grant != GRANT_RW || return_work_despite_signals(n, &done->harvest, e);
 }
