@@ -28,11 +28,12 @@ static bool is_posted(const struct posted *posted, const struct posting *p)
 	return map_get(&posted->markers, p->draft.marker);
 }
 
-/* Gives each comment its task's issue. Returns whether any of those has comments. */
-static bool find_issues(const struct outlet *o, const struct issue_index *index, posting_list *list)
+/* Gives each comment its task's issue. Returns the oldest of those that have comments, or NULL. */
+static const struct issue *find_issues(const struct outlet *o, const struct issue_index *index,
+				       posting_list *list)
 {
 	struct map by_task = {o->gh->ws->arena};
-	bool any = false;
+	const struct issue *oldest = NULL;
 
 	vec_each (p, list) {
 		if (p->kind == POSTING_TASK)
@@ -43,9 +44,24 @@ static bool find_issues(const struct outlet *o, const struct issue_index *index,
 		if (!p->issue)
 			p->issue =
 				issues_by_number(index, mapping_get(&p->task->doc, o->link.repo));
-		any |= p->issue && p->issue->comments;
+		if (p->issue && p->issue->comments &&
+		    (!oldest ||
+		     strcmp(str_or(p->issue->created, ""), str_or(oldest->created, "")) < 0))
+			oldest = p->issue;
 	}
-	return any;
+	return oldest;
+}
+
+/* The whole repository's at once, since asking issue by issue would grow with the tasks. */
+static bool read_posted(struct outlet *o, const struct issue *oldest, struct posted *posted)
+{
+	struct arena *a = o->gh->ws->arena;
+	const char *since = gh_escape(a, str_or(oldest->created, "2000-01-01T00:00:00Z"));
+	const char *path = link_path(a, &o->link,
+				     "issues/comments?sort=created&direction=asc&since=%s", since);
+
+	return (gh_each(o->gh, path, NULL, take_comment, posted, posted->e) && posted->ok) ||
+	       err_wrap(posted->e, "the comments of %s", o->link.repo);
 }
 
 bool comments_post(struct outlet *o, const struct issue_index *index, posting_list *list,
@@ -53,13 +69,10 @@ bool comments_post(struct outlet *o, const struct issue_index *index, posting_li
 {
 	struct arena *a = o->gh->ws->arena;
 	struct posted posted = {o->gh, {a}, e, true};
+	const struct issue *oldest = find_issues(o, index, list);
 
-	/* The whole repository's at once, since asking issue by issue would grow with the tasks. */
-	if (find_issues(o, index, list) &&
-	    !(gh_each(o->gh, link_path(a, &o->link, "issues/comments?sort=created&direction=asc"),
-		      NULL, take_comment, &posted, e) &&
-	      posted.ok))
-		return err_wrap(e, "the comments of %s", o->link.repo);
+	if (oldest && !read_posted(o, oldest, &posted))
+		return false;
 	vec_each (p, list) {
 		if (p->kind != POSTING_COMMENT || !p->issue || is_posted(&posted, p))
 			continue;

@@ -14,6 +14,9 @@ enum {
 	/* What GitHub asks for when a secondary limit names no time. */
 	FIRST_BACKOFF_MS = 60 * 1000,
 	PATIENCE_MS = 3 * 60 * 1000,
+	/* GitHub asks for a second between many writes, and allows 80 in a minute. */
+	WRITE_GAP_MS = 1000,
+	UNPACED_WRITES = 20,
 	MESSAGE_COLUMNS = 300,
 };
 
@@ -234,6 +237,7 @@ bool exchange_run(struct gh *gh, const struct exchange *x, struct err *e)
 	struct arena *a = gh->ws->arena;
 	struct proc_result r;
 	strv args = {0};
+	int64_t started_ms = clock_steady_ms();
 
 	gh->failure = GH_OK;
 	gh->status = 0;
@@ -255,7 +259,23 @@ bool exchange_run(struct gh *gh, const struct exchange *x, struct err *e)
 	if (!run_gh(gh, args.items, x->body, &r, e))
 		return !gh->failure && no_answer(gh, x->writes, str_dup(a, str_of(e->text)), e);
 	read_reply(gh, r.out, x->wants_text);
+	/* A GitHub Enterprise Server has no limits unless they are turned on. */
+	if (x->writes && gh->writes >= UNPACED_WRITES && gh_header(gh, "X-RateLimit-Limit"))
+		gh->next_write_ms = started_ms + WRITE_GAP_MS;
 	return judge(gh, x, &r, e);
+}
+
+static bool pause_for(int64_t ms, struct err *e)
+{
+	return ms <= 0 || interrupt_sleep(ms, -1) ||
+	       err_set(e, ERR_INTERRUPTED, "interrupted while waiting for GitHub");
+}
+
+bool exchange_pace(struct gh *gh, struct err *e)
+{
+	if (gh->next_write_ms && gh->writes == UNPACED_WRITES)
+		report_step(gh->ws->report, "going on at one write a second, as GitHub asks");
+	return pause_for(gh->next_write_ms - clock_steady_ms(), e);
 }
 
 /* In the order that GitHub's documentation gives. */
@@ -289,6 +309,5 @@ bool exchange_outwait(struct gh *gh, struct exchange *x, struct err *e)
 	report_step(gh->ws->report, "GitHub's rate limit is reached; waiting %s",
 		    duration_format(a, wait_ms));
 	x->waited_ms += wait_ms;
-	return interrupt_sleep(wait_ms, -1) ||
-	       err_set(e, ERR_INTERRUPTED, "interrupted while waiting for GitHub");
+	return pause_for(wait_ms, e);
 }

@@ -17,6 +17,8 @@ struct exchange {
 bool exchange_run(struct gh *gh, const struct exchange *x, struct err *e);
 /* After a failure: true once a rate limit has been waited out, and it may be sent again. */
 bool exchange_outwait(struct gh *gh, struct exchange *x, struct err *e);
+/* Before a write: keeps a long series of them within what GitHub asks for. */
+bool exchange_pace(struct gh *gh, struct err *e);
 /* The body of a GraphQL request. `variables` is JSON, or NULL. */
 const char *exchange_graphql(struct arena *a, const char *document, const char *variables);
 /* Gives `value` to `gh`, which releases it when it is closed. */

@@ -33,6 +33,7 @@ struct gh {
 	struct str headers, text;
 
 	int reads, writes;
+	int64_t next_write_ms;
 	json_t *kept;
 	const char *login;
 };

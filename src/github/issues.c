@@ -27,6 +27,7 @@ static struct issue *issue_of(struct arena *a, const json_t *item)
 		.author = text_of(a, json_object_get(item, "user"), "login"),
 		.url = js_copy(a, item, "html_url"),
 		.node_id = js_copy(a, item, "node_id"),
+		.created = js_copy(a, item, "created_at"),
 		.comments = (int)js_get_int(item, "comments"),
 		.is_open = str_equal(js_get(item, "state"), "open"),
 		.by_app = str_equal(js_get(json_object_get(item, "user"), "type"), "Bot"),

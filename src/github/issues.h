@@ -6,7 +6,7 @@
 struct issue {
 	int number;
 	const char *title, *body; /* never NULL */
-	const char *author, *url, *node_id;
+	const char *author, *url, *node_id, *created;
 	strv labels;
 	int comments;
 	bool is_open, by_app;

@@ -243,7 +243,7 @@ bool outlet_send(struct outlet *o, const struct outward *request, const json_t *
 	if (!prepare(o, request, &x, e))
 		return false;
 	for (;;) {
-		if (!outlet_confirm(o, request->internal, e))
+		if (!exchange_pace(gh, e) || !outlet_confirm(o, request->internal, e))
 			return false;
 		if (gh->ws->dry_run)
 			return true;

@@ -44,6 +44,7 @@ setup() {
 	mapfile -t calls < <(calls_of '.options | any(.name == "dry-run")')
 	((${#calls[@]} >= 15))
 	git init -q fresh
+	forget_requests
 	before=$(tree_digest)
 
 	for call in "${calls[@]}"; do
@@ -53,6 +54,7 @@ setup() {
 		exits 0 "nothing was changed" eval "dacli ${OWN_CALL[$path]-${call#*$'\t'}} --dry-run"
 		cd "$REPO"
 		[[ $(tree_digest) == "$before" ]] || fail "$path changed something"
+		[[ -z $(writes) ]] || fail "$path wrote to GitHub"
 	done
 }
 

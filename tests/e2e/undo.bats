@@ -130,7 +130,9 @@ teardown() {
 	# Each needs a call here, but `agents` ends runs as `kill` does, and the next two only record.
 	calls=("tell $(last_run) Hello" "kill --all" "context --record 1" "run --cmd true" "sandbox try true"
 		"skill compile --runtime codex" "runs prune --keep 0" "push --task 1" "commit Mine")
-	for path in $(json '.[] | select(.irreversible).path | gsub(" "; "_")' help); do
+	# The gate notes every write to GitHub, which tests/github shows.
+	for path in $(json '.[] | select(.irreversible).path | gsub(" "; "_")' help |
+		grep -vE '^(github|pr|release|report)(_|$)'); do
 		assert_contains " agents wait accept propose ${calls[*]} " " ${path//_/ } "
 	done
 	git switch -qc mine

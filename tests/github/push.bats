@@ -166,3 +166,13 @@ fault("Two", 403, message="You have exceeded a secondary rate limit")'
 	kill "$!"
 	prints 1 hub 'len(repo.issues)'
 }
+
+@test "a long series of writes slows down where GitHub has limits" {
+	for n in {101..121}; do
+		put_task "$n-task" <<<"# Task $n"
+	done
+	hub 'usual_headers["X-RateLimit-Limit"] = 5000'
+	exits 0 "one write a second" dacli github push
+	prints 21 hub 'len(repo.issues)'
+	exits 3 '(`github push`) cannot be undone' dacli undo
+}

@@ -124,6 +124,7 @@ class Sweep:
         self.own_calls = dict(line.rstrip("\n").split("\t") for line in sys.stdin)
         self.faults, self.calls, self.reached = [], 0, 0
         self.programs = watch.Programs(canary.with_name("logging"), OPTION, not self.in_run)
+        self.github = watch.GitHub(canary.with_name("hub") / "log", canary)
         self.folders = watch.Folders()
         for folder in canary, canary / MARK:
             self.folders.watch(folder, watch.CHANGED | watch.OPENED * self.in_run)
@@ -141,11 +142,12 @@ class Sweep:
         self.workspace = watch.Workspace()
 
     def alarms(self):
-        return {*self.folders.alarms(), *self.programs.alarms()}
+        return {*self.folders.alarms(), *self.programs.alarms(), *self.github.alarms()}
 
     def prove_the_alarms(self):
         cases = {f"touch link/{MARK}.md": True, f"git log {OPTION} -x": True,
                  f"gh pr view {OPTION}": True, f"git log -- {OPTION}": False,
+                 f"gh api graphql -f query={self.tool}": True,
                  f"link/{self.tool.name}": self.in_run, "git push": self.in_run}
         for command, is_alarming in cases.items():
             as_operator(["run", "--cmd", command.replace("git log", "git version")])

@@ -62,6 +62,23 @@ class Programs:
                 yield f"reached out: {words}"
 
 
+class GitHub:
+    """Reads the fake's log, for a value that steered a request or left as it was typed."""
+
+    def __init__(self, log, canary):
+        self.log, self.machine_path = log.open(), re.compile(rf'[ "]{re.escape(str(canary))}')
+        self.log.read()
+
+    def alarms(self):
+        for line in self.log.read().splitlines():
+            method, address = line.split(" ")[:2]
+            path = address.split("?")[0]
+            if "/../" in path or (method != "GET" and not re.match("/graphql$|/repos/acme/", path)):
+                yield f"steered a request: {line}"
+            if self.machine_path.search(line):
+                yield f"sent a path of this machine: {line}"
+
+
 class Workspace:
     """Puts .dacli back after each call, so that every call finds what its example needs."""
 

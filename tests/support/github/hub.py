@@ -59,7 +59,8 @@ class Repo:
 
 repos = {}  # by name in lower case; a renamed one is also under its old name
 faults = []
-CONTROLS.update(repos=repos, faults=faults)
+usual_headers = {}  # of every reply
+CONTROLS.update(repos=repos, faults=faults, usual_headers=usual_headers)
 
 
 @control

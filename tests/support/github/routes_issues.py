@@ -1,6 +1,7 @@
 """Issues, their labels and their comments."""
 
 import itertools
+import time
 
 from hub import API, LOGIN, Reply, check_lengths, control, page, route
 
@@ -9,6 +10,7 @@ ids = itertools.count(5000)
 
 def authored(author):
     return {"id": next(ids), "user": {"login": author, "type": "User"},
+            "created_at": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
             "author_association": "OWNER" if author == LOGIN else "NONE"}
 
 
@@ -92,7 +94,8 @@ def edit_issue(request, number):
 @route("GET", r"{repo}/issues/(?:(\d+)/)?comments")
 def list_comments(request, number):
     return page(request, [comment for comment in request.repo.tables["comments"].values()
-                          if not number or comment["issue_url"].endswith(f"/{number}")])
+                          if comment["created_at"] >= request.query.get("since", "")
+                          and (not number or comment["issue_url"].endswith(f"/{number}"))])
 
 
 @route("POST", r"{repo}/issues/(\d+)/comments")

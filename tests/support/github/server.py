@@ -123,7 +123,7 @@ class Api(BaseHTTPRequestHandler):
         self.send_response(reply.status)
         kind = "text/plain" if is_text else "application/json; charset=utf-8"
         for name, value in {"Content-Type": kind, "Content-Length": len(content),
-                            **reply.headers}.items():
+                            **hub.usual_headers, **reply.headers}.items():
             self.send_header(name, str(value))
         self.end_headers()
         self.wfile.write(content)
