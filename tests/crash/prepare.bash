@@ -22,6 +22,8 @@ source "$BATS_TEST_DIRNAME/../support/common.bash"
 source "$BATS_TEST_DIRNAME/../support/workspace.bash"
 # shellcheck source=tests/support/examples.bash
 source "$BATS_TEST_DIRNAME/../support/examples.bash"
+# shellcheck source=tests/support/github.bash
+source "$BATS_TEST_DIRNAME/../support/github.bash"
 
 declare -A COVERED=()
 
@@ -113,6 +115,19 @@ new_workspace repo
 dacli task add "Fix the answer"
 script_agent judge <<<'dacli note add finding "verdict: confirmed" --body "It holds"'
 case_for verify "verify --task 1 --panel judge,judge --claim Holds"
+
+# The server keeps what the first run filed, so a second issue would show as another number.
+for verb in link push sync; do
+	template "stepped-github-$verb"
+	new_workspace repo
+	rm -r .git/hooks
+	dacli task add "Fix the answer"
+	start_github
+	hub "add_repo('acme/widgets'); add_issue(repo, 'Wrap long lines')"
+	git remote add origin https://github.com/acme/widgets.git
+	[[ $verb == link ]] || dacli github link
+	case_for "github $verb" "github $verb"
+done
 
 template stepped-merge
 new_workspace repo
