@@ -54,6 +54,15 @@ static bool serve(struct session *session, struct err *e)
 	return ok && (!errno || errno == EPIPE || err_errno(e, "cannot write the output"));
 }
 
+/*
+ * As it exits, Codex waits two seconds for its server's process group to empty, which the unreaped
+ * server prevents. No client need end that group in a run, since the sandbox ends everything.
+ */
+static void leave_own_group(void)
+{
+	setpgid(0, getpgid(getppid()));
+}
+
 static bool run_serve(struct ctx *c, UNUSED void *args, struct err *e)
 {
 	struct session session = {.revision = REVISION_STRUCTURED,
@@ -62,6 +71,8 @@ static bool run_serve(struct ctx *c, UNUSED void *args, struct err *e)
 	/* The broker's own stdin and stdout are the operator's. */
 	if (c->request)
 		return err_set(e, ERR_REFUSED, "the broker serves no MCP; run `dacli mcp serve`");
+	if (session.in_run)
+		leave_own_group();
 	if (isatty(STDIN_FILENO))
 		report_step(c->report, "this is for an MCP client to start; Ctrl-D ends it");
 	return serve(&session, e);
