@@ -113,7 +113,7 @@ is_classed() {
 	run -0 dacli spawn --task 1
 
 	assert_lacks "$(request 1 | jq -c '[.tools | .. | .name? | strings]')" "\"${WRITE_TOOL-}\""
-	assert_contains "$(request 2)" "Read-only file system"
+	assert_contains "$(request 2 | tr R r)" "read-only file system" # as zsh spells it
 	assert_contains "$(request 4)" "Files: answer.txt check.sh only"
 	assert_contains "$(request 4)" "the answer is 41"
 	assert_equal "$(git for-each-ref --format='%(refname)')" refs/heads/main

@@ -37,6 +37,8 @@ CALLS = {
 PROOFS = {
     "accept propose --verify": "propose",  # that nothing was: only a reader's is executed
     "commit <message>": "branch",  # that the caller has none: only a writer's is swept
+    "executor add --arg": "its command must start with",
+    "executor add --env": "by its name alone",
     "runtime add --env": "by its name alone",
     "spawn --preflight-fingerprint": "not the launch that the fingerprint stands for",
     "tell <text>": "run ",  # that the run is out of reach: the text itself is not swept
