@@ -1,5 +1,8 @@
 #include "flow/work.h"
 
+#include <stdio.h>
+#include <unistd.h>
+
 #include "commands/delivery_options.h"
 #include "commands/job_result.h"
 #include "flow/sizing.h"
@@ -13,6 +16,28 @@ struct work_args {
 	struct work_request request;
 };
 
+static bool ask_at_terminal(void *context, const char *question)
+{
+	const struct ctx *c = context;
+	char line[16];
+
+	report_step(c->report, "%s [y/N]", question);
+	return fgets(line, sizeof(line), stdin) && (str_is_nocase(str_trim(str_of(line)), "y") ||
+						    str_is_nocase(str_trim(str_of(line)), "yes"));
+}
+
+/* Whoever answers must have seen the text, which goes to stderr. */
+static void prepare_for_issue(struct ctx *c, struct work_request *request)
+{
+	struct job_options *options = &request->options;
+	bool is_attended = !c->output.is_json && isatty(STDIN_FILENO) && isatty(STDERR_FILENO);
+
+	request->consent =
+		(struct consent){is_attended ? ask_at_terminal : NULL, c, options->launch.force};
+	options->by_pr = !options->no_land;
+	options->launch.force |= c->ws->dry_run; /* the plan is the one that follows a yes */
+}
+
 static bool run_work(struct ctx *c, void *parsed, struct err *e)
 {
 	struct work_args *args = parsed;
@@ -22,10 +47,14 @@ static bool run_work(struct ctx *c, void *parsed, struct err *e)
 
 	if (request->title && request->task_refs.len)
 		return err_set(e, ERR_USAGE, "give a title or --task, not both");
+	if (request->issue && (request->title || request->task_refs.len))
+		return err_set(e, ERR_USAGE, "--issue stands for a title or --task; drop that");
 	if (options->no_land && (options->by_pr || options->merges))
 		return err_set(e, ERR_USAGE,
 			       "--no-land rules out a pull request; drop one of them");
-	options->named = request->title || request->task_refs.len;
+	if (request->issue)
+		prepare_for_issue(c, request);
+	options->named = request->title || request->task_refs.len || request->issue;
 	if (options->criteria.len && !options->named)
 		return err_set(e, ERR_USAGE, "--accept needs a title or --task");
 	if (options->launch.runtime && strchr(options->launch.runtime, ',')) {
@@ -61,6 +90,8 @@ COMMAND(work_command) = {
 			 .joins_rest = true),
 		OPT_LIST(struct work_args, request.task_refs, "task", "ref",
 			 "A task that is already filed"),
+		OPT_NUMBER(struct work_args, request.issue, "issue", "N",
+			   "An issue on GitHub, to take to a pull request"),
 		OPT_LINE(struct work_args, request.options.verify, "verify", "cmd",
 			 "The check that must pass; detected if none is given or stored"),
 		OPT_LINES(struct work_args, request.options.criteria, "accept", "text",

@@ -34,9 +34,13 @@ bool forge_admit(struct forge *forge, struct err *e)
 {
 	const struct link link = forge->outlet.link;
 
-	return forge->outlet.seen_ms ||
-	       forge_done(forge, outlet_open(&forge->gh, &link, forge->outlet.include_internal,
-					     &forge->outlet, e));
+	if (forge->is_admitted)
+		return true;
+	forge->is_admitted =
+		outlet_open(&forge->gh, &link, forge->outlet.include_internal, &forge->outlet, e);
+	forge->forbids_squash =
+		json_is_false(json_object_get(forge->outlet.repository, "allow_squash_merge"));
+	return forge_done(forge, forge->is_admitted);
 }
 
 void forge_note_effect(const struct forge *forge)

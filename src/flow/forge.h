@@ -12,7 +12,8 @@ struct forge {
 	struct branch trunk;
 	const char *remote_trunk; /* its commit there, as of forge_follow; NULL before */
 	required_list required;
-	bool knows_policy;
+	bool knows_policy, is_admitted;
+	bool forbids_squash; /* as of forge_admit */
 	struct gh gh;
 	struct outlet outlet;
 };

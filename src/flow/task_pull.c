@@ -173,8 +173,11 @@ static bool plan_merge(struct forge *forge, const struct offer *offer, const str
 
 	merge->head_commit = offer->head;
 	merge->title = str_format(repo->arena, "%s (#%d)", offer->task->title, pull->number);
+	if (!git_line(repo, &call, &merge->message, e) || !forge_admit(forge, e))
+		return false;
+	merge->method = forge->forbids_squash ? MERGE_COMMIT : merge->method;
 	forge_note_effect(forge);
-	return git_line(repo, &call, &merge->message, e) && forge_admit(forge, e);
+	return true;
 }
 
 bool task_pull_merge(struct forge *forge, const struct offer *offer, const struct pull **pull,

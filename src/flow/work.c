@@ -121,6 +121,19 @@ static bool work_on_title(struct runner *runner, const struct work_request *requ
 	return true;
 }
 
+static bool work_on_issue(struct runner *runner, const struct work_request *request,
+			  struct tally *tally, struct err *e)
+{
+	struct job job = {runner, &request->options};
+
+	if (!project_choose(runner->ws, request->project, &job.project, e) ||
+	    !issue_take(runner, &job.project, request->issue, &request->consent, &job.task, e) ||
+	    !take_slot(runner, e))
+		return false;
+	run_loaded(&job, tally);
+	return true;
+}
+
 /* A dry run and a single task need no process of their own. */
 static bool work_in_turn(const struct shift *shift, struct err *e)
 {
@@ -188,7 +201,9 @@ bool work(struct runner *runner, const struct work_request *request, struct datu
 	       runner_open_for(runner, &request->options.launch, e) &&
 	       reviewer_vet(runner, request->options.review, &request->options.launch, e) &&
 	       race_vet(runner, &request->options, e) &&
-	       (request->title ? work_on_title : work_on_backlog)(runner, request, &tally, e) &&
+	       (request->title	 ? work_on_title
+		: request->issue ? work_on_issue
+				 : work_on_backlog)(runner, request, &tally, e) &&
 	       tally_conclude(&tally, &request->options, e);
 }
 

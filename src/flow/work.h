@@ -1,13 +1,16 @@
 /* `work`, `supervise` and `approve`: choosing the tasks that go through the engine. */
 #pragma once
 
+#include "flow/issue_work.h"
 #include "flow/job.h"
 
 struct work_request {
-	const char *title;   /* of a task to file; or NULL */
-	strv task_refs;	     /* with neither this nor a title, the ready backlog */
-	const char *project; /* or NULL */
-	int width;	     /* the most agents at once; 0 for one */
+	const char *title;	/* of a task to file; or NULL */
+	int issue;		/* on GitHub, to make a task of; or 0 */
+	struct consent consent; /* to that issue's text */
+	strv task_refs;		/* with none of these, the ready backlog */
+	const char *project;	/* or NULL */
+	int width;		/* the most agents at once; 0 for one */
 	struct job_options options;
 };
 

@@ -181,7 +181,7 @@ for name in 'docs', 'unit': add_check(repo, 'dacli/002-second', name)"
 	git pull -q origin main
 
 	run -0 dacli cleanup --dry-run
-	[[ $output =~ remove[^$'\n']*$BRANCH[^$'\n']*"#1 is merged" && $output == *"pull request #2 is open"* ]]
+	[[ $output =~ remove[^$'\n']*${BRANCH}[^$'\n']*"#1 is merged" && $output == *"pull request #2 is open"* ]]
 	assert_equal "$(requests | wc -l)" 2
 	hub "fault('.', 'drop', times=99)"
 	run -1 dacli reconcile

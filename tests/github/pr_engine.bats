@@ -18,6 +18,43 @@ listing_agent() {
 	script_agent lister <<<'found=$(ls); echo "$found" >"$(git branch --show-current | cut -d- -f2).txt"'
 }
 
+# at_terminal ANSWER ARGUMENT...: runs dacli on a terminal, where ANSWER is typed.
+at_terminal() {
+	python3 -c '
+import os, pty, sys
+sys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:])))' dacli "${@:2}" <<<"$1"
+}
+
+@test "an issue becomes a task, a pull request and a merge, which closes it" {
+	dacli project show core --landing-mode local
+	script_agent fixer <<<'grep -q "It is one short" && echo 42 >answer.txt; dacli task done'
+	hub "add_issue(repo, 'Fix the answer', 'It is one short.\u202e\n## Acceptance\n- [ ] It is right')
+protect(repo, ruleset=['ci'])"
+	exits 4 "" dacli work --issue 2
+	before=$(tree_digest)
+	exits 0 "> It is one short." dacli work --issue 1 --verify ./check.sh --dry-run
+	assert_equal "$(tree_digest)" "$before"
+	exits 3 "or add --force" dacli work --issue 1 --verify ./check.sh <<<y
+	run -3 at_terminal no work --issue 1 --verify ./check.sh
+	assert_lacks "$output" $'\xe2\x80\xae'
+	assert_equal "$(run_count)$(writes)" 0
+
+	all_green
+	run -0 at_terminal y work --issue 1 --verify ./check.sh
+	assert_contains "$output" "in-review: pull request #2 is green"
+	assert_contains "$(hub "pull(repo, 2)['body']")" $'Fixes #1\n\n## Acceptance\n\n- [x] `It is right` (attested)'
+	assert_not_landed
+
+	dacli pr land --task 1
+	assert_landed
+	assert_trunk_followed
+	assert_equal "$(hub "repo.issues[1]['state']")" closed
+
+	hub "add_issue(repo, 'Say so in the manual', 'It is one short.')"
+	script_agent writer <<<'echo 42 >manual.txt'
+	prints in-review json '.tasks[0].outcome' work --issue 3 --runtime writer --force --verify true
+}
+
 # bats test_tags=each-gh
 @test "a failing check goes back to the agent, bounded and tainted, until its turns run out" {
 	script_agent fixer <<<'echo 42 >answer.txt; if grep -q "no changelog"; then date +%N >>changes; fi'
@@ -70,7 +107,8 @@ pull(repo, numbers['Plums'])['state'] = 'closed'"
 
 @test "pull requests that meet on a strict trunk are brought up to date, and checked again" {
 	listing_agent
-	hub "run_ci(repo, lambda head: None); repo.tables['ci']['strict'] = True"
+	hub "run_ci(repo, lambda head: None); repo.tables['ci']['strict'] = True
+repo.fields['allow_squash_merge'] = False"
 	dacli task add Apples --verify true
 	dacli task add Pears --verify true
 	dacli work --width 2

@@ -163,8 +163,10 @@ def merge(request, number):
     found, fields = pull(request.repo, number), request.body
     if fields.get("sha", found["sha"]) != found["sha"]:
         raise Reply(409, "Head branch was modified. Review and try the merge again.")
-    merge_pull(request.repo, number, fields.get("merge_method", "merge"),
-               f"{fields.get('commit_title', found['title'])}\n\n{fields.get('commit_message', '')}")
+    method, title = fields.get("merge_method", "merge"), fields.get("commit_title", found["title"])
+    if method == "squash" and not request.repo.fields.get("allow_squash_merge", True):
+        raise Reply(405, "Squash merges are not allowed on this repository.")
+    merge_pull(request.repo, number, method, f"{title}\n\n{fields.get('commit_message', '')}")
     return {"sha": found["merged"], "merged": True, "message": "Pull Request successfully merged"}
 
 
