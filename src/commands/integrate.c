@@ -1,4 +1,5 @@
 #include "commands/delivery_options.h"
+#include "commands/github_options.h"
 #include "commands/github_views.h"
 #include "flow/commit.h"
 #include "flow/ship_release.h"
@@ -154,7 +155,8 @@ COMMAND(ship_command) = {
 		OPT_LINE(struct shipment, release.tag, "release", "tag",
 			 "Then cut a GitHub release of what was pushed"),
 		OPT_LINE(struct shipment, release.title, "release-title", "text", "Its title"),
-		OPT_TEXT(struct shipment, release.notes, "release-notes", "text", "Its notes")),
+		OPT_TEXT(struct shipment, release.notes, "release-notes", "text", "Its notes"),
+		INCLUDE_INTERNAL_OPT(struct shipment, include_internal)),
 	.run = run_ship,
 	.view = DELIVERY_VIEW
 	"{#record}{branch}: {#commit}recorded as {commit:short}{/}{#_planned}planned{/}"

@@ -1,4 +1,5 @@
 #include "commands/delivery_options.h"
+#include "commands/github_options.h"
 #include "flow/pull_commands.h"
 #include "plan/slice.h"
 
@@ -37,8 +38,7 @@ COMMAND(pr_command) = {
 		OPT_AUTO_MERGE(struct pr_request, how),
 		OPT_FLAG(struct pr_request, with_verdicts, "with-verdicts",
 			 "Post the findings' trust and the panels' verdicts as a review"),
-		OPT_FLAG(struct pr_request, include_internal, "include-internal",
-			 "Post those even if the repository is public, where the link allows it"),
+		INCLUDE_INTERNAL_OPT(struct pr_request, include_internal),
 		OPT_FLAG(struct pr_request, approves, "approve", "Post an approval"),
 		OPT_FLAG(struct pr_request, requests_changes, "request-changes",
 			 "Post a request for changes"),

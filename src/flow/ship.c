@@ -4,6 +4,7 @@
 
 #include "flow/forge.h"
 #include "git/push.h"
+#include "git/remote.h"
 #include "plan/record_commit.h"
 #include "run/attribution.h"
 #include "run/credentials.h"
@@ -101,6 +102,43 @@ static bool send(const struct workspace *ws, const struct repo *repo, const strv
 	return true;
 }
 
+/* It holds every finding and decision. Why they may not go to origin, or NULL. */
+static const char *why_record_stays(const struct runner *runner, const struct shipment *s)
+{
+	struct workspace *ws = runner->ws;
+	auto_gh struct gh gh = {ws};
+	project_list projects;
+	struct err e;
+
+	if (!project_load_all(ws, &projects, &e))
+		return str_dup(ws->arena, str_of(e.text));
+	vec_each (project, &projects) {
+		struct outlet outlet;
+		struct link link;
+
+		if (!link_of(project, &link, &e) ||
+		    !remote_require_named(&runner->repo, link.repo, &e))
+			continue;
+		outlet_observe(&gh, &link, s->include_internal, &outlet, &e);
+		if (!outlet.shows_internal)
+			return outlet_why_withheld(&outlet);
+	}
+	return NULL;
+}
+
+static bool send_all(const struct runner *runner, const struct shipment *s, strv *branches,
+		     const char *record_branch, struct datum *result, struct err *e)
+{
+	const struct workspace *ws = runner->ws;
+	const char *withheld = record_branch ? why_record_stays(runner, s) : NULL;
+
+	if (withheld)
+		report_warning(ws->report, "%s is not pushed: %s", record_branch, withheld);
+	else
+		strv_extend(ws->arena, branches, ARGV(record_branch));
+	return send(ws, &runner->repo, branches, result, e);
+}
+
 bool ship(struct runner *runner, struct shipment *s, struct datum *result, struct err *e)
 {
 	struct workspace *ws = runner->ws;
@@ -120,10 +158,9 @@ bool ship(struct runner *runner, struct shipment *s, struct datum *result, struc
 	    (record_branch && !record_commit_vet(&runner->repo, record_branch, e)) ||
 	    (s->push && !push_require_remote(&runner->repo, e)))
 		return false;
-	strv_extend(ws->arena, &branches, ARGV(record_branch));
 	return deliver(runner, &s->how, &tasks, result, e) &&
 	       record(runner, record_branch, result, e) &&
-	       (!s->push || send(ws, &runner->repo, &branches, result, e));
+	       (!s->push || send_all(runner, s, &branches, record_branch, result, e));
 }
 
 bool push_task(struct workspace *ws, const struct task *t, struct datum *result, struct err *e)

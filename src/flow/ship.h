@@ -12,6 +12,7 @@ struct shipment {
 	bool no_accept, no_integrate;
 	bool push;
 	struct release_draft release; /* for flow/ship_release.h */
+	bool include_internal;	      /* to push the record branch to a public repository */
 };
 
 /* Accepts and lands, records the workspace, and pushes. It stops at the first step that fails. */

@@ -1,6 +1,7 @@
 #include "git/push.h"
 
 #include "git/branch.h"
+#include "git/intent.h"
 
 static bool read_setting(const struct repo *repo, const char *key, const char **value,
 			 struct err *e)
@@ -19,53 +20,74 @@ bool push_require_remote(const struct repo *repo, struct err *e)
 			       "; add one with `git remote add " PUSH_REMOTE " <url>`"));
 }
 
-/* `sources` has what to send for each of `names`. */
-static bool push(const struct repo *repo, const strv *names, const char *const *sources,
-		 const char *condition, struct err *e)
+/* With both sides spelt out, no configured refspec can force it or send it elsewhere. */
+static void add_refspec(struct arena *a, strv *args, const char *source, const char *name)
 {
-	struct arena *a = repo->arena;
-	struct proc_result r = {0};
+	strv_push(a, args, str_format(a, "%s:%s", source, branch_ref(a, name)));
+}
+
+static strv push_args(struct arena *a, const char *condition)
+{
 	strv args = {0};
 
 	strv_extend(a, &args,
 		    ARGV("push", "--no-verify", "--no-follow-tags", "--recurse-submodules=no",
 			 condition, "--", PUSH_REMOTE));
-	/* With both sides spelt out, no configured refspec can force it or send it elsewhere. */
-	vec_each (name, names)
-		strv_push(
-			a, &args,
-			str_format(a, "%s:%s", sources[name - names->items], branch_ref(a, *name)));
-	if (git_run(repo, &(struct git_call){args.items}, &r, e))
-		return true;
-	if (r.err.ptr &&
-	    (strstr(r.err.ptr, "(fetch first)") || strstr(r.err.ptr, "(non-fast-forward)")))
+	return args;
+}
+
+static bool explain_failure(const char *complaint, const char *names, struct err *e)
+{
+	if (complaint &&
+	    (strstr(complaint, "(fetch first)") || strstr(complaint, "(non-fast-forward)")))
 		err_set(e, ERR_REFUSED,
 			PUSH_REMOTE " has commits that %s lacks here, so nothing was pushed; fetch "
 				    "and merge them, then run this again",
-			str_join(a, names->items, " or "));
+			names);
 	return false;
 }
 
 bool push_branches(const struct repo *repo, const strv *names, struct err *e)
 {
-	strv refs = {0};
+	struct arena *a = repo->arena;
+	strv args = push_args(a, names->len > 1 ? "--atomic" : "--no-atomic");
+	struct proc_result r = {0};
 
 	vec_each (name, names)
-		strv_push(repo->arena, &refs, branch_ref(repo->arena, *name));
-	return push(repo, names, refs.items, names->len > 1 ? "--atomic" : "--no-atomic", e);
+		add_refspec(a, &args, branch_ref(a, *name), *name);
+	return git_run(repo, &(struct git_call){args.items}, &r, e) ||
+	       explain_failure(r.err.ptr, str_join(a, names->items, " or "), e);
+}
+
+const char *tracking_ref(struct arena *a, const char *name)
+{
+	return str_format(a, "refs/remotes/" PUSH_REMOTE "/%s", name);
+}
+
+/* Git goes on to change the remote-tracking branch. A NULL commit deletes. */
+static bool push_one(const struct repo *repo, const char *name, const char *commit,
+		     const char *condition, struct err *e)
+{
+	struct arena *a = repo->arena;
+	strv args = push_args(a, condition);
+
+	add_refspec(a, &args, str_or(commit, ""), name);
+	return git_change_ref(repo, &(struct intent){tracking_ref(a, name), commit},
+			      &(struct git_call){args.items}, e) ||
+	       explain_failure(e->text, name, e);
 }
 
 bool push_commit(const struct repo *repo, const char *name, const char *commit, struct err *e)
 {
-	return push(repo, &(strv){&name, 1}, &commit, "--no-atomic", e);
+	return push_one(repo, name, commit, "--no-atomic", e);
 }
 
 bool push_removal(const struct repo *repo, const char *name, const char *commit, struct err *e)
 {
 	struct arena *a = repo->arena;
 
-	return push(repo, &(strv){&name, 1}, ARGV(""),
-		    str_format(a, "--force-with-lease=%s:%s", branch_ref(a, name), commit), e);
+	return push_one(repo, name, NULL,
+			str_format(a, "--force-with-lease=%s:%s", branch_ref(a, name), commit), e);
 }
 
 bool push_track(const struct repo *repo, const char *name, struct err *e)

@@ -5,6 +5,7 @@
 
 #define PUSH_REMOTE "origin"
 
+const char *tracking_ref(struct arena *a, const char *name);
 bool push_require_remote(const struct repo *repo, struct err *e);
 /* All of them or none, each to its own name, and never by force. */
 bool push_branches(const struct repo *repo, const strv *names, struct err *e);

@@ -55,31 +55,34 @@ bool remote_read(const struct repo *repo, const char *ref, const char **commit, 
 	return true;
 }
 
-static bool fetch(const struct repo *repo, const char *refspec, struct err *e)
+bool remote_fetch_commit(const struct repo *repo, const char *commit, struct err *e)
 {
 	const struct git_call call = {
 		ARGV("fetch", "--no-tags", "--no-prune", "--refmap=", "--no-recurse-submodules",
-		     "--no-write-fetch-head", "--no-auto-maintenance", "--", PUSH_REMOTE, refspec)};
+		     "--no-write-fetch-head", "--no-auto-maintenance", "--", PUSH_REMOTE, commit)};
+	/* A fetch that was cut short can leave a commit without its files. */
+	const struct git_call is_whole = {
+		ARGV("rev-list", "--quiet", "--objects", commit, "--not", "--all")};
+	struct err absent;
 
-	return git_run(repo, &call, NULL, e);
+	return git_run(repo, &is_whole, NULL, &absent) || git_run(repo, &call, NULL, e);
 }
 
+/* The ref is not left to `git fetch`, whose lock would outlive a kill: see git/intent.h. */
 bool remote_fetch_branch(const struct repo *repo, const char *name, const char **commit,
 			 struct err *e)
 {
-	struct arena *a = repo->arena;
-	const char *tracking = str_format(a, "refs/remotes/" PUSH_REMOTE "/%s", name);
+	const char *tracking = tracking_ref(repo->arena, name);
+	const char *known;
 
-	return fetch(repo, str_format(a, "+%s:%s", branch_ref(a, name), tracking), e) &&
-	       ref_read(repo, tracking, commit, e);
-}
-
-bool remote_fetch_commit(const struct repo *repo, const char *commit, struct err *e)
-{
-	struct err absent;
-	const char *tree;
-
-	return git_tree_of(repo, commit, &tree, &absent) || fetch(repo, commit, e);
+	if (!remote_read(repo, branch_ref(repo->arena, name), commit, e) ||
+	    !ref_read(repo, tracking, &known, e))
+		return false;
+	if (!*commit)
+		return err_set(e, ERR_NOT_FOUND, PUSH_REMOTE " has no branch %s; push it first",
+			       name);
+	return str_equal(known, *commit) ||
+	       (remote_fetch_commit(repo, *commit, e) && ref_set(repo, tracking, *commit, e));
 }
 
 bool remote_fast_forward(const struct repo *repo, struct branch *branch, const char *commit,

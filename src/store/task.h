@@ -33,8 +33,7 @@ extern const char *const task_priority_names[];
 /* The id of a race of attempts that is not over, and the branch of the attempt that was chosen. */
 #define RACE_KEY "race"
 #define CHOSEN_KEY "chosen_attempt"
-/* "pr" once it is bound for a pull request; then that one's number, and the commit that merged it.
- */
+/* "pr" once it is bound for a pull request; that one's number; and the tip that it merged. */
 #define LANDS_BY_KEY "lands_by"
 #define PULL_KEY "pull_request"
 #define PULL_MERGED_KEY "pull_request_merged"

@@ -104,6 +104,23 @@ case_for merge "merge --task 1"
 case_for integrate "integrate --tasks 1"
 case_for ship "ship --tasks 1"
 
+# Its origin is in the template, and hub_world.py serves that.
+prepare_hub() {
+	prepare_long "$1"
+	dacli task add "Fix the answer" --verify ./check.sh
+	dacli spawn --task 1 --grant rw --claim .
+	new_github
+	dacli github link core
+	rm -r "$HUB" "$ORIGIN/hooks"
+	git remote set-url origin ../remotes/acme/widgets.git
+}
+
+prepare_hub hub-offered
+case_for "pr land" "pr land --task 1"
+prepare_hub hub-branch
+git -C "$ORIGIN" branch -D dacli/001-fix-the-answer
+case_for pr "pr --task 1"
+
 template stepped-commit
 new_workspace repo
 git switch -qc topic

@@ -14,11 +14,12 @@ import sys
 import tempfile
 
 import inject
+from hub_world import HubJudge, HubWorld
 from judge import Broken, LongJudge, QuickJudge, SteppedJudge, WorktreeJudge
 from world import World
 
 Case = collections.namedtuple("Case", "name template call")
-JUDGES = {"long": LongJudge, "stepped": SteppedJudge, "worktree": WorktreeJudge}
+JUDGES = {"long": LongJudge, "stepped": SteppedJudge, "worktree": WorktreeJudge, "hub": HubJudge}
 LONG_SHARE = 2
 SCRATCH = re.compile(r"^/repo/\.dacli/(build|worktrees)/")
 REF = re.compile(r"^/repo/\.git/(refs/|logs/|packed-refs|HEAD)")
@@ -34,7 +35,8 @@ class Trials:
     """A point is a call, and how many like it came before."""
 
     def __init__(self, folder, case):
-        self.world = World(f"{folder}/worker-{os.getpid():07}", f"{folder}/{case.template}")
+        world = HubWorld if case.template.startswith("hub-") else World
+        self.world = world(f"{folder}/worker-{os.getpid():07}", f"{folder}/{case.template}")
         self.argv = ["dacli"] + [re.sub("^~/", self.world.env["HOME"] + "/", word)
                                  for word in shlex.split(case.call)]
         self.world.restore()
@@ -50,6 +52,8 @@ class Trials:
                 agent_worked |= call.kind == "write" and call.path.endswith("/answer.txt")
                 return None
             call = call._replace(path=self.world.normalised(call.path))
+            if call.path.startswith("/remotes/"):  # GitHub's disk
+                return None
             seen[call] += 1
             points.append((call, seen[call]))
             return fault if points[-1] == target else None
@@ -86,7 +90,7 @@ def sweep(job):
     plan = [(point, fault) for point in trials.run()[1] for fault in faults_at(point[0])
             if re.search(options.at, f"{fault} at {point[0].kind} {point[0].path}")]
     if options.sample:
-        size = options.sample * (LONG_SHARE if isinstance(trials.judge, LongJudge) else 1)
+        size = options.sample * (LONG_SHARE if type(trials.judge) is LongJudge else 1)
         plan = sample(plan, size, random.Random(f"{options.seed} {case.name}"))
     for point, fault in plan:
         call, nth = point

@@ -63,6 +63,9 @@ setup() {
 	exits 3 "protected" dacli pr land --task 1
 	assert_equal "$(git -C "$ORIGIN" branch --list 'dacli/*')$(writes)" ""
 
+	commit_to "$ORIGIN" "$BRANCH" theirs.txt theirs main
+	exits 3 "origin has commits that $BRANCH lacks" dacli approve 1
+	git -C "$ORIGIN" branch -D "$BRANCH"
 	run -0 dacli approve 1
 	assert_contains "$output" "in-review"
 	assert_not_landed
@@ -150,6 +153,8 @@ for name in 'docs', 'unit': add_check(repo, 'dacli/002-second', name)"
 	exits 3 "--include-internal" dacli pr --task 1 --with-verdicts
 	dacli pr --task 1
 	assert_lacks "$(writes)" pager
+	prints '["main"]' json .pushed.branches ship --pr --push --record-branch record
+	prints '["main","record"]' json .pushed.branches ship --pr --push --record-branch record --include-internal
 
 	exits 3 "your own pull request" dacli pr --task 1 --approve
 	dacli pr --task 1 --with-verdicts --include-internal

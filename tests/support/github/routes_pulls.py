@@ -8,6 +8,7 @@ from hub import route
 from routes_issues import add_issue, authored
 
 ACTIONS_APP = 15368
+AS_GITHUB = "-c", "user.name=GitHub", "-c", "user.email=noreply@github.com"
 CLOSING = re.compile(r"\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? +#(\d+)", re.I)
 
 
@@ -152,7 +153,8 @@ def merge_pull(repo, number, method="squash", message="Merged by hand"):
     if not tree:
         raise Reply(405, "Pull Request is not mergeable")
     parents = ["-p", found["base"]] + ["-p", found["sha"]] * (method == "merge")
-    found.update(state="closed", merged=repo.git("commit-tree", tree, *parents, input=message))
+    found.update(state="closed", merged=repo.git(*AS_GITHUB, "commit-tree", tree, *parents,
+                                                 input=message))
     repo.git("update-ref", f"refs/heads/{found['base']}", found["merged"])
     for issue in CLOSING.findall(f"{found['body']} {message}") if found["base"] == "main" else ():
         repo.issues.get(int(issue), {}).update(state="closed", state_reason="completed")
