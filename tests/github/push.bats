@@ -111,7 +111,7 @@ fault("^POST .*/comments", "lose")'
 	cp -a "$REPO" ../clone
 	hub 'fault("^POST", "hold")'
 	forget_requests
-	changes >../slower 3>&- &
+	changes core >../slower 3>&- &
 	slower=$!
 	wait_until grep -q ^POST "$HUB/log"
 	(cd ../clone && prints "created core/002 #2" changes)
