@@ -94,9 +94,9 @@ static void add_patterns(const struct workspace *ws, const struct role *role, st
 	strv scopes = cleaned(ws, role, &role->scope);
 	strv exclusions = cleaned(ws, role, &role->out_of_scope);
 
-	vec_each (scope, &scopes) {
+	for (const char **scope = scopes.items; scope && *scope; scope++) {
 		strv_push_unique(ws->arena, patterns, *scope);
-		vec_each (excluded, &exclusions)
+		for (const char **excluded = exclusions.items; excluded && *excluded; excluded++)
 			add_exclusion(ws, role, *scope, *excluded, patterns);
 	}
 }

@@ -17,6 +17,7 @@ setup() {
 	echo 42 >answer.txt
 	commit_all Answer
 	git switch -q main
+	DACLI_AGENT=$(new_agent a-writer rw) exits 3 "owner" dacli slice reconcile --task 1
 	exits 4 "no slice g3" dacli pr --slice 1/g3
 	dacli pr --slice 1/g1
 	assert_contains "$(hub 'pull(repo, 2)["body"]')" "Part of #1"

@@ -35,6 +35,8 @@ commit_id='$(git rev-parse "$3")', author_association='${4:-MEMBER}'))"
 	before=$(tree_digest)
 	prints planned state "${gates[@]}" --dry-run
 	prints "$before" tree_digest
+	dacli release train authority --allow-merge
+	dacli release train authority --revoke-merge
 	exits 3 "release train authority" train --apply --merge
 	exits 2 "either" dacli release train authority
 	prints "" writes
@@ -61,7 +63,7 @@ fault('PUT .*merge', 'lose')"
 	prints 2 grep -cE '^(POST .*pulls|PUT)' "$HUB/log"
 }
 
-@test "a train is refused by a moved target or an unread rule, and spares a source that is in use" {
+@test "a train is refused by a moved target or an unread rule, and spares a source that was squashed" {
 	exits 4 "no branch gone" train --apply --source gone
 	exits 3 "next has all of main" train --apply --source main --target next
 	dacli release train authority --allow-merge
@@ -78,4 +80,12 @@ fault('PUT .*merge', 'lose')"
 	hub 'repo.visibility = "private"; merge_pull(repo, 1)'
 	assert_contains "$(train --apply)" "next is kept, since it has commits that the target lacks"
 	git -C "$ORIGIN" rev-parse --verify next
+}
+
+@test "a train that someone else merged keeps a source on which other work waits" {
+	train --apply
+	advance topic Later
+	hub 'add_pull(repo, "topic", "next"); merge_pull(repo, 1, "merge")'
+	prints merged state --dry-run
+	assert_contains "$(train --apply)" "next is kept, since pull requests into it are open"
 }
