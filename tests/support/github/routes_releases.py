@@ -53,5 +53,6 @@ def create_release(request):
 
 @route("GET", "{repo}/pulls")
 def open_pulls_into(request):
+    wanted = "open", request.query["base"]
     return page(request, [issue for issue in request.repo.issues.values()
-                          if (issue["state"], issue.get("base")) == ("open", request.query["base"])])
+                          if (issue["state"], issue.get("base")) == wanted])
