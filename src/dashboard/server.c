@@ -124,20 +124,19 @@ static bool listen_on_loopback(int fd, int *port, struct err *e)
 
 bool server_start(struct server *server, int port, struct err *e)
 {
-	auto_close int fd = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+	int fd = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
 
-	if (!listen_on_loopback(fd, &port, e))
+	if (!listen_on_loopback(fd, &port, e)) {
+		fd_close(&fd);
 		return false;
+	}
 	server->port = port;
 	server->secret = id_random_hex(server->feed->camera.ws->arena, SECRET_LENGTH);
 	server->daemon = MHD_start_daemon(
 		MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, answer, server,
 		MHD_OPTION_LISTEN_SOCKET, fd, MHD_OPTION_CONNECTION_LIMIT, SERVER_MAX_CONNECTIONS,
 		MHD_OPTION_CONNECTION_TIMEOUT, IDLE_CONNECTION_S, MHD_OPTION_END);
-	if (!server->daemon)
-		return err_errno(e, "cannot start the server");
-	fd = -1; /* the daemon's now */
-	return true;
+	return server->daemon || err_errno(e, "cannot start the server");
 }
 
 const char *server_url(struct arena *a, const struct server *server)

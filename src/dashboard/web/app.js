@@ -59,6 +59,10 @@ async function load() {
   const attempt = loading = {route, view};
 
   isOutdated = false;
+  if (!shown && view === overview) {
+    shown = {route, view, data: {}}; // what needs the user does not wait for the charts
+    render();
+  }
   await view.load(route).then((data) => attempt.data = data, (error) => attempt.error = error);
   if (loading !== attempt) return;
 

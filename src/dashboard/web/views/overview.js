@@ -39,12 +39,12 @@ export function render({recent, burndown, spend}, state) {
   return [
     summary(state),
     h('div.pair', needsPanel(state), agentsPanel(state)),
-    panel('Recent runs', legend(), timeline(recent.runs, state)),
-    h('div.pair', burndownPanel(burndown), spendPanel(spend)),
+    recent && panel('Recent runs', legend(), timeline(recent.runs, state)),
+    burndown && h('div.pair', burndownPanel(burndown), spendPanel(spend)),
   ];
 }
 
 export function draw({burndown, spend}) {
-  drawBurndown(burndown);
-  drawSpend(spend);
+  if (burndown) drawBurndown(burndown);
+  if (spend) drawSpend(spend);
 }
