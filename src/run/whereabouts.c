@@ -8,11 +8,10 @@
 
 #define FILE_NAME "placement.txt"
 
-void whereabouts_write(const struct workspace *lasting, const char *run,
-		       const struct whereabouts *w)
+void whereabouts_write(const struct workspace *ws, const char *run, const struct whereabouts *w)
 {
 	auto_arena struct arena scratch = {0};
-	const struct workspace ws = workspace_in(lasting, &scratch);
+	const struct workspace passing = workspace_in(ws, &scratch);
 	struct doc d = doc_new_bare(&scratch);
 	struct err unwritable;
 
@@ -26,7 +25,7 @@ void whereabouts_write(const struct workspace *lasting, const char *run,
 	}
 	if (w->started && w->used.gpu_bytes >= 0)
 		doc_set_int(&d, "gpu_bytes", w->used.gpu_bytes);
-	record_rewrite(&ws, run, FILE_NAME, d.text, &unwritable);
+	record_rewrite(&passing, run, FILE_NAME, d.text, &unwritable);
 }
 
 static int64_t number_of(const struct doc *d, const char *key, int64_t fallback)

@@ -67,6 +67,7 @@ teardown() {
 		cat ~/login.json $NODE/home/diary
 		dacli note add finding "Login" --body "\$(cat ~/login.json)"
 		cp ~/login.json answer.txt
+		printf '{"type":"text_delta","text":"%s"}\\n' nodes-own-logi n-9876543210
 	EOF
 	sed -i '1a login_file: login.json' .dacli/runtimes/leaker.md
 
@@ -75,6 +76,7 @@ teardown() {
 	assert_contains "$(transcript)" $'1\n{"token":"[redacted]"}'
 	assert_contains "$(transcript)" "a secret in --body was redacted"
 	assert_lacks "$(transcript)" private
+	assert_lacks "$(transcript)" nodes-own-logi
 	assert_nowhere "own-login-|$ANY_TOKEN"
 	assert_equal "$(grep -rl own-login "$NODE/cache")" ""
 

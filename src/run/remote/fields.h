@@ -23,7 +23,7 @@ enum member_kind {
 
 struct member {
 	enum member_kind kind;
-	size_t offset;
+	unsigned offset;
 	int max; /* 0 for INT_MAX */
 };
 
