@@ -158,6 +158,8 @@ bool task_pull_publish(struct forge *forge, const struct offer *offer, const str
 				       (is_open ? pull_refresh(&forge->outlet, &draft, *pull, e)
 						: pull_create(&forge->outlet, &draft, pull, e))))
 		return false;
+	if (!*pull) /* a dry run opens none */
+		return true;
 	if (!is_open)
 		report_step(forge->runner->ws->report, "opened %s", (*pull)->url);
 	return note_published(forge, offer->task, *pull, e);

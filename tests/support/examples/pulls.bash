@@ -9,7 +9,7 @@ prepare_pull_examples() {
 	git -C .git/origin.git fetch -q "$PWD" main:main
 	hub "run_ci(repo, lambda head: None)"
 	# shellcheck disable=SC2034
-	OWN_CALL+=([pr]="pr --task 758" ["pr land"]="pr land --task 758"
+	OWN_CALL+=([pr]="pr --task 758" ["pr land"]="pr land --tasks 758"
 		["pr status"]="pr status --task 758")
 }
 
