@@ -154,7 +154,7 @@ COMMAND(check) = {
 	.path = "executor check",
 	.summary = "Start a worker on each of an executor's hosts, and say what answers",
 	.example = "dacli executor check slurm",
-	.traits = NEEDS_WORKSPACE | NEEDS_RW,
+	.traits = NEEDS_WORKSPACE,
 	CHOICE_OPTIONS,
 	.run = run_check,
 	.view = "{#.}{#ok}{#host}{host}:\t{/}{node} answered in {elapsed_ms} ms: dacli {version}, "
