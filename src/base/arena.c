@@ -1,5 +1,6 @@
 #include "base/arena.h"
 
+#include <malloc.h>
 #include <sanitizer/asan_interface.h>
 #include <stdalign.h>
 #include <stdint.h>
@@ -70,6 +71,11 @@ void *arena_alloc(struct arena *a, size_t count, size_t size)
 	chunk->used += padded;
 	ASAN_UNPOISON_MEMORY_REGION(memory, bytes);
 	return memset(memory, 0, bytes);
+}
+
+void arenas_shed(void)
+{
+	malloc_trim(0);
 }
 
 void arena_free(struct arena *a)

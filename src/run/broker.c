@@ -210,6 +210,7 @@ bool broker_start(const struct broker_site *site, const char *socket_path, struc
 
 	if (pid == 0) {
 		close(lifeline[1]);
+		arenas_shed();
 		serve(listener, site, watched);
 	}
 	if (pid < 0) {

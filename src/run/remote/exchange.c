@@ -229,6 +229,7 @@ static bool on_beat(struct exchange *x, struct wire_message *m, UNUSED struct er
 		x->relay->where.used.gpu_bytes = -1;
 	if (x->stage == EXCHANGE_RUNNING)
 		publish(x);
+	arenas_shed();
 	return true;
 }
 
