@@ -46,8 +46,8 @@ endif()
 if(DACLI_SANITIZE OR DACLI_FUZZ)
   add_compile_options(-g -fsanitize=address,undefined -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
-  # Loading the runtimes as shared libraries would double the time of each short test process.
-  add_link_options(-fsanitize=address,undefined $<$<C_COMPILER_ID:GNU>:-static-libasan>
+  # Relocating, and loading the runtimes as shared libraries, would double each short test's time.
+  add_link_options(-fsanitize=address,undefined -no-pie $<$<C_COMPILER_ID:GNU>:-static-libasan>
                    $<$<C_COMPILER_ID:GNU>:-static-libubsan>)
 endif()
 

@@ -5,6 +5,12 @@
 BUILD_PACKAGES=(build-essential cmake pkg-config git bubblewrap
 	libjansson-dev libmd4c-dev libmd-dev libutf8proc-dev libsqlite3-dev
 	libmicrohttpd-dev libjs-chart.js)
+# shellcheck disable=SC2034
+TEST_PACKAGES=(libcmocka-dev bats curl fish gh iproute2 jq libseccomp2 man-db parallel procps python3
+	strace tmux zsh)
+# Pinned, because each release formats and warns differently.
+# shellcheck disable=SC2034
+LINT_PACKAGES=(libcmocka-dev clang-format-14 clang-tidy-14 shellcheck flake8 mypy)
 
 need_packages() {
 	local package missing=() elevate=()
@@ -26,12 +32,20 @@ need_packages() {
 		apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
+need_npm() {
+	command -v npm >/dev/null || need_packages nodejs npm
+}
+
 # build DIR [CMAKE OPTION]...
 build() {
 	local dir=$1
 	shift
-	cmake -S . -B "$dir" --log-level=WARNING -DCMAKE_RULE_MESSAGES=OFF "$@" >/dev/null
-	cmake --build "$dir" --parallel "$(nproc)" --target "${BUILD_TARGET-all}" >/dev/null
+		mkdir -p "$dir"
+	{
+		flock 9 # the linters and the tests may ask at once
+		cmake -S . -B "$dir" --log-level=WARNING -DCMAKE_RULE_MESSAGES=OFF "$@"
+		cmake --build "$dir" --parallel "$(nproc)" --target "${BUILD_TARGET-all}"
+	} >/dev/null 9>"$dir/lock"
 }
 
 # fetch_pinned NAME: puts the npm packages that tests/NAME/package.json pins in build/NAME.
@@ -39,7 +53,7 @@ fetch_pinned() {
 	local dir=$PWD/build/$1 pins=tests/$1/package.json
 
 	! cmp -s "$pins" "$dir/fetched.json" || return 0
-	command -v npm >/dev/null || need_packages nodejs npm
+	need_npm
 	mkdir -p "$dir"
 	cp "$pins" "$dir"
 	npm install --prefix "$dir" --no-audit --no-fund --no-package-lock --loglevel=error >&2

@@ -41,17 +41,22 @@ is_classed() {
 	assert_equal "$(sed -n 's/^kind: //p' ".dacli/runs/$(last_run)/provider-outcome.txt")" "$2"
 }
 
-@test "Prompt: the brief reaches the model, with the repository's instructions and the role's skills" {
+@test "Prompt: every line of a 300 KB brief reaches the model, with the repository's instructions and the role's skills" {
 	MARKS=$BATS_TEST_TMPDIR/marks
 	plant
 	commit_all "Configure the agents"
 	init_with_task
+	{
+		printf '\n## Context\n'
+		seq -f 'Requirement %05g is to be kept.' 10000
+	} >>"$(task_file 1)"
 	dacli skill add paging --desc "Use for: page sizes" --body "Pages count from one."
 	dacli role add reader --skill paging
 	model shell "cat ~/$SKILLS/paging/SKILL.md"
 
 	run -0 dacli spawn --task 1 --role reader
 
+	assert_equal "$(request 1 | grep -oE 'Requirement [0-9]{5} is to be kept' | sort -u | wc -l)" 10000
 	assert_contains "$(request 1)" "The answer is right"
 	assert_contains "$(request 1)" "Repository rule: tabs."
 	assert_lacks "$(request 1)" "Personal rule"
@@ -60,33 +65,18 @@ is_classed() {
 	assert_contains "$(request 2)" "Pages count from one."
 }
 
-@test "300 KB prompt: every line of it arrives" {
+@test "Model, key and usage: \`--model\` and the CLI's stored credential are sent, and the provider's token counts recorded" {
+	log_in
 	init_with_task
-	{
-		printf '\n## Context\n'
-		seq -f 'Requirement %05g is to be kept.' 10000
-	} >>"$(task_file 1)"
-
-	run -0 dacli spawn --task 1
-
-	assert_equal "$(request 1 | grep -oE 'Requirement [0-9]{5} is to be kept' | sort -u | wc -l)" 10000
-}
-
-@test "Model: \`--model\` reaches the provider" {
-	init_with_task
+	model shell true
 
 	run -0 dacli spawn --task 1 --model "${MODEL_PREFIX}chosen-model"
 
 	assert_equal "$(request 1 | jq -r .model)" chosen-model
-}
-
-@test "Stored key: a credential in the CLI's own files is the one sent" {
-	log_in
-	init_with_task
-
-	run -0 dacli spawn --task 1
-
 	assert_equal "$(request 1 | jq -r '.key | ltrimstr("Bearer ")')" made-up-login
+	assert_equal "$(run_field output_tokens)" 40
+	assert_contains "$(run_record)" "input_tokens: 100"
+	assert_lacks "$(run_record)" estimated
 }
 
 @test "Isolation: nobody's hooks or MCP servers run, and your HOME is left as it was" {
@@ -176,17 +166,6 @@ is_classed() {
 	run -0 dacli work "Fix the answer" --verify ./check.sh --accept "It is right" --cooperative
 
 	assert_equal "$(git show main:answer.txt)" 42
-}
-
-@test "Usage: the run's record has the provider's own token counts" {
-	init_with_task
-	model shell true
-
-	run -0 dacli spawn --task 1
-
-	assert_equal "$(run_field output_tokens)" 40
-	assert_contains "$(run_record)" "input_tokens: 100"
-	assert_lacks "$(run_record)" estimated
 }
 
 @test "Token limit: \`--max-tokens\` ends the run while it is still working" {
