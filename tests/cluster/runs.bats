@@ -58,20 +58,20 @@ teardown() {
 		await_background
 		assert_equal "$(of_run "$id" outcome)" killed
 		prints "$id" git show "$(sed -n 's/^saved: //p' ".dacli/runs/$id/outcome.md"):half"
-		nobody_sleeps
+		sleepers_are 0
 		wait_until no_jobs
 	done
 }
 
 @test "a coordinator that is killed takes its running agent with it" {
-	node_agent sleeper <<<'setsid sleep 600 & echo ready; sleep 600'
+	node_agent sleeper <<<'setsid sleep 600 & sleep 600'
 	for executor in slurm ssh; do
 		id=$(detach sleeper --executor $executor)
-		wait_until has_printed "$id" ready
+		wait_until sleepers_are 2
 
 		kill -9 "$(supervisor_of "$id")"
 
-		wait_until nobody_sleeps
+		wait_until sleepers_are 0
 		wait_until no_jobs
 	done
 }

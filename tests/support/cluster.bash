@@ -46,8 +46,8 @@ no_jobs() {
 }
 
 # The coordinator sees the nodes' processes, though they do not see its.
-nobody_sleeps() {
-	! pgrep --exact --full 'sleep 600' >/dev/null
+sleepers_are() {
+	[[ $(pgrep --count --exact --full 'sleep 600') == "$1" ]]
 }
 
 is_off() {
