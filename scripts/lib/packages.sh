@@ -76,18 +76,16 @@ install_vendors() {
 	cp tests/vendors/package.json "$dir/installed.json"
 }
 
-# Puts the current release of gh in build/gh. Debian's is years older, and users have either.
-install_current_gh() {
-	local version=2.102.0
-
-	! compgen -G "build/gh/conda-meta/gh-$version-*" >/dev/null || return 0
+# install_current NAME VERSION: puts it in build/NAME. Debian's is years older, and users have either.
+install_current() {
+	! compgen -G "build/$1/conda-meta/$1-$2-*" >/dev/null || return 0
 	if ! command -v micromamba >/dev/null; then
-		echo "gh $version comes from conda-forge: install micromamba, as described at" \
+		echo "$1 $2 comes from conda-forge: install micromamba, as described at" \
 			https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html >&2
 		return 1
 	fi
-	rm -rf build/gh
-	micromamba create -y -q -p "$PWD/build/gh" -c conda-forge "gh=$version" >&2
+	rm -rf "build/$1"
+	micromamba create -y -q -p "$PWD/build/$1" -c conda-forge "$1=$2" >&2
 }
 
 # Unpacks Slurm and OpenSSH in build/cluster. Installing them would start their services.

@@ -64,8 +64,14 @@ suite_installation() {
 	tap installation scripts/isolated build "${by_file[@]}" tests/install
 }
 
+suite_git() {
+	install_current git 2.56.0
+	tap "current git" scripts/isolated build env GIT_BIN="$PWD/build/git/bin" "${bats[@]}" \
+		tests/e2e/git_setups.bats
+}
+
 suite_github() {
-	install_current_gh
+	install_current gh 2.102.0
 	tap "GitHub, with the system's gh" "${as_user[@]}" "$tested" "${by_file[@]}" tests/github
 	tap "GitHub, with the current gh" "${as_user[@]}" build env GH_BIN=build/gh/bin/gh "${by_file[@]}" \
 		--filter-tags each-gh tests/github

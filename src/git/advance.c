@@ -3,48 +3,30 @@
 #include "base/fs.h"
 #include "base/path.h"
 #include "git/follow.h"
+#include "git/operation.h"
 
-/* Files in a worktree's git directory that mean its user is in the middle of something. */
-static const struct {
-	const char *file, *operation;
-	bool names_branch; /* HEAD is detached meanwhile, and this file says from where */
-} OPERATIONS[] = {
-	{"MERGE_HEAD", "merge"},
-	{"CHERRY_PICK_HEAD", "cherry-pick"},
-	{"REVERT_HEAD", "revert"},
-	{"rebase-apply/applying", "git am"},
-	{"rebase-apply/head-name", "rebase", true},
-	{"rebase-merge/head-name", "rebase", true},
-};
-
-static const char *operation_in(struct arena *a, const char *git_dir, const char *ref)
+static bool find_own_dir(const struct repo *repo, const char *worktree, const char **dir,
+			 struct err *e)
 {
-	const char *head = str_after(fs_peek(a, path_join(a, git_dir, "HEAD")), "ref: ");
+	const struct git_call call = {ARGV("rev-parse", "--absolute-git-dir"), .cwd = worktree};
 
-	for (size_t i = 0; i < COUNT_OF(OPERATIONS); i++) {
-		const char *content = fs_peek(a, path_join(a, git_dir, OPERATIONS[i].file));
-
-		if (content && str_equal(OPERATIONS[i].names_branch ? content : head, ref))
-			return OPERATIONS[i].operation;
-	}
-	return NULL;
+	*dir = worktree ? path_join(repo->arena, worktree, ".git") : NULL;
+	return !worktree || str_equal(*dir, repo->git_dir) || git_line(repo, &call, dir, e);
 }
 
+/* Also finds the git directory of the branch's worktree. */
 static bool find_operation(const struct repo *repo, const struct branch *branch,
-			   const char **obstacle, struct err *e)
+			   const char **own_dir, const char **obstacle, struct err *e)
 {
-	struct arena *a = repo->arena;
-	const char *ref = branch_ref(a, branch->name);
-	const char *linked = path_join(a, repo->git_dir, "worktrees");
-	const char *operation = operation_in(a, repo->git_dir, ref);
-	strv names;
+	const char *operation;
 
-	if (!fs_list(a, linked, "", &names, e))
+	if (!find_own_dir(repo, branch->worktree, own_dir, e) ||
+	    !operation_rebasing(repo, branch_ref(repo->arena, branch->name), &operation, e) ||
+	    (!operation && branch->worktree &&
+	     !operation_in(repo, branch->worktree, *own_dir, &operation, e)))
 		return false;
-	vec_each (name, &names)
-		operation = str_or(operation, operation_in(a, path_join(a, linked, *name), ref));
 	if (operation)
-		*obstacle = str_format(a, "a %s is in progress on %s; finish or abort it",
+		*obstacle = str_format(repo->arena, "a %s is in progress on %s; finish or abort it",
 				       operation, branch->name);
 	return true;
 }
@@ -59,15 +41,6 @@ static bool explain_refusal(const struct repo *repo, const struct branch *branch
 	outcome->result = ADVANCE_STALE;
 	return branches_read(repo, BRANCHES(&now), &unreadable) &&
 	       !str_equal(now.commit, branch->commit);
-}
-
-static bool find_own_dir(const struct repo *repo, const char *worktree, const char **dir,
-			 struct err *e)
-{
-	const struct git_call call = {ARGV("rev-parse", "--absolute-git-dir"), .cwd = worktree};
-
-	*dir = worktree ? path_join(repo->arena, worktree, ".git") : NULL;
-	return !worktree || str_equal(*dir, repo->git_dir) || git_line(repo, &call, dir, e);
 }
 
 static bool move(struct ref_turn *turn, const struct branch *branch, const char *reason,
@@ -117,12 +90,11 @@ bool branch_advance(const struct repo *repo, const struct branch *branch, const 
 	struct err for_the_next;
 
 	*outcome = (struct advance){ADVANCE_OBSTRUCTED};
-	if (!find_operation(repo, branch, &outcome->obstacle, e))
+	if (!find_operation(repo, branch, &intent.own_dir, &outcome->obstacle, e))
 		return false;
 	if (outcome->obstacle)
 		return true;
-	if (!find_own_dir(repo, branch->worktree, &intent.own_dir, e) ||
-	    !ref_turn_take(repo, &turn, e) || (branch->worktree && !follow_recover(&turn, e)) ||
+	if (!ref_turn_take(repo, &turn, e) || (branch->worktree && !follow_recover(&turn, e)) ||
 	    !ref_turn_declare(&turn, &intent, e))
 		return false;
 	if (move(&turn, branch, reason, outcome, e))
@@ -136,9 +108,10 @@ bool branch_rename(const struct repo *repo, const char *from, const char *to, st
 	struct branch old = {from};
 	struct branch new = {to};
 	const char *obstacle = NULL;
+	const char *own_dir;
 
 	if (!branches_read(repo, BRANCHES(&old, &new), e) ||
-	    !find_operation(repo, &old, &obstacle, e))
+	    !find_operation(repo, &old, &own_dir, &obstacle, e))
 		return false;
 	if (obstacle || !old.commit)
 		return err_set(e, ERR_FAILED, "cannot rename %s: %s", from,
@@ -148,9 +121,10 @@ bool branch_rename(const struct repo *repo, const char *from, const char *to, st
 	const struct git_call create = {ARGV("update-ref", intent.ref, old.commit, "")};
 	const struct git_call follow = {ARGV("symbolic-ref", "HEAD", intent.ref),
 					.cwd = old.worktree};
-	return (str_equal(new.commit, old.commit) || git_change_ref(repo, &intent, &create, e)) &&
-	       find_own_dir(repo, old.worktree, &intent.own_dir, e) &&
-	       (!old.worktree || git_change_ref(repo, &intent, &follow, e)) &&
+	if (!str_equal(new.commit, old.commit) && !git_change_ref(repo, &intent, &create, e))
+		return false;
+	intent.own_dir = own_dir;
+	return (!old.worktree || git_change_ref(repo, &intent, &follow, e)) &&
 	       branch_delete(repo, &old, e);
 }
 

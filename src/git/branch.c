@@ -58,9 +58,11 @@ static bool read_refs(const struct repo *repo, struct branch *const *branches,
 			*origin_head = str_after(row[TARGET], ORIGIN);
 		for (struct branch *const *branch = branches; *branch; branch++)
 			if (str_equal(str_after(ref, HEADS), (*branch)->name))
-				**branch = (struct branch){(*branch)->name, row[COMMIT], row[TREE],
-							   fs_is_dir(row[WORKTREE]) ? row[WORKTREE]
-										    : NULL};
+				**branch = (struct branch){
+					(*branch)->name, row[COMMIT], row[TREE],
+					fs_is_dir(row[WORKTREE])
+						? repo_worktree_at(repo, row[WORKTREE])
+						: NULL};
 	}
 	return true;
 }

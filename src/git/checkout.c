@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/digest.h"
 #include "base/fs.h"
 #include "base/path.h"
 #include "base/walk.h"
@@ -199,9 +200,12 @@ bool checkout_reset(const struct checkout *c, const struct checkout_state *state
 			       "the repository's attributes name a filter, such as LFS or "
 			       "git-crypt, and filters do not travel; use --executor local");
 
-	/* Git does not rewrite a file when only its attributes change, so this starts afresh. */
-	const char *rules = str_format(&scratch, "%s%s", attributes.digest,
-				       attributes.name_filters ? HAS_FILTERS : "");
+	/* Git does not rewrite a file when only its rules change, so this starts afresh. */
+	const char *settings =
+		c->repo->overrides ? str_join(&scratch, c->repo->overrides->items, " ") : "";
+	const char *rules = str_format(
+		&scratch, "%s%s%s", *settings ? digest_of(&scratch, str_of(settings)) : "",
+		attributes.digest, attributes.name_filters ? HAS_FILTERS : "");
 	if (reused && !str_equal(rules, old_rules))
 		return checkout_reset(c, state, e);
 	return checkout_make_git_dir(c, state, attributes.name_filters, e) && add_extras(&r, e) &&

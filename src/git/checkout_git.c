@@ -2,7 +2,7 @@
 #include "base/fs.h"
 #include "base/path.h"
 #include "git/checkout_parts.h"
-#include "git/filters.h"
+#include "git/overrides.h"
 #include "git/pack.h"
 #include "git/submodules.h"
 
@@ -48,7 +48,7 @@ bool checkout_git(const struct checkout *c, struct arena *a, struct git_call cal
 {
 	strv args = {0};
 
-	if (!filters_rehomed(c->repo, &args, e))
+	if (!overrides_add(c->repo, &args, e))
 		return false;
 	for (size_t i = 0; i < COUNT_OF(SETTINGS); i++)
 		strv_extend(c->repo->arena, &args, ARGV("-c", SETTINGS[i]));
@@ -148,13 +148,15 @@ bool checkout_shield(const struct checkout *c, const char *const *pathspecs, str
 	};
 	struct proc_result files;
 	strv listing = {0};
+	strv update = {0};
 
 	strv_extend(a, &listing, ARGV("ls-files", "-z", "--"));
 	strv_extend(a, &listing, pathspecs);
 	call.args = listing.items;
-	if (!git_run(c->repo, &call, &files, e))
+	if (!git_run(c->repo, &call, &files, e) || !overrides_add(c->repo, &update, e))
 		return false;
-	call.args = ARGV("update-index", "--skip-worktree", "-z", "--stdin");
+	strv_extend(a, &update, ARGV("update-index", "--skip-worktree", "-z", "--stdin"));
+	call.args = update.items;
 	call.input = files.out;
 	return git_run(c->repo, &call, NULL, e);
 }

@@ -71,21 +71,43 @@ bool git_tree_of(const struct repo *repo, const char *commit, const char **tree,
 	return git_line(repo, &call, tree, e);
 }
 
+/* A message is a count of paths, those paths, a type and a text. */
+static void add_conflicts_of_messages(struct arena *a, const char *const *field,
+				      const char *const *end, strv *conflicts)
+{
+	for (int count;
+	     field < end && str_to_int(str_of(*field), &count) && count < end - field - 2;
+	     field += count + 3)
+		if (count && str_after(field[count + 1], "CONFLICT"))
+			strv_push_unique(a, conflicts, field[1]);
+}
+
 bool git_merge(const struct repo *repo, const char *ours, const char *theirs, const char **tree,
 	       strv *conflicts, struct err *e)
 {
-	const struct git_call call = {ARGV("merge-tree", "--write-tree", "-z", "--name-only",
-					   "--no-messages", ours, theirs),
-				      .may_say_no = true};
-	strv fields;
+	const struct git_call call = {
+		ARGV("merge-tree", "--write-tree", "-z", "--name-only", ours, theirs),
+		.may_say_no = true};
+	struct arena *a = repo->arena;
+	struct proc_result r;
 
 	*conflicts = (strv){0};
-	if (!git_fields(repo, &call, &fields, e))
+	if (!git_run(repo, &call, &r, e))
 		return err_wrap(e, "cannot merge, which needs git 2.38 or later");
+
+	/* The tree; and after a conflict its files, an empty field and messages. */
+	strv fields = strv_unpack(a, r.out);
 	if (!fields.len)
 		return err_set(e, ERR_FAILED, "git cannot merge %s with %s", ours, theirs);
 	*tree = fields.items[0];
-	strv_extend(repo->arena, conflicts, fields.items + 1);
+	for (size_t i = 1; i < fields.len && *fields.items[i]; i++)
+		strv_push(a, conflicts, fields.items[i]);
+	/* Some are in no file, as when one side adds to a folder that the other has split. */
+	if (r.code && !conflicts->len && fields.len > 2)
+		add_conflicts_of_messages(a, fields.items + 2, fields.items + fields.len,
+					  conflicts);
+	if (r.code && !conflicts->len)
+		strv_push(a, conflicts, ".");
 	return true;
 }
 

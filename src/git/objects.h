@@ -29,7 +29,7 @@ bool git_fork_point(const struct repo *repo, const char *ref, const char *commit
 		    struct err *e);
 bool git_tree_of(const struct repo *repo, const char *commit, const char **tree, struct err *e);
 
-/* With conflicts, `tree` holds conflict markers in those files. */
+/* With conflicts, `tree` holds conflict markers in those that are files. */
 bool git_merge(const struct repo *repo, const char *ours, const char *theirs, const char **tree,
 	       strv *conflicts, struct err *e);
 /* The files in which `to` adds a match of an extended regular expression. */

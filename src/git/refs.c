@@ -27,7 +27,7 @@ bool refs_read(const struct repo *repo, const char *const *prefixes, ref_list *r
 		if (!*row[TARGET])
 			vec_push(repo->arena, refs,
 				 {row[NAME] + (row[NAME][0] == '\n'), row[COMMIT],
-				  *row[WORKTREE] ? row[WORKTREE] : NULL});
+				  *row[WORKTREE] ? repo_worktree_at(repo, row[WORKTREE]) : NULL});
 	}
 	return true;
 }

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/env.h"
+#include "base/fs.h"
 #include "base/path.h"
 
 enum {
@@ -26,6 +27,22 @@ static const char *const NOT_INHERITED[] = {
 	"GIT_ICASE_PATHSPECS",
 	"DACLI_AGENT",
 	NULL,
+};
+
+static const char *const SETTINGS[] = {
+	"core.hooksPath=/dev/null",
+	/* That does not reach the hooks which git 2.54 and later find in the config. */
+	"hook.post-checkout.enabled=false",
+	"hook.post-index-change.enabled=false",
+	"hook.pre-auto-gc.enabled=false",
+	"hook.pre-push.enabled=false",
+	"hook.reference-transaction.enabled=false",
+	"core.fsmonitor=false",
+	"submodule.recurse=false",
+	/* By default git syncs neither, and a synced record must not outlast what it names. */
+	"core.fsync=objects,reference",
+	"i18n.commitEncoding=UTF-8",
+	"i18n.logOutputEncoding=UTF-8",
 };
 
 static strv git_environment(struct arena *a)
@@ -77,18 +94,34 @@ bool repo_open(struct arena *a, const char *dir, struct repo *repo, struct err *
 	return true;
 }
 
+/* A checkout whose git directory is elsewhere, as a submodule's is, is listed as that directory. */
+const char *repo_worktree_at(const struct repo *repo, const char *path)
+{
+	const struct git_call top = {ARGV("rev-parse", "--show-toplevel"), path};
+	struct arena *a = repo->arena;
+	struct err unknown;
+
+	if (!str_equal(path, repo->git_dir))
+		return path;
+
+	const char *named = str_after(fs_peek(a, path_join(a, repo->root, ".git")), "gitdir: ");
+	if (named &&
+	    str_equal(fs_realpath(a, *named == '/' ? named : path_join(a, repo->root, named)),
+		      path))
+		return repo->root;
+	git_line(repo, &top, &path, &unknown);
+	return path;
+}
+
 struct proc_spec git_spec(const struct repo *repo, const struct git_call *call)
 {
 	struct arena *a = repo->arena;
 	strv argv = {0};
 	strv env = {0};
 
-	strv_extend(a, &argv,
-		    ARGV(repo->program, "-c", "core.hooksPath=/dev/null", "-c",
-			 "core.fsmonitor=false", "-c", "submodule.recurse=false"));
-	/* By default git syncs neither, and a record that is synced must not outlast what it names.
-	 */
-	strv_extend(a, &argv, ARGV("-c", "core.fsync=objects,reference"));
+	strv_push(a, &argv, repo->program);
+	for (size_t i = 0; i < COUNT_OF(SETTINGS); i++)
+		strv_extend(a, &argv, ARGV("-c", SETTINGS[i]));
 	strv_extend(a, &argv, call->args);
 	strv_extend(a, &env, repo->env.items);
 	for (const char *const *pair = call->env; pair && *pair; pair += 2)

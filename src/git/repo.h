@@ -21,10 +21,10 @@ struct repo {
 	const char *git_dir; /* the one that all worktrees share */
 	const char *program;
 	strv env;
-	const strv *filter_overrides; /* kept by git/filters.c */
-	const char *tags;	      /* kept by git_tags */
-	const int *inherited;	      /* a descriptor that each git keeps open */
-	struct map clones;	      /* of its submodules; kept by git/submodules.c */
+	const strv *overrides; /* kept by git/overrides.c */
+	const char *tags;      /* kept by git_tags */
+	const int *inherited;  /* a descriptor that each git keeps open */
+	struct map clones;     /* of its submodules; kept by git/submodules.c */
 	bool is_cache; /* a node's copy of the objects, with no filter or submodule to go with them
 			*/
 	struct last_answer *diff; /* kept by git_diff; optional */
@@ -32,6 +32,9 @@ struct repo {
 
 /* ERR_NOT_FOUND when `dir` is not inside a git checkout. */
 bool repo_open(struct arena *a, const char *dir, struct repo *repo, struct err *e);
+
+/* The folder of a worktree that git has listed as `path`. */
+const char *repo_worktree_at(const struct repo *repo, const char *path);
 
 struct git_call {
 	const char *const *args;

@@ -20,6 +20,12 @@ static bool keeps_modes(const struct checkout *c)
 	       before.st_mode != after.st_mode;
 }
 
+/* So does core.ignoreCase=true, with which renaming README to Readme would only delete it. */
+static bool tells_case(const struct checkout *c)
+{
+	return !fs_exists(checkout_file(c, "INDEX"));
+}
+
 bool checkout_scrub(const struct checkout *c, struct touched *touched, struct err *e)
 {
 	struct stat ready = {0}; /* without it, everything counts as touched */
@@ -47,16 +53,18 @@ static bool store_files(const struct checkout *c, const char *base, struct snaps
 			struct err *e)
 {
 	struct arena *a = c->repo->arena;
-	const char *const *add =
-		ARGV("-c", "core.fileMode=true", "add", "--all", "--ignore-errors");
 	struct proc_result added;
 	struct proc_result written;
+	strv add = {0};
 
+	if (keeps_modes(c))
+		strv_extend(a, &add, ARGV("-c", "core.fileMode=true"));
+	if (tells_case(c))
+		strv_extend(a, &add, ARGV("-c", "core.ignoreCase=false"));
+	strv_extend(a, &add, ARGV("add", "--all", "--ignore-errors"));
 	*snapshot = (struct snapshot){0};
 	if (!fs_remove_tree(str_format(a, "%s.lock", c->index), e) ||
-	    !checkout_git(c, a,
-			  (struct git_call){keeps_modes(c) ? add : add + 2, .may_say_no = true},
-			  &added, e) ||
+	    !checkout_git(c, a, (struct git_call){add.items, .may_say_no = true}, &added, e) ||
 	    !stored_what_it_read(&added, e) ||
 	    !checkout_git(c, a, (struct git_call){ARGV("write-tree")}, &written, e))
 		return false;

@@ -1,9 +1,8 @@
 #include "git/staging.h"
 
-#include "base/fs.h"
-#include "base/path.h"
 #include "git/index_lock.h"
 #include "git/intent.h"
+#include "git/operation.h"
 
 bool staging_paths(const struct repo *repo, bool adds, strv *paths, struct err *e)
 {
@@ -30,17 +29,14 @@ bool staging_paths(const struct repo *repo, bool adds, strv *paths, struct err *
 }
 
 /* Git alone knows how to end these. */
-static bool require_at_rest(struct arena *a, const char *own_dir, struct err *e)
+static bool require_at_rest(const struct repo *repo, const char *own_dir, struct err *e)
 {
-	static const char *const HEADS[] = {"MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD"};
+	const char *operation;
 
-	for (size_t i = 0; i < COUNT_OF(HEADS); i++)
-		if (fs_exists(path_join(a, own_dir, HEADS[i])))
-			return err_set(
-				e, ERR_REFUSED,
-				"a merge, pick or revert is in progress; finish it with `git "
-				"commit`");
-	return true;
+	return operation_in(repo, repo->root, own_dir, &operation, e) &&
+	       (!operation ||
+		err_set(e, ERR_REFUSED, "a %s is in progress; finish or abort it with git",
+			operation));
 }
 
 static bool stage(const struct repo *repo, const struct intent *intent, bool adds,
@@ -71,7 +67,7 @@ bool staging_commit(const struct repo *repo, const struct branch *branch, bool a
 
 	if (!git_line(repo, &(struct git_call){ARGV("rev-parse", "--absolute-git-dir")},
 		      &intent.own_dir, e) ||
-	    !require_at_rest(repo->arena, intent.own_dir, e) ||
+	    !require_at_rest(repo, intent.own_dir, e) ||
 	    !stage(repo, &intent, adds, &draft->tree, e))
 		return false;
 	if (str_equal(draft->tree, branch->tree))

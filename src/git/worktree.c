@@ -164,13 +164,13 @@ static bool write_index(const struct repo *repo, const struct worktree *w, const
 static bool write_trees(const struct repo *repo, const struct worktree *w, const char **index_tree,
 			const char **tree, strv *ignored, struct err *e)
 {
+	const char *const *add = ARGV("-c", "core.ignoreCase=false", "add", "--all", "--sparse");
 	const char *env[3] = {0};
 
 	return write_index(repo, w, env, index_tree, e) && fs_unlink(env[1], e) &&
 	       git_run(repo, &(struct git_call){ARGV("read-tree", *index_tree), w->path, env}, NULL,
 		       e) &&
-	       git_run(repo, &(struct git_call){ARGV("add", "--all", "--sparse"), w->path, env},
-		       NULL, e) &&
+	       git_run(repo, &(struct git_call){add, w->path, env}, NULL, e) &&
 	       git_fields(repo,
 			  &(struct git_call){ARGV("ls-files", "-z", "--others"), w->path, env},
 			  ignored, e) &&

@@ -7,6 +7,7 @@ common_setup() {
 	# A sanitizer's report must never pass for one of dacli's own exit codes.
 	export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
 	mkdir -p "$HOME"
+	PATH=${GIT_BIN:+$GIT_BIN:}$PATH
 	git config --global user.name Operator
 	git config --global user.email operator@example.com
 	[[ ${SANDBOX:=bubblewrap} == bubblewrap ]] || hide_bwrap

@@ -1,0 +1,7 @@
+/* What git must do differently from the operator's config when it works on an agent's tree. */
+#pragma once
+
+#include "git/repo.h"
+
+/* Appends the -c options. */
+bool overrides_add(struct repo *repo, strv *args, struct err *e);
