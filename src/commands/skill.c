@@ -134,6 +134,7 @@ COMMAND(promote) = {
 	.example = "dacli skill promote f-pages-count-from-1",
 	.traits = WRITES,
 	UNDOABLE("Adds a skill"),
+	.gate = "Only the operator",
 	OPTIONS(struct skill_args, ARGUMENT(source, "note", "Its id or title", .joins_rest = true),
 		OPT_LINE(struct skill_args, draft.name, "name", "n",
 			 "The skill's name; by default from the title")),
