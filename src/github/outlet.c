@@ -1,12 +1,6 @@
 #include "github/outlet.h"
 
-#include "base/clock.h"
 #include "github/exchange.h"
-
-enum {
-	/* Asking before each of a thousand writes would double the requests, and close no race. */
-	VISIBILITY_FRESH_MS = 5000,
-};
 
 bool outlet_is_private(const struct outlet *o)
 {
@@ -32,8 +26,7 @@ static bool observe(struct outlet *o, struct err *e)
 	const char *repo = o->link.repo;
 
 	o->visibility = "unknown";
-	o->shows_internal = false;
-	o->seen_ms = 0;
+	o->shows_internal = o->is_observed = false;
 	if (!repo_name_check(repo, e) ||
 	    !gh_get(gh, str_format(gh->ws->arena, "repos/%s", repo), &o->repository, e))
 		return false;
@@ -46,7 +39,7 @@ static bool observe(struct outlet *o, struct err *e)
 			       "--repo %s`",
 			       repo, name, name);
 	}
-	o->seen_ms = clock_steady_ms();
+	o->is_observed = true;
 	o->visibility = visibility_of(o->repository);
 	o->shows_internal = !outlet_why_withheld(o);
 	return true;
@@ -112,9 +105,10 @@ bool outlet_open(struct gh *gh, const struct link *link, bool include_internal, 
 bool outlet_confirm(struct outlet *o, bool internal, struct err *e)
 {
 	struct workspace *ws = o->gh->ws;
-	bool fresh = o->seen_ms && clock_steady_ms() - o->seen_ms < VISIBILITY_FRESH_MS;
+	/* No answer could stop what the link lets the public read, and a dry run sends nothing. */
+	bool must_ask = !ws->dry_run && (internal || !o->link.public_allowed);
 
-	if (!(fresh || observe(o, e)) || !outlet_is_permitted(o, e))
+	if (((must_ask || !o->is_observed) && !observe(o, e)) || !outlet_is_permitted(o, e))
 		return false;
 	o->gh->failure = GH_WITHHELD;
 	if (internal && !outlet_require_internal(o, e))
@@ -251,7 +245,6 @@ bool outlet_send(struct outlet *o, const struct outward *request, const json_t *
 			break;
 		if (!exchange_outwait(gh, &x, e))
 			return false;
-		o->seen_ms = 0;
 	}
 	if (reply)
 		*reply = request->mutation ? json_object_get(gh->reply, "data") : gh->reply;

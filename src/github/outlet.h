@@ -1,6 +1,6 @@
 /*
- * The disclosure gate, and the only way to write to GitHub. It knows the repository's visibility
- * as of the last few seconds, and every text of a request passes through it.
+ * The disclosure gate, and the only way to write to GitHub. It asks for the repository's
+ * visibility before each write that depends on it, and every text of a request passes through it.
  */
 #pragma once
 
@@ -18,8 +18,7 @@ struct outlet {
 	bool shows_internal;
 	struct datum *preview; /* if set, an array that gets each request of a dry run */
 
-	int64_t seen_ms;
-	bool effect_noted;
+	bool is_observed, effect_noted;
 	struct scrubber scrubber;
 };
 

@@ -109,7 +109,7 @@ static bool update(struct push *p, struct posting *one, struct err *e)
 	if ((!is_stale || issue_get(gh, &p->o.link, one->issue->number, &one->issue, e)) &&
 	    posting_update(&p->o, one, e))
 		return true;
-	if (!p->o.seen_ms || (gh->failure != GH_GONE && gh->failure != GH_MOVED))
+	if (!p->o.is_observed || (gh->failure != GH_GONE && gh->failure != GH_MOVED))
 		return err_wrap(e, "%s", one->name);
 	one->action = MISSING;
 	return true;

@@ -37,10 +37,14 @@ setup() {
 	assert_equal "$(writes | grep -c INTERNAL)" 3
 }
 
-@test "a repository that turns public during a wait gets no more" {
+@test "a repository that turns public during a wait, or between two writes, gets no more" {
 	hub 'fault("^POST", 429, headers={"Retry-After": 1}, then=lambda: setattr(repo, "visibility", "public"))'
 	exits 3 "the visibility of acme/widgets is public" dacli github push
 	prints 0 hub 'len(repo.issues)'
+
+	hub 'repo.visibility = "private"; fault("^POST", None, then=lambda: setattr(repo, "visibility", "public"))'
+	exits 3 "the visibility of acme/widgets is public" dacli github push
+	prints 1 hub 'len(repo.issues)'
 }
 
 @test "what is sent holds no secret or machine path, cannot act, and fits GitHub's limits" {

@@ -171,8 +171,10 @@ fault("Two", 403, message="You have exceeded a secondary rate limit")'
 	for n in {101..121}; do
 		put_task "$n-task" <<<"# Task $n"
 	done
-	hub 'usual_headers["X-RateLimit-Limit"] = 5000'
+	hub 'usual_headers["X-RateLimit-Limit"] = 5000; repo.visibility = "public"'
+	dacli github link --allow-public
+	forget_requests
 	exits 0 "one write a second" dacli github push
-	prints 21 hub 'len(repo.issues)'
+	assert_equal "$(hub 'len(repo.issues)') $(requests ^GET | wc -l)" "21 2"
 	exits 3 '(`github push`) cannot be undone' dacli undo
 }
