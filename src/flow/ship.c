@@ -5,6 +5,7 @@
 #include "flow/forge.h"
 #include "git/push.h"
 #include "git/remote.h"
+#include "github/linking.h"
 #include "plan/record_commit.h"
 #include "run/attribution.h"
 #include "run/credentials.h"
@@ -102,24 +103,41 @@ static bool send(const struct workspace *ws, const struct repo *repo, const strv
 	return true;
 }
 
+typedef VEC(struct link) link_list;
+
+/* The links of projects to origin, or else one with no consent if origin is on GitHub. */
+static bool find_links(const struct runner *runner, link_list *links, struct err *e)
+{
+	const struct workspace *ws = runner->ws;
+	project_list projects;
+	struct err elsewhere;
+	struct link link;
+
+	if (!project_load_all(ws, &projects, e))
+		return false;
+	vec_each (project, &projects)
+		if (link_of(project, &link, &elsewhere) &&
+		    remote_require_named(&runner->repo, link.repo, &elsewhere))
+			vec_push(ws->arena, links, link);
+	if (!links->len && repo_of_origin(ws, &link.repo, &elsewhere))
+		vec_push(ws->arena, links, {.repo = link.repo});
+	return true;
+}
+
 /* It holds every finding and decision. Why they may not go to origin, or NULL. */
 static const char *why_record_stays(const struct runner *runner, const struct shipment *s)
 {
-	struct workspace *ws = runner->ws;
-	auto_gh struct gh gh = {ws};
-	project_list projects;
+	auto_gh struct gh gh = {runner->ws};
+	link_list links = {0};
+	struct outlet outlet;
 	struct err e;
 
-	if (!project_load_all(ws, &projects, &e))
-		return str_dup(ws->arena, str_of(e.text));
-	vec_each (project, &projects) {
-		struct outlet outlet;
-		struct link link;
-
-		if (!link_of(project, &link, &e) ||
-		    !remote_require_named(&runner->repo, link.repo, &e))
-			continue;
-		outlet_observe(&gh, &link, s->include_internal, &outlet, &e);
+	if (!find_links(runner, &links, &e))
+		return str_dup(gh.ws->arena, str_of(e.text));
+	vec_each (link, &links) {
+		if (!outlet_observe(&gh, link, s->include_internal, &outlet, &e))
+			return str_format(gh.ws->arena, "%s: %s", outlet_why_withheld(&outlet),
+					  e.text);
 		if (!outlet.shows_internal)
 			return outlet_why_withheld(&outlet);
 	}

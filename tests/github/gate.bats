@@ -47,6 +47,14 @@ setup() {
 	prints 1 hub 'len(repo.issues)'
 }
 
+@test "the record stays out of a public repository that nobody has linked" {
+	sed -i /^github_repo:/d .dacli/projects/core/project.md
+	hub 'repo.visibility = "public"'
+	prints '["main"]' json .pushed.branches ship --push --record-branch record
+	hub 'repo.visibility = "private"'
+	prints '["main","record"]' json .pushed.branches ship --push --record-branch record
+}
+
 @test "what is sent holds no secret or machine path, cannot act, and fits GitHub's limits" {
 	put_task 002-long <<-EOF
 		# @everyone $(printf 'é%.0s' {1..300})
