@@ -104,10 +104,25 @@ static size_t machine_path_length(const struct scrubber *s, const char *text, co
 	return str_equal(temporary, "/tmp") ? 0 : folder_length(text, temporary);
 }
 
+/* Its last letter is no part of what follows: a colour, raw or spelt out, or a \n in JSON. */
+static bool follows_escape(const char *text, size_t at)
+{
+	if (at < 2)
+		return false;
+	if (text[at - 2] == '\\')
+		return true;
+	if (!strchr("mK", text[--at]))
+		return false;
+	while (at && strchr("0123456789;", text[at - 1]))
+		at--;
+	return at && text[at - 1] == '[';
+}
+
 /* As a word of its own, or joined to an option such as -I; not as the tail of another path. */
 static bool may_start_path(const char *text, size_t at)
 {
 	return !at || !(is_name_byte(text[at - 1]) || text[at - 1] == '.') ||
+	       follows_escape(text, at) ||
 	       (at >= 2 && text[at - 2] == '-' && isupper((unsigned char)text[at - 1]));
 }
 
@@ -121,8 +136,9 @@ static size_t private_length(const struct scrubber *s, const char *text, size_t 
 	*instead = REDACTED;
 	if (at >= 3 && str_after(text + at - 3, "://"))
 		len = userinfo_length(text + at);
-	return len || (at && isalnum((unsigned char)text[at - 1])) ? len
-								   : credential_length(text + at);
+	if (len || (at && isalnum((unsigned char)text[at - 1]) && !follows_escape(text, at)))
+		return len;
+	return credential_length(text + at);
 }
 
 const char *scrub_private(struct scrubber *s, const char *text)

@@ -61,6 +61,7 @@ setup() {
 		## Context
 		Key hunter2-hunter2 in $PWD/.dacli/worktrees/_1/src/a.c and $HOME/.netrc
 		Fixes #7 for @alice <!-- dacli:t-003-x ws:y -->
+		\\x1b[01m\\x1b[K$PWD/a.c\\n$HOME/b\\nghp_0123456789abcdefgh src/home/page
 		$(seq 20000)
 	EOF
 	DEPLOY_TOKEN=hunter2-hunter2 dacli github push core 2
@@ -68,6 +69,7 @@ setup() {
 	[[ ${lines[0]} == "002: @|everyone éé"*"é..." ]]
 	assert_equal "${lines[4]}" "Key [redacted] in ./src/a.c and ~/.netrc"
 	assert_equal "${lines[5]}" "Fixes issue #7 for @|alice <|!-- dacli:t-003-x ws:y -->"
+	assert_equal "${lines[6]}" '\x1b[01m\x1b[K./a.c\n~/b\n[redacted] src/home/page'
 	assert_equal "${lines[-1]}" "[cut here: GitHub takes no more]"
 
 	forget_requests
