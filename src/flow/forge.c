@@ -138,3 +138,10 @@ bool forge_judge(struct forge *forge, const struct pull *pull, const char *head,
 				   git_short(a, head))};
 	return true;
 }
+
+bool forge_judge_afresh(struct forge *forge, const struct pull **pull, const char *head,
+			struct pull_standing *standing, struct err *e)
+{
+	return forge_done(forge, pull_reread(&forge->gh, &forge->outlet.link, pull, e)) &&
+	       forge_judge(forge, *pull, head, standing, e);
+}

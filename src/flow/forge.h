@@ -47,3 +47,6 @@ bool forge_read_policy(struct forge *forge, struct err *e);
 /* GitHub takes a moment to see a push, so one whose head is not `head` is pending. */
 bool forge_judge(struct forge *forge, const struct pull *pull, const char *head,
 		 struct pull_standing *standing, struct err *e);
+/* The same just before a merge, since much can happen there while the checks run here. */
+bool forge_judge_afresh(struct forge *forge, const struct pull **pull, const char *head,
+			struct pull_standing *standing, struct err *e);

@@ -186,6 +186,9 @@ static bool go_on_from(struct parcel *p, const struct offer *offer, struct err *
 
 	if (!forge_judge(p->forge, p->pull, offer->head, &standing, e))
 		return false;
+	if (standing.readiness == PULL_READY && calls_for_merge(p->how, &standing) &&
+	    !forge_judge_afresh(p->forge, &p->pull, offer->head, &standing, e))
+		return false;
 	if (!calls_for_merge(p->how, &standing))
 		return stay_open(p, &standing);
 	if (standing.readiness != PULL_READY) {

@@ -140,6 +140,7 @@ static bool merge_trunk_in(struct machine *m, const char *why, struct err *e)
 static bool merge(struct machine *m, struct err *e)
 {
 	struct job *job = m->job;
+	struct pull_standing standing;
 	auto_close int turn = -1;
 
 	if (!forge_begin_merge(job->forge, &turn, e))
@@ -154,7 +155,10 @@ static bool merge(struct machine *m, struct err *e)
 		return go_to(m, STEP_JUDGE);
 
 	const struct offer offer = offer_of(m);
-	if (task_pull_merge(job->forge, &offer, &job->pull, MERGE_SQUASH, e))
+	bool is_seen = forge_judge_afresh(job->forge, &job->pull, offer.head, &standing, e);
+	if (is_seen && (job->pull->state != PULL_OPEN || standing.readiness != PULL_READY))
+		return go_to(m, STEP_WATCH);
+	if (is_seen && task_pull_merge(job->forge, &offer, &job->pull, MERGE_SQUASH, e))
 		return finish_merged(m, e);
 	return e->kind == ERR_REFUSED && leave_open(m, e->text);
 }

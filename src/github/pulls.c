@@ -2,9 +2,14 @@
 
 #include <sys/param.h>
 
+#include "base/interrupt.h"
+#include "git/objects.h"
+
 enum {
-	BRANCHES_PER_QUERY =
-		25 /* GitHub gives a query ten seconds, and checks are slow to gather */
+	/* GitHub gives a query ten seconds, and checks are slow to gather. */
+	BRANCHES_PER_QUERY = 25,
+	FIRST_PAUSE_MS = 250,
+	LAST_PAUSE_MS = 16 * 1000,
 };
 
 const char *const check_state_names[] = {"absent", "passed", "stopped", "pending", "failed", NULL};
@@ -48,7 +53,7 @@ static const char *commit_at(struct arena *a, const json_t *object, const char *
 {
 	const char *oid = js_copy(a, object, key);
 
-	return oid && *oid && !oid[strspn(oid, "0123456789abcdef")] ? oid : NULL;
+	return oid && git_is_object_id(oid) ? oid : NULL;
 }
 
 static enum check_state state_of_check(const json_t *node)
@@ -221,4 +226,35 @@ bool pull_find(struct gh *gh, const struct link *link, const char *branch, const
 		return false;
 	*pull = map_get(&pulls, branch);
 	return true;
+}
+
+bool pull_is_unsettled(const struct pull *pull)
+{
+	return pull->state == PULL_OPEN && str_equal(pull->merge_state, "UNKNOWN");
+}
+
+bool pull_reread(struct gh *gh, const struct link *link, const struct pull **pull, struct err *e)
+{
+	const struct pull *before = *pull;
+
+	for (int pause_ms = FIRST_PAUSE_MS; pause_ms <= LAST_PAUSE_MS; pause_ms *= 2) {
+		const struct pull *now;
+
+		if (!pull_find(gh, link, before->head, &now, e))
+			return false;
+		if (!now || now->number != before->number || !str_equal(now->base, before->base))
+			return err_set(e, ERR_REFUSED,
+				       "pull request #%d has just been replaced, or given another "
+				       "base; see %s",
+				       before->number, before->url);
+		*pull = now;
+		if (!pull_is_unsettled(now))
+			return true;
+		if (!interrupt_sleep(pause_ms, -1))
+			return err_set(e, ERR_INTERRUPTED, "interrupted while waiting for GitHub");
+	}
+	return err_set(
+		e, ERR_REFUSED,
+		"GitHub cannot yet say whether pull request #%d may be merged; run this again",
+		before->number);
 }

@@ -54,6 +54,11 @@ bool pulls_find(struct gh *gh, const struct link *link, const strv *branches, st
 bool pull_find(struct gh *gh, const struct link *link, const char *branch, const struct pull **pull,
 	       struct err *e);
 
+/* GitHub works out whether an open one may be merged only after it has been asked. */
+bool pull_is_unsettled(const struct pull *pull);
+/* For a merge: replaces *pull with what it is now, once that is settled. */
+bool pull_reread(struct gh *gh, const struct link *link, const struct pull **pull, struct err *e);
+
 struct pull_draft {
 	const char *head, *base, *head_commit;
 	const char *title, *body;

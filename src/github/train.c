@@ -145,6 +145,9 @@ static bool try_to_merge(struct journey *j, struct err *e)
 {
 	const struct train *train = &j->train;
 
+	if (j->request->merge && pull_is_unsettled(j->pull) &&
+	    !pull_reread(j->outlet.gh, &train->link, &j->pull, e))
+		return false;
 	if (!require_unmoved(j, train->source, train->source_commit, j->pull->head_commit, e) ||
 	    !train_judge(j->outlet.gh, train, j->pull, &j->obstacle, e))
 		return false;

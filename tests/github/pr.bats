@@ -92,6 +92,9 @@ add_check(repo, '$BRANCH', 'lint', 'FAILURE', 'A stray tab\x1b[2J', app=7)"
 
 	hub "add_check(repo, '$BRANCH', 'lint', app=7); pull(repo, 1)['review'] = 'REVIEW_REQUIRED'"
 	exits 3 "needs a review" dacli pr land --task 1
+	hub "pull(repo, 1).update(review='APPROVED', merge_state='BLOCKED', unsettled=2)"
+	exits 3 "is held by a rule" dacli pr land --task 1
+	hub "pull(repo, 1)['merge_state'] = 'CLEAN'"
 	commit_to "$ORIGIN" pushed-meanwhile answer.txt "42 and more" "$BRANCH"
 	hub "pull(repo, 1)['review'] = 'APPROVED'
 fault('PUT ', None, then=lambda: repo.git('branch', '-f', '$BRANCH', 'pushed-meanwhile'))"

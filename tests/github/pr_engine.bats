@@ -113,6 +113,7 @@ repo.fields['allow_squash_merge'] = False"
 	dacli task add Pears --verify true
 	dacli work --width 2
 
+	hub "for number in 1, 2: pull(repo, number)['unsettled'] = 2"
 	run -0 dacli work --merge-when-green
 	assert_equal "$(json '.[].status' task list | xargs) $(run_count)" "done done 2"
 	assert_contains "$(grep -rh '^{"command"' .dacli/projects)" "$(git rev-parse 'main^{tree}')"

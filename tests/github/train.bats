@@ -52,7 +52,12 @@ commit_id='$(git rev-parse "$3")', author_association='${4:-MEMBER}'))"
 $(review ann APPROVED HEAD~; review passerby APPROVED HEAD NONE)"
 	exits 3 "0 of 1 approvals" train --apply --merge
 
-	hub "$(review ann APPROVED HEAD; review ann COMMENTED HEAD)
+	hub "$(review ann APPROVED HEAD; review bob CHANGES_REQUESTED HEAD~; review bob COMMENTED HEAD)"
+	exits 3 "has a request for changes" train --apply --merge
+	hub "$(review bob DISMISSED HEAD~); pull(repo, 1).update(merge_state='BLOCKED', unsettled=1)"
+	exits 3 "is held by a rule" train --apply --merge
+
+	hub "$(review ann COMMENTED HEAD); pull(repo, 1)['merge_state'] = 'CLEAN'
 fault('PUT .*merge', 'lose')"
 	run -0 train --apply --merge
 	assert_contains "$output" $'task 001-page\n  next is deleted on GitHub'
@@ -82,10 +87,16 @@ fault('PUT .*merge', 'lose')"
 	git -C "$ORIGIN" rev-parse --verify next
 }
 
-@test "a train that someone else merged keeps a source on which other work waits" {
+@test "a train that someone else merged keeps a source on which other work waits, or that is protected" {
 	train --apply
 	advance topic Later
 	hub 'add_pull(repo, "topic", "next"); merge_pull(repo, 1, "merge")'
 	prints merged state --dry-run
 	assert_contains "$(train --apply)" "next is kept, since pull requests into it are open"
+
+	advance next More
+	train --apply
+	hub 'protect(repo, legacy=["ci"]); merge_pull(repo, 3, "merge")'
+	assert_contains "$(train --apply)" "next is kept, since it is protected"
+	git -C "$ORIGIN" rev-parse --verify next
 }

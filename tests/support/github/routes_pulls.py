@@ -74,6 +74,9 @@ def merged_tree(repo, found):
 def merge_state(repo, found):
     if found["state"] != "open" or found["fork"]:
         return "UNKNOWN"
+    if found.get("unsettled"):  # for so many reads
+        found["unsettled"] -= 1
+        return "UNKNOWN"
     if not merged_tree(repo, found):
         return "DIRTY"
     if repo.tables["ci"].get("strict") and repo.git("rev-list", f"{found['sha']}..{found['base']}"):
