@@ -1,15 +1,13 @@
 #include "github/exchange.h"
 
-#include <unistd.h>
-
 #include "base/clock.h"
-#include "base/env.h"
 #include "base/interrupt.h"
-#include "base/proc.h"
 #include "base/text.h"
+#include "github/program.h"
+
+#define ESCAPES_FLAG "--allow-escape-sequences"
 
 enum {
-	GH_TIMEOUT_MS = 60 * 1000,
 	GH_EXIT_NO_LOGIN = 4,
 	/* What GitHub asks for when a secondary limit names no time. */
 	FIRST_BACKOFF_MS = 60 * 1000,
@@ -56,47 +54,6 @@ static bool is_plain_path(struct arena *a, const char *path)
 
 	return *path >= 'a' && *path <= 'z' && !path[strspn(path, ALLOWED)] &&
 	       !strstr(folders, "/../") && !strstr(folders, "/./");
-}
-
-static bool run_gh(struct gh *gh, const char *const *args, const char *input, struct proc_result *r,
-		   struct err *e)
-{
-	/* Each of these would change what gh prints. */
-	const char *const *settings =
-		ARGV("GH_FORCE_TTY", "", "CLICOLOR_FORCE", "0", "NO_COLOR", "1", "GH_DEBUG", "0",
-		     "GH_PROMPT_DISABLED", "1", "GH_NO_UPDATE_NOTIFIER", "1");
-	struct arena *a = gh->ws->arena;
-	const char *program = proc_find(a, "gh");
-	strv argv = {0};
-	strv env = {0};
-
-	if (!program)
-		return fail(gh, GH_NO_PROGRAM, e, ERR_FAILED,
-			    "gh is not on PATH; install GitHub's CLI, then run `gh auth login`");
-	strv_push(a, &argv, program);
-	strv_extend(a, &argv, args);
-	strv_extend(a, &env, (const char *const *)environ);
-	for (; *settings; settings += 2)
-		env_set(a, &env, settings[0], settings[1]);
-	return proc_run(a,
-			&(struct proc_spec){argv.items, env.items, .input = str_of(input),
-					    .timeout_ms = GH_TIMEOUT_MS},
-			r, e);
-}
-
-bool gh_version(struct gh *gh, const char **version, struct err *e)
-{
-	struct proc_result r;
-
-	if (!run_gh(gh, ARGV("--version"), NULL, &r, e))
-		return false;
-
-	const char *number = str_after(r.out.ptr, "gh version ");
-	if (!number)
-		return fail(gh, GH_NO_PROGRAM, e, ERR_FAILED,
-			    "the gh on PATH is not GitHub's CLI; install that one");
-	*version = str_dup(gh->ws->arena, (struct str){number, strcspn(number, " \n")});
-	return true;
 }
 
 const char *gh_header(const struct gh *gh, const char *name)
@@ -232,21 +189,36 @@ static bool judge(struct gh *gh, const struct exchange *x, const struct proc_res
 	return true;
 }
 
-bool exchange_run(struct gh *gh, const struct exchange *x, struct err *e)
+static void forget_reply(struct gh *gh)
 {
-	struct arena *a = gh->ws->arena;
-	struct proc_result r;
-	strv args = {0};
-	int64_t started_ms = clock_steady_ms();
-
 	gh->failure = GH_OK;
 	gh->status = 0;
 	gh->reply = NULL;
 	gh->headers = gh->text = str_of("");
-	if (x->writes && gh->ws->dry_run)
-		return fail(gh, GH_WITHHELD, e, ERR_FAILED, "a dry run cannot write to GitHub");
-	if (!is_plain_path(a, x->path))
-		return fail(gh, GH_WITHHELD, e, ERR_USAGE, "'%s' names nothing on GitHub", x->path);
+}
+
+struct paging {
+	struct gh *gh;
+	const struct exchange *x;
+};
+
+static bool take_early_page(void *context, struct str reply, struct err *e)
+{
+	const struct paging *p = context;
+
+	read_reply(p->gh, reply, false);
+	if (!judge(p->gh, p->x, &(struct proc_result){.err = str_of("")}, e) ||
+	    !p->x->take_page(p->x->context, e))
+		return false;
+	forget_reply(p->gh);
+	return true;
+}
+
+static bool run_api(struct gh *gh, const struct exchange *x, bool allows_escapes,
+		    struct proc_result *r, struct err *e)
+{
+	struct arena *a = gh->ws->arena;
+	strv args = {0};
 
 	strv_extend(a, &args,
 		    ARGV("api", "--include", "--method", x->method, "--header",
@@ -254,9 +226,35 @@ bool exchange_run(struct gh *gh, const struct exchange *x, struct err *e)
 	if (x->body)
 		strv_extend(a, &args,
 			    ARGV("--header", "Content-Type: application/json", "--input", "-"));
+	if (x->take_page)
+		strv_push(a, &args, "--paginate");
+	if (allows_escapes)
+		strv_push(a, &args, ESCAPES_FLAG);
 	strv_extend(a, &args, ARGV("--", x->path));
-	++*(x->writes ? &gh->writes : &gh->reads);
-	if (!run_gh(gh, args.items, x->body, &r, e))
+	return gh_run(gh,
+		      &(struct gh_call){args.items, x->body, x->take_page ? take_early_page : NULL,
+					&(struct paging){gh, x}},
+		      r, e);
+}
+
+bool exchange_run(struct gh *gh, const struct exchange *x, struct err *e)
+{
+	struct arena *a = gh->ws->arena;
+	struct proc_result r;
+	int64_t started_ms = clock_steady_ms();
+
+	forget_reply(gh);
+	if (x->writes && gh->ws->dry_run)
+		return fail(gh, GH_WITHHELD, e, ERR_FAILED, "a dry run cannot write to GitHub");
+	if (!is_plain_path(a, x->path))
+		return fail(gh, GH_WITHHELD, e, ERR_USAGE, "'%s' names nothing on GitHub", x->path);
+
+	gh->writes += x->writes;
+	/* A job's log has colours. A new gh prints those only with a flag that an old one rejects.
+	 */
+	if (!run_api(gh, x, x->wants_text, &r, e) ||
+	    (x->wants_text && strstr(r.err.ptr, "unknown flag: " ESCAPES_FLAG) &&
+	     !run_api(gh, x, false, &r, e)))
 		return !gh->failure && no_answer(gh, x->writes, str_dup(a, str_of(e->text)), e);
 	read_reply(gh, r.out, x->wants_text);
 	/* A GitHub Enterprise Server has no limits unless they are turned on. */

@@ -10,6 +10,11 @@ struct exchange {
 	const char *body; /* JSON, or NULL */
 	bool writes;
 	bool wants_text;
+	/* If set, gh reads on to the last page, and this is called as each earlier one is the
+	 * reply. */
+	bool (*take_page)(void *context, struct err *e);
+	void *context;
+	int dropped;	   /* by a gateway */
 	int64_t waited_ms; /* on rate limits, over all its attempts */
 };
 

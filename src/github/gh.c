@@ -29,20 +29,18 @@ const char *gh_escape(struct arena *a, const char *value)
 }
 
 /* GitHub's gateways drop a request now and then, and a read is safe to repeat. */
-static bool ask(struct gh *gh, struct exchange x, struct err *e)
+static bool ask(struct gh *gh, struct exchange *x, struct err *e)
 {
-	int second_chances = 1;
-
-	while (!exchange_run(gh, &x, e))
-		if (!(gh->failure == GH_UNREACHABLE && gh->status && second_chances-- > 0) &&
-		    !exchange_outwait(gh, &x, e))
+	while (!exchange_run(gh, x, e))
+		if (!(gh->failure == GH_UNREACHABLE && gh->status && !x->dropped++) &&
+		    !exchange_outwait(gh, x, e))
 			return false;
 	return true;
 }
 
 bool gh_get(struct gh *gh, const char *path, const json_t **reply, struct err *e)
 {
-	bool ok = ask(gh, (struct exchange){"GET", path}, e);
+	bool ok = ask(gh, &(struct exchange){"GET", path}, e);
 
 	*reply = ok ? gh->reply : NULL;
 	return ok;
@@ -50,7 +48,7 @@ bool gh_get(struct gh *gh, const char *path, const json_t **reply, struct err *e
 
 bool gh_get_text(struct gh *gh, const char *path, struct str *text, struct err *e)
 {
-	bool ok = ask(gh, (struct exchange){"GET", path, .wants_text = true}, e);
+	bool ok = ask(gh, &(struct exchange){"GET", path, .wants_text = true}, e);
 
 	*text = ok ? gh->text : str_of("");
 	return ok;
@@ -66,7 +64,7 @@ static bool incomplete(struct gh *gh, const char *what, int pages, struct err *e
 	return err_set(e, ERR_FAILED, "GitHub sent no list for %s; run this again", what);
 }
 
-/* Only the query of the link is taken, so a reply cannot send the login to another address. */
+/* The link names the host as well, which a path may not. */
 static const char *next_page(const struct gh *gh, const char *path)
 {
 	const char *links = gh_header(gh, "Link");
@@ -82,32 +80,50 @@ static const char *next_page(const struct gh *gh, const char *path)
 			  (int)(end - query), query);
 }
 
+struct listing {
+	struct gh *gh;
+	const char *path, *member;
+	gh_visitor *visit;
+	void *context;
+	int pages;
+	bool has_more;
+	struct exchange rest; /* from the first page that is not yet taken */
+};
+
+static bool take_page(void *listing, struct err *e)
+{
+	struct listing *l = listing;
+	struct gh *gh = l->gh;
+	const json_t *items = l->member ? json_object_get(gh->reply, l->member) : gh->reply;
+	size_t place = json_array_size(gh->kept) - 1;
+
+	if (++l->pages > MAX_PAGES || !json_is_array(items))
+		return incomplete(gh, l->path, l->pages, e);
+	const char *next = next_page(gh, l->path);
+	l->has_more = next;
+	l->rest = (struct exchange){"GET", str_or(next, l->rest.path), .take_page = take_page,
+				    .context = l};
+	for (size_t i = 0; i < json_array_size(items); i++)
+		l->visit(l->context, json_array_get(items, i));
+	json_array_remove(gh->kept, place);
+	gh->reply = NULL;
+	return true;
+}
+
+/* One gh reads all the pages. After a rate limit or a dropped request, another goes on from there.
+ */
 bool gh_each(struct gh *gh, const char *path, const char *member, gh_visitor *visit, void *context,
 	     struct err *e)
 {
-	const char *page = str_format(gh->ws->arena, "%s%cper_page=%d", path,
-				      strchr(path, '?') ? '&' : '?', PAGE_SIZE);
+	const char *first = str_format(gh->ws->arena, "%s%cper_page=%d", path,
+				       strchr(path, '?') ? '&' : '?', PAGE_SIZE);
+	struct listing l = {gh,	     path,
+			    member,  visit,
+			    context, .rest = {"GET", first, .take_page = take_page, .context = &l}};
 
-	for (int number = 1; page; number++) {
-		const json_t *reply;
-
-		if (number > MAX_PAGES)
-			return incomplete(gh, path, number, e);
-		if (!gh_get(gh, page, &reply, e))
-			return number > 1 && err_wrap(e, "page %d", number);
-
-		const json_t *items = member ? json_object_get(reply, member) : reply;
-		if (!json_is_array(items))
-			return incomplete(gh, path, number, e);
-		page = next_page(gh, path);
-
-		size_t place = json_array_size(gh->kept) - 1;
-		for (size_t i = 0; i < json_array_size(items); i++)
-			visit(context, json_array_get(items, i));
-		json_array_remove(gh->kept, place);
-		gh->reply = NULL;
-	}
-	return true;
+	if (!ask(gh, &l.rest, e))
+		return l.pages && err_wrap(e, "after page %d", l.pages);
+	return take_page(&l, e) && (!l.has_more || incomplete(gh, path, l.pages, e));
 }
 
 static void collect(void *all, const json_t *item)
@@ -135,7 +151,7 @@ static bool query_with(struct gh *gh, const char *query, const char *variables, 
 		gh->failure = GH_WITHHELD;
 		return err_set(e, ERR_FAILED, "a mutation must pass the disclosure gate");
 	}
-	if (!ask(gh, (struct exchange){"POST", GRAPHQL_PATH, body}, e))
+	if (!ask(gh, &(struct exchange){"POST", GRAPHQL_PATH, body}, e))
 		return false;
 	*data = json_object_get(gh->reply, "data");
 	return true;

@@ -32,7 +32,7 @@ struct gh {
 	const json_t *reply; /* also of a failure; NULL if it was not JSON */
 	struct str headers, text;
 
-	int reads, writes;
+	int writes;
 	int64_t next_write_ms;
 	json_t *kept;
 	const char *login;

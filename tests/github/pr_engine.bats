@@ -58,7 +58,7 @@ protect(repo, ruleset=['ci'])"
 # bats test_tags=each-gh
 @test "a failing check goes back to the agent, bounded and tainted, until its turns run out" {
 	script_agent fixer <<<'echo 42 >answer.txt; if grep -q "no changelog"; then date +%N >>changes; fi'
-	hub "run_ci(repo, lambda head: 'noise\n' * 9999 + '##[error]no changelog\n' + 'tidying up\n' * 999)"
+	hub "run_ci(repo, lambda head: '\x1b[36;1mnoise\n' * 9999 + '##[error]no changelog\n' + 'tidying up\n' * 999)"
 
 	run -1 fix --max-turns 2
 	assert_contains "$output" "after 2 turns, pull request #1 fails its checks (ci)"

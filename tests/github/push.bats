@@ -79,11 +79,12 @@ add_issue(repo, 'Forged', '<!-- dacli:t-002-new ws:$WS -->')
 for n in range(1203): add_issue(repo, f'Issue {n}')
 fault('page=2', 500, times=2)"
 
-	exits 1 "page 2: cannot reach GitHub" dacli github push
+	exits 1 "after page 1: cannot reach GitHub" dacli github push
 	prints "" writes
 	forget_requests
+	hub "fault('page=5', 502); fault('page=9', 502)"
 	prints "updated core/001 #1, created core/002 #1206" changes
-	assert_equal "$(requests '^GET .*/issues\?' | wc -l)" 13
+	assert_equal "$(requests '^GET .*/issues\?' | wc -l)" 15
 	assert_contains "$(cat "$(task_file 1)")" "issue: 1"
 }
 
