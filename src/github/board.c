@@ -61,9 +61,11 @@ static bool gather_cards(struct boarding *b, const char *project, struct err *e)
 		b->unpushed += !issue;
 	}
 	vec_each (finding, &findings) {
+		const char *marker = marker_for(ws, "finding-issue", finding->id);
 		const struct issue *issue =
-			issues_by_marker(&b->issues, marker_for(ws, "finding-issue", finding->id));
+			issues_by_marker(&b->issues, marker_in_project(ws->arena, marker, project));
 
+		issue = issue ? issue : issues_by_marker(&b->issues, marker);
 		if (issue)
 			add_card(b, issue, issue->is_open ? TASK_OPEN : TASK_DONE);
 	}

@@ -38,13 +38,21 @@ static struct issue *issue_of(struct arena *a, const json_t *item)
 	return issue;
 }
 
+/* Up to its ">", if it has one. */
+static size_t marker_length(const char *text)
+{
+	return 1 + strcspn(text + 1, "<>\n");
+}
+
 strv markers_in(struct arena *a, const char *text)
 {
 	strv markers = {0};
 
 	while ((text = strstr(text, MARKER_START))) {
-		size_t len = 1 + strcspn(text + 1, "<>\n");
+		size_t len = marker_length(text);
 
+		if (str_after(text + len, ">" PROJECT_MARKER))
+			len += 1 + marker_length(text + len + 1);
 		if (text[len] == '>')
 			strv_push(a, &markers, str_dup(a, (struct str){text, len + 1}));
 		text += len;

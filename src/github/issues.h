@@ -28,7 +28,7 @@ bool issues_read(struct gh *gh, const struct link *link, const char *filter,
 struct issue *issues_by_number(const struct issue_index *index, int number);
 /* The oldest that holds it. */
 struct issue *issues_by_marker(const struct issue_index *index, const char *marker);
-/* The markers in a text. */
+/* The markers in a text. A note's and its project's are one. */
 strv markers_in(struct arena *a, const char *text);
 
 /* Fails with GH_GONE for one that was deleted, and GH_MOVED for one that was transferred. */

@@ -114,6 +114,11 @@ const char *marker_for(const struct workspace *ws, const char *kind, const char 
 			  str_or(kind, ""), id, str_or(doc_get(&ws->config, "id"), ""));
 }
 
+const char *marker_in_project(struct arena *a, const char *marker, const char *project)
+{
+	return str_format(a, "%s" PROJECT_MARKER "%s -->", marker, project);
+}
+
 bool marker_author_counts(struct gh *gh, const json_t *item, bool *counts, struct err *e)
 {
 	const json_t *user = json_object_get(item, "user");

@@ -32,6 +32,9 @@ void mapping_set(struct doc *d, const char *repo, int issue);
 #define MARKER_START "<!-- dacli"
 /* <!-- dacli-<kind>:<id> ws:<workspace id> -->. A task's has no kind. */
 const char *marker_for(const struct workspace *ws, const char *kind, const char *id);
+/* A note's id is unique only in its project, so this follows its marker at once. */
+#define PROJECT_MARKER MARKER_START "-project:"
+const char *marker_in_project(struct arena *a, const char *marker, const char *project);
 /*
  * Whether the markers in an issue, a comment or a pull request count. Anyone can copy one, so they
  * do only from this login, from those who have a part in the repository, and from its apps.

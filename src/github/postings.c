@@ -127,21 +127,27 @@ static bool choose_tasks(struct gathering *g, task_list *tasks, struct err *e)
 	return true;
 }
 
-static void describe_note(const struct workspace *ws, const struct doc *d, struct posting *p)
+static void describe_note(const struct workspace *ws, const char *project, const struct doc *d,
+			  struct posting *p)
 {
 	static const char *const MARKER_KINDS[] = {NULL, "decision", "finding-issue", "finding"};
 	struct arena *a = ws->arena;
 	const char *title = str_or(p->note->title, p->note->name);
 	const char *severity = doc_choice(d, "severity", note_severity_names);
 	const char *text = str_or(doc_prose(d), "");
+	const char *marker = marker_for(ws, MARKER_KINDS[p->kind], p->name);
 	strv aliases = doc_list(d, "mirror_aliases");
 
 	if (!severity || str_index(note_severity_names, severity) < 0)
 		severity = "unspecified";
-	p->draft = (struct issue_draft){marker_for(ws, MARKER_KINDS[p->kind], p->name), title, text,
+	p->draft = (struct issue_draft){marker_in_project(a, marker, project), title, text,
 					.internal = true};
-	vec_each (alias, &aliases)
-		strv_push(a, &p->former_markers, marker_for(ws, MARKER_KINDS[p->kind], *alias));
+	strv_push(a, &p->former_markers, marker);
+	vec_each (alias, &aliases) {
+		marker = marker_for(ws, MARKER_KINDS[p->kind], *alias);
+		strv_extend(a, &p->former_markers,
+			    ARGV(marker_in_project(a, marker, project), marker));
+	}
 	if (p->kind == POSTING_COMMENT) {
 		p->draft.body = str_format(a, "**Finding (%s, %s):** %s\n\n%s", severity,
 					   note_trust_names[note_trust(d)], title, text);
@@ -194,7 +200,7 @@ static bool add_notes(struct gathering *g, enum posting_kind kind, struct err *e
 				      : &g->postings->withheld_findings);
 			continue;
 		}
-		describe_note(g->ws, &d, &p);
+		describe_note(g->ws, project, &d, &p);
 		vec_push(g->ws->arena, &g->postings->list, p);
 	}
 	return true;

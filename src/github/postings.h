@@ -20,7 +20,7 @@ struct posting {
 	const struct task *task;	 /* itself, or that which a comment is about */
 	const struct note_summary *note; /* NULL for a task */
 	struct issue_draft draft;
-	strv former_markers; /* of the notes that were merged into it */
+	strv former_markers; /* without its project, and of the notes that were merged into it */
 	bool is_finished;    /* so its issue is closed */
 	int mapped;	     /* the issue that its file names, or 0 */
 

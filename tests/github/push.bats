@@ -103,23 +103,35 @@ fault("^POST .*/comments", "lose")'
 	prints "[2, 1]" hub '[len(repo.issues), len(repo.tables["comments"])]'
 }
 
-@test "two pushes at once leave one issue for each task, also from two clones" {
+@test "two pushes at once leave one issue for each task and one comment for each finding, also from two clones" {
 	put_task 001-one <<<"# One"
 	prints "0 0" race "dacli github push" <<<"1 2"
 	assert_equal "$(writes | wc -l)" 1
 
 	put_task 002-two <<<"# Two"
+	dacli note add finding "It leaks" --about 1
 	cp -a "$REPO" ../clone
 	hub 'fault("^POST", "hold")'
 	forget_requests
 	changes core >../slower 3>&- &
 	slower=$!
 	wait_until grep -q ^POST "$HUB/log"
-	(cd ../clone && prints "created core/002 #2" changes)
+	(cd ../clone && prints "created core/002 #2, created f-it-leaks #1" changes)
 	hub 'release()'
 	wait "$slower"
 	prints "adopted core/002 #2" cat ../slower
 	assert_contains "$(issues)" $'2 open 002: Two [type:task status:open]\n3 closed 002: Two [duplicate]'
+	prints '[1, 1]' hub '[len(repo.tables["comments"]), repo.issues[1]["comments"]]'
+}
+
+@test "two projects in one repository do not share a note's issue" {
+	dacli project add Other
+	dacli github link other
+	for project in core other; do
+		dacli note add decision "Use UTF-8" --project "$project" --rejected Latin-1 --because "$project"
+	done
+	prints "created d-use-utf-8 #1" changes core
+	prints "created d-use-utf-8 #2" changes other
 }
 
 @test "a deleted or transferred issue is not filed again unasked, and a renamed repository is followed" {

@@ -103,3 +103,10 @@ def create_comment(request, number):
     find_issue(request, number)
     check_lengths(request.body)
     return Reply(201, add_comment(request.repo, int(number), request.body["body"], LOGIN))
+
+
+@route("DELETE", r"{repo}/issues/comments/(\d+)")
+def delete_comment(request, number):
+    comment = request.repo.tables["comments"].pop(int(number))
+    request.repo.issues[int(comment["issue_url"].split("/")[-1])]["comments"] -= 1
+    return Reply(204)
