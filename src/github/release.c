@@ -16,7 +16,11 @@ bool release_prepare(struct gh *gh, const struct project *p, const struct releas
 		return err_set(e, ERR_USAGE,
 			       "'%s' is neither a branch nor a commit; give --target one",
 			       draft->target);
-	return link_of(p, &link, e) && outlet_open(gh, &link, false, o, e);
+	if (!link_of(p, &link, e))
+		return false;
+	/* It holds only the caller's own words, and history that the repository has already. */
+	link.public_allowed = true;
+	return outlet_open(gh, &link, false, o, e);
 }
 
 /* By the list, since asking for a tag's release does not find a draft. */

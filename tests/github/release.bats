@@ -19,6 +19,7 @@ released() {
 	for existed in false true; do
 		prints $existed json .existed github release core v1 --draft --notes "Built in $PWD, @all"
 	done
+	hub 'repo.visibility = "public"'
 	dacli github release core v2 --title Two --prerelease
 	exits 3 "cannot be undone" dacli undo
 	prints '[["v1", true, false, false], ["Two", false, true, true]]' \
@@ -27,15 +28,13 @@ released() {
 	assert_lacks "$(writes)" @all
 }
 
-@test "a release is refused for a bad tag, a tag that is elsewhere, and without consent" {
+@test "a release is refused for a bad tag, a tag that is elsewhere, and without the grant" {
 	git tag v1
 	git commit -qm Later --allow-empty
 	git push -q origin main v1
 	exits 2 "git allows no tag" dacli github release core 'v 1'
 	exits 3 "the tag v1 is at" dacli github release core v1 --target main
 	DACLI_AGENT=$(new_agent a-reader ro) exits 3 "rw grant" dacli github release core v2
-	hub 'repo.visibility = "public"'
-	exits 3 "--allow-public" dacli github release core v2
 	prints "" writes
 }
 
@@ -45,9 +44,9 @@ released() {
 	ship=(ship --tasks 1 --project core --release v1)
 	exits 2 "needs --push" dacli "${ship[@]}"
 	exits 2 "after the merge" dacli "${ship[@]}" --push --pr
-	hub 'repo.visibility = "public"'
-	exits 3 "--allow-public" dacli "${ship[@]}" --push
-	hub 'repo.visibility = "private"; fault("POST .*releases", 500)'
+	hub 'fault("^GET", 401)'
+	exits 1 "gh auth login" dacli "${ship[@]}" --push
+	hub 'fault("POST .*releases", 500)'
 	assert_contains "$(dacli "${ship[@]}" --push --dry-run)" "would be cut"
 	prints "$start" git rev-parse main
 
