@@ -45,6 +45,7 @@ COMMAND(glossary) = {
 	.example = "dacli glossary --term page --def 'Twenty rows of a listing'",
 	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS | HAS_DRY_RUN,
 	UNDOABLE("With --term, adds a term"),
+	.gate = "An agent in a run cannot add one",
 	OPTIONS(struct glossary_args,
 		OPT_LINE(struct glossary_args, slug, "slug", NULL,
 			 "The project, if there are several", .positional = true),

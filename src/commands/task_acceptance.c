@@ -23,7 +23,7 @@ COMMAND(migrate) = {
 	.example = "dacli task acceptance migrate 1 --apply PLAN_ID",
 	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
 	UNDOABLE("With --apply, adds criteria to a task, and taints it"),
-	.gate = "Only the task's owner; the issue is still the one that was shown",
+	.gate = "The task's owner or root; the issue is still the one that was shown",
 	OPTIONS(struct migration, TASK_ARG(struct migration),
 		OPT_LINE(struct migration, section, "from-section", "name",
 			 "The issue's heading, if it is not Acceptance"),

@@ -28,7 +28,7 @@ COMMAND(edit) = {
 	.example = "dacli task edit 1 --priority must --accept 'An empty list has one page'",
 	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN | DEFINES,
 	UNDOABLE("Changes a task"),
-	.gate = "Only the task's owner",
+	.gate = "The task's owner or root",
 	OPTIONS(struct edit_args, TASK_ARG(struct edit_args),
 		OPT_LINE(struct edit_args, edit.title, "title", "text",
 			 "Its title; the file and the branch keep their names"),
