@@ -14,7 +14,8 @@ struct order order_for(const struct run_request *request, const char *run, struc
 	struct order order = {
 		.run = run,
 		.task_id = request->task->id,
-		.token = request->worker->token,
+		/* The broker asks for no token, so a node is sent one that opens nothing. */
+		.token = launch->executor ? agent_new_token(ws->arena) : request->worker->token,
 		.launch = *session_launch(request),
 		.verb = request->correction ? NULL : verb_of(launch, request->task),
 		.state = {request->base, request->branch.name, &request->trunk,
