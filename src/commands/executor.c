@@ -56,6 +56,8 @@ COMMAND(add) = {
 			  "A word of the command; these replace the preset's", .verbatim = true),
 		OPT_FLAG(struct executor_draft, through_shell, "through-shell",
 			 "That command hands its words to a shell, as ssh does"),
+		OPT_FLAG(struct executor_draft, tracked_only, "tracked-only",
+			 "Its work needs no submodule, and nothing from .worktreeinclude"),
 		OPT_LIST(struct executor_draft, env, "env", "NAME",
 			 "A variable that the command needs; credentials are refused")),
 	.run = run_add,

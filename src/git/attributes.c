@@ -27,13 +27,15 @@ static bool add_file(struct digest *digest, const char *path, bool *name_filters
 	return true;
 }
 
-bool attributes_scan(struct arena *a, const char *tree, const strv *tracked,
+bool attributes_scan(struct arena *a, const char *git_dir, const char *tree, const strv *tracked,
 		     struct attributes *found, struct err *e)
 {
 	struct digest digest;
 
 	*found = (struct attributes){0};
 	digest_start(&digest);
+	if (!add_file(&digest, path_join(a, git_dir, "info/attributes"), &found->name_filters, e))
+		return false;
 	vec_each (path, tracked)
 		if (str_equal(path_base(*path), ATTRIBUTES_FILE) &&
 		    !add_file(&digest, path_join(a, tree, *path), &found->name_filters, e))

@@ -1,4 +1,4 @@
-/* The rules by which git writes a checkout's files: every tracked .gitattributes. */
+/* The rules by which git writes a checkout's files: every .gitattributes, and its own. */
 #pragma once
 
 #include "base/err.h"
@@ -11,5 +11,5 @@ struct attributes {
 	bool name_filters;
 };
 
-bool attributes_scan(struct arena *a, const char *tree, const strv *tracked,
+bool attributes_scan(struct arena *a, const char *git_dir, const char *tree, const strv *tracked,
 		     struct attributes *found, struct err *e);

@@ -191,7 +191,7 @@ bool checkout_reset(const struct checkout *c, const struct checkout_state *state
 		return false;
 	if (!fs_mkdirs(c->tree, e) || !fs_remove_tree(checkout_file(c, "index.lock"), e) ||
 	    (state->commit && !(reused && needs_mending(&r) ? mend : read_tree)(&r, e)) ||
-	    !attributes_scan(&scratch, c->tree, &r.tracked, &attributes, e))
+	    !attributes_scan(&scratch, c->repo->git_dir, c->tree, &r.tracked, &attributes, e))
 		return false;
 
 	/* A file that should be encrypted, or kept in LFS, would be stored as it is. */

@@ -132,6 +132,30 @@ bool submodules_find(const struct checkout *c, struct reporter *report, submodul
 	return true;
 }
 
+bool submodules_fillable(struct repo *repo, const char *commit, strv *paths, struct err *e)
+{
+	const struct git_call call = {ARGV("ls-tree", "-z", "-r", "-d", commit)};
+	struct arena *a = repo->arena;
+	strv entries = {0};
+
+	*paths = (strv){0};
+	if (fs_exists(path_join(a, repo->root, ".gitmodules")) &&
+	    !git_fields(repo, &call, &entries, e))
+		return false;
+	vec_each (entry, &entries) { /* "<mode> <type> <id>\t<path>" */
+		const char *id = str_after(*entry, "160000 commit ");
+
+		if (!id)
+			continue;
+
+		const struct str oid = {id, strcspn(id, "\t")};
+		const char *path = id + oid.len + 1;
+		if (!obstacle(repo, path, str_dup(a, oid), clone_at(repo, path)))
+			strv_push(a, paths, path);
+	}
+	return true;
+}
+
 struct checkout_state submodule_state(const struct submodule *s,
 				      const struct checkout_state *parent)
 {

@@ -14,6 +14,8 @@ typedef VEC(struct submodule) submodule_list;
 /* Those in the checkout's index. Says once why one stays empty. */
 bool submodules_find(const struct checkout *c, struct reporter *report, submodule_list *found,
 		     struct err *e);
+/* The paths of those in `commit` that a checkout would be filled with. */
+bool submodules_fillable(struct repo *repo, const char *commit, strv *paths, struct err *e);
 /* Fills those that can be, nested ones too, and records them all. */
 bool submodules_fill(const struct checkout *c, const submodule_list *found,
 		     const struct checkout_state *parent, struct err *e);

@@ -120,6 +120,7 @@ bool executor_parse(const char *name, const struct doc *d, struct executor *x, s
 						    : program,
 		.cache = doc_get(d, "cache"),
 		.through_shell = doc_is_true(d, "through_shell"),
+		.tracked_only = doc_is_true(d, "tracked_only"),
 		.env_passthrough = doc_list(d, "env_passthrough"),
 	};
 	return read_fields(d, x, e) || err_wrap(e, "executor %s", name);

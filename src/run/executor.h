@@ -29,6 +29,7 @@ struct executor {
 	const char *program; /* dacli, as that machine finds it */
 	const char *cache;   /* the worker's folder there, or NULL for its default */
 	bool through_shell;  /* the command hands its words to a shell there, as ssh does */
+	bool tracked_only;   /* its work needs no submodule and no included file */
 	strv env_passthrough;
 	VEC(struct host) hosts;
 	struct resources resources;

@@ -31,6 +31,8 @@ static void apply_overrides(const struct executor_draft *draft, struct doc *d)
 		doc_set_list(d, "command", draft->command.items);
 	if (draft->through_shell)
 		doc_set(d, "through_shell", "true");
+	if (draft->tracked_only)
+		doc_set(d, "tracked_only", "true");
 	if (draft->env.len) {
 		strv_extend(d->arena, &env, draft->env.items);
 		doc_set_list(d, "env_passthrough", env.items);

@@ -7,7 +7,7 @@
 struct executor_draft {
 	const char *name, *preset, *program, *cache;
 	strv command, options, hosts, env;
-	bool through_shell;
+	bool through_shell, tracked_only;
 };
 
 bool executor_add(struct workspace *ws, const struct actor *actor,

@@ -4,6 +4,7 @@
 #include "run/capability.h"
 #include "run/contract.h"
 #include "run/probe_cache.h"
+#include "run/remote/parity.h"
 #include "run/review.h"
 #include "run/session.h"
 #include "run/skills.h"
@@ -154,6 +155,7 @@ bool run_prepare(const struct run_request *request, struct str *prompt, struct e
 		buf_puts(&text, verb_prefix(launch, request->task));
 	if (!vet_runtime(request, e) || !review_vet(launch, request->runner->unconfined, e) ||
 	    !has_pull_request(request, e) ||
+	    !parity_require(&request->runner->repo, launch->executor, request->base, e) ||
 	    (!session_resumes(request) && !add_briefing(request, &fields, &text, e)) ||
 	    (request->correction && !prompt_add(ws, "supervise_correction", &fields, &text, e)))
 		return false;

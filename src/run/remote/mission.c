@@ -3,9 +3,9 @@
 #include <sys/utsname.h>
 
 #include "base/digest.h"
+#include "base/env.h"
 #include "base/fs.h"
 #include "base/path.h"
-#include "git/includes.h"
 #include "git/pack.h"
 #include "run/remote/fields.h"
 #include "store/config.h"
@@ -54,6 +54,7 @@ static const struct member MEMBERS[] = {
 	{MEMBER_BYTES, AT(exclude)},
 	{MEMBER_LIST, AT(settings)},
 	{MEMBER_FLAG, AT(nested)},
+	{MEMBER_BYTES, AT(attributes)},
 };
 
 static const struct layout LAYOUT = {MEMBERS, COUNT_OF(MEMBERS)};
@@ -72,16 +73,43 @@ static const char *repository_id(struct arena *a, const struct repo *repo, const
 	return digest + strlen(digest) - REPOSITORY_ID_LENGTH;
 }
 
-static void mention_includes(const struct workspace *ws, const struct repo *repo)
+/* Where git looks for the user's own ignore rules. */
+static bool find_user_ignores(const struct repo *repo, const char **path, struct err *e)
 {
-	static bool mentioned; /* every turn and check would say it again */
+	const struct git_call call = {ARGV("config", "--type=path", "core.excludesFile"),
+				      .may_say_no = true};
+	const char *xdg = getenv("XDG_CONFIG_HOME");
+	struct arena *a = repo->arena;
 
-	if (mentioned || !fs_exists(path_join(ws->arena, repo->root, INCLUDES_FILE)))
-		return;
-	mentioned = true;
-	report_warning(ws->report,
-		       "the files that " INCLUDES_FILE " names may hold credentials, so "
-		       "no executor gets them; make them in the project's setup command");
+	if (!git_line(repo, &call, path, e))
+		return false;
+	if (!*path)
+		*path = xdg && *xdg ? path_join(a, xdg, "git/ignore")
+				    : path_join(a, env_home(), ".config/git/ignore");
+	if (**path != '/')
+		*path = path_join(a, repo->root, *path);
+	return true;
+}
+
+static bool read_git_file(const struct repo *repo, const char *name, struct str *text,
+			  struct err *e)
+{
+	return fs_read_optional(repo->arena, path_join(repo->arena, repo->git_dir, name),
+				GIT_FILE_MAX_BYTES, text, e);
+}
+
+/* Or what git ignores here would land from there. Of two rules, the later wins. */
+static bool read_ignores(const struct repo *repo, struct str *rules, struct err *e)
+{
+	struct str users = str_of("");
+	struct str local;
+	const char *path;
+
+	if (!find_user_ignores(repo, &path, e) || !read_git_file(repo, "info/exclude", &local, e) ||
+	    (fs_is_file(path) && !fs_read(repo->arena, path, GIT_FILE_MAX_BYTES, &users, e)))
+		return false;
+	*rules = str_of(str_format(repo->arena, "%s\n%s", users.ptr, str_or(local.ptr, "")));
+	return true;
 }
 
 bool mission_complete(const struct runner *runner, struct mission *m, struct err *e)
@@ -99,12 +127,9 @@ bool mission_complete(const struct runner *runner, struct mission *m, struct err
 		return true;
 	m->nested = runner->caller->task_id != NULL;
 	m->trunk = *m->order.state.trunk;
-	mention_includes(ws, repo);
-	if (!fs_read_optional(a, path_join(a, repo->git_dir, "shallow"), GIT_FILE_MAX_BYTES,
-			      &m->shallow, e) ||
-	    !fs_read_optional(a, path_join(a, repo->git_dir, "info/exclude"), GIT_FILE_MAX_BYTES,
-			      &m->exclude, e) ||
-	    !git_tags(repo, &m->tags, e))
+	if (!read_git_file(repo, "shallow", &m->shallow, e) ||
+	    !read_git_file(repo, "info/attributes", &m->attributes, e) ||
+	    !read_ignores(repo, &m->exclude, e) || !git_tags(repo, &m->tags, e))
 		return false;
 	m->repository = repository_id(a, repo, m);
 	return true;
@@ -133,8 +158,8 @@ static bool is_complete(struct arena *a, const struct mission *m)
 	vec_each (commit, &commits)
 		if (!git_is_object_id(*commit))
 			return false;
-	if (order->run &&
-	    !(order->task_id && order->token && order->launch.adapter.name && order->prompt.ptr))
+	if (order->run && !(path_is_name(order->run) && order->task_id && order->token &&
+			    order->launch.adapter.name && order->prompt.ptr))
 		return false;
 	return (!order->run && !m->check) ||
 	       (m->repository && path_is_name(m->repository) && m->tags);

@@ -1,6 +1,7 @@
 #include "run/remote/remote_check.h"
 
 #include "base/text.h"
+#include "run/remote/parity.h"
 #include "run/remote/relay.h"
 
 enum {
@@ -42,6 +43,8 @@ bool remote_check(const struct runner *runner, const struct checkout_state *stat
 				    .timeout_s = check->timeout_s};
 	struct relay r;
 
+	if (!parity_require(runner->slot.checkout.repo, runner->executor, state->commit, e))
+		return false;
 	for (int losses = 1;; losses++) {
 		r = (struct relay){runner, runner->executor, {order, check->command}};
 		if (!check_capture(ws, &runner->slot.vault->secrets, check, run_there, &r, result,
