@@ -79,7 +79,8 @@ bool runner_take_slot(struct runner *runner, struct err *e)
 	auto_close int turn = -1;
 
 	return interrupt_defer(e) && await_salvagers(runner->ws, &turn, e) &&
-	       slot_acquire(runner->ws, &runner->repo, &runner->slot, e);
+	       slots_salvage(runner->ws, &runner->repo, e) &&
+	       slot_take_free(runner->ws, &runner->repo, &runner->slot, e);
 }
 
 void runner_close(struct runner *runner)

@@ -9,6 +9,7 @@
 #include "run/keep.h"
 #include "run/record.h"
 #include "run/toolchains.h"
+#include "run/whereabouts.h"
 #include "sandbox/system.h"
 #include "store/agent.h"
 #include "store/config.h"
@@ -47,7 +48,12 @@ static bool salvage(struct workspace *ws, const struct slot *slot, struct err *e
 	if (!record_has_ended(ws, lease.run)) {
 		doc_set(&outcome, "outcome", "interrupted");
 		doc_set(&outcome, "reason", "its supervisor died");
-		if (lease.branch && !lease.executor && fs_is_dir(slot->checkout.tree)) {
+		if (lease.branch && lease.executor) {
+			const struct whereabouts where = whereabouts_read(ws, lease.run);
+
+			doc_set(&outcome, "left_out",
+				whereabouts_of_files(ws->arena, &where, lease.run));
+		} else if (lease.branch && fs_is_dir(slot->checkout.tree)) {
 			if (!vault_load(slot->vault, e) || !keep_work(slot, &lease, &kept, e))
 				return false;
 			kept_work_describe(&kept, &outcome);
@@ -71,7 +77,8 @@ static bool is_leased(const struct workspace *ws, const char *name)
 	return !lease_read(ws->arena, slot_dir(ws, name), &lease, &unreadable) || lease.run;
 }
 
-bool slots_salvage(struct workspace *ws, struct repo *repo, struct err *e)
+bool slots_visit_abandoned(struct workspace *ws, struct repo *repo, slot_salvager *visit,
+			   struct err *e)
 {
 	strv names;
 
@@ -83,7 +90,7 @@ bool slots_salvage(struct workspace *ws, struct repo *repo, struct err *e)
 
 		if (is_leased(ws, *name) && !try_slot(ws, repo, *name, &slot, e))
 			return false;
-		if (slot.ws && !salvage(ws, &slot, &stuck))
+		if (slot.ws && !visit(ws, &slot, &stuck))
 			report_warning(ws->report,
 				       "unsaved work is in %s; copy it, then delete %s: %s",
 				       slot.checkout.tree, slot.checkout.dir, stuck.text);
@@ -92,11 +99,14 @@ bool slots_salvage(struct workspace *ws, struct repo *repo, struct err *e)
 	return true;
 }
 
-bool slot_acquire(struct workspace *ws, struct repo *repo, struct slot *slot, struct err *e)
+bool slots_salvage(struct workspace *ws, struct repo *repo, struct err *e)
+{
+	return slots_visit_abandoned(ws, repo, salvage, e);
+}
+
+bool slot_take_free(const struct workspace *ws, struct repo *repo, struct slot *slot, struct err *e)
 {
 	*slot = (struct slot){0};
-	if (!slots_salvage(ws, repo, e))
-		return false;
 	for (int number = 1; !slot->ws; number++) {
 		const char *name = str_format(ws->arena, "_%d", number);
 

@@ -18,10 +18,16 @@ struct slot {
 	struct vault *vault;
 };
 
+typedef bool slot_salvager(struct workspace *ws, const struct slot *slot, struct err *e);
+
+/* Holds in turn each slot that has a lease and no user. */
+bool slots_visit_abandoned(struct workspace *ws, struct repo *repo, slot_salvager *visit,
+			   struct err *e);
 /* Keeps the work of every run whose supervisor died. */
 bool slots_salvage(struct workspace *ws, struct repo *repo, struct err *e);
-/* Does that, then takes a free slot. */
-bool slot_acquire(struct workspace *ws, struct repo *repo, struct slot *slot, struct err *e);
+/* Passes over those that still have a lease. */
+bool slot_take_free(const struct workspace *ws, struct repo *repo, struct slot *slot,
+		    struct err *e);
 /* Leaves nothing of whatever ran there before. */
 bool slot_reset(const struct slot *slot, const struct checkout_state *state, struct err *e);
 /* The part of that which makes an empty HOME. */

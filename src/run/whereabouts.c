@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "base/id.h"
+#include "run/keep.h"
 #include "run/record.h"
 
 #define FILE_NAME "placement.txt"
@@ -17,6 +18,7 @@ void whereabouts_write(const struct workspace *ws, const char *run, const struct
 
 	doc_set(&d, "executor", w->executor);
 	doc_set(&d, "node", w->node);
+	doc_set(&d, "cache", w->cache);
 	if (w->started) {
 		doc_set_int(&d, "queued_ms", w->queued_ms);
 		doc_set_int(&d, "processes", w->used.processes);
@@ -46,5 +48,17 @@ struct whereabouts whereabouts_read(const struct workspace *ws, const char *run)
 		number_of(&d, "queued_ms", MAX(clock_wall_ms() - id_ulid_ms(run), 0)),
 		{(int)number_of(&d, "processes", 0), number_of(&d, "rss_bytes", 0),
 		 number_of(&d, "cpu_ms", 0), number_of(&d, "gpu_bytes", -1)},
+		doc_get(&d, "cache"),
 	};
+}
+
+const char *whereabouts_of_files(struct arena *a, const struct whereabouts *w, const char *run)
+{
+	if (!w->cache)
+		return NULL;
+	return str_format(
+		a,
+		"any files that it changed are still on node %s, in the repository %s: at " RUN_REFS
+		"/%s, or in a checkout there until that node's next run",
+		w->node, w->cache, run);
 }

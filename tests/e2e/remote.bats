@@ -1,6 +1,7 @@
 load ../support/common
 load ../support/agents
 load ../support/secrets
+load ../support/mcp
 load ../support/remote
 
 setup() {
@@ -16,18 +17,22 @@ teardown() {
 @test "a task is worked on and checked on a node that shares nothing, past its banner" {
 	printf '#!/bin/sh\ngit describe\ncat answer.txt\ndacli note add finding "Seen afar"\necho 42 >answer.txt\n' \
 		>"$NODE/bin/only-there"
+	echo 'touch mine.swp theirs.log' >>"$NODE/bin/only-there"
 	printf '#!/bin/sh\necho made >made.txt\n' >"$NODE/bin/prepare"
 	chmod +x "$NODE"/bin/*
 	dacli runtime add afar --preset generic-exec --binary only-there
 	git tag -am One v1
 	echo made.txt >>.git/info/exclude
+	mkdir -p {"$HOME","$NODE/home"}/.config/git
+	echo '*.swp' >"$HOME/.config/git/ignore"
+	echo '*.log' >"$NODE/home/.config/git/ignore"
 	dacli project show core --setup prepare
 	on_login <<<'printf "Welcome\nto the cluster"'
 	no_sandbox
 
 	run -0 dacli work "Fix it" --verify 'test -e made.txt && ./check.sh'
 
-	assert_equal "$(git show main:answer.txt) $(git diff --name-only v1 main)" "42 answer.txt"
+	assert_equal "$(git show main:answer.txt) $(git diff --name-only v1 main | xargs)" "42 answer.txt theirs.log"
 	assert_equal "$(transcript | head -2 | xargs)" "v1 41"
 	assert_contains "$(cat .dacli/projects/core/notes/*/*)" "Seen afar"
 	assert_equal "$(run_field executor) $(run_field node)" "box n1"
@@ -56,6 +61,19 @@ teardown() {
 	run -0 dacli spawn --task 1
 	assert_contains "$output" "had lost objects"
 	assert_equal "$(transcript) $(find "$NODE/cache" -name repository-old)" "41 "
+
+	# What has long been unused goes when next it fetches, and git then collects it.
+	cache=$(echo "$NODE"/cache/*/repository-*/.git)
+	blob=$(echo stale | git -C "$cache" hash-object -w --stdin)
+	mkdir -p "$cache/refs/dacli/runs"
+	echo "$blob" | tee "$cache/refs/have/$blob" >"$cache/refs/dacli/runs/old"
+	touch -d '15 days ago' "$cache"/{refs/have/"$blob",refs/dacli/runs/old,objects/??/*}
+	git rev-parse main | tee "$cache"/refs/have/"${blob:2}"{10..99} >/dev/null
+	printf '[gc]\nautoPackLimit = 1\n' >"$NODE/home/.gitconfig"
+	echo newer >new.txt
+	commit_all Newer
+	dacli spawn --task 1
+	run -1 git -C "$cache" cat-file -e "$blob"
 }
 
 @test "a remote agent is confined, is fenced at home, and has the node's login, which stays there" {
@@ -63,6 +81,7 @@ teardown() {
 	echo '{"token":"nodes-own-login-9876543210"}' >"$NODE/home/login.json"
 	echo private >"$NODE/home/diary"
 	script_agent leaker <<-EOF
+		echo \$DACLI_AGENT >$SHARED/token
 		grep -c nodes-own ~/login.json
 		cat ~/login.json $NODE/home/diary
 		dacli note add finding "Login" --body "\$(cat ~/login.json)"
@@ -79,6 +98,7 @@ teardown() {
 	assert_lacks "$(transcript)" nodes-own-logi
 	assert_nowhere "own-login-|$ANY_TOKEN"
 	assert_equal "$(grep -rl own-login "$NODE/cache")" ""
+	run ! env DACLI_AGENT="$(<"$SHARED/token")" dacli whoami
 
 	script_agent strayer <<<'echo 42 >answer.txt; echo true >check.sh'
 	run -1 dacli spawn --task 1 --grant rw --claim answer.txt --runtime strayer
@@ -127,6 +147,22 @@ teardown() {
 	assert_equal "$(run_field node)" n1
 }
 
+@test "MCP works in a remote run, and a cancelled call ends what it started" {
+	script_agent client <<<"dacli mcp serve <$SHARED/in >$SHARED/out"
+	script_agent child <<<'echo started; sleep 600'
+	connect spawn_writer --runtime client
+
+	call get_context
+	assert_equal "$(structured .result.task_id)" "$(dacli task show 1 --json | jq -r .id)"
+	begin spawn '{"task":"1","runtime":"child","detach":false}'
+	wait_until eval '[[ $(transcript) == started ]]'
+	cancel "$LAST_ID"
+
+	dacli wait "$(last_run)" || true
+	assert_equal "$(run_field reason)" "was ended with the call that spawned it"
+	disconnect
+}
+
 @test "a budget ends a remote run" {
 	script_agent spender --usage-format stream-json <<-'EOF'
 		echo '{"type":"assistant","message":{"id":"m","content":[],"usage":{"output_tokens":900}}}'
@@ -139,12 +175,15 @@ teardown() {
 }
 
 @test "a node that dies or is preempted costs a turn, and keeps what was sent" {
+	echo '{"token":"nodes-own-login-9876543210"}' >"$NODE/home/login.json"
+	on_login <<<'echo DUE TO PREEMPTION >&2'
 	script_agent unlucky <<-EOF
 		turn=\$((\$(ls $SHARED | wc -l) + 1))
 		dacli note add finding "Turn \$turn"
 		touch turn-\$turn $SHARED/\$turn
 		[ \$turn = 4 ] && echo 42 >answer.txt || sleep 600
 	EOF
+	sed -i '1a login_file: login.json' .dacli/runtimes/unlucky.md
 	# Preemption signals git too: once in the second turn, and every time in the third.
 	node_git <<-EOF
 		*pack-objects*)
@@ -162,7 +201,11 @@ teardown() {
 
 	assert_equal "$(git ls-tree --name-only main | grep turn- | xargs)" "turn-2 turn-4"
 	assert_equal "$(grep -rl '^# Turn [1-4]' .dacli/projects | wc -l)" 4
-	assert_contains "$(<"$BATS_TEST_TMPDIR/background.log")" "lost its node n1: it was told to stop"
+	assert_contains "$(<"$BATS_TEST_TMPDIR/background.log")" "time limit (DUE TO PREEMPTION)"
+	assert_equal "$(grep -rl own-login "$NODE/cache")" ""
+	mapfile -t runs < <(dacli runs list --json | jq -r 'reverse[].id')
+	assert_contains "$(stranded_files "${runs[0]}")" turn-1
+	assert_contains "$(stranded_files "${runs[2]}")" turn-3
 }
 
 @test "a node that goes silent is lost, a task stops at its turn limit, and a check is run again" {
@@ -178,16 +221,23 @@ teardown() {
 	assert_equal "$(dacli runs list --json | jq length)" 1
 
 	dacli config node_timeout 1m
-	on_login <<<"[ \$(wc -l <$NODE/jobs) != 2 ] || exec cat $NODE/greeting"
+	# ENDED with exit code 0, then DONE from a worker that was told to stop.
+	printf '\15\0\0\0\0\16\0\0\0\6\4\0\0\0\0011' >"$NODE/preempted"
+	on_login <<-EOF
+		case \$(wc -l <$NODE/jobs) in
+		2) exec cat $NODE/greeting ;;
+		3) exec cat $NODE/greeting $NODE/preempted ;;
+		esac
+	EOF
 	: >"$NODE/jobs"
 	run -0 dacli work "Fix it again" --verify ./check.sh
-	assert_contains "$output" "so the check is run again"
+	assert_equal "$(grep -c "so the check is run again" <<<"$output")" 2
 }
 
 @test "a job ends with its coordinator, queued or running, and no stale checkout is taken for its work" {
 	script_agent local <<<'echo stale >stale.txt'
 	dacli spawn --task 1 --grant rw --claim answer.txt --executor local || true
-	script_agent sleeper <<<"touch $SHARED/up; sleep 600"
+	script_agent sleeper <<<"touch half $SHARED/up; sleep 600"
 
 	on_login <<<"sh -c 'echo \$\$ >$SHARED/queued; exec sleep 600'"
 	in_background dacli spawn --task 1 --grant rw --claim . --runtime sleeper
@@ -201,8 +251,11 @@ teardown() {
 	end_background
 	wait_until has_ended "$(<"$NODE/worker")"
 
-	dacli wait "$(last_run)"
+	id=$(last_run)
+	dacli wait "$id"
 	assert_equal "$(run_field outcome) $(git branch --list 'dacli/*')" "interrupted "
+	dacli spawn --task 1 --runtime local || true
+	assert_contains "$(stranded_files "$id")" half
 }
 
 @test "a node with another dacli, none, no agent or no filter is refused, and one that is down is tried again" {
@@ -227,10 +280,34 @@ teardown() {
 	run -1 dacli spawn --task 1 --runtime gone
 	assert_contains "$output" "executor box, on n1: runtime gone needs"
 
-	echo '*.key filter=crypt' >.gitattributes
-	commit_all Encrypt
-	run -3 dacli spawn --task 1 --runtime quick
-	assert_contains "$output" "filters do not travel"
+	for rules in .git/info/attributes .gitattributes; do
+		echo '*.key filter=crypt' >$rules
+		git add -A && git commit -q --allow-empty -m Encrypt
+		run -3 dacli spawn --task 1 --runtime quick
+		assert_contains "$output" "filters do not travel"
+		rm $rules
+	done
+}
+
+@test "a checkout that would lack submodules or included files is refused, unless the executor allows it" {
+	script_agent quick <<<true
+	git init -q lib
+	git -C lib commit -q --allow-empty -m Begin
+	git submodule -q add ./lib lib
+	commit_all "Add lib"
+	run -3 dacli spawn --task 1 --dry-run
+	assert_contains "$output" "without the submodules (lib)"
+
+	rm -rf lib/.git
+	echo .env | tee .env .worktreeinclude >>.git/info/exclude
+	run -3 dacli spawn --task 1
+	assert_contains "$output" "names (.env)"
+	run -3 dacli accept 1 --verify true
+	assert_contains "$output" "names (.env)"
+	[ ! -e "$NODE/jobs" ]
+
+	dacli executor add bare --arg "$NODE/start" --cache "$NODE/cache" --tracked-only
+	dacli spawn --task 1 --executor bare
 }
 
 @test "nothing that a worker sends is trusted" {

@@ -41,6 +41,7 @@ no_sandbox() {
 
 # in_background COMMAND...: sets $BACKGROUND, which end_background ends if the test did not.
 in_background() {
+	: >"$BATS_TEST_TMPDIR/background.log" # now, or a wait could find the last command's words
 	"$@" >"$BATS_TEST_TMPDIR/background.log" 2>&1 3>&- &
 	BACKGROUND=$!
 }

@@ -49,3 +49,9 @@ agent_is() {
 has_ended() {
 	[[ $(ps -o stat= -p "$1") != [!Z]* ]]
 }
+
+# stranded_files RUN: the names in its snapshot, fetched from where its outcome says that it is.
+stranded_files() {
+	[[ $(<".dacli/runs/$1/outcome.md") =~ in\ the\ repository\ (.*):\ at\ ([^,]*), ]] &&
+		git fetch -q "${BASH_REMATCH[@]:1}" && git ls-tree --name-only FETCH_HEAD
+}

@@ -10,6 +10,7 @@
 #include "base/fs.h"
 #include "base/path.h"
 #include "git/pack.h"
+#include "run/keep.h"
 #include "store/lock.h"
 
 #define DEFAULT_PARENT "/var/tmp" /* HOME is often shared between nodes, and slow */
@@ -24,10 +25,14 @@ enum {
 	FILE_MAX_BYTES = 64 * 1024 * 1024,
 };
 
-/* Haves stay loose refs, since their times say when each was last used. */
+/*
+ * Refs stay loose, since their times say when each was last used. The node's own git settings must
+ * not decide what a snapshot holds.
+ */
 static const char GIT_CONFIG[] =
 	"[gc]\n\tautoDetach = false\n\tpackRefs = false\n\tpruneExpire = 3.days.ago\n"
-	"[core]\n\tbare = false\n";
+	"[core]\n\tbare = false\n\tautocrlf = false\n"
+	"\texcludesFile = /dev/null\n\tattributesFile = /dev/null\n";
 static const char SHA256_CONFIG[] =
 	"\trepositoryformatversion = 1\n[extensions]\n\tobjectformat = sha256\n";
 
@@ -57,11 +62,11 @@ static int open_locked(const char *dir, int how)
 	return fd;
 }
 
-static bool is_stale(const char *dir)
+static bool is_stale(const char *path)
 {
 	struct stat st;
 
-	return lstat(dir, &st) == 0 && st.st_mtime < time(NULL) - REPOSITORY_KEPT_S;
+	return lstat(path, &st) == 0 && st.st_mtime < time(NULL) - REPOSITORY_KEPT_S;
 }
 
 static void remove_stale_repositories(struct arena *a, const char *top)
@@ -129,7 +134,8 @@ static bool make_git_dir(const struct cache *c, const struct mission *m, struct 
 	       keep_file(c, "config", str_of(config), e) &&
 	       keep_file(c, "HEAD", str_of("ref: refs/heads/none\n"), e) &&
 	       keep_file(c, "shallow", m->shallow, e) &&
-	       keep_file(c, "info/exclude", m->exclude, e);
+	       keep_file(c, "info/exclude", m->exclude, e) &&
+	       keep_file(c, "info/attributes", m->attributes, e);
 }
 
 bool cache_open(struct cache *c, const char *parent, const struct mission *m, struct err *e)
@@ -149,6 +155,37 @@ bool cache_open(struct cache *c, const char *parent, const struct mission *m, st
 	c->repo->tags = m->tags;
 	c->repo->is_cache = true;
 	remove_stale_repositories(a, ws->root);
+	return true;
+}
+
+/* Without git, since every run pays for it. */
+static bool write_ref(const struct repo *repo, const char *folder, const char *name, const char *id,
+		      struct err *e)
+{
+	struct arena *a = repo->arena;
+
+	return fs_replace(str_format(a, "%s/%s/%s", repo->git_dir, folder, name),
+			  str_of(str_format(a, "%s\n", id)), 0600, e);
+}
+
+bool cache_keep_snapshot(const struct repo *repo, const char *run, const char *tree, struct err *e)
+{
+	return write_ref(repo, RUN_REFS, run, tree, e);
+}
+
+static bool drop_stale_snapshots(const struct cache *c, struct err *e)
+{
+	const char *dir = git_path(c, RUN_REFS);
+	strv runs;
+
+	if (!fs_list(c->ws->arena, dir, "", &runs, e))
+		return false;
+	vec_each (run, &runs) {
+		const char *path = path_join(c->ws->arena, dir, *run);
+
+		if (is_stale(path))
+			unlink(path);
+	}
 	return true;
 }
 
@@ -244,17 +281,18 @@ bool cache_fill(const struct cache *c, const struct mission *m, struct uplink *u
 	if (!fetch(c, u, e) || !keep_file(c, "packed-refs", git_tags_file(a, m->tags), e))
 		return false;
 	vec_each (commit, &commits)
-		if (!fs_replace(have_path(c, *commit), str_of(str_format(a, "%s\n", *commit)), 0600,
-				e))
+		if (!write_ref(c->repo, HAVES, *commit, *commit, e))
 			return false;
-	if (!git_run(c->repo, &(struct git_call){ARGV("gc", "--auto", "--quiet")}, NULL, &untidy))
+	if (!drop_stale_snapshots(c, &untidy) ||
+	    !git_run(c->repo, &(struct git_call){ARGV("gc", "--auto", "--quiet")}, NULL, &untidy))
 		report_warning(c->ws->report, "cannot tidy the cache: %s", untidy.text);
 	return true;
 }
 
 bool cache_forget_if_damaged(const struct cache *c)
 {
-	const struct git_call walk = {ARGV("rev-list", "--objects", "--quiet", "--all")};
+	const struct git_call walk = {
+		ARGV("rev-list", "--objects", "--quiet", "--tags", "--glob", HAVES)};
 	auto_close int turn = -1;
 	struct err e;
 

@@ -80,12 +80,17 @@ void downlink_wait(struct downlink *l, struct pollfd *watches, size_t count, int
 	proc_pump(&l->proc, on_output, l, watches, count, ms_until(until_ms));
 }
 
+const char *downlink_last_words(struct arena *a, const struct downlink *l)
+{
+	return text_excerpt(a, str_trim(buf_str(&l->said)), DOWNLINK_SAID_BYTES);
+}
+
 const char *downlink_ending(struct arena *a, const struct downlink *l)
 {
-	struct str said = str_trim(buf_str(&l->said));
+	const char *said = downlink_last_words(a, l);
 
-	return str_format(a, "exit %d%s%s", proc_exit_code(l->proc.status), said.len ? ": " : "",
-			  text_excerpt(a, said, DOWNLINK_SAID_BYTES));
+	return str_format(a, "exit %d%s%s", proc_exit_code(l->proc.status), *said ? ": " : "",
+			  said);
 }
 
 static void discard(UNUSED void *context, UNUSED enum proc_stream stream, UNUSED struct str bytes)

@@ -26,6 +26,8 @@ void downlink_send(void *downlink, const struct wire_message *m);
 bool downlink_has_room(const struct downlink *l);
 /* Waits once, as proc_pump does. */
 void downlink_wait(struct downlink *l, struct pollfd *watches, size_t count, int64_t until_ms);
+/* The end of its stderr, on one line. */
+const char *downlink_last_words(struct arena *a, const struct downlink *l);
 /* How the command ended, with its last words. */
 const char *downlink_ending(struct arena *a, const struct downlink *l);
 /* Gives the command `patience_ms` to end by itself, then ends it and its job. */

@@ -12,6 +12,7 @@
 
 enum {
 	NAME_COLUMNS = 64,
+	PATH_COLUMNS = 500,
 	NOTE_COLUMNS = 1500,
 	MAX_NOTES = 100,
 	MAX_REMARKS = 32,
@@ -92,6 +93,9 @@ static bool on_started(struct exchange *x, struct wire_message *m, struct err *e
 		return err_set(e, ERR_FAILED, "it sent no launch plan");
 	exchange_enter(x, EXCHANGE_RUNNING);
 	r->where.started = true;
+	r->where.cache =
+		m->text ? text_excerpt(workspace_of(x)->arena, str_of(m->text), PATH_COLUMNS)
+			: NULL;
 	r->where.queued_ms = x->stage_ms - x->asked_for_ms;
 	publish(x);
 	return !r->on_started || r->on_started(r->context, &m->facts, e);
@@ -149,18 +153,18 @@ static bool on_call(struct exchange *x, struct wire_message *m, struct err *e)
 static bool on_ended(struct exchange *x, struct wire_message *m, UNUSED struct err *e)
 {
 	*x->result = m->exit;
-	/* Whoever stopped it there, only this side can call it killed or interrupted. */
-	if (m->exit.ending == ENDED_BY_REQUEST || m->exit.ending == ENDED_BY_INTERRUPT) {
-		x->result->ending = x->asked;
+	if (m->exit.ending == ENDED_BY_REQUEST || m->exit.ending == ENDED_BY_INTERRUPT)
 		x->cut_short = m->exit.ending;
-	}
+	/* Only this side can call it killed or interrupted, and the worker cannot gainsay that. */
+	if (x->asked || x->cut_short)
+		x->result->ending = x->asked;
 	x->relay->in_setup = m->flag;
 	x->relay->denials = m->list;
 	exchange_enter(x, EXCHANGE_RETURNING);
 	return true;
 }
 
-static bool writes(const struct exchange *x)
+bool exchange_writes(const struct exchange *x)
 {
 	const struct order *order = &x->relay->mission.order;
 
@@ -169,7 +173,7 @@ static bool writes(const struct exchange *x)
 
 static bool on_pack(struct exchange *x, struct wire_message *m, struct err *e)
 {
-	if (!writes(x))
+	if (!exchange_writes(x))
 		return err_set(e, ERR_FAILED, "it sent objects for a run that may not write");
 	if (m->flag)
 		pack_spool_close(&x->spool);
@@ -207,10 +211,12 @@ static bool on_done(struct exchange *x, struct wire_message *m, struct err *e)
 
 	if (x->stage != EXCHANGE_RETURNING && r->mission.repository)
 		return err_set(e, ERR_FAILED, "it ended before it began");
-	if (writes(x) && !take_harvest(x, &m->harvest, e))
+	if (exchange_writes(x) && !take_harvest(x, &m->harvest, e))
 		return false;
 	r->blocker = m->text;
-	if (x->cut_short || (m->flag && x->result->code)) {
+	/* A command may answer SIGTERM with exit code 0, so that is no sign that it had finished.
+	 */
+	if (x->cut_short || m->flag) {
 		x->result->ending = x->asked;
 		if (!x->asked)
 			r->lost = x->cut_short == ENDED_BY_REQUEST

@@ -38,6 +38,8 @@ struct exchange {
 };
 
 void exchange_enter(struct exchange *x, enum exchange_stage stage);
+/* Whether a snapshot is to come back. */
+bool exchange_writes(const struct exchange *x);
 /* Acts on all that has come from the worker. */
 bool exchange_read(struct exchange *x, struct err *e);
 /* Passes on what the packer has ready. */

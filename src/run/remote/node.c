@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "base/fs.h"
 #include "base/interrupt.h"
+#include "run/remote/node_slot.h"
 #include "store/config.h"
 
 enum {
@@ -58,7 +59,8 @@ void node_announce_start(struct node *n, struct station_facts facts)
 {
 	n->started = true;
 	n->uplink.heard_ms = clock_steady_ms(); /* its beats went unread during the setup */
-	uplink_send(&n->uplink, &(struct wire_message){MESSAGE_STARTED, .facts = facts});
+	uplink_send(&n->uplink,
+		    &(struct wire_message){MESSAGE_STARTED, .text = n->cache.dir, .facts = facts});
 }
 
 static bool carry_out(struct node *n, const char *cache_parent, struct wire_message *done,
@@ -66,21 +68,17 @@ static bool carry_out(struct node *n, const char *cache_parent, struct wire_mess
 {
 	struct mission *m = &n->mission;
 	struct slot *slot = &n->runner.slot;
-	struct err left_for_the_next;
 
 	if (!m->order.run && !m->check)
 		return true;
 	if ((m->order.run && !launch_find_program(&n->ws, &m->order.launch, e)) ||
 	    !cache_open(&n->cache, cache_parent, m, e) ||
-	    !cache_fill(&n->cache, m, &n->uplink, e) ||
-	    !slot_acquire(&n->ws, &n->runner.repo, slot, e))
+	    !cache_fill(&n->cache, m, &n->uplink, e) || !node_slot_acquire(&n->runner, e))
 		return false;
 	n->uplink.secrets = &slot->vault->secrets;
 
 	bool ok = m->check ? node_run_check(n, e) : node_run_agent(n, done, e);
-	slot_clear_home(slot, &left_for_the_next);
-	vault_close(slot->vault, &left_for_the_next);
-	slot_release(slot);
+	node_slot_release(slot, n->unsaved);
 	return ok;
 }
 
@@ -115,6 +113,8 @@ int node_main(const char *const *args)
 	struct node *n = arena_new(&arena, struct node);
 	struct err e;
 
+	if (str_equal(args[0], "--help"))
+		return fputs(USAGE, stdout) < 0 ? ERR_FAILED : EXIT_SUCCESS;
 	if ((args[0] && !given) || isatty(STDIN_FILENO)) {
 		fputs(USAGE, stderr);
 		return ERR_USAGE;

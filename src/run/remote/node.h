@@ -17,6 +17,7 @@ struct node {
 	struct runner runner;
 	struct cache cache;
 	bool started;
+	bool unsaved; /* the agent's files are nowhere but in the slot */
 };
 
 void node_announce_start(struct node *n, struct station_facts facts);

@@ -10,6 +10,7 @@
 #include "run/decoder.h"
 #include "run/probe_cache.h"
 #include "run/remote/node.h"
+#include "run/remote/node_slot.h"
 #include "run/remote/tunnel.h"
 #include "run/setup.h"
 
@@ -140,26 +141,26 @@ static void abridge(struct node *n, strv *remarks)
 	}
 }
 
-static bool return_work(struct node *n, struct harvest *harvest, struct err *e)
+static bool return_work(struct node *n, const struct lease *lease, struct harvest *harvest,
+			struct err *e)
 {
-	const struct order *order = &n->mission.order;
-	const struct lease lease = {order->run, .base = order->state.commit};
-
-	if (!keep_take(&n->runner.slot, &lease, harvest, e))
+	if (!node_slot_save(&n->runner.slot, lease, harvest, e))
 		return false;
+	n->unsaved = false;
 	abridge(n, &harvest->left_out);
 	if (!harvest->changes.len)
 		harvest->tree = NULL;
 	return !harvest->tree ||
-	       pack_tree(&n->runner.repo, harvest->tree, lease.base, send_pack, &n->uplink, e);
+	       pack_tree(&n->runner.repo, harvest->tree, lease->base, send_pack, &n->uplink, e);
 }
 
 /* A scheduler's SIGTERM goes to every process of the job, git included, and may come twice. */
-static bool return_work_despite_signals(struct node *n, struct harvest *harvest, struct err *e)
+static bool return_work_despite_signals(struct node *n, const struct lease *lease,
+					struct harvest *harvest, struct err *e)
 {
 	const char *purged = NULL; /* a later try finds those files clean */
 
-	for (int tries = 1; !return_work(n, harvest, e); tries++) {
+	for (int tries = 1; !return_work(n, lease, harvest, e); tries++) {
 		if (tries == SNAPSHOT_TRIES || !interrupt_requested())
 			return false;
 		purged = str_or(purged, harvest->purged);
@@ -175,13 +176,18 @@ bool node_run_agent(struct node *n, struct wire_message *done, struct err *e)
 	const struct launch *launch = &order->launch;
 	struct wire_message ended = {MESSAGE_ENDED};
 	struct launch_plan plan;
+	struct lease lease;
 
 	if (!capabilities_fit_sandbox(launch, e) ||
 	    !probe_require(launch, probe_launch(&n->ws, launch, PROBE_FOR_LAUNCH), e) ||
 	    !setup_for_agent(&n->runner, order->setup, &order->state, e) ||
-	    !station_plan(&n->runner, order, &plan, e) || !host(n, &plan, &ended.exit, e))
+	    !station_plan(&n->runner, order, &plan, e) ||
+	    !node_slot_lease(&n->runner.slot, order, &lease, e))
+		return false;
+	n->unsaved = lease.base != NULL;
+	if (!host(n, &plan, &ended.exit, e))
 		return false;
 	uplink_send(&n->uplink, &ended);
 	done->text = station_blocker(&n->runner.slot);
-	return launch->grant != GRANT_RW || return_work_despite_signals(n, &done->harvest, e);
+	return !lease.base || return_work_despite_signals(n, &lease, &done->harvest, e);
 }

@@ -216,6 +216,19 @@ static enum try_end converse(struct exchange *x, struct timers *t, struct err *e
 	return TRY_FAILED;
 }
 
+static void explain_loss(const struct exchange *x)
+{
+	struct relay *r = x->relay;
+	struct arena *a = r->runner->ws->arena;
+
+	if (x->stage != EXCHANGE_DONE && r->where.cache && exchange_writes(x))
+		strv_push(a, &r->harvest.left_out,
+			  whereabouts_of_files(a, &r->where, r->mission.order.run));
+	/* Only the scheduler knows whether it was preemption, a time limit or someone's wish. */
+	if (r->lost && *downlink_last_words(a, &x->link))
+		r->lost = str_format(a, "%s (%s)", r->lost, downlink_last_words(a, &x->link));
+}
+
 static enum try_end try_a_node(struct exchange *x, struct timers *t, struct err *e)
 {
 	struct relay *r = x->relay;
@@ -232,6 +245,7 @@ static enum try_end try_a_node(struct exchange *x, struct timers *t, struct err 
 						     .elapsed_ms = clock_steady_ms() - x->stage_ms};
 	if (x->asked && x->stage != EXCHANGE_DONE)
 		x->result->ending = x->asked;
+	explain_loss(x);
 	tunnel_close(&x->tunnel);
 	proc_abandon(&x->packer);
 	pack_spool_close(&x->spool);

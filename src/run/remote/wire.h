@@ -36,7 +36,7 @@ enum message_type {
 	MESSAGE_HERE,	    /* text: the node's name; facts.sandbox */
 	MESSAGE_WANT,	    /* list: the objects that it has, with all that they lead to */
 	MESSAGE_PACK,	    /* bytes; flag: forget the pieces before */
-	MESSAGE_STARTED,    /* facts, for an agent */
+	MESSAGE_STARTED,    /* facts, for an agent; text: the cache's repository */
 	MESSAGE_OUTPUT,	    /* bytes, which are redacted; flag: on stderr */
 	MESSAGE_MASK,	    /* number: see run/fragments.h */
 	MESSAGE_USAGE,	    /* usage */
