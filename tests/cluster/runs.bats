@@ -63,16 +63,23 @@ teardown() {
 	done
 }
 
-@test "a coordinator that is killed takes its running agent with it" {
-	node_agent sleeper <<<'setsid sleep 600 & sleep 600'
+@test "a coordinator that is killed takes its running agent with it, whose files the node keeps" {
+	node_agent sleeper <<<'echo "$DACLI_RUN" >half; setsid sleep 600 & echo ready; sleep 600'
+	node_agent idle <<<true
+	dacli config executor_partition second
 	for executor in slurm ssh; do
-		id=$(detach sleeper --executor $executor)
+		id=$(detach sleeper --executor $executor --grant rw --claim .)
+		wait_until has_printed "$id" ready
 		wait_until sleepers_are 2
 
 		kill -9 "$(supervisor_of "$id")"
 
 		wait_until sleepers_are 0
 		wait_until no_jobs
+		wait_until no_workers
+		dacli spawn --task 1 --runtime idle --executor $executor
+		GIT_SSH_COMMAND='ssh -T' git fetch "$(placed "$id" node):$(placed "$id" cache)" "refs/dacli/runs/$id"
+		prints "$id" git show FETCH_HEAD:half
 	done
 }
 

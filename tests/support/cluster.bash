@@ -50,6 +50,10 @@ sleepers_are() {
 	[[ $(pgrep --count --exact --full 'sleep 600') == "$1" ]]
 }
 
+no_workers() {
+	! pgrep --exact --full 'dacli worker' >/dev/null
+}
+
 is_off() {
 	! (: <>"/dev/tcp/$1/22") 2>/dev/null
 }
