@@ -36,7 +36,8 @@ function median(numbers) {
   return numbers.sort((x, y) => x - y)[Math.floor(numbers.length / 2)];
 }
 
-async function main(url, rounds, serverPid) {
+async function main(printed, rounds, serverPid) {
+  const {url} = await fetch(printed); // which opens only once
   const browser = await launch();
   const session = await browser.newBrowserCDPSession();
   const page = await browser.newPage();

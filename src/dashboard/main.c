@@ -3,7 +3,6 @@
 #include <signal.h>
 #include <stdio.h>
 
-#include "base/datum.h"
 #include "base/interrupt.h"
 #include "base/path.h"
 #include "cli/console.h"
@@ -11,21 +10,6 @@
 #include "sandbox/system.h"
 #include "store/agent_query.h"
 #include "store/index.h"
-
-/* The one place that the secret is ever written. */
-static bool announce(struct arena *a, const struct server *server, bool as_json, struct err *e)
-{
-	struct datum *result = datum_object(a);
-	const char *url = server_url(a, server);
-
-	put_text(result, "url", url);
-	put_int(result, "port", server->port);
-	if (as_json)
-		datum_print(result, stdout);
-	else
-		puts(url);
-	return fflush(stdout) == 0 || err_errno(e, "cannot print the address");
-}
 
 static bool run(struct arena *a, struct reporter *report, int argc, char **argv, struct err *e)
 {
@@ -40,11 +24,10 @@ static bool run(struct arena *a, struct reporter *report, int argc, char **argv,
 	    !actor_from_token(&ws, getenv("DACLI_AGENT"), &actor, e))
 		return false;
 	auto_feed struct feed feed;
-	auto_server struct server server = {&feed};
-	if (!feed_open(&feed, &ws, &actor, e) || !server_start(&server, port, e) ||
-	    !announce(a, &server, str_equal(argv[3], "json"), e))
+	auto_server struct server server = {&feed, .prints_json = str_equal(argv[3], "json")};
+	if (!feed_open(&feed, &ws, &actor, e) || !server_start(&server, port, e))
 		return false;
-	report_step(report, "paste that into a browser, and keep it from agents; Ctrl-C stops");
+	report_step(report, "paste that into a browser; it opens once. Ctrl-C stops");
 	server_serve(&server);
 	return true;
 }

@@ -24,18 +24,25 @@ static const char *const TYPES[][2] = {
 	{".svg", "image/svg+xml"},
 };
 
-static enum MHD_Result reply(struct MHD_Connection *connection, unsigned status, const char *type,
-			     const char *body)
+/* `name` and `value` are the one header that is its own. */
+static enum MHD_Result reply_with(struct MHD_Connection *connection, unsigned status,
+				  const char *name, const char *value, const char *body)
 {
 	struct MHD_Response *response =
 		MHD_create_response_from_buffer(strlen(body), (void *)body, MHD_RESPMEM_MUST_COPY);
-	bool ok = response && MHD_add_response_header(response, "Content-Type", type);
+	bool ok = response && MHD_add_response_header(response, name, value);
 
 	for (size_t i = 0; ok && i < COUNT_OF(HEADERS); i++)
 		ok = MHD_add_response_header(response, HEADERS[i][0], HEADERS[i][1]);
 	ok = ok && MHD_queue_response(connection, status, response);
 	MHD_destroy_response(response);
 	return ok ? MHD_YES : MHD_NO;
+}
+
+static enum MHD_Result reply(struct MHD_Connection *connection, unsigned status, const char *type,
+			     const char *body)
+{
+	return reply_with(connection, status, "Content-Type", type, body);
 }
 
 static unsigned status_of(const struct err *e)
@@ -75,4 +82,9 @@ enum MHD_Result reply_asset(struct MHD_Connection *connection, const char *path)
 enum MHD_Result reply_refusal(struct MHD_Connection *connection, unsigned status, const char *text)
 {
 	return reply(connection, status, "text/plain; charset=utf-8", text);
+}
+
+enum MHD_Result reply_redirect(struct MHD_Connection *connection, const char *path)
+{
+	return reply_with(connection, MHD_HTTP_SEE_OTHER, "Location", path, "");
 }

@@ -11,3 +11,4 @@ enum MHD_Result reply_json(struct MHD_Connection *connection, const char *json,
 /* One of the files under web/, which are embedded at build time. */
 enum MHD_Result reply_asset(struct MHD_Connection *connection, const char *path);
 enum MHD_Result reply_refusal(struct MHD_Connection *connection, unsigned status, const char *text);
+enum MHD_Result reply_redirect(struct MHD_Connection *connection, const char *path);

@@ -8,14 +8,11 @@
 
 #include "base/clock.h"
 #include "base/fs.h"
-#include "base/id.h"
 #include "base/interrupt.h"
 #include "dashboard/api.h"
-#include "dashboard/guard.h"
 #include "dashboard/reply.h"
 
 enum {
-	SECRET_LENGTH = 32, /* 128 bits */
 	IDLE_CONNECTION_S = 10,
 	/* A waiting request is not told that its page has gone, so each is answered in the end. */
 	PATIENCE_MS = 20 * 1000,
@@ -75,20 +72,56 @@ static enum MHD_Result answer_api(const struct server *server, struct MHD_Connec
 	return reply_json(connection, ok ? datum_json(&a, result) : NULL, &e);
 }
 
+/* The one place that a ticket is ever written. */
+static bool announce(struct server *server)
+{
+	auto_arena struct arena a = {0};
+	struct datum *result = datum_object(&a);
+	const char *url = str_format(&a, "http://127.0.0.1:%d/%s/", server->port,
+				     guard_ticket(&server->guard));
+
+	put_text(result, "url", url);
+	put_int(result, "port", server->port);
+	if (server->prints_json)
+		datum_print(result, stdout);
+	else
+		puts(url);
+	return fflush(stdout) == 0;
+}
+
+static enum MHD_Result answer_keyless(struct server *server, struct MHD_Connection *connection,
+				      enum admission admission, const char *path)
+{
+	if (admission == ADMIT_NOBODY)
+		return reply_refusal(
+			connection, MHD_HTTP_FORBIDDEN,
+			"Open the whole address that `dacli dashboard` printed last.\n");
+	if (admission == ADMIT_SPENT)
+		return reply_refusal(
+			connection, MHD_HTTP_FORBIDDEN,
+			"This address was opened before, and whoever did so is now shut out.\n"
+			"Paste the one that `dacli dashboard` printed last.\n");
+	report_step(server->feed->camera.ws->report, "opened; to open it again, use this address:");
+	announce(server);
+	return reply_redirect(connection, path);
+}
+
 static enum MHD_Result answer(void *context, struct MHD_Connection *connection, const char *url,
 			      const char *method, UNUSED const char *version,
 			      UNUSED const char *body, UNUSED size_t *body_size, void **progress)
 {
 	struct server *server = context;
 	const char *host = MHD_lookup_connection_value(connection, MHD_HEADER_KIND, "Host");
-	const char *path = guard_path(url, server->secret);
+	const char *path;
 
 	if (!guard_is_loopback(host))
 		return reply_refusal(connection, MHD_HTTP_FORBIDDEN,
 				     "The dashboard answers only to 127.0.0.1 and localhost.\n");
-	if (!path)
-		return reply_refusal(connection, MHD_HTTP_FORBIDDEN,
-				     "Open the whole address that `dacli dashboard` printed.\n");
+
+	enum admission admission = guard_admit(&server->guard, url, &path);
+	if (admission != ADMIT_KEY)
+		return answer_keyless(server, connection, admission, path);
+	lobby_leave(&server->lobby, connection);
 	if (!str_equal(method, "GET") && !str_equal(method, "HEAD"))
 		return reply_refusal(connection, MHD_HTTP_METHOD_NOT_ALLOWED,
 				     "The dashboard is read-only; use dacli to change things.\n");
@@ -131,17 +164,15 @@ bool server_start(struct server *server, int port, struct err *e)
 		return false;
 	}
 	server->port = port;
-	server->secret = id_random_hex(server->feed->camera.ws->arena, SECRET_LENGTH);
+	server->guard.arena = server->feed->camera.ws->arena;
 	server->daemon = MHD_start_daemon(
 		MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, answer, server,
 		MHD_OPTION_LISTEN_SOCKET, fd, MHD_OPTION_CONNECTION_LIMIT, SERVER_MAX_CONNECTIONS,
-		MHD_OPTION_CONNECTION_TIMEOUT, IDLE_CONNECTION_S, MHD_OPTION_END);
-	return server->daemon || err_errno(e, "cannot start the server");
-}
-
-const char *server_url(struct arena *a, const struct server *server)
-{
-	return str_format(a, "http://127.0.0.1:%d/%s/", server->port, server->secret);
+		MHD_OPTION_CONNECTION_TIMEOUT, IDLE_CONNECTION_S, MHD_OPTION_NOTIFY_CONNECTION,
+		lobby_notice, &server->lobby, MHD_OPTION_END);
+	if (!server->daemon)
+		return err_errno(e, "cannot start the server");
+	return announce(server) || err_errno(e, "cannot print the address");
 }
 
 /* Sleeps until there is something to do. False if that is to stop. */

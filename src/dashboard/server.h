@@ -2,14 +2,19 @@
 #pragma once
 
 #include "dashboard/feed.h"
+#include "dashboard/guard.h"
+#include "dashboard/lobby.h"
 
 enum {
-	SERVER_MAX_CONNECTIONS = 128
+	SERVER_MAX_CONNECTIONS = 2 * LOBBY_PLACES
 };
 
 struct server {
-	struct feed *feed; /* set by the caller */
-	const char *secret;
+	/* The caller sets these two. */
+	struct feed *feed;
+	bool prints_json;
+	struct guard guard;
+	struct lobby lobby;
 	int port;
 	struct MHD_Daemon *daemon;
 	/* Requests for the next picture, and when they are to be answered even without one. */
@@ -18,9 +23,8 @@ struct server {
 	int64_t patience_ends_ms;
 };
 
-/* Listens on 127.0.0.1. A `port` of 0 takes any that is free. */
+/* Listens on 127.0.0.1, and prints the address. A `port` of 0 takes any that is free. */
 bool server_start(struct server *server, int port, struct err *e);
-const char *server_url(struct arena *a, const struct server *server);
 /* Until it is interrupted. */
 void server_serve(struct server *server);
 void server_stop(struct server *server);

@@ -8,6 +8,7 @@ const {launch, MODULES} = require('./browser.js');
 const {addAgent, create, dacli, serve, shared, write} = require('./workspace.js');
 
 const MARKUP = '<img src=x onerror=alert(1)></pre><script>alert(2)</script>';
+const STREAMS = ['--usage-format', 'stream-json'];
 const event = (block) => JSON.stringify(
   {type: 'assistant', message: {id: 'm', usage: {output_tokens: 1234}, content: [block]}});
 const PATIENT_AGENT = `
@@ -34,9 +35,9 @@ before(async () => {
   const launching = launch();
 
   create();
-  addAgent('fixer', `echo 42 >answer.txt; echo '${MARKUP}' | tee '<b>.txt'`);
+  addAgent('fixer', `echo 42 >answer.txt; echo '${MARKUP}' | tee '<b>.txt'`, ...STREAMS);
   addAgent('meddler', 'echo "# quicker" >>check.sh');
-  addAgent('patient', PATIENT_AGENT);
+  addAgent('patient', PATIENT_AGENT, ...STREAMS);
   addTask(`Fix ${MARKUP}`, 1);
   addTask('Speed up the check', 1);
   addTask('Choose a licence', 1);
@@ -56,7 +57,8 @@ before(async () => {
   page.on('pageerror', (error) => complaints.push(error.stack));
   page.on('console', (message) => complaints.push(message.text()));
   page.on('request', (request) => {
-    if (!request.url().startsWith(server.url)) complaints.push(`fetched ${request.url()}`);
+    if (!request.url().startsWith(new URL('/', server.url).href))
+      complaints.push(`fetched ${request.url()}`);
   });
   await page.goto(server.url);
 });
@@ -204,6 +206,33 @@ test('a run has its transcript, brief, diff and evidence, all as text', async ()
   await press(']');
   await sees('.evidence', /\.\/check\.sh.*passed.*Without the change.*failed/);
   await sees('[aria-label="Check output"]', '42');
+});
+
+test('a long transcript opens at its end, and is read in pages', async () => {
+  const lines = async () => (await page.locator('.transcript').textContent()).trim().split('\n');
+  const go = async (name, text) => {
+    await page.getByRole('link', {name}).click();
+    await sees('.transcript', text);
+    return lines();
+  };
+
+  addAgent('talker', `seq -f '%0100.0f.' 3000`);
+  const {id} = JSON.parse(dacli('spawn', '--task', '5', '--runtime', 'talker', '--json'));
+  await page.evaluate((ref) => location.hash = `#/run?ref=${ref}`, id);
+  await sees('.transcript', '03000.');
+  assert.equal((await lines()).length, 500);
+  const pages = [...await go('Read from the start', '00001.'), ...await go('Next page', '03000.')];
+  assert.deepEqual(pages.map(Number), Array.from({length: 3000}, (_, i) => i + 1));
+});
+
+test('with several projects, the board shows the chosen one', async () => {
+  dacli('project', 'add', 'Manual');
+  dacli('task', 'add', 'Write it', '--project', 'manual', '--accept', 'It is written');
+  await open('2', 'board');
+  await page.getByLabel('Project').selectOption('manual');
+  await page.locator('.card', {hasText: 'Join both'}).waitFor({state: 'detached'});
+  assert.deepEqual(await page.locator('.card .ref').allTextContents(), ['manual/001']);
+  await page.getByLabel('Project').blur();
 });
 
 test('no view is wider than a telephone', async () => {

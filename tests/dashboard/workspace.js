@@ -41,10 +41,10 @@ function create() {
   dacli('config', 'sandbox_read', shared);
 }
 
-function addAgent(name, script) {
+function addAgent(name, script, ...flags) {
   const program = write(`../agents/${name}.sh`, `#!/bin/sh\n${script}\n`);
 
-  dacli('runtime', 'add', name, '--binary', program, '--usage-format', 'stream-json');
+  dacli('runtime', 'add', name, '--binary', program, ...flags);
 }
 
 /** Resolves to its address, and a function that stops it and resolves to its exit code. */

@@ -12,13 +12,18 @@ teardown() {
 	engine_teardown
 }
 
-# Sets $URL, $PORT and $SECRET.
-serve() {
-	start dacli dashboard "$@"
-	wait_until grep -qs 'Ctrl-C stops' "$BATS_TEST_TMPDIR/output.$PID"
-	URL=$(grep -o 'http://[^"]*' "$BATS_TEST_TMPDIR/output.$PID")
+# Opens the last address that was printed. Sets $PRINTED, $PORT, and the $URL and $SECRET it leads to.
+open_address() {
+	PRINTED=$(grep -o 'http://[^"]*' "$BATS_TEST_TMPDIR/output.$PID" | tail -n 1)
+	URL=$(curl -s -w '%{redirect_url}' "$PRINTED")
 	[[ $URL =~ ^http://127.0.0.1:([0-9]+)/([0-9a-f]{32})/$ ]]
 	PORT=${BASH_REMATCH[1]} SECRET=${BASH_REMATCH[2]}
+}
+
+serve() {
+	start env PATH="${SERVER_PATH-$PATH}" "$DACLI" dashboard "$@"
+	wait_until grep -qs 'Ctrl-C stops' "$BATS_TEST_TMPDIR/output.$PID"
+	open_address
 }
 
 stop() {
@@ -77,6 +82,25 @@ answers() {
 	assert_contains "$output" "dacli-dashboard is missing"
 }
 
+@test "a printed address opens once, and idle strangers make way for the user" {
+	serve
+	first=$URL spent=$PRINTED
+	assert_lacks "$(<"$BATS_TEST_TMPDIR/output.$PID")" "$SECRET"
+	open_address
+	answers 200 "$first"
+	assert_contains "$(curl -sL "$spent")" "opened before"
+	answers 403 "$first"
+	answers 403 "$spent"
+
+	for n in {1..200}; do
+		exec {fd}<>"/dev/tcp/127.0.0.1/$PORT"
+		idle[n]=$fd
+	done
+	answers 200 "$URL"
+	read -rt 0 -u "${idle[130]}" # closed already, where a full server would only now have taken it
+	stop
+}
+
 @test "an agent can neither start it nor read it, and a huge change is shown in part" {
 	serve
 	script_agent curious <<-SCRIPT
@@ -102,7 +126,7 @@ answers() {
 	stop
 }
 
-@test "burndown and spend add up to what the workspace records" {
+@test "burndown and spend add up to what the workspace records, and the graph asks for Graphviz" {
 	for day in 1 3 ""; do
 		folder=.dacli/projects/core/tasks/$([[ $day ]] && echo "done" || echo open)
 		mkdir -p "$folder"
@@ -117,12 +141,14 @@ answers() {
 		echo "outcome: ok" >"$folder/outcome.md"
 		printf 'output_tokens: %s\ncost_usd: %s\nestimated: %s\n' "$tokens" "$cost" "$estimated" >"$folder/usage.txt"
 	done
-	serve
+	SERVER_PATH=$PWD serve
 
 	assert_equal "$(api burndown '[(.start_ms / 1000 | todate), .step_ms, .steps, .points[0, 1, 16, 17], .tasks[-1]]')" \
 		'["2026-03-01T09:00:00Z",10800000,17,6,4,4,2,1]'
 	assert_equal "$(api spend '[.output_tokens, .estimated_tokens, .cost_usd, (.runtimes[] | .name, .output_tokens)]')" \
 		'[123,20,0.75,"one",[103],"two",[20]]'
 	assert_equal "$(api 'runs?cursor=1&limit=1' '[.total, .runs[].runtime]')" '[3,"two"]'
+	dacli task add Later --accept "It follows" --depends-on t-9
+	assert_contains "$(api graph .error)" "install the package graphviz"
 	stop
 }

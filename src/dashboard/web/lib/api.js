@@ -11,8 +11,11 @@ export function query(parameters) {
 export async function get(name, parameters = {}, signal = undefined) {
   const response = await fetch(`api/${name}${query(parameters)}`, {signal}).catch(() => null);
 
-  if (!response || response.status === 403) {
+  if (!response) {
     throw new Error('The dashboard has stopped; run `dacli dashboard` and open its new address.');
+  }
+  if (response.status === 403) {
+    throw new Error('This page is shut out; open the address that `dacli dashboard` printed last.');
   }
   const body = await response.json();
   if (!response.ok) throw new Error(body.error);

@@ -15,6 +15,8 @@ const DATE = {
   day: 'numeric'
 };
 
+const timeFormats = new Map();
+
 export const number = WHOLE.format;
 export const compact = COMPACT.format;
 export const dollars = DOLLARS.format;
@@ -39,13 +41,21 @@ export function bytes(amount) {
   return mebibytes < 1024 ? `${Math.round(mebibytes)} MiB` : `${number(mebibytes / 1024)} GiB`;
 }
 
+/** Making a format takes far longer than using it. */
+function formatTime(ms, options) {
+  const key = JSON.stringify(options);
+
+  if (!timeFormats.has(key)) timeFormats.set(key, new Intl.DateTimeFormat('en', options));
+  return timeFormats.get(key).format(ms);
+}
+
 export function moment(ms) {
-  return new Date(ms).toLocaleString('en', {...DATE, ...CLOCK, second: '2-digit'});
+  return formatTime(ms, {...DATE, ...CLOCK, second: '2-digit'});
 }
 
 /** As much of a time as tells apart the marks of an axis that covers `spanMs`. */
 export function tick(ms, spanMs) {
-  const format = (options) => new Date(ms).toLocaleString('en', options);
+  const format = (options) => formatTime(ms, options);
 
   if (spanMs < 10 * 60 * 1000) return format({...CLOCK, second: '2-digit'});
   if (spanMs < DAY_MS) return format(CLOCK);
