@@ -46,4 +46,6 @@ listed_in() {
 	run -4 dacli task show 9
 	assert_contains "$output" '`dacli task list'
 	assert_lacks "$output" hint:
+	echo junk >>.dacli/config.yml
+	exits 1 "hint: correct that line, then try again" dacli doctor
 }
