@@ -35,7 +35,7 @@ COMMAND(logs) = {
 		OPT_NUMBER(struct logs_args, query.cursor, "cursor", "byte",
 			   "Go on from the next_cursor of the last page", .allows_zero = true),
 		OPT_NUMBER(struct logs_args, query.limit, "limit", "bytes",
-			   "One page of about this size; with --json, 1 MiB by default"),
+			   "One page of about this many bytes; with --json, 1 MiB by default"),
 		OPT_FLAG(struct logs_args, query.to_end, "full", "All of it, even with --json")),
 	.run = run_logs,
 	.view = "{transcript:text}",

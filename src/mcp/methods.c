@@ -91,7 +91,8 @@ static const char *list_tools(struct request *r)
 
 	if (json_string_length(json_object_get(r->params, "cursor")))
 		return reject(r, RPC_INVALID_PARAMS, "the tools fit on one page; give no cursor");
-	schema_list_tools(r->arena, r->session->in_run, put_array(result, "tools"));
+	schema_list_tools(r->arena, r->session->in_run, r->asker.revision >= REVISION_STRUCTURED,
+			  put_array(result, "tools"));
 	if (r->asker.revision >= REVISION_STATELESS)
 		forbid_caching(result);
 	return succeed(r, result);

@@ -38,6 +38,9 @@ static const char *help_for(struct arena *a, const struct parameter *parameter, 
 		return str_dup(a, (struct str){opt->help, strcspn(opt->help, ";")});
 	if (opt->type == TYPE_DURATION)
 		return str_format(a, "In seconds. %s", opt->help);
+	/* Such as o,m,p, which a command's help shows beside the flag. */
+	if (opt->value && strpbrk(opt->value, ",:"))
+		return str_format(a, "As %s. %s", opt->value, opt->help);
 	if (in_run && opt->type == TYPE_TASK && opt->required && !strchr(opt->help, ';'))
 		return str_format(a, "%s; your own by default", opt->help);
 	return opt->help;
@@ -56,6 +59,13 @@ static void describe_parameter(struct arena *a, const struct parameter *paramete
 		put_bool(schema, "default", str_equal(parameter->fallback, "true"));
 }
 
+static void describe_version(struct datum *schema)
+{
+	put_text(schema, "type", "integer");
+	put_int(schema, "minimum", SCHEMA_VERSION);
+	put_int(schema, "maximum", SCHEMA_VERSION);
+}
+
 static void describe_input(struct arena *a, const struct tool *tool, bool in_run,
 			   struct datum *schema)
 {
@@ -72,13 +82,28 @@ static void describe_input(struct arena *a, const struct tool *tool, bool in_run
 		if (parameter_is_required(parameter, in_run))
 			strv_push(a, &required, parameter->name);
 	}
-
-	struct datum *version = put_object(properties, "schema_version");
-	put_text(version, "type", "integer");
-	put_int(version, "minimum", SCHEMA_VERSION);
-	put_int(version, "maximum", SCHEMA_VERSION);
+	/* A spawned agent pays for each word with every request, and has no use for this. */
+	if (!in_run)
+		describe_version(put_object(properties, "schema_version"));
 	if (required.len)
 		put_list(schema, "required", required.items);
+	put_bool(schema, "additionalProperties", false);
+}
+
+/* What result.c puts in `structuredContent`. */
+static void describe_output(struct arena *a, const struct tool *tool, struct datum *schema)
+{
+	put_text(schema, "type", "object");
+
+	struct datum *properties = put_object(schema, "properties");
+	put_text(put_object(properties, "result"), "description",
+		 str_format(a, "What `dacli %s --json` prints", tool->path));
+	for (const char *const *name = ARGV("output", "notes", "error"); *name; name++)
+		put_text(put_object(properties, *name), "type", "string");
+
+	struct datum *refused = put_object(properties, "refused");
+	put_text(refused, "type", "object");
+	put_list(refused, "required", ARGV("reason", "next"));
 	put_bool(schema, "additionalProperties", false);
 }
 
@@ -89,7 +114,7 @@ static void describe_hints(const struct tool *tool, struct datum *hints)
 	put_bool(hints, "openWorldHint", tool_is_open_ended(tool));
 }
 
-void schema_list_tools(struct arena *a, bool in_run, struct datum *list)
+void schema_list_tools(struct arena *a, bool in_run, bool is_structured, struct datum *list)
 {
 	for (const struct tool *tool = tools; tool->name; tool++) {
 		const struct command *command = tool_command(tool);
@@ -101,6 +126,9 @@ void schema_list_tools(struct arena *a, bool in_run, struct datum *list)
 		put_text(described, "name", tool->name);
 		put_text(described, "description", str_or(tool->summary, command->summary));
 		describe_input(a, tool, in_run, put_object(described, "inputSchema"));
+		/* `cli` has none, since a schema would oblige it to give JSON always. */
+		if (is_structured && tool->path && !in_run)
+			describe_output(a, tool, put_object(described, "outputSchema"));
 		describe_hints(tool, put_object(described, "annotations"));
 	}
 }

@@ -8,4 +8,4 @@ enum {
 };
 
 /* In a run, what the broker would always refuse is left out. */
-void schema_list_tools(struct arena *a, bool in_run, struct datum *list);
+void schema_list_tools(struct arena *a, bool in_run, bool is_structured, struct datum *list);

@@ -41,7 +41,10 @@ async function revisions() {
     assert.equal(client.getNegotiatedProtocolVersion(), revision);
     assert.equal(client.getServerVersion().name, "dacli");
     assert.match(client.getInstructions(), /^These tools reach a dacli workspace/);
-    assert.equal((await client.listTools()).tools.length, 20);
+    const { tools } = await client.listTools();
+    assert.equal(tools.length, 20);
+    // The SDK holds each result against its tool's schema.
+    assert.equal(tools.filter((tool) => tool.outputSchema).length, revision >= "2025-06-18" ? 19 : 0);
 
     const { content, structuredContent } = await client.callTool({ name: "whoami" });
     assert.equal(content[0].text, dacli("whoami"));
@@ -72,6 +75,8 @@ async function everyTool() {
   assert.equal(hinted("readOnlyHint").join(), "whoami,status,search,list_tasks,queue_next,logs");
   assert.equal(hinted("destructiveHint").join(), "run_shortcut,spawn,cli");
 
+  assert.match(JSON.stringify(tools), /"As o,m,p\. Optimistic/);
+
   await call("whoami", { schema_version: 1 });
   await call("add_task", { title: "Never filed", dry_run: true });
   const { id } = await call("add_task", {
@@ -91,6 +96,8 @@ async function everyTool() {
   await call("ask", { question: "Which size?", about: id });
   const [question] = await call("cli", { argv: ["threads"], json: true });
   await call("answer", { question_id: question.id, answer: "A4" });
+  const early = await client.callTool({ name: "finish_task", arguments: { ref: id } });
+  assert.match(early.structuredContent.refused.reason, /criteria open/);
   await call("check_task", { ref: id, all: true });
   await call("finish_task", { ref: id });
   await call("queue_advance", { queue: "release" });
