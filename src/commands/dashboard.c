@@ -41,4 +41,5 @@ COMMAND(dashboard) = {
 		OPT_NUMBER(struct dashboard_args, port, "port", "N",
 			   "On 127.0.0.1; any free one by default", .allows_zero = true)),
 	.run = run_dashboard,
+	.view = "",
 };
