@@ -258,6 +258,21 @@ teardown() {
 	assert_contains "$(stranded_files "$id")" half
 }
 
+@test "a check ends when its coordinator falls silent" {
+	mkfifo "$NODE"/{tap,silent}
+	on_login <<<"exec 7<&0; tee $NODE/heard <&7 >$NODE/tap & exec <$NODE/tap"
+	dacli config node_timeout 987s
+	dacli accept 1 --verify "[ ! -e $SHARED/hang ] || sleep 600"
+
+	on_login </dev/null
+	touch "$SHARED/hang"
+	exec {silent}<>"$NODE/silent"
+	LC_ALL=C sed s/987s/001s/ "$NODE/heard" >&"$silent"
+	run -1 --separate-stderr "$NODE/start" dacli worker --cache="$NODE/cache" <&"$silent"
+	# shellcheck disable=SC2154 # run sets it
+	assert_contains "$stderr" "the worker was told to stop"
+}
+
 @test "a node with another dacli, none, no agent or no filter is refused, and one that is down is tried again" {
 	script_agent quick <<<true
 

@@ -58,7 +58,7 @@ static bool say_where(struct node *n, struct err *e)
 void node_announce_start(struct node *n, struct station_facts facts)
 {
 	n->started = true;
-	n->uplink.heard_ms = clock_steady_ms(); /* its beats went unread during the setup */
+	uplink_mind(&n->uplink, n->mission.check != NULL); /* an agent's host reads for itself */
 	uplink_send(&n->uplink,
 		    &(struct wire_message){MESSAGE_STARTED, .text = n->cache.dir, .facts = facts});
 }
@@ -76,6 +76,7 @@ static bool carry_out(struct node *n, const char *cache_parent, struct wire_mess
 	    !cache_fill(&n->cache, m, &n->uplink, e) || !node_slot_acquire(&n->runner, e))
 		return false;
 	n->uplink.secrets = &slot->vault->secrets;
+	uplink_mind(&n->uplink, true);
 
 	bool ok = m->check ? node_run_check(n, e) : node_run_agent(n, done, e);
 	node_slot_release(slot, n->unsaved);

@@ -79,6 +79,7 @@ bool uplink_open(struct uplink *u, struct err *e)
 			     .received = {&u->memory},
 			     .heard_ms = clock_steady_ms(),
 			     .silence_ms = FIRST_SILENCE_MS,
+			     .minding = PTHREAD_MUTEX_INITIALIZER,
 			     .sending = PTHREAD_MUTEX_INITIALIZER,
 			     .quit = -1};
 	return interrupt_defer(e) &&
@@ -96,6 +97,27 @@ static void send_beat(struct uplink *u)
 					      .used = footprint_below(&table, getpid())});
 }
 
+void uplink_mind(struct uplink *u, bool minded)
+{
+	pthread_mutex_lock(&u->minding);
+	u->minded = minded;
+	u->heard_ms = clock_steady_ms();
+	pthread_mutex_unlock(&u->minding);
+}
+
+/* A coordinator whose machine or network has gone closes nothing. */
+static void listen_for_beats(struct uplink *u)
+{
+	pthread_mutex_lock(&u->minding);
+	if (u->minded && poll(&(struct pollfd){STDIN_FILENO, POLLIN}, 1, 0) > 0) {
+		uplink_fill(u);
+	} else if (u->minded && clock_steady_ms() - u->heard_ms >= u->silence_ms) {
+		u->minded = false;
+		give_up();
+	}
+	pthread_mutex_unlock(&u->minding);
+}
+
 static void *pulse(void *uplink)
 {
 	struct uplink *u = uplink;
@@ -103,8 +125,10 @@ static void *pulse(void *uplink)
 	const int interval = wire_beat_ms(u->silence_ms);
 
 	for (int wait = MIN(interval, FIRST_BEAT_MS); poll(ends, COUNT_OF(ends), wait) <= 0;
-	     wait = interval)
+	     wait = interval) {
 		send_beat(u);
+		listen_for_beats(u);
+	}
 	if (!ends[1].revents)
 		give_up();
 	return NULL;

@@ -17,6 +17,9 @@ struct uplink {
 	int64_t heard_ms, silence_ms;
 	bool ended; /* stdin has */
 
+	pthread_mutex_t minding;
+	bool minded; /* under `minding`; the pulse then owns all of the above that reading changes
+		      */
 	pthread_mutex_t sending;
 	bool gone; /* under `sending` */
 	pthread_t pulse;
@@ -27,6 +30,11 @@ struct uplink {
 bool uplink_open(struct uplink *u, struct err *e);
 /* From here on a thread sends beats, however long git or a command keeps the worker busy. */
 bool uplink_start_pulse(struct uplink *u, int64_t silence_ms, struct err *e);
+/*
+ * While the worker waits for a check or a setup command, has that thread read for it, and interrupt
+ * it if the coordinator falls silent. Nobody else may read meanwhile.
+ */
+void uplink_mind(struct uplink *u, bool minded);
 void uplink_send(void *uplink, const struct wire_message *m);
 void uplink_send_error(struct uplink *u, const struct err *e);
 
