@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "plan/claims.h"
 #include "plan/depend.h"
+#include "plan/duplicates.h"
 #include "plan/numbering.h"
 #include "plan/wording.h"
 #include "store/project.h"
@@ -70,26 +71,6 @@ static void write_body(const struct task_draft *draft, struct doc *d)
 	doc_append(d, str_format(d->arena, "## Acceptance\n%s## Log", buf_text(&boxes)));
 }
 
-static bool refuse_near_duplicate(const struct workspace *ws, const struct task *t, struct err *e)
-{
-	strv stems = wording_stems(ws->arena, t->title);
-	task_summary_list others;
-
-	if (!task_summaries(ws, t->file.project, TASK_IN(TASK_OPEN) | TASK_IN(TASK_ACTIVE), &others,
-			    e))
-		return false;
-	vec_each (other, &others) {
-		strv other_stems = wording_stems(ws->arena, other->title);
-
-		if (wording_is_near_duplicate(&stems, &other_stems))
-			return err_set(
-				e, ERR_REFUSED,
-				"this looks like task %s (%s); add --force if it is different work",
-				other->file.name, other->title);
-	}
-	return true;
-}
-
 bool task_compose(struct arena *a, const struct actor *actor, const struct task_draft *draft,
 		  struct task *t, struct err *e)
 {
@@ -122,7 +103,9 @@ bool task_create(struct workspace *ws, const struct actor *actor, const char *pr
 	auto_txn struct txn txn = {0};
 
 	*t = (struct task){.file = {.project = project}, .id = str_format(a, "t-%s", id_ulid(a))};
-	if (!txn_begin(ws, &txn, e))
+	if ((!draft->allow_near_duplicate &&
+	     !duplicates_refuse_by_meaning(ws, actor, project, draft->title, e)) ||
+	    !txn_begin(ws, &txn, e))
 		return false;
 	/* A dry run may be about a project that it has only imagined. */
 	if (!ws->dry_run && !txn_exists(&txn, project_path(a, project)))
@@ -131,7 +114,7 @@ bool task_create(struct workspace *ws, const struct actor *actor, const char *pr
 	if (!resolve_relations(ws, project, &resolved, e) ||
 	    !task_next_seq(ws, project, &t->file.seq, e) ||
 	    !task_compose(a, actor, &resolved, t, e) ||
-	    (!draft->allow_near_duplicate && !refuse_near_duplicate(ws, t, e)))
+	    (!draft->allow_near_duplicate && !duplicates_refuse_by_words(ws, project, t->title, e)))
 		return false;
 	task_save(&txn, t);
 	return txn_commit(&txn, e);

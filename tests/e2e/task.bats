@@ -64,6 +64,18 @@ setup() {
 	prints 4 json .seq task add "Fixing pager crashes" --force
 }
 
+@test "DACLI_SEMANTIC_CMD finds a duplicate that shares no words, and its failure is a warning" {
+	dacli task add "Fix the pager crash"
+	printf '#!/bin/sh\necho 0.8\n' >../scorer
+	chmod +x ../scorer
+
+	export DACLI_SEMANTIC_CMD='test "$1|$2" = "Mend the viewer|Fix the pager crash" && echo 0.9 || echo 0.1'
+	exits 3 001-fix-the-pager-crash dacli task add "Mend the viewer"
+	prints 2 json .seq task add "Write a manual"
+	DACLI_SEMANTIC_CMD=../scorer exits 3 001-fix-the-pager-crash dacli task add Paint
+	DACLI_SEMANTIC_CMD='echo alike' exits 0 "one number from 0 to 1" dacli task add Paint
+}
+
 @test "a number is never reused: not a tombstone's, a broken file's or one in git history" {
 	put projects/core/tasks/removed/004-gone.md </dev/null
 	prints 5 json .seq task add Five
