@@ -111,11 +111,13 @@ static void add_task(struct index *ix, const struct index_entry *entry)
 	buf_add(&packed, (struct str){(const char *)&summary.facts, sizeof(summary.facts)});
 	buf_add(&packed, fields_pack(a, texts, COUNT_OF(TEXTS)));
 
+	/* Counting takes no look inside a done task, so there only the name can decide. */
+	bool is_uncounted = t.file.status == TASK_DONE ? !numbered : summary.facts.broken;
 	bool is_sample = summary.facts.timed && !summary.facts.broken && t.file.status == TASK_DONE;
 	const char *pace = is_sample ? str_format(a, "%.17g", summary.facts.hours_per_point) : NULL;
-	sql_run(ix, "INSERT INTO task VALUES(?,?,?,?,?,?,?,?,?,?)", "ltiitttbtt", entry->row,
+	sql_run(ix, "INSERT INTO task VALUES(?,?,?,?,?,?,?,?,?,?,?)", "ltiitttbtti", entry->row,
 		t.file.project, t.file.status, numbered ? t.file.seq : -1, entry->name, t.file.slug,
-		t.id, buf_str(&packed), pace, doc_get(&t.doc, STAGE_KEY));
+		t.id, buf_str(&packed), pace, doc_get(&t.doc, STAGE_KEY), (int)is_uncounted);
 }
 
 void task_summary_unpack(struct arena *a, struct str packed, struct task_summary *summary)
@@ -140,7 +142,8 @@ struct index *task_index(const struct workspace *ws)
 	static const struct collection TASKS = {
 		.name = "tasks",
 		.schema = "CREATE TABLE task(row INTEGER PRIMARY "
-			  "KEY,project,status,seq,name,slug,id,fields,pace REAL,stage);"
+			  "KEY,project,status,seq,name,slug,id,fields,pace REAL,stage,uncounted);"
+			  "CREATE INDEX by_uncounted ON task(project) WHERE uncounted;"
 			  "CREATE INDEX by_stage ON task(stage) WHERE stage NOT NULL;"
 			  "CREATE INDEX by_pace ON task(pace) WHERE pace NOT NULL;"
 			  "CREATE INDEX by_status ON task(status,project);"

@@ -93,6 +93,12 @@ const char *task_problem(const struct workspace *ws, const struct task_summary *
 		       : str_dup(ws->arena, str_of(problem.text));
 }
 
+static void warn_of_broken(const struct workspace *ws, const struct task_summary *row)
+{
+	if (index_first_mention(task_index(ws), task_file_path(ws->arena, &row->file)))
+		report_warning(ws->report, "skipped %s", task_problem(ws, row));
+}
+
 bool task_summaries(const struct workspace *ws, const char *project, unsigned statuses,
 		    task_summary_list *summaries, struct err *e)
 {
@@ -103,9 +109,8 @@ bool task_summaries(const struct workspace *ws, const char *project, unsigned st
 	vec_each (row, summaries) {
 		if (!row->facts.broken && !row->shadowed)
 			summaries->items[kept++] = *row;
-		else if (row->facts.broken &&
-			 index_first_mention(task_index(ws), task_file_path(ws->arena, &row->file)))
-			report_warning(ws->report, "skipped %s", task_problem(ws, row));
+		else if (row->facts.broken)
+			warn_of_broken(ws, row);
 	}
 	while (summaries->len > kept)
 		summaries->items[--summaries->len] = (struct task_summary){0};
@@ -177,21 +182,39 @@ static bool count_rows(struct index *ix, const char *project, int counts[TASK_ST
 						     "SELECT count(*) FROM task WHERE status=? AND "
 						     "project=? AND " SHADOWED,
 						     "it", status, project);
-		int64_t unnumbered = sql_run(ix,
-					     "SELECT count(*) FROM task INDEXED BY by_seq WHERE "
-					     "seq=-1 AND project=? AND status=?",
-					     "ti", project, status);
 
-		counts[status] = (int)(files - shadowed - unnumbered);
+		counts[status] = (int)(files - shadowed);
 		any_shadowed |= shadowed > 0;
 	}
 	return any_shadowed;
+}
+
+static task_summary_list uncounted_rows(struct index *ix, struct arena *a, const char *project)
+{
+	task_summary_list rows = {0};
+
+	for (struct query q =
+		     sql_query(ix,
+			       "SELECT status,fields," SHADOWED
+			       " FROM task INDEXED BY by_uncounted WHERE uncounted AND project=?",
+			       "t", project);
+	     sql_next(&q);) {
+		struct task_summary row = {.shadowed = sql_int(&q, 2)};
+
+		task_summary_unpack(a, sql_bytes(&q, 1), &row);
+		row.file.project = project;
+		row.file.status = (enum task_status)sql_int(&q, 0);
+		vec_push(a, &rows, row);
+	}
+	vec_sort(&rows, compare_summaries);
+	return rows;
 }
 
 bool task_counts(const struct workspace *ws, const char *project, int counts[TASK_STATUS_COUNT],
 		 struct err *e)
 {
 	struct index *ix = task_index(ws);
+	task_summary_list broken = {0};
 
 	while (index_attempt(ix)) {
 		task_shelves_refresh(ix, ws, project, TASK_UNFINISHED);
@@ -199,8 +222,15 @@ bool task_counts(const struct workspace *ws, const char *project, int counts[TAS
 			task_shelves_refresh(ix, ws, project, TASK_ANY);
 			count_rows(ix, project, counts);
 		}
+		broken = uncounted_rows(ix, ws->arena, project);
 	}
-	return index_result(ix, e);
+	if (!index_result(ix, e))
+		return false;
+	vec_each (row, &broken) {
+		counts[row->file.status] -= !row->shadowed;
+		warn_of_broken(ws, row);
+	}
+	return true;
 }
 
 bool task_paces(const struct workspace *ws, number_list *paces, struct err *e)

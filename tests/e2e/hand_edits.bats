@@ -37,6 +37,8 @@ setup() {
 	exits 0 "002-keys.md:3: a merge left a conflict" dacli task list
 	exits 0 "003-half.md:6: a merge left a conflict" dacli task list
 	prints '[4]' json 'map(.seq)' task list
+	exits 0 "002-keys.md:3: a merge left a conflict" dacli status
+	prints 1 json '.projects[0].open' status
 	assert_equal "$(tree_digest)" "$before"
 
 	sed -i '/^[<=>]\{7\}/d' "$(task_file 1)"
