@@ -33,6 +33,15 @@ static void report_run(const struct machine *m, const char *phase, const struct 
 					   : doc_get(&outcome, "change"));
 }
 
+/* It would be refused again, and it has left nothing to judge. */
+static bool was_refused(const struct job *job, const struct run_result *run)
+{
+	bool may_have_attested = run->events && (job->has_branch || job_only_reads(job));
+
+	return run->failure == FAILURE_POLICY_REFUSAL && run->exit.code == ERR_REFUSED &&
+	       !run->kept.files && !may_have_attested;
+}
+
 /* The work decides what happens next, and the exit code does not. */
 static bool weigh_run(struct machine *m, const struct run_request *request,
 		      const struct run_result *run, struct err *e)
@@ -54,6 +63,8 @@ static bool weigh_run(struct machine *m, const struct run_request *request,
 			m, JOB_BLOCKED,
 			str_format(m->arena, AGENT_STUCK "%s",
 				   text_excerpt(m->arena, str_of(run->blocker), BLOCKER_COLUMNS)));
+	if (was_refused(job, run))
+		return machine_end(m, JOB_BLOCKED, said);
 	job->turns += kept->broke_fence; /* or an agent that keeps straying would never end */
 	if (kept->broke_fence)
 		return machine_send_back(

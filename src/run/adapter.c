@@ -199,7 +199,10 @@ const char *adapter_exit_meaning(const struct adapter *adapter, int code)
 	strv meanings = adapter_map(adapter, "exit_codes");
 	const char *listed = value_map_get(&meanings, str_format(adapter->doc.arena, "%d", code));
 
-	return str_or(listed, code ? str_or(value_map_get(&meanings, "default"), "failed") : "ok");
+	/* An agent that stops at a refused dacli command passes its exit code on. */
+	const char *usual = code == ERR_REFUSED ? "policy_refusal" : "failed";
+
+	return str_or(listed, code ? str_or(value_map_get(&meanings, "default"), usual) : "ok");
 }
 
 /* Runtimes without max_grant say that they only read by allowing no tool that writes. */

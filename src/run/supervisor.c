@@ -107,6 +107,10 @@ static const char *reason_for(struct arena *a, const struct supervisor *s,
 		stream->failed || stream->retries ? stream->message : s->transcript.last_line;
 
 	said = text_excerpt(a, str_of(said), REASON_COLUMNS);
+	if (result->failure == FAILURE_POLICY_REFUSAL && !stream->failure &&
+	    exit->code == ERR_REFUSED)
+		return str_format(a, "exited with status %d, a refusal%s%s", exit->code,
+				  *said ? ": " : "", said);
 	if (result->failure && (result->failure != FAILURE_UNKNOWN || stream->failed))
 		return provider_reason(a, &s->watchdog.request->launch->adapter, result->failure,
 				       said);
