@@ -2,8 +2,10 @@
 
 #include <ctype.h>
 #include <fcntl.h>
+#include <time.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/fs.h"
 #include "base/proc.h"
 
@@ -18,6 +20,7 @@ enum stat_field {
 	STAT_PPID = 4,
 	STAT_UTIME = 14,
 	STAT_CSTIME = 17,
+	STAT_STARTTIME = 22,
 	STAT_RSS = 24,
 };
 
@@ -39,11 +42,27 @@ static bool read_sample(struct arena *a, pid_t pid, struct process_sample *sampl
 			sample->parent = (pid_t)value;
 		else if (field >= STAT_UTIME && field <= STAT_CSTIME)
 			ticks += value;
+		else if (field == STAT_STARTTIME)
+			sample->start_s = value / sysconf(_SC_CLK_TCK);
 		else if (field == STAT_RSS)
 			sample->rss_bytes = value * sysconf(_SC_PAGESIZE);
 	}
 	sample->cpu_ms = ticks * 1000 / sysconf(_SC_CLK_TCK);
 	return field > STAT_RSS;
+}
+
+const char *process_start_text(struct arena *a)
+{
+	struct process_sample self;
+	struct timespec uptime;
+	char text[32];
+
+	if (!read_sample(a, getpid(), &self) || clock_gettime(CLOCK_BOOTTIME, &uptime) < 0)
+		return "-";
+
+	int64_t boot_ms = clock_wall_ms() - uptime.tv_sec * 1000LL - uptime.tv_nsec / 1000000;
+	const time_t start = boot_ms / 1000 + self.start_s;
+	return str_dup(a, str_trim(str_of(ctime_r(&start, text))));
 }
 
 static void add_gpu_memory(struct arena *a, struct process_table *table)

@@ -15,6 +15,7 @@ struct footprint {
 struct process_sample {
 	pid_t pid, parent;
 	int64_t rss_bytes, cpu_ms, gpu_bytes;
+	int64_t start_s; /* since the machine booted */
 };
 
 struct process_table {
@@ -26,6 +27,9 @@ struct process_table {
 struct process_table process_table_read(struct arena *a, bool with_gpu);
 /* Of everything below `root`, with the CPU time of the processes that have ended there. */
 struct footprint footprint_below(const struct process_table *table, pid_t root);
+
+/* When this process began, as `ps -o lstart=` prints it. */
+const char *process_start_text(struct arena *a);
 
 /* Reads 4096, 512K, 100MB, 1.5G or 2GiB, in powers of 1,024. */
 bool size_parse(const char *text, int64_t *bytes);

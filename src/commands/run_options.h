@@ -8,6 +8,7 @@
 		 .positional = true, __VA_ARGS__)
 
 #define ENDED_RUNS_VIEW                                                                            \
-	"{#.}run {id}: {outcome}{#elapsed} after {elapsed}{/}{#change}, {change}{/}\n"             \
+	"{#.}run {id}: {outcome}{#elapsed} after {elapsed}{/}{#change}, {change}{/}"               \
+	"{#result} ({result}){/}\n"                                                                \
 	"{#reason}  the agent {reason}\n{/}{#blocker}  the agent cannot go on: {blocker}\n{/}"     \
 	"{#saved}  saved: {saved}\n{/}{/}"

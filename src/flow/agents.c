@@ -8,6 +8,7 @@
 #include "base/id.h"
 #include "base/text.h"
 #include "flow/lifecycle.h"
+#include "run/adapter.h"
 #include "run/family.h"
 #include "run/pulse.h"
 #include "run/record.h"
@@ -73,6 +74,16 @@ static const char *last_line(const struct workspace *ws, const char *path)
 	return last.len ? text_excerpt(ws->arena, last, TAIL_COLUMNS) : NULL;
 }
 
+/* One that has no events may print nothing until it ends. */
+static bool may_be_silent(const struct workspace *ws, const struct lease *lease)
+{
+	struct adapter adapter;
+	struct err gone;
+
+	return !adapter_load(ws, lease->runtime, GRANT_RO, &adapter, &gone) ||
+	       !adapter.usage_format;
+}
+
 static const char *state_of(const struct survey *s, const struct lease *lease,
 			    const char *transcript, const char *line)
 {
@@ -91,7 +102,7 @@ static const char *state_of(const struct survey *s, const struct lease *lease,
 	if (lease->executor && !where.started)
 		return "queued";
 	if (clock_wall_ms() - last_sign > QUIET_MS)
-		return printed ? "stalled" : "silent";
+		return !printed && may_be_silent(s->ws, lease) ? "silent" : "stalled";
 	if (!printed)
 		return "waiting";
 	return line && str_after(line, "[tool: ") ? "acting" : "thinking";

@@ -191,9 +191,10 @@ void record_summarize(const struct workspace *ws, const char *run, struct datum 
 		put_text(summary, "outcome", "running");
 	else
 		put_text(summary, "outcome", str_or(doc_get(&outcome, "outcome"), "unknown"));
-	copy_keys(&outcome,
-		  ARGV("reason", "review", "change", "saved", "blocker", "node", "queued"),
-		  summary);
+	copy_keys(
+		&outcome,
+		ARGV("result", "reason", "review", "change", "saved", "blocker", "node", "queued"),
+		summary);
 	put_text(summary, "elapsed",
 		 str_or(doc_get(&outcome, "elapsed"), doc_get(&outcome, "elapsed_since_start")));
 	if (tokens)

@@ -181,6 +181,27 @@ static bool left_a_note(const struct run_request *request, const char *started)
 	return false;
 }
 
+static bool left_something(const struct run_request *request, const char *started,
+			   const struct run_result *result)
+{
+	return result->events || result->kept.files || left_a_note(request, started);
+}
+
+/* Nobody watches a detached run, and an outcome of ok does not say whether it did anything. */
+static const char *gist_of(const struct run_request *request, const char *started,
+			   const struct run_result *result)
+{
+	if (!request->runner->detached)
+		return NULL;
+	if (result->blocker)
+		return "blocked";
+	if (result->exit.ending == ENDED_BY_TIMEOUT)
+		return "timed out";
+	if (result->outcome != RUN_OK)
+		return NULL;
+	return left_something(request, started, result) ? "done" : "no visible result";
+}
+
 static void classify(const struct run_request *request, const char *started,
 		     struct run_result *result)
 {
@@ -197,9 +218,7 @@ static void classify(const struct run_request *request, const char *started,
 		result->outcome = RUN_FAILED;
 	else if (result->reason)
 		result->outcome =
-			result->events || result->kept.files || left_a_note(request, started)
-				? RUN_PARTIAL
-				: RUN_FAILED;
+			left_something(request, started, result) ? RUN_PARTIAL : RUN_FAILED;
 	if (result->kept.refusal && ending == ENDED_BY_ITSELF)
 		result->reason =
 			str_format(a, "made a change that is refused: %s", result->kept.refusal);
@@ -221,7 +240,8 @@ static bool conclude(const struct run_request *request, const struct lease *leas
 	if (!ending_await_children(ws, lease->run, e) || !count_events(request, started, result, e))
 		return false;
 	classify(request, started, result);
-	if (!review_collect(request, result, e) || !run_record_finish(request, result, e) ||
+	if (!review_collect(request, result, e) ||
+	    !run_record_finish(request, result, gist_of(request, started, result), e) ||
 	    !vault_close(slot->vault, e))
 		return false;
 	if (request->hold)

@@ -4,7 +4,10 @@
 
 #include "base/clock.h"
 #include "base/digest.h"
+#include "base/footprint.h"
+#include "base/id.h"
 #include "base/text.h"
+#include "brief/prompt.h"
 #include "plan/proposal.h"
 #include "run/contract.h"
 #include "run/record.h"
@@ -40,6 +43,32 @@ static struct doc identify(const struct run_request *request, const char *run)
 	return d;
 }
 
+static void describe_prompt(const struct workspace *ws, const struct order *order, struct doc *d)
+{
+	struct prompt rules;
+	struct err unreadable;
+
+	doc_set(d, "prompt_schema", "dacli-prompt/v1");
+	doc_set(d, "prompt_version", "autonomous-delivery/v1");
+	doc_set(d, "contract_hash",
+		prompt_load(ws, "autonomous_delivery", &rules, &unreadable)
+			? digest_of(d->arena, str_of(rules.text))
+			: "-");
+	doc_set(d, "prompt_hash", digest_of(d->arena, order->prompt));
+}
+
+/* Comes last, since its lines repeat a key. */
+static void describe_external_context(const struct launch *launch,
+				      const struct station_facts *facts, struct doc *d)
+{
+	doc_set(d, "external_context_override",
+		launch->options.allow_user_config ? "true" : "false");
+	doc_set(d, "external_context_sources", facts->user_sources.len ? NULL : "-");
+	vec_each (source, &facts->user_sources)
+		doc_append(d, str_format(d->arena, "external_context_source: %s",
+					 text_excerpt(d->arena, str_of(*source), FACT_COLUMNS)));
+}
+
 static struct doc invocation_of(const struct run_request *request, const struct order *order,
 				const struct station_facts *facts)
 {
@@ -60,10 +89,8 @@ static struct doc invocation_of(const struct run_request *request, const struct 
 		doc_set(&d, "parent_run", request->runner->parent->run);
 		doc_set_int(&d, "depth", request->runner->parent->depth + 1);
 	}
-	if (launch->options.max_tokens) {
-		doc_set_int(&d, "max_tokens", launch->options.max_tokens);
-		doc_set(&d, "max_tokens_mode", token_mode_names[launch->token_mode]);
-	}
+	doc_set_int(&d, "max_tokens", launch->options.max_tokens);
+	doc_set(&d, "max_tokens_mode", token_mode_names[launch->token_mode]);
 	doc_set(&d, "declared_role_skills",
 		str_or(launch->role ? joined(d.arena, &launch->role->skills) : NULL, "-"));
 	doc_set(&d, "sandbox", fact(d.arena, facts->sandbox));
@@ -73,7 +100,7 @@ static struct doc invocation_of(const struct run_request *request, const struct 
 	doc_set(&d, "context_provenance", fact(d.arena, joined(d.arena, &facts->provenance)));
 	doc_set(&d, "user_context_sources", fact(d.arena, joined(d.arena, &facts->user_sources)));
 	doc_set(&d, "launch_fingerprint", contract_fingerprint(launch));
-	doc_set(&d, "prompt_hash", digest_of(d.arena, order->prompt));
+	describe_prompt(request->runner->ws, order, &d);
 	doc_set(&d, "resumed_run", session_resumes(request) ? request->session->run : NULL);
 	if (launch->options.seat) {
 		const struct seat *seat = launch->options.seat;
@@ -85,6 +112,7 @@ static struct doc invocation_of(const struct run_request *request, const struct 
 	if (request->turn)
 		doc_set(&d, "supervise_turn",
 			str_format(d.arena, "%d/%d", request->turn, request->max_turns));
+	describe_external_context(launch, facts, &d);
 	return d;
 }
 
@@ -110,7 +138,9 @@ bool run_record_start(const struct run_request *request, const struct order *ord
 
 	contract_describe(request->launch, contract);
 	doc_set_int(&proc, "pid", getpid());
-	doc_set(&proc, "started", clock_stamp(ws->arena));
+	doc_set_int(&proc, "pgid", getpgrp());
+	doc_set(&proc, "pid_start", process_start_text(ws->arena));
+	doc_set(&proc, "started", clock_stamp_ms(ws->arena, clock_wall_ms()));
 	doc_set(&proc, "claims", joined(ws->arena, &request->claims));
 	if (!plan)
 		whereabouts_write(ws, run, &(struct whereabouts){order->launch.executor->name});
@@ -160,8 +190,21 @@ static bool describe_acceptance(const struct run_request *request, const struct 
 	return true;
 }
 
+/* Why a person or a limit ended it is also left in a file of its own. */
+static bool leave_crumb(const struct workspace *ws, const struct run_result *result, struct err *e)
+{
+	const char *file = result->outcome == RUN_KILLED	     ? "killed.txt"
+			   : result->exit.ending == ENDED_BY_TIMEOUT ? "timed_out.txt"
+								     : NULL;
+
+	return !file || record_write(ws, result->id, file,
+				     str_of(str_format(ws->arena, "%s %s\n", clock_stamp(ws->arena),
+						       result->reason)),
+				     e);
+}
+
 bool run_record_finish(const struct run_request *request, const struct run_result *result,
-		       struct err *e)
+		       const char *gist, struct err *e)
 {
 	const struct workspace *ws = request->runner->ws;
 	struct arena *a = ws->arena;
@@ -181,14 +224,16 @@ bool run_record_finish(const struct run_request *request, const struct run_resul
 	if (result->blocker)
 		doc_set(&outcome, "blocker",
 			text_excerpt(a, str_of(result->blocker), BLOCKER_COLUMNS));
-	if (result->outcome == RUN_KILLED &&
-	    !record_write(ws, result->id, "killed.txt",
-			  str_of(str_format(a, "%s %s\n", clock_stamp(a), result->reason)), e))
-		return false;
+	if (request->runner->detached) {
+		doc_set(&outcome, "child", request->worker->actor.id);
+		doc_set(&outcome, "elapsed_since_start",
+			duration_format(a, clock_wall_ms() - id_ulid_ms(result->id)));
+	}
+	doc_set(&outcome, "result", gist);
 	doc_set(&outcome, "review", result->review);
 	if (request->launch->grant == GRANT_RW)
 		kept_work_describe(&result->kept, &outcome);
-	return write_vendor_report(ws, result, e) &&
+	return leave_crumb(ws, result, e) && write_vendor_report(ws, result, e) &&
 	       record_write(ws, result->id, "runtime-exit.txt", str_of(str_format(a, "%d\n", code)),
 			    e) &&
 	       record_end(ws, result->id, &outcome, e);

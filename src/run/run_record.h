@@ -9,5 +9,6 @@ bool run_record_start(const struct run_request *request, const struct order *ord
 /* Adds what is known only of the machine, for a run that started with no `plan`. */
 bool run_record_station(const struct run_request *request, const struct order *order,
 			const struct station_facts *facts, struct err *e);
+/* `gist` is what `wait` says came of it, or NULL. */
 bool run_record_finish(const struct run_request *request, const struct run_result *result,
-		       struct err *e);
+		       const char *gist, struct err *e);

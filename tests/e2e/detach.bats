@@ -17,8 +17,9 @@ teardown() {
 
 	wait_until grep -rq "run $id ended: stalled after" .dacli/events
 
-	assert_equal "$(dacli wait "$id" --json | jq -r '.[0] | "\(.outcome): \(.reason)"')" \
-		"stalled: timed out after 1s"
+	assert_equal "$(dacli wait "$id" --json | jq -r '.[0] | "\(.outcome), \(.result): \(.reason)"')" \
+		"stalled, timed out: timed out after 1s"
+	[[ -s .dacli/runs/$id/timed_out.txt ]]
 	assert_equal "$(dacli agents)" "no agent is running"
 	assert_equal "$(grep -c '^retired: true' ".dacli/agents/$(of_run "$id" child).md")" 1
 	run -0 detach sleeper --grant rw --claim .
@@ -44,6 +45,24 @@ teardown() {
 		$'failed: exited with status 7\nfailed: exited with status 137'
 	run -4 dacli wait nosuch
 	run -4 dacli kill "$first"
+}
+
+@test "wait says what came of a run, and its record has every key of format 0" {
+	script_agent idle <<<true
+	script_agent noter <<<'dacli note add finding Seen'
+	script_agent stuck <<<'echo "No key" >~/blocked.txt'
+	id=$(detach idle)
+	detach noter
+	detach stuck
+
+	assert_equal "$(dacli wait --json | jq -c 'map(.result)')" '["no visible result","done","blocked"]'
+	cd ".dacli/runs/$id"
+	for key in max_tokens external_context_{override,sources} prompt_{schema,version} contract_hash; do
+		grep "^$key: ." invocation.txt
+	done
+	grep -E '^pgid: [0-9]+$' proc.txt
+	date -d "$(sed -n 's/^pid_start: //p' proc.txt)"
+	grep "^elapsed_since_start: " outcome.md
 }
 
 @test "wait with no names shows a run that had already ended, once" {
