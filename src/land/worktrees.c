@@ -3,6 +3,8 @@
 #include "base/fs.h"
 #include "base/path.h"
 #include "git/advance.h"
+#include "git/push.h"
+#include "git/remote.h"
 #include "land/discard.h"
 #include "land/worktree_setup.h"
 #include "plan/projects.h"
@@ -87,6 +89,24 @@ static bool find_trunk(const struct workspace *ws, const struct repo *repo, cons
 	       trunk_find(repo, project_landing(&project).base, trunk, e);
 }
 
+/* A pull request is merged into the remote's trunk, so work for one starts from that. */
+static bool follow_remote(const struct workspace *ws, const struct repo *repo, const struct task *t,
+			  struct branch *trunk, struct err *e)
+{
+	struct project project;
+
+	if (!project_load(ws, t->file.project, &project, e))
+		return false;
+	if (!str_equal(project_landing(&project).mode, "pr"))
+		return true;
+	if (!push_require_remote(repo, e))
+		return e->kind == ERR_NOT_FOUND;
+	return remote_fetch_branch(repo, trunk->name, &trunk->commit, e) ||
+	       err_set(e, ERR_REFUSED,
+		       "cannot fetch %s from " PUSH_REMOTE ", so no branch was made: %s",
+		       trunk->name, e->text);
+}
+
 static bool start_branch(struct workspace *ws, const struct repo *repo, struct branch *branch,
 			 const char *commit, struct err *e)
 {
@@ -131,7 +151,8 @@ bool worktree_add(struct workspace *ws, const struct repo *repo, const struct ta
 		report_step(ws->report, "would check out %s in %s", branch.name, path);
 		return true;
 	}
-	if ((there && !discard(ws, repo, &(struct leftovers){there}, &(strv){0}, e)) ||
+	if ((!branch.commit && !follow_remote(ws, repo, t, &trunk, e)) ||
+	    (there && !discard(ws, repo, &(struct leftovers){there}, &(strv){0}, e)) ||
 	    (!branch.commit && !start_branch(ws, repo, &branch, trunk.commit, e)) ||
 	    !worktree_restore(repo, path, branch.name, branch.commit, e) ||
 	    !txn_note_git(

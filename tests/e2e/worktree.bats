@@ -36,6 +36,21 @@ setup() {
 	prints secret cat "$TREE/.env"
 }
 
+@test "where work lands by pull request, a new branch starts at origin's trunk or not at all" {
+	git clone -q . ../origin
+	(cd ../origin && commit_file theirs.txt theirs)
+	git remote add origin ../nowhere
+	dacli project show core --landing-mode pr
+	dacli task add "Write the manual"
+	trunk=$(git rev-parse main)
+
+	exits 3 "cannot fetch main from origin" dacli worktree add --task 2
+	prints "" git branch --list 'dacli/002-*'
+	git remote set-url origin ../origin
+	prints theirs cat "$(dacli worktree add --task 2)/theirs.txt"
+	prints "$trunk" git rev-parse main
+}
+
 @test "removal saves every file, the ignored ones out of git, and undo restores them" {
 	echo staged >"$TREE/answer.txt"
 	git -C "$TREE" add answer.txt
