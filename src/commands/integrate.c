@@ -169,7 +169,7 @@ static bool run_push(struct ctx *c, void *parsed, struct err *e)
 	const struct integrate_args *args = parsed;
 	struct datum *described = datum_object(c->arena);
 
-	return push_task(c->ws, args->task, described, e) && result_is(c, described);
+	return push_task(c->ws, c->actor, args->task, described, e) && result_is(c, described);
 }
 
 COMMAND(push_command) = {
@@ -177,7 +177,8 @@ COMMAND(push_command) = {
 	.summary = "Push a task's branch to origin, never by force",
 	.example = "dacli push --task 1",
 	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
-	IRREVERSIBLE("Pushes the task's branch, and has it track the remote's",
+	IRREVERSIBLE("Merges what the remote's branch has gained into the task's, pushes that, and "
+		     "has it track the remote's",
 		     "others may have fetched it; see `git push --delete`"),
 	OPTIONS(struct integrate_args,
 		OPT_TASK(struct integrate_args, task, "task", "ref", "The task", .required = true)),

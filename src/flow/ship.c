@@ -2,10 +2,12 @@
 
 #include <unistd.h>
 
+#include "base/fs.h"
 #include "flow/forge.h"
 #include "git/push.h"
 #include "git/remote.h"
 #include "github/linking.h"
+#include "plan/ownership.h"
 #include "plan/record_commit.h"
 #include "run/attribution.h"
 #include "run/credentials.h"
@@ -181,7 +183,22 @@ bool ship(struct runner *runner, struct shipment *s, struct datum *result, struc
 	       (!s->push || send_all(runner, s, &branches, record_branch, result, e));
 }
 
-bool push_task(struct workspace *ws, const struct task *t, struct datum *result, struct err *e)
+/* A merge and not a rebase, because evidence, approvals and events name commits by their ids. */
+static bool catch_up(const struct workspace *ws, const struct actor *actor, const struct repo *repo,
+		     const struct task *t, struct branch *branch, struct err *e)
+{
+	auto_close int lock = -1;
+
+	if (!ownership_require(actor, t, e) || !task_require_idle(ws, t, e) ||
+	    !task_lock(ws, t, &lock, e) ||
+	    !remote_take_in(repo, branch, agent_as_person(ws, actor->id, NULL), e))
+		return err_wrap(e, "nothing was pushed");
+	report_step(ws->report, "%s took in the new commits of " PUSH_REMOTE, branch->name);
+	return true;
+}
+
+bool push_task(struct workspace *ws, const struct actor *actor, const struct task *t,
+	       struct datum *result, struct err *e)
 {
 	struct branch branch = {0};
 	struct repo repo;
@@ -191,7 +208,12 @@ bool push_task(struct workspace *ws, const struct task *t, struct datum *result,
 
 	strv names = {0};
 	strv_push(ws->arena, &names, branch.name);
-	return push_require_remote(&repo, e) && forge_vet_history(&repo, &branch, e) &&
-	       txn_note_effect(ws, e) && send(ws, &repo, &names, result, e) &&
-	       (ws->dry_run || push_track(&repo, branch.name, e));
+	if (!push_require_remote(&repo, e) || !forge_vet_history(&repo, &branch, e) ||
+	    !txn_note_effect(ws, e))
+		return false;
+
+	bool sent = send(ws, &repo, &names, result, e) ||
+		    (e->kind == ERR_REFUSED && catch_up(ws, actor, &repo, t, &branch, e) &&
+		     send(ws, &repo, &names, result, e));
+	return sent && (ws->dry_run || push_track(&repo, branch.name, e));
 }

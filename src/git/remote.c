@@ -106,3 +106,40 @@ bool remote_fast_forward(const struct repo *repo, struct branch *branch, const c
 			       str_or(advance.obstacle, "it has just moved; run this again"));
 	return branches_read(repo, BRANCHES(branch), e);
 }
+
+bool remote_take_in(const struct repo *repo, struct branch *branch, struct person merger,
+		    struct err *e)
+{
+	struct arena *a = repo->arena;
+	struct commit_draft draft = {
+		.parents = {branch->commit},
+		.message = str_format(a, "merge " PUSH_REMOTE "/%s\n", branch->name),
+		.author = merger,
+		.by_operator = true};
+	const char *theirs;
+	const char *fork;
+	strv conflicts;
+
+	if (!remote_fetch_branch(repo, branch->name, &theirs, e))
+		return false;
+	if (git_contains(repo, theirs, branch->commit))
+		return remote_fast_forward(repo, branch, theirs, e);
+	if (!git_fork_point(repo, branch_ref(a, branch->name), theirs, &fork, e))
+		return false;
+	/* Commits that were amended or dropped here would come back with a merge. */
+	if (!git_contains(repo, branch->commit, fork))
+		return err_set(
+			e, ERR_REFUSED,
+			PUSH_REMOTE
+			" has another history of %s; merge or delete that one, then run this again",
+			branch->name);
+	if (!git_merge(repo, branch->commit, theirs, &draft.tree, &conflicts, e))
+		return false;
+	if (conflicts.len)
+		return err_set(e, ERR_REFUSED,
+			       "%s conflicts with " PUSH_REMOTE
+			       "/%s in %s; merge them, then run this again",
+			       branch->name, branch->name, strv_summary(a, &conflicts));
+	draft.parents[1] = theirs;
+	return git_commit(repo, &draft, &theirs, e) && remote_fast_forward(repo, branch, theirs, e);
+}

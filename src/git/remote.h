@@ -2,6 +2,7 @@
 #pragma once
 
 #include "git/branch.h"
+#include "git/objects.h"
 
 /* Whether pushes go to a URL that ends in `name`, such as owner/repo. */
 bool remote_require_named(const struct repo *repo, const char *name, struct err *e);
@@ -18,3 +19,9 @@ bool remote_fetch_commit(const struct repo *repo, const char *commit, struct err
  */
 bool remote_fast_forward(const struct repo *repo, struct branch *branch, const char *commit,
 			 struct err *e);
+/*
+ * Merges what its namesake there has gained into `branch`, and updates it. ERR_REFUSED for a
+ * conflict, or if that does not build on a commit that the branch has named and still holds.
+ */
+bool remote_take_in(const struct repo *repo, struct branch *branch, struct person merger,
+		    struct err *e);
