@@ -128,10 +128,15 @@ static bool bind_all(const struct ctx *c, const struct call *call, void *args, s
 		if (opt->on_by_default)
 			*(bool *)opt_member(args, opt) = true;
 	}
-	vec_each (given, &call->given)
+	vec_each (given, &call->given) {
+		if (given->opt->must_agree &&
+		    !str_equal(given->value, last_value(call, given->opt)))
+			return err_set(e, ERR_USAGE, "%s has two values; give one",
+				       opt_label(c->arena, given->opt));
 		if (!bind(c->arena, given, args, e))
 			return err_set(e, ERR_USAGE, "%s %s", opt_label(c->arena, given->opt),
 				       e->text);
+	}
 	return true;
 }
 

@@ -197,7 +197,7 @@ static bool run_bump(struct ctx *c, void *parsed, struct err *e)
 {
 	struct role *role = parsed;
 
-	if (!role_bump(c->ws, role->name, &role->version, e))
+	if (!role_bump(c->ws, role->name, role->runtime, &role->version, e))
 		return false;
 	put_text(result_object(c), "name", role->name);
 	put_text(c->result, "version", role->version);
@@ -209,8 +209,9 @@ COMMAND(bump) = {
 	.summary = "Raise a role's version, after an edit",
 	.example = "dacli role bump builder",
 	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN | DEFINES,
-	UNDOABLE("Changes a role's version"),
-	OPTIONS(struct role, ROLE_ARG),
+	UNDOABLE("Changes a role's version, and with --runtime its runtime"),
+	OPTIONS(struct role, ROLE_ARG,
+		OPT_LINE(struct role, runtime, "runtime", "rt", "Also make this its runtime")),
 	.run = run_bump,
 	.view = "{^dry_run}role {name} is now {version}\n{/}",
 };

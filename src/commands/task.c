@@ -1,8 +1,10 @@
 #include "commands/task_result.h"
 #include "flow/standing.h"
 #include "land/tick.h"
+#include "plan/proposal.h"
 #include "plan/task_create.h"
 #include "plan/task_status.h"
+#include "store/event_query.h"
 #include "store/task_finder.h"
 
 struct add_args {
@@ -100,7 +102,31 @@ struct task_args {
 	bool all, allow_unverified;
 };
 
-static bool run_show(struct ctx *c, void *parsed, UNUSED struct err *e)
+/* On stderr, since stdout is the file. */
+static bool mention_endorsements(const struct ctx *c, const struct task *t, struct err *e)
+{
+	const struct event_filter filter = {.kind = "comment", .task = t, .pending = true};
+	event_list comments = {0};
+
+	/* Only an agent in a run makes one, so most tasks need no look at the events. */
+	if (t->file.status != TASK_DONE && strstr(t->doc.text.ptr, " claimed by ") &&
+	    !events_find(c->ws, &filter, &comments, e))
+		return false;
+
+	struct datum *ids = put_array(c->result, "proposals");
+	vec_each (comment, &comments) {
+		const char *id = proposal_endorsement_id(c->arena, comment);
+
+		if (!id)
+			continue;
+		put_text(ids, NULL, id);
+		report_step(c->report, "%s proposes to accept it; see `%s`", comment->author,
+			    proposal_endorsement_command(t, id));
+	}
+	return true;
+}
+
+static bool run_show(struct ctx *c, void *parsed, struct err *e)
 {
 	const struct task *t = ((struct task_args *)parsed)->task;
 	put_text(describe_task(t, result_object(c)), "owner", task_owner(t));
@@ -110,7 +136,7 @@ static bool run_show(struct ctx *c, void *parsed, UNUSED struct err *e)
 
 	describe_criteria(t, put_array(c->result, "acceptance"));
 	put_text(c->result, "file", str_without_bom(t->doc.text).ptr);
-	return true;
+	return mention_endorsements(c, t, e);
 }
 
 COMMAND(show) = {

@@ -5,6 +5,9 @@ static bool run_verify(struct ctx *c, void *parsed, struct err *e)
 {
 	auto_runner struct runner runner = runner_for(c);
 	struct datum *described = datum_object(c->arena);
+	if (!((const struct panel_request *)parsed)->task)
+		return err_set(e, ERR_USAGE, "--task is missing");
+
 	bool ok = panel_verify(&runner, parsed, described, e);
 
 	c->result = described->len ? described : NULL;
@@ -21,7 +24,8 @@ COMMAND(verify_command) = {
 			"the tokens spent, and whatever an agent sent over the network"),
 	.gate = "A sandbox, the role's limits, and a brief that is not tainted",
 	OPTIONS(struct panel_request,
-		OPT_TASK(struct panel_request, task, "task", "ref", "The task", .required = true),
+		OPT_TASK(struct panel_request, task, "ref", NULL, "The task", .positional = true),
+		OPT_TASK(struct panel_request, task, "task", "ref", "The same, as a flag"),
 		OPT_LIST(struct panel_request, runtimes, "panel", "runtimes",
 			 "A runtime for each seat", .required = true),
 		OPT_LINE(struct panel_request, claim, "claim", "text",

@@ -129,6 +129,8 @@ static bool run_supervise(struct ctx *c, void *parsed, struct err *e)
 	auto_runner struct runner runner = runner_for(c);
 	struct datum *advice = datum_object(c->arena);
 
+	if (!args->task)
+		return err_set(e, ERR_USAGE, "--task is missing");
 	args->options.launch.patient = true;
 	if (args->advise)
 		return sizing_describe(c->ws, c->actor, args->task, &args->options.launch, advice,
@@ -149,7 +151,8 @@ COMMAND(supervise_command) = {
 	.gate = "A sandbox, the role's limits, and a brief that is not tainted; only verified work "
 		"lands",
 	OPTIONS(struct supervise_args,
-		OPT_TASK(struct supervise_args, task, "task", "ref", "The task", .required = true),
+		OPT_TASK(struct supervise_args, task, "ref", NULL, "The task", .positional = true),
+		OPT_TASK(struct supervise_args, task, "task", "ref", "The same, as a flag"),
 		OPT_NUMBER(struct supervise_args, options.max_turns, "max-turns", "N",
 			   "The most turns that it gets; 3 by default"),
 		OPT_DURATION(struct supervise_args, options.launch.timeout_s, "timeout", "s",

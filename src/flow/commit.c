@@ -121,26 +121,29 @@ static bool require_own(const struct runner *runner, const struct task *t, struc
 	return task_require_idle(runner->ws, t, e);
 }
 
-static bool require_in_scope(const struct runner *runner, const struct task *t,
-			     const struct branch *branch, const strv *paths, struct err *e)
+static bool find_scope(const struct runner *runner, const struct task *t,
+		       const struct branch *branch, strv *claims, struct err *e)
 {
-	const struct workspace *ws = runner->ws;
 	struct project project;
 	struct branch trunk;
-	strv outside = {0};
-	strv claims;
 
-	if (!project_load(ws, t->file.project, &project, e) ||
-	    !runner_find_trunk(runner, &project, &trunk, e) ||
-	    !scope_of_branch(ws, &runner->repo, t, &trunk, branch, &claims, e))
-		return false;
+	return project_load(runner->ws, t->file.project, &project, e) &&
+	       runner_find_trunk(runner, &project, &trunk, e) &&
+	       scope_of_branch(runner->ws, &runner->repo, t, &trunk, branch, claims, e);
+}
+
+static bool require_in_scope(const struct workspace *ws, const struct task *t, const strv *claims,
+			     const strv *paths, struct err *e)
+{
+	strv outside = {0};
+
 	vec_each (path, paths)
-		if (!claims_cover(&claims, *path) && !path_within(*path, WORKSPACE_DIR))
+		if (!claims_cover(claims, *path) && !path_within(*path, WORKSPACE_DIR))
 			strv_push(ws->arena, &outside, *path);
 	return !outside.len ||
 	       err_set(e, ERR_REFUSED,
 		       "%s may change only %s, not %s; leave that out, or add --force",
-		       t->file.name, strv_summary(ws->arena, &claims),
+		       t->file.name, strv_summary(ws->arena, claims),
 		       strv_summary(ws->arena, &outside));
 }
 
@@ -202,6 +205,7 @@ bool commit_work(struct runner *runner, struct commit_request *request, struct d
 	const char *commit = NULL;
 	struct branch branch;
 	struct repo here;
+	strv claims = {0};
 	strv paths;
 
 	if (!request->message)
@@ -209,6 +213,7 @@ bool commit_work(struct runner *runner, struct commit_request *request, struct d
 	if (strlen(request->message) > MESSAGE_MAX_BYTES)
 		return err_set(e, ERR_USAGE, "<message> is over the limit of %d KiB",
 			       MESSAGE_MAX_BYTES / 1024);
+	put_text(result, "schema", "commit-result/v1");
 	if (runner->parent)
 		return leave_message(runner, request, result, e);
 	if (!open_checkout(runner, request->cwd, &here, &branch, e) ||
@@ -222,7 +227,8 @@ bool commit_work(struct runner *runner, struct commit_request *request, struct d
 	commit = paths.len ? NULL : branch.commit;
 	if ((commit && !require_unlogged(runner, &branch, draft.message, e)) ||
 	    (request->task && !request->force &&
-	     !require_in_scope(runner, request->task, &branch, &paths, e)))
+	     (!find_scope(runner, request->task, &branch, &claims, e) ||
+	      !require_in_scope(runner->ws, request->task, &claims, &paths, e))))
 		return false;
 	if (!runner->ws->dry_run &&
 	    ((!commit && !staging_commit(&here, &branch, !request->no_add, &draft, &commit, e)) ||
@@ -232,6 +238,8 @@ bool commit_work(struct runner *runner, struct commit_request *request, struct d
 	put_text(result, "task", request->task ? request->task->file.name : NULL);
 	put_text(result, "commit", commit);
 	put_list(result, "paths", paths.items);
+	put_list(result, "diagnostics",
+		 ARGV(claims.len || request->force ? NULL : "path_scope_unavailable"));
 	put_bool(result, "deferred", false);
 	return true;
 }

@@ -3,6 +3,7 @@
 #include "base/fs.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "brief/brief.h"
 #include "store/lock.h"
 
 /* A run has only its private HOME, so a folder anywhere else is as good as none. */
@@ -166,6 +167,11 @@ skill_file_list skills_for_home(const struct workspace *ws, const struct launch 
 	struct skill_bundle bundle = compile_for(ws, launch);
 
 	report_notices(ws->report, &bundle);
+	if (!bundle.native_dir && *bundle.text)
+		report_warning(ws->report,
+			       "runtime %s has no skills folder, so the role's skills add about "
+			       "%zu tokens to each brief",
+			       launch->adapter.name, strlen(bundle.text) / BYTES_PER_TOKEN);
 	if (!bundle.native_dir)
 		return (skill_file_list){0};
 	vec_each (file, &bundle.files)

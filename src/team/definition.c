@@ -31,8 +31,8 @@ const char *version_after(struct arena *a, const char *version)
 	return str_format(a, "%.*s%lld", (int)stem, version, number + 1LL);
 }
 
-bool definition_bump(struct workspace *ws, const char *path, doc_loader *load, const char **version,
-		     struct err *e)
+bool definition_bump(struct workspace *ws, const char *path, doc_loader *load,
+		     const char *const *changes, const char **version, struct err *e)
 {
 	auto_txn struct txn txn = {0};
 	struct doc d;
@@ -46,6 +46,8 @@ bool definition_bump(struct workspace *ws, const char *path, doc_loader *load, c
 			       "/%s",
 			       definition_version(&d), path);
 	doc_set(&d, "version", *version);
+	for (; changes && *changes; changes += 2)
+		doc_set(&d, changes[0], changes[1]);
 	txn_put(&txn, path, d.text);
 	return txn_commit(&txn, e);
 }

@@ -13,6 +13,7 @@ bool definition_check_name(const char *noun, const char *name, struct err *e);
 const char *definition_version(const struct doc *d);
 /* `version` with its last number raised, as in v9 to v10 or 1.2 to 1.3. NULL if it ends in none. */
 const char *version_after(struct arena *a, const char *version);
-/* Raises the version of the document at `path`, which is relative to .dacli. */
-bool definition_bump(struct workspace *ws, const char *path, doc_loader *load, const char **version,
-		     struct err *e);
+/* Raises the version of the document at `path`, which is relative to .dacli, and sets
+ * `changes`: keys and values in turn, or NULL. */
+bool definition_bump(struct workspace *ws, const char *path, doc_loader *load,
+		     const char *const *changes, const char **version, struct err *e);

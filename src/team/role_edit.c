@@ -93,10 +93,12 @@ bool role_add(struct workspace *ws, const struct actor *actor, const struct role
 	return txn_commit(&txn, e);
 }
 
-bool role_bump(struct workspace *ws, const char *name, const char **version, struct err *e)
+bool role_bump(struct workspace *ws, const char *name, const char *runtime, const char **version,
+	       struct err *e)
 {
 	return role_exists(ws, name, e) &&
-	       definition_bump(ws, role_path(ws->arena, name), doc_load, version, e);
+	       definition_bump(ws, role_path(ws->arena, name), doc_load,
+			       runtime ? ARGV("runtime", runtime) : NULL, version, e);
 }
 
 strv role_history(const struct workspace *ws, const char *name)

@@ -169,7 +169,7 @@ bool skill_bump(struct workspace *ws, const char *name, const char **version, st
 
 	return skill_load(ws, name, &skill, e) &&
 	       definition_bump(ws, str_format(ws->arena, "skills/%s/%s", name, skill.manifest),
-			       doc_load_wrapped, version, e);
+			       doc_load_wrapped, NULL, version, e);
 }
 
 static bool find_lesson(const struct workspace *ws, const char *ref, struct note_summary *lesson,

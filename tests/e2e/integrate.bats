@@ -229,7 +229,7 @@ outcomes() {
 	as_agent "$token" commit --no-add $'Add a\n\nDacli-Agent: a-forged'
 	prints "$id (builder) <$id@agent.dacli> $id 001-greet" git log -1 \
 		--format='%an <%ae> %(trailers:key=Dacli-Agent,key=Dacli-Task,valueonly,separator=%x20)'
-	dacli commit --force Stray
+	prints '["commit-result/v1",[]]' json '[.schema, .diagnostics]' commit --force Stray
 	assert_equal "$(git log -1 --format=%an)$(git status --porcelain)" a-root
 	prints 2 json 'map(select(.kind == "commit")) | length' events tail
 
@@ -261,6 +261,7 @@ outcomes() {
 	exits 3 "only a read-only agent" dacli accept propose 1 --verify true
 	dacli spawn --task 1 --runtime reviewer --review
 	id=$(json '.proposals[0].proposal' task status 1)
+	exits 0 "dacli accept apply core/001 --proposal $id" dacli task show 1
 
 	(cd "$TREE" && commit_file more.txt more)
 	exits 3 "changed since the review" dacli accept apply 1 --proposal "$id" --defer-landing
@@ -296,6 +297,28 @@ outcomes() {
 	assert_equal "$(count_in "done")" 2
 	grep -q 'accepted by a-root (applied 1 proposal' "$(task_file 2)"
 	grep -q 'closed WITHOUT verification' "$(task_file 1)"
+}
+
+@test "push takes in what others added to the branch, but no conflict and no history that was dropped" {
+	git init -q --bare -b main ../origin.git
+	git remote add origin ../origin.git
+	by_hand Greet hello.txt hello
+	dacli push --task 1
+	git clone -q -b dacli/001-greet ../origin.git ../clone
+	(cd ../clone && commit_file theirs.txt theirs && git push -q)
+	(cd "$TREE" && commit_file ours.txt ours)
+	ours=$(git rev-parse dacli/001-greet)
+
+	dacli push --task 1
+
+	prints "$ours" git -C ../origin.git rev-parse dacli/001-greet^
+	prints $'ours\ntheirs' cat "$TREE"/{ours,theirs}.txt
+	(cd ../clone && git pull -q && commit_file ours.txt changed && git push -q)
+	(cd "$TREE" && commit_file ours.txt differently)
+	exits 3 "conflicts with origin/dacli/001-greet in ours.txt" dacli push --task 1
+	git -C "$TREE" reset -q --hard "$ours"
+	(cd "$TREE" && commit_file other.txt other)
+	exits 3 "another history" dacli push --task 1
 }
 
 @test "push refuses a branch whose history holds a token" {

@@ -65,6 +65,7 @@ setup() {
 	prints '{"mode":"local","base":"master"}' json .landing_effective project show
 	dacli project show core --landing-base develop
 	dacli project show core --landing-mode pr
+	exits 2 "has two values" dacli project show core --landing-base main --landing-base next
 	prints '{"mode":"pr","base":"develop"}' json .landing_configured project show core
 }
 

@@ -50,7 +50,7 @@ review() {
 		$'verify_panel_seat: 2/3\nclaim: It is one short'
 	assert_equal "$(panel_warnings)" ""
 
-	run -1 dacli verify --task 1 --panel yes,no,aye --require 3
+	run -1 dacli verify 1 --panel yes,no,aye --require 3
 	assert_contains "$output" "claim: It is one short"
 	assert_contains "$output" "refuted: 2 confirmed, 1 refuted, 0 silent; 3 required"
 	assert_equal "$(trust_of it-is-one-short)" refuted

@@ -77,6 +77,8 @@ sized_task() {
 
 	assert_equal "$(<.dacli/roles/old.md)" $'---\nversion: v10 # reviewed\nextra: kept\n---\n# old'
 	prints "$(git log -1 --format='%h %as') Add the old role" json '.history[]' role show old
+	dacli role bump old --runtime impl
+	prints '["v11","impl"]' json '[.version, .runtime]' role show old
 	put roles/odd.md "version: beta" </dev/null
 	exits 1 "does not end in a number" dacli role bump odd
 }

@@ -237,8 +237,10 @@ skilled_role() {
 	dacli task add "Fix the answer" --accept "It is 42"
 	script_agent plain <<<"grep -e 'Count from' -e 'Run it' -e Picky -e Spare"
 
-	exits 0 "picky is omitted" dacli spawn --task 1 --role builder
+	run -0 dacli spawn --task 1 --role builder
 
+	assert_contains "$output" "picky is omitted"
+	assert_contains "$output" "tokens to each brief"
 	prints $'Count from 1.\nRun it.' transcript
 }
 

@@ -40,13 +40,24 @@ prompt_of() {
 	two_criteria
 	script_agent idler <<<true
 
-	run -1 dacli supervise --task 1
+	exits 2 "--task is missing" dacli supervise
+	run -1 dacli supervise 1
 
 	assert_contains "$output" "turn 3/3: this task should be decomposed"
 	assert_contains "$output" "stalled after 3 turns, nobody has attested criterion 1 (The cause is known)"
 	assert_equal "$(next_command)" "dacli supervise --task core/001"
 	assert_equal "$(run_count) $(task_field 1 status)" "3 blocked"
 	assert_contains "$(<".dacli/runs/$(last_run)/invocation.txt")" "supervise_turn: 3/3"
+}
+
+@test "an agent that exits 3 was refused, so it gets no further turn" {
+	two_criteria --verify ./check.sh
+	script_agent refused <<<'dacli approve 1'
+
+	exits 3 "exited with status 3, a refusal" dacli supervise --task 1 --grant rw
+
+	assert_equal "$(run_count) $(task_field 1 status)" "1 blocked"
+	assert_contains "$(<".dacli/runs/$(last_run)/provider-outcome.txt")" "kind: policy_refusal"
 }
 
 @test "a writer lands only once the check passes and the criteria are attested" {
