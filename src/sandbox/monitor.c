@@ -42,6 +42,12 @@ static const char *descriptor_path(const struct call *call, int fd)
 	return str_format(call->arena, "/proc/self/fd/%d", fd);
 }
 
+/* Otherwise its id may be another process's by now, and what was read that one's. */
+static bool caller_waits(const struct call *call)
+{
+	return ioctl(call->listener, SECCOMP_IOCTL_NOTIF_ID_VALID, &call->asked.id) == 0;
+}
+
 /* Reads less if the caller's memory ends first. */
 static ssize_t peek(const struct call *call, __u64 address, void *into, size_t len)
 {
@@ -123,7 +129,7 @@ static int change(const struct call *call, change_fn *apply, __u64 dir, __u64 na
 		return fd;
 	if (access_to(call, fd) != ACCESS_WRITE && (*path || !is_nameless(call, fd)))
 		return -EACCES;
-	return apply(call, descriptor_path(call, fd), values);
+	return caller_waits(call) ? apply(call, descriptor_path(call, fd), values) : -ESRCH;
 }
 
 static void respond(const struct call *call, int answer)
@@ -149,6 +155,8 @@ static int connect_for_caller(const struct call *call, int theirs, const void *t
 	auto_close int fd = kin_borrow(call->arena, (pid_t)call->asked.pid, theirs);
 	if (fd < 0)
 		return -errno;
+	if (!caller_waits(call))
+		return -ESRCH;
 
 	/* Connecting may take minutes, and init must stay free to end the run. */
 	pid_t helper = fork();
