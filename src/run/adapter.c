@@ -191,6 +191,18 @@ const char *adapter_user_path(const struct adapter *adapter, const char *relativ
 	/* A file directly in HOME moves too, as ~/.claude.json does. */
 	if (moved && *moved && (inside || !strchr(relative, '/')))
 		return path_join(a, moved, str_or(inside, relative));
+
+	strv folders = adapter_map(adapter, "home_env");
+	for (size_t i = 0; i + 1 < folders.len; i += 2) {
+		const char *folder = folders.items[i + 1];
+		const char *below = str_equal(folder, ".")
+					    ? relative
+					    : str_after(str_after(relative, folder), "/");
+
+		moved = getenv(folders.items[i]);
+		if (below && moved && *moved)
+			return path_join(a, moved, below);
+	}
 	return path_join(a, env_home(), relative);
 }
 

@@ -1,4 +1,6 @@
 /* Gemini CLI's --output-format stream-json. */
+#include <sys/param.h>
+
 #include "run/decoder.h"
 
 static void on_init(struct stream *s, const json_t *event, UNUSED struct buf *readable)
@@ -33,13 +35,16 @@ static void on_error(UNUSED struct stream *s, const json_t *event, struct buf *r
 	decode_show(readable, "[warning] ", js_get(event, "message"));
 }
 
+/* Thinking is billed as output, but only the total includes it. */
 static void on_result(struct stream *s, const json_t *event, struct buf *readable)
 {
 	const json_t *stats = json_object_get(event, "stats");
+	long long input = decode_count(stats, "input_tokens");
 
 	if (stats)
-		decode_settle(s, decode_count(stats, "input_tokens"),
-			      decode_count(stats, "output_tokens"));
+		decode_settle(s, input,
+			      MAX(decode_count(stats, "output_tokens"),
+				  decode_count(stats, "total_tokens") - input));
 	if (str_equal(js_get(event, "status"), "error"))
 		decode_failure(s, 0, js_get(json_object_get(event, "error"), "message"), readable);
 	else
@@ -66,9 +71,10 @@ static void on_chat_record(struct stream *s, const json_t *record)
 	if (!json_is_object(tokens))
 		return;
 	/* After the result, the record only shows that there was a turn. */
-	s->turns += decode_usage(s, js_get(record, "id"),
-				 s->finished ? 0 : decode_count(tokens, "input"),
-				 s->finished ? 0 : decode_count(tokens, "output"));
+	s->turns += decode_usage(
+		s, js_get(record, "id"), s->finished ? 0 : decode_count(tokens, "input"),
+		s->finished ? 0
+			    : decode_count(tokens, "output") + decode_count(tokens, "thoughts"));
 }
 
 const struct decoder GEMINI_DECODER = {

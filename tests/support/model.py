@@ -135,7 +135,8 @@ def gemini_events(vendor, number, action, arguments):
         tool, given = tool_call(vendor, action, arguments)
         part = {"functionCall": {"name": tool, "args": given}}
     candidate = {"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}
-    usage = {"promptTokenCount": INPUT_TOKENS, "candidatesTokenCount": OUTPUT_TOKENS,
+    usage = {"promptTokenCount": INPUT_TOKENS, "candidatesTokenCount": OUTPUT_TOKENS // 4,
+             "thoughtsTokenCount": OUTPUT_TOKENS - OUTPUT_TOKENS // 4,
              "totalTokenCount": INPUT_TOKENS + OUTPUT_TOKENS}
     answer = {"responseId": f"resp_{number}", "candidates": [candidate], "usageMetadata": usage}
     return [f"data: {json.dumps(answer)}"]

@@ -13,6 +13,9 @@ log_in() {
 	sed -i s/made-up-key/made-up-login/ ~/.gemini/.env
 	echo GEMINI_API_KEY=from-the-repository >.env
 	commit_all "Add a .env"
+	mkdir ~/moved
+	mv ~/.gemini ~/moved
+	export GEMINI_CLI_HOME=~/moved
 }
 
 plant() {

@@ -12,6 +12,9 @@ configure() {
 
 log_in() {
 	edit_json ~/.local/share/opencode/auth.json '.scripted = {type: "api", key: "made-up-login"}'
+	mv ~/.local/share ~/data
+	mv ~/.config ~/settings
+	export XDG_DATA_HOME=~/data XDG_CONFIG_HOME=~/settings
 }
 
 plant() {
