@@ -54,3 +54,15 @@ int *map_counter(struct map *map, const char *key)
 	}
 	return counter;
 }
+
+strv strv_distinct(struct arena *a, const strv *list)
+{
+	auto_arena struct arena scratch = {0};
+	struct map seen = {&scratch};
+	strv distinct = {0};
+
+	vec_each (item, list)
+		if (!(*map_counter(&seen, *item))++)
+			strv_push(a, &distinct, *item);
+	return distinct;
+}

@@ -261,8 +261,8 @@ bool draft_choose_notes(struct brief_draft *draft, struct chosen_notes *notes, s
 	strv claims = doc_list(&t->doc, "claims");
 	note_summary_list marked;
 
-	vec_each (claim, &claims)
-		strv_push_unique(a, &interest.paths, *claim);
+	strv_extend(a, &interest.paths, claims.items);
+	interest.paths = strv_distinct(a, &interest.paths);
 	if (!notes_choose(draft->ws, &interest, choices, COUNT_OF(choices), &marked, e) ||
 	    !add_radius(draft, &marked, e))
 		return false;

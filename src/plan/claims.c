@@ -1,5 +1,6 @@
 #include "plan/claims.h"
 
+#include "base/map.h"
 #include "base/path.h"
 #include "store/workspace.h"
 
@@ -26,8 +27,9 @@ bool claims_normalize(struct arena *a, const strv *given, strv *claims, struct e
 				       *path);
 		while (str_equal(path_base(claim), "**"))
 			claim = path_dir(a, claim);
-		strv_push_unique(a, claims, claim);
+		strv_push(a, claims, claim);
 	}
+	*claims = strv_distinct(a, claims);
 	return true;
 }
 

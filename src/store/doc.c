@@ -30,10 +30,13 @@ static bool is_block_style(struct str value)
 	return false;
 }
 
-static bool opens_block(const struct field *field)
+static bool opens_block(struct str raw)
 {
-	struct str value = value_without_comment(field->raw);
+	struct str value = str_trim(raw);
 
+	if (value.len && !strchr("|>#", value.ptr[0]))
+		return false;
+	value = value_without_comment(raw);
 	return !value.len || is_block_style(value);
 }
 
@@ -50,7 +53,7 @@ static const char *scan_line(struct doc *d, struct str line, size_t end)
 
 	bool comment = str_starts(str_trim(line), "#");
 	if ((indented || str_starts(line, "- ")) && last &&
-	    (opens_block(last) || (d->wraps && indented && !comment))) {
+	    (last->opens_block || (d->wraps && indented && !comment))) {
 		last->block = str_slice(d->text, offset_of(d, last->block), end);
 		last->end = end;
 		return NULL;
@@ -66,9 +69,11 @@ static const char *scan_line(struct doc *d, struct str line, size_t end)
 			       : "expected `key: value`, or `---` to end the frontmatter";
 
 	size_t key_len = (size_t)(colon - line.ptr);
+	struct str raw = str_slice(line, key_len + 1, line.len);
 	vec_push(d->arena, &d->fields,
 		 {.key = str_trim(str_slice(line, 0, key_len)),
-		  .raw = str_slice(line, key_len + 1, line.len),
+		  .raw = raw,
+		  .opens_block = opens_block(raw),
 		  .block = str_slice(d->text, end, end),
 		  .start = offset_of(d, line),
 		  .end = end});
@@ -196,7 +201,7 @@ static const char *unwrapped(const struct doc *d, const struct field *field)
 
 static const char *block_text(const struct doc *d, const struct field *field)
 {
-	if (!opens_block(field))
+	if (!field->opens_block)
 		return unwrapped(d, field);
 
 	bool folded = str_starts(value_without_comment(field->raw), ">");
@@ -218,7 +223,7 @@ const char *doc_get(const struct doc *d, const char *key)
 {
 	const struct field *field = doc_field(d, key);
 
-	if (!field || (opens_block(field) && !field->block.len))
+	if (!field || (field->opens_block && !field->block.len))
 		return NULL;
 
 	const char *value =

@@ -16,6 +16,7 @@ struct field {
 	struct str raw;	  /* from the colon to the end of the line */
 	struct str block; /* the indented lines that follow, if any */
 	size_t start, end;
+	bool opens_block; /* it has no value on its own line, or only `|` or `>` */
 };
 
 struct doc {

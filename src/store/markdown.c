@@ -10,6 +10,7 @@ enum {
 	MAX_LEVEL = 6,
 	MIN_FENCE = 3,
 	MARKER_LENGTH = 7,
+	MAX_EMPTY_LINES = 16,
 };
 
 static size_t run_length(struct str s, char c)
@@ -57,13 +58,14 @@ static enum block block_opened_by(struct str line)
 	return BLOCK_NONE;
 }
 
-static bool closes_block(struct str opener, struct str line)
+/* `fence` is the run of one character that opened the block. */
+static bool closes_block(struct str fence, struct str line)
 {
-	if (opener.ptr[0] == '<')
+	if (fence.ptr[0] == '<')
 		return memmem(line.ptr, line.len, "-->", 3) != NULL;
 
-	size_t len = run_length(line, opener.ptr[0]);
-	return len >= run_length(opener, opener.ptr[0]) && len == str_trim(line).len;
+	size_t len = run_length(line, fence.ptr[0]);
+	return len >= fence.len && len == str_trim(line).len;
 }
 
 /*
@@ -82,6 +84,7 @@ static bool skip_block(struct line_reader *r, struct str opener)
 
 	if (block == BLOCK_NONE || r->unclosed[block])
 		return false;
+	opener.len = run_length(opener, opener.ptr[0]);
 	for (struct str line; str_next(&ahead, '\n', &line);) {
 		if (closes_block(opener, unindent(line))) {
 			r->rest = ahead;
@@ -203,6 +206,24 @@ static int ignore_text(UNUSED MD_TEXTTYPE type, UNUSED const MD_CHAR *text, UNUS
 	return 0;
 }
 
+/* For each empty line md4c visits every list that is open, so a long run of them is made one. */
+static void join_empty_lines(char *text)
+{
+	size_t empty = 0;
+
+	for (char *p = text; *p;) {
+		size_t len = strcspn(p, "\r\n");
+		size_t blank = 0;
+
+		while (blank < len && strchr("> \t", p[blank]))
+			blank++;
+		empty = blank == len ? empty + 1 : 0;
+		if (empty > MAX_EMPTY_LINES)
+			memset(p - 1, ' ', len + 1);
+		p += len + (p[len] != '\0');
+	}
+}
+
 /* A copy, with the same offsets, in which no-break spaces and stray fences hide no box. */
 static const char *without_slips(struct arena *a, struct str text)
 {
@@ -219,6 +240,7 @@ static const char *without_slips(struct arena *a, struct str text)
 			p[0] = '[';
 		}
 	}
+	join_empty_lines(copy);
 	return copy;
 }
 
@@ -314,9 +336,13 @@ const char *markdown_code(struct arena *a, const char *code)
 {
 	struct buf fence = {a};
 	const char *padding = strchr(code, '`') ? " " : "";
+	size_t run = 0;
 
-	do
-		buf_putc(&fence, '`');
-	while (strstr(code, buf_text(&fence)));
+	buf_putc(&fence, '`');
+	for (const char *p = code; *p; p++) {
+		run = *p == '`' ? run + 1 : 0;
+		if (run == fence.len)
+			buf_putc(&fence, '`');
+	}
 	return str_format(a, "%s%s%s%s%s", fence.ptr, padding, code, padding, fence.ptr);
 }

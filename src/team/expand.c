@@ -3,9 +3,14 @@
 #include "store/value.h"
 #include "team/quoting.h"
 
+enum {
+	COMMAND_MAX_BYTES = 128 * 1024 - 1 /* the most that Linux passes to `sh -c` */
+};
+
 struct expansion {
 	struct quoting out;
 	const strv *values;
+	const char *no_group_before; /* no second search, which keeps the scan linear */
 	bool blank_is_due; /* held back, so that a run of them is one and none is left at the end */
 };
 
@@ -86,14 +91,27 @@ static bool group_is_filled(const struct expansion *x, struct str group, bool *f
 }
 
 /* In quotes it takes a placeholder to make a group, so that '[[:alpha:]]' stays a pattern. */
-static bool starts_group(const struct expansion *x, struct str rest)
+static bool starts_group(struct expansion *x, struct str rest)
 {
 	if (!str_starts(rest, "[["))
 		return false;
+	if (quoting_is_bare(&x->out))
+		return true;
+	if (rest.ptr < x->no_group_before)
+		return false;
 
 	const char *end = memmem(rest.ptr, rest.len, "]]", 2);
-	return quoting_is_bare(&x->out) ||
-	       (end && memmem(rest.ptr, (size_t)(end - rest.ptr), "{{", 2));
+	if (end && memmem(rest.ptr, (size_t)(end - rest.ptr), "{{", 2))
+		return true;
+	x->no_group_before = end ? end : rest.ptr + rest.len;
+	return false;
+}
+
+static bool check_size(size_t bytes, struct err *e)
+{
+	return bytes <= COMMAND_MAX_BYTES || err_set(e, ERR_USAGE,
+						     "the command reaches the limit of 128 KiB; "
+						     "move it, or its long values, into a file");
 }
 
 static bool add_text(struct expansion *x, struct str rest, struct err *e);
@@ -139,6 +157,7 @@ static bool add_text(struct expansion *x, struct str rest, struct err *e)
 			ok = add_group(x, &rest, e);
 		else
 			add_byte(x, &rest);
+		ok = ok && check_size(x->out.text.len, e);
 	}
 	return ok;
 }
@@ -146,9 +165,9 @@ static bool add_text(struct expansion *x, struct str rest, struct err *e)
 bool expand_command(struct arena *a, const char *template, const strv *values, const char **command,
 		    struct err *e)
 {
-	struct expansion x = {quoting_start(a), values};
+	struct expansion x = {quoting_start(a), values, template};
 
-	if (!add_text(&x, str_trim(str_of(template)), e))
+	if (!check_size(strlen(template), e) || !add_text(&x, str_trim(str_of(template)), e))
 		return false;
 	*command = buf_text(&x.out.text);
 	return true;

@@ -1,0 +1,77 @@
+# bats file_tags=sweep
+# The limits of docs/limits.md#input, and inputs within them that a careless parser takes hours over.
+load ../support/common
+load ../support/workspace
+
+setup() {
+	common_setup
+	new_workspace
+}
+
+# capped MIB ARGUMENT...: dacli, with that much memory and 20 seconds of processor time.
+capped() (
+	ulimit -v $(($1 * 1024)) -t 20
+	dacli "${@:2}"
+)
+
+# repeat COUNT TEXT
+repeat() {
+	perl -e 'print $ARGV[1] x $ARGV[0]' "$1" "$2"
+}
+
+@test "a document is refused past 16 MiB, and read in linear time below that" {
+	{
+		echo "note: |$(repeat 500000 x)"
+		repeat 500000 $' #\n'
+		echo "claims: [$(seq -s , 100000)]"
+	} >keys
+	{
+		printf '# Heavy\n## Acceptance\n- [ ] first\n'
+		repeat 200000 '- '
+		repeat 1000000 $'\n'
+		printf -- '- [ ] last\n## Notes\n'
+		repeat 1000000 '`'
+		repeat 1000000 $'\nx'
+	} | put_task 001-heavy "$(<keys)"
+	capped 512 task show 1 --json >shown
+	prints "first last" jq -r '[.acceptance[].text] | join(" ")' shown
+	capped 512 context 1 >brief
+	grep -q Heavy brief
+
+	truncate -s 1G "$(task_file 1)"
+	exits 1 "over the limit of 16384 KiB" capped 128 task show 1
+}
+
+@test "a long value is refused, and a long command line is read in linear time" {
+	capped 128 task add Fits --accept "$(repeat 16384 x)"
+	exits 2 "over the limit of 16 KiB" capped 128 task add Long --accept "$(repeat 16385 x)"
+	capped 128 task add Many --accept Done $(seq -f --claim=%g 40000) --claim=1
+	prints 40000 json '.claims | length' task show 2
+}
+
+@test "a shortcut is refused at 128 KiB, however it gets there" {
+	dacli shortcut add wide --effect read --param a --command "true $(repeat 3000 '{{a}}')"
+	capped 128 run wide --a "$(repeat 43 x)"
+	exits 2 "limit of 128 KiB" capped 128 run wide --a "$(repeat 100000 x)"
+	put shortcuts/long.md "name: long" "effect: read" "command: true '$(repeat 2000000 '[')'" <<<''
+	exits 2 "limit of 128 KiB" capped 128 run long
+	exits 2 "groups do not nest" capped 128 shortcut add deep --effect read --param a \
+		--command "true $(repeat 4000 '[[') {{a}} $(repeat 4000 ']]')"
+}
+
+@test "an endless or bottomless event, or an oversized command, costs a run nothing" {
+	dacli task add Talk --accept Done
+	script_agent talker --usage-format stream-json <<-'EOF'
+		perl -e 'print q({"type":"user","deep":), "[" x 30000, "]" x 30000, "}\n"'
+		perl -MIO::Socket::UNIX -e '
+			$ENV{DACLI_BROKER} =~ m{(.*)/(.*)} && chdir $1;
+			$broker = IO::Socket::UNIX->new($2) or die;
+			print $broker pack("aN", "a", 0xffffffff);
+			exit defined <$broker>' && dacli task show >/dev/null || exit
+		perl -e 'print q({"type":"result","result":"); print "x " x 500000 for 1 .. 80;
+			print q(","usage":{"output_tokens":7}}), "\n"'
+	EOF
+	capped 64 spawn --task 1
+	prints "ok 7" json '.[0] | "\(.outcome) \(.output_tokens)"' runs list
+	assert_contains "$(tail -c 100 .dacli/runs/*/transcript.log)" "reached its size limit"
+}
