@@ -5,17 +5,17 @@
 #include "store/task_query.h"
 
 /* From scheme://user@host:port/owner/name.git or user@host:owner/name.git. */
-static const char *repo_in_url(struct arena *a, const char *url)
+static const char *repo_in_url(struct arena *a, const char *url, const char **host)
 {
 	const char *scheme_end = strstr(url, "://");
 	const char *start = scheme_end ? scheme_end + strlen("://") : url;
 	size_t len = strcspn(start, scheme_end ? "/" : ":/");
 	const char *user_end = memrchr(start, '@', len);
-	const char *host = user_end ? user_end + 1 : start;
+	const char *authority = user_end ? user_end + 1 : start;
 	const char *own_host = getenv("GH_HOST");
 
-	host = str_dup(a, (struct str){host, strcspn(host, ":/")});
-	if (!strcasestr(host, "github") && !(own_host && str_is_nocase(str_of(host), own_host)))
+	*host = str_dup(a, (struct str){authority, strcspn(authority, ":/")});
+	if (!strcasestr(*host, "github") && !(own_host && str_is_nocase(str_of(*host), own_host)))
 		return NULL;
 
 	strv parts = strv_split(a, start + len + (start[len] == ':'), '/');
@@ -28,7 +28,8 @@ static const char *repo_in_url(struct arena *a, const char *url)
 			  name);
 }
 
-bool repo_of_origin(const struct workspace *ws, const char **repo, struct err *e)
+static bool read_origin(const struct workspace *ws, const char **repo, const char **host,
+			struct err *e)
 {
 	const struct git_call ask = {ARGV("config", "--get", "remote." PUSH_REMOTE ".url"),
 				     .may_say_no = true};
@@ -37,10 +38,31 @@ bool repo_of_origin(const struct workspace *ws, const char **repo, struct err *e
 
 	if (!repo_open(ws->arena, ws->root, &checkout, e) || !git_line(&checkout, &ask, &url, e))
 		return false;
-	*repo = url ? repo_in_url(ws->arena, url) : NULL;
+	*repo = url ? repo_in_url(ws->arena, url, host) : NULL;
 	return *repo || err_set(e, ERR_NOT_FOUND,
 				"no remote named " PUSH_REMOTE " is on GitHub; add one, or give "
 				"`dacli github link` a --repo");
+}
+
+bool repo_of_origin(const struct workspace *ws, const char **repo, struct err *e)
+{
+	const char *host;
+
+	return read_origin(ws, repo, &host, e);
+}
+
+/* gh asks its default host, where the same name can be anyone's. An ssh alias cannot be judged. */
+static bool require_on_host(const struct outlet *o, const char *host, struct err *e)
+{
+	const char *url = str_or(js_get(o->repository, "html_url"), "");
+	const char *its_host = "";
+
+	repo_in_url(o->gh->ws->arena, url, &its_host);
+	return !strchr(host, '.') || (*its_host && strcasestr(host, its_host)) ||
+	       err_set(e, ERR_REFUSED,
+		       "origin is on %s, but gh found %s; set GH_HOST=%s, or give --repo if that "
+		       "is the one",
+		       host, url, host);
 }
 
 const char *repo_obstacle(const struct outlet *o)
@@ -105,6 +127,7 @@ bool link_project(struct gh *gh, struct link wanted, struct outlet *o, struct er
 	struct workspace *ws = gh->ws;
 	auto_txn struct txn txn = {0};
 	struct link before = {0};
+	const char *host = "";
 	struct project p;
 	struct err unlinked;
 	bool renamed;
@@ -114,8 +137,8 @@ bool link_project(struct gh *gh, struct link wanted, struct outlet *o, struct er
 	if (!link_load(ws, wanted.project, &before, &unlinked))
 		before.repo = NULL;
 	wanted.repo = str_or(wanted.repo, before.repo);
-	if ((!wanted.repo && !repo_of_origin(ws, &wanted.repo, e)) ||
-	    !outlet_observe(gh, &wanted, false, o, e))
+	if ((!wanted.repo && !read_origin(ws, &wanted.repo, &host, e)) ||
+	    !outlet_observe(gh, &wanted, false, o, e) || !require_on_host(o, host, e))
 		return false;
 	o->link.repo = js_copy(ws->arena, o->repository, "full_name");
 	/* Consent is to what its giver could see, and must not wait for a later change. */

@@ -37,6 +37,8 @@ github_keys() {
 	exits 4 "has no repos/acme/nothing" dacli github link --repo acme/nothing
 	git config remote.origin.url https://example.com/acme/widgets.git
 	exits 4 "--repo" dacli github link
+	git config remote.origin.url https://github.example.com/acme/widgets.git
+	exits 3 "set GH_HOST=github.example.com" dacli github link
 	prints "" github_keys
 
 	git config remote.origin.url git@github.com:ACME/widgets.git
