@@ -26,3 +26,8 @@ const char *digest_of(struct arena *a, struct str bytes)
 	digest_add(&d, bytes);
 	return digest_finish(a, &d);
 }
+
+const char *digest_short(struct arena *a, struct str bytes, size_t digits)
+{
+	return str_dup(a, (struct str){str_after(digest_of(a, bytes), "sha256:"), digits});
+}

@@ -21,6 +21,13 @@ static int add_to_buf(const char *bytes, size_t len, void *buf)
 	return 0;
 }
 
+const json_t *js_dig(const json_t *value, const char *const *keys)
+{
+	for (; *keys; keys++)
+		value = json_object_get(value, *keys);
+	return value;
+}
+
 const char *js_dump(struct arena *a, const json_t *value)
 {
 	struct buf dumped = {a};

@@ -11,6 +11,8 @@ json_t *js_parse_object(struct str text);
 /* NULL or 0 when the object, the key or the type is not there. */
 const char *js_get(const json_t *object, const char *key);
 long long js_get_int(const json_t *object, const char *key);
+/* What the keys lead to, each inside the one before; or NULL. */
+const json_t *js_dig(const json_t *value, const char *const *keys);
 
 const char *js_dump(struct arena *a, const json_t *value);
 /* Copies of texts, which outlive the value. NULL or empty when they are not there. */

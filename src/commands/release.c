@@ -26,7 +26,7 @@ COMMAND(release) = {
 	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
 	IRREVERSIBLE("Makes a release and its tag on GitHub",
 		     "others may have seen it; see `gh release delete`"),
-	.gate = "The disclosure gate",
+	.gate = "A linked repository. A tag that exists must be at the target",
 	OPTIONS(struct release_args,
 		OPT_PROJECT(struct release_args, project, "project", NULL, "The project",
 			    .positional = true, .required = true),

@@ -98,8 +98,8 @@ static const char *report_marker(struct arena *a, const struct fault_report *rep
 	const char *same = str_format(a, "%s\n%d%s\n%s", report->title, report->disclose,
 				      str_or(run, ""), str_or(report->body, ""));
 
-	return str_format(a, MARKER_START "-report:%.*s -->", MARKER_DIGITS,
-			  str_after(digest_of(a, str_of(same)), "sha256:"));
+	return str_format(a, MARKER_START "-report:%s -->",
+			  digest_short(a, str_of(same), MARKER_DIGITS));
 }
 
 bool appeal_report(struct gh *gh, const struct fault_report *report, struct datum *result,

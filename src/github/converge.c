@@ -2,10 +2,6 @@
 
 #include "base/digest.h"
 
-enum {
-	SEAL_DIGITS = 12
-};
-
 /*
  * A second marker holds a digest of the title and the text that dacli wrote. While it fits,
  * nobody has edited them, and dacli may.
@@ -16,8 +12,8 @@ static const char *sealed_marker(struct arena *a, const char *marker, const char
 	const char *words = str_format(a, "%.*s\n%.*s", STR_ARG(str_trim(str_of(title))),
 				       STR_ARG(str_trim(str_of(text))));
 
-	return str_format(a, "%s\n" MARKER_START "-text:%.*s -->", marker, SEAL_DIGITS,
-			  digest_of(a, str_of(words)) + strlen("sha256:"));
+	return str_format(a, "%s\n" MARKER_START "-text:%s -->", marker,
+			  digest_short(a, str_of(words), SEAL_DIGITS));
 }
 
 static const char *wanted_marker(struct outlet *o, const struct issue_draft *draft)

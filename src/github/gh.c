@@ -179,8 +179,7 @@ bool gh_query_list(struct gh *gh, const char *query, const struct datum *variabl
 
 		if (!query_with(gh, query, js_dump(a, values), &connection, e))
 			return false;
-		for (const char *const *key = route; *key; key++)
-			connection = json_object_get(connection, *key);
+		connection = js_dig(connection, route);
 
 		const json_t *info = json_object_get(connection, "pageInfo");
 		if (!info || json_array_extend(all, json_object_get(connection, "nodes")) < 0)

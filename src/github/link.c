@@ -119,14 +119,18 @@ const char *marker_in_project(struct arena *a, const char *marker, const char *p
 	return str_format(a, "%s" PROJECT_MARKER "%s -->", marker, project);
 }
 
+bool author_has_part(const json_t *item)
+{
+	return str_index(ARGV("OWNER", "MEMBER", "COLLABORATOR"),
+			 str_or(js_get(item, "author_association"), "")) >= 0;
+}
+
 bool marker_author_counts(struct gh *gh, const json_t *item, bool *counts, struct err *e)
 {
 	const json_t *user = json_object_get(item, "user");
-	const char *part = str_or(js_get(item, "author_association"), "");
 	const char *login;
 
-	*counts = str_index(ARGV("OWNER", "MEMBER", "COLLABORATOR"), part) >= 0 ||
-		  str_equal(js_get(user, "type"), "Bot");
+	*counts = author_has_part(item) || str_equal(js_get(user, "type"), "Bot");
 	if (*counts)
 		return true;
 	if (!gh_login(gh, &login, e))

@@ -8,18 +8,14 @@
 	"pullRequestId:$id,expectedHeadOid:$head,mergeMethod:$method,"                             \
 	"commitHeadline:$commit_title,commitBody:$commit_message}){clientMutationId}}"
 
-enum {
-	SEAL_DIGITS = 12
-};
-
 /* A marker that holds a digest of the text below it, so that an edit shows. */
 static const char *seal(const struct outlet *o, const char *kind, const char *about,
 			const char *text)
 {
 	struct arena *a = o->gh->ws->arena;
-	const char *digest = digest_of(a, str_trim(str_of(text))) + strlen("sha256:");
+	const char *digest = digest_short(a, str_trim(str_of(text)), SEAL_DIGITS);
 
-	return marker_for(o->gh->ws, kind, str_format(a, "%s/%.*s", about, SEAL_DIGITS, digest));
+	return marker_for(o->gh->ws, kind, str_format(a, "%s/%s", about, digest));
 }
 
 static struct outward describing(struct outlet *o, const struct pull_draft *draft,
@@ -102,12 +98,6 @@ static struct datum *commit_fields(struct arena *a, const struct pull_merge *mer
 	return fields;
 }
 
-static bool failed_or_refused(bool was_rejected, struct err *e)
-{
-	e->kind = was_rejected ? ERR_REFUSED : e->kind;
-	return false;
-}
-
 bool pull_merge(struct outlet *o, const struct pull_merge *merge, const struct pull **pull,
 		struct err *e)
 {
@@ -120,12 +110,8 @@ bool pull_merge(struct outlet *o, const struct pull_merge *merge, const struct p
 
 	put_text(fields, "sha", merge->head_commit);
 	put_text(fields, "merge_method", merge->method == MERGE_SQUASH ? "squash" : "merge");
-	if (!outlet_send(o, &request, &reply, e)) {
-		bool was_rejected = o->gh->failure == GH_REJECTED;
-
-		return has_become(o, (*pull)->head, PULL_MERGED, pull) ||
-		       failed_or_refused(was_rejected, e);
-	}
+	if (!outlet_send(o, &request, &reply, e))
+		return has_become(o, (*pull)->head, PULL_MERGED, pull);
 	if (o->gh->ws->dry_run)
 		return true;
 	*merged = **pull;
@@ -144,8 +130,7 @@ bool pull_enable_auto_merge(struct outlet *o, const struct pull_merge *merge,
 	put_text(fields, "id", pull->node_id);
 	put_text(fields, "head", merge->head_commit);
 	put_text(fields, "method", merge->method == MERGE_SQUASH ? "SQUASH" : "MERGE");
-	return pull->auto_merges || outlet_send(o, &request, NULL, e) ||
-	       failed_or_refused(o->gh->failure == GH_REJECTED, e);
+	return pull->auto_merges || outlet_send(o, &request, NULL, e);
 }
 
 bool pull_review(struct outlet *o, const struct pull_review *review, const struct pull *pull,
@@ -166,6 +151,5 @@ bool pull_review(struct outlet *o, const struct pull_review *review, const struc
 	put_text(fields, "body", review->body);
 	return gh_list(o->gh, request.path, NULL, &reviews, e) &&
 	       marker_find(o->gh, reviews, request.marker, &posted, e) &&
-	       (posted || outlet_send(o, &request, NULL, e) ||
-		failed_or_refused(o->gh->failure == GH_REJECTED, e));
+	       (posted || outlet_send(o, &request, NULL, e));
 }

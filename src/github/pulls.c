@@ -31,13 +31,6 @@ const char *const pull_state_names[] = {"open", "closed", "merged", NULL};
 	"repository(owner:$owner,name:$name){object(oid:$oid){...on Commit{"                       \
 	"statusCheckRollup{contexts(first:100,after:$after){" CHECKS_FIELDS "}}}}}}"
 
-static const json_t *dig(const json_t *value, const char *const *keys)
-{
-	for (; *keys; keys++)
-		value = json_object_get(value, *keys);
-	return value;
-}
-
 static struct datum *variables_for(struct arena *a, const struct link *link)
 {
 	struct datum *variables = datum_object(a);
@@ -73,7 +66,7 @@ static enum check_state state_of_check(const json_t *node)
 /* A check that was run again is listed each time. */
 static void add_check(struct arena *a, const json_t *node, struct pull *pull)
 {
-	const json_t *run = dig(node, ARGV("checkSuite", "workflowRun"));
+	const json_t *run = js_dig(node, ARGV("checkSuite", "workflowRun"));
 	const char *workflow = js_get(json_object_get(run, "workflow"), "name");
 	const struct pull_check check = {
 		str_or(js_copy(a, node, "name"), str_or(js_copy(a, node, "context"), "?")),
@@ -81,7 +74,7 @@ static void add_check(struct arena *a, const json_t *node, struct pull *pull)
 			 : NULL,
 		js_copy(a, node, "description"),
 		js_get_int(node, "databaseId"),
-		js_get_int(dig(node, ARGV("checkSuite", "app")), "databaseId"),
+		js_get_int(js_dig(node, ARGV("checkSuite", "app")), "databaseId"),
 		state_of_check(node)};
 
 	vec_each (known, &pull->checks)
@@ -97,15 +90,15 @@ static bool read_checks(struct gh *gh, const struct link *link, const json_t *no
 			struct pull *pull, struct err *e)
 {
 	struct arena *a = gh->ws->arena;
-	const json_t *commit =
-		json_object_get(json_array_get(dig(node, ARGV("commits", "nodes")), 0), "commit");
-	const json_t *contexts = dig(commit, ARGV("statusCheckRollup", "contexts"));
+	const json_t *commit = json_object_get(
+		json_array_get(js_dig(node, ARGV("commits", "nodes")), 0), "commit");
+	const json_t *contexts = js_dig(commit, ARGV("statusCheckRollup", "contexts"));
 	const json_t *nodes = json_object_get(contexts, "nodes");
 
 	/* The last commit that GitHub lists is not always the head. */
 	if (!str_equal(js_get(commit, "oid"), pull->head_commit))
 		return true;
-	if (json_is_true(dig(contexts, ARGV("pageInfo", "hasNextPage")))) {
+	if (json_is_true(js_dig(contexts, ARGV("pageInfo", "hasNextPage")))) {
 		struct datum *variables = variables_for(a, link);
 
 		put_text(variables, "oid", pull->head_commit);
@@ -189,7 +182,7 @@ static bool find_some(struct gh *gh, const struct link *link, const strv *branch
 		return false;
 	for (size_t i = 0; i < branches->len; i++) {
 		const json_t *nodes =
-			dig(data, ARGV("repository", str_format(a, "b%zu", i), "nodes"));
+			js_dig(data, ARGV("repository", str_format(a, "b%zu", i), "nodes"));
 		const json_t *node = choose(nodes);
 		struct pull *pull = node ? arena_new(a, struct pull) : NULL;
 

@@ -2,13 +2,6 @@
 
 #include "github/checks.h"
 
-/* Anyone can review a public repository's pull request. */
-static bool has_a_say(const json_t *review)
-{
-	return str_index(ARGV("OWNER", "MEMBER", "COLLABORATOR"),
-			 str_or(js_get(review, "author_association"), "")) >= 0;
-}
-
 /* Each person's last word counts, and an approval only for the commit that it was given to. */
 static bool count_reviews(struct gh *gh, const struct train *train, int *approvals, int *objections,
 			  struct err *e)
@@ -25,7 +18,8 @@ static bool count_reviews(struct gh *gh, const struct train *train, int *approva
 		const char *who = str_or(js_get(json_object_get(review, "user"), "login"), "");
 		const char *word = str_or(js_get(review, "state"), "");
 
-		if (!has_a_say(review) || str_index(ARGV("COMMENTED", "PENDING"), word) >= 0 ||
+		if (!author_has_part(review) ||
+		    str_index(ARGV("COMMENTED", "PENDING"), word) >= 0 ||
 		    (*map_counter(&heard, who))++)
 			continue;
 		*approvals += str_equal(word, "APPROVED") &&

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/digest.h"
 #include "base/fs.h"
+#include "git/objects.h"
 #include "store/sealed_plan.h"
 
 #define PLAN_KIND "release"
@@ -17,13 +18,8 @@ static const char *path_of(struct arena *a, const struct train *train)
 	const char *route =
 		str_format(a, "%s\n%s\n%s", train->link.repo, train->source, train->target);
 
-	return str_format(a, "plans/" PLAN_KIND "/train-%.*s.md", NAME_DIGITS,
-			  str_after(digest_of(a, str_of(route)), "sha256:"));
-}
-
-static bool is_commit(const char *text)
-{
-	return text && *text && !text[strspn(text, "0123456789abcdef")];
+	return str_format(a, "plans/" PLAN_KIND "/train-%s.md",
+			  digest_short(a, str_of(route), NAME_DIGITS));
 }
 
 bool train_load(const struct workspace *ws, struct train *train, struct err *e)
@@ -41,7 +37,8 @@ bool train_load(const struct workspace *ws, struct train *train, struct err *e)
 	train->checks = doc_list(d, "required_checks");
 	train->merge_commit = doc_get(d, "merge_sha");
 	train->tasks = doc_list(d, "tasks");
-	return (is_commit(train->source_commit) && is_commit(train->target_commit) &&
+	return (git_is_object_id(str_or(train->source_commit, "")) &&
+		git_is_object_id(str_or(train->target_commit, "")) &&
 		str_to_int(str_of(doc_get(d, "required_reviews")), &train->reviews) &&
 		str_to_int(str_of(doc_get(d, "pull")), &train->pull)) ||
 	       err_set(e, ERR_FAILED,
