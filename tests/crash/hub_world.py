@@ -37,7 +37,7 @@ if repo.git('branch', '--list', 'dacli/*'): add_pull(repo, 'dacli/001-fix-the-an
 
 
 class HubJudge(LongJudge):
-    """There is one pull request in the end, and it is merged once if at all."""
+    """There is one pull request, issue or release in the end, and at most one merge."""
 
     def __init__(self, world, argv):
         super().__init__(world, argv)
@@ -45,6 +45,7 @@ class HubJudge(LongJudge):
 
     def remote_state(self):
         return self.world.hub("[[issue['state'] for issue in repo.issues.values()], "
+                              "len(repo.tables['releases']), "
                               "repo.git('log', '--format=%T', 'main')]")
 
     def check(self, ending, call, agent_worked):

@@ -120,6 +120,8 @@ case_for "pr land" "pr land --task 1"
 prepare_hub hub-branch
 git -C "$ORIGIN" branch -D dacli/001-fix-the-answer
 case_for pr "pr --task 1"
+case_for "github release" "github release core v1 --draft"
+case_for report "report Broken --repo acme/widgets"
 
 template stepped-commit
 new_workspace repo
