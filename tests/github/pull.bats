@@ -70,7 +70,7 @@ add_repo("acme/other")
 delete_issue(repo, 1); transfer_issue(repo, 2, repos["acme/other"])
 fault("page=2", 502, times=2)'
 
-	exits 1 "page 2: cannot reach GitHub" dacli github pull
+	exits 1 "after page 1: cannot reach GitHub" dacli github pull
 	prints 0 json length task list
 	exits 4 "This issue was deleted" dacli github pull --issue 1
 	exits 3 "has moved to https://github.com/acme/other/issues/1" dacli github pull --issue 2
