@@ -81,6 +81,13 @@ static const char *change_key(struct arena *a, const struct file_change *change)
 	return str_format(a, "%o %s %s", change->new_mode, change->new_oid, change->path);
 }
 
+bool checkout_withhold(const struct checkout *c, const file_change_list *changes,
+		       struct snapshot *snapshot, struct err *e)
+{
+	return git_tree_reverting(c->repo, snapshot->tree, changes,
+				  checkout_file(c, "scratch-index"), &snapshot->tree, e);
+}
+
 /* What was ignored when it was given stays out, whatever has become of .gitignore since. */
 static bool withhold_given(const struct checkout *c, struct snapshot *snapshot, struct err *e)
 {
@@ -115,9 +122,7 @@ static bool withhold_given(const struct checkout *c, struct snapshot *snapshot, 
 				     "is not saved",
 				     strv_summary(a, &unignored)));
 	snapshot->changes = kept;
-	return !withheld.len ||
-	       git_tree_reverting(c->repo, snapshot->tree, &withheld,
-				  checkout_file(c, "scratch-index"), &snapshot->tree, e);
+	return !withheld.len || checkout_withhold(c, &withheld, snapshot, e);
 }
 
 bool checkout_snapshot(const struct checkout *c, const char *base, struct snapshot *snapshot,

@@ -17,5 +17,8 @@ struct snapshot {
 /* Stores the files that are not ignored, apart from what the checkout was given to start with. */
 bool checkout_snapshot(const struct checkout *c, const char *base, struct snapshot *snapshot,
 		       struct err *e);
+/* Takes `changes` back out of the snapshot's tree. Its lists are left to the caller. */
+bool checkout_withhold(const struct checkout *c, const file_change_list *changes,
+		       struct snapshot *snapshot, struct err *e);
 /* Counts what was done since the reset as given, and puts a .git back that can be trusted. */
 bool checkout_adopt(const struct checkout *c, const struct checkout_state *state, struct err *e);

@@ -7,6 +7,7 @@
 #include "git/submodules.h"
 #include "run/attribution.h"
 #include "run/fence.h"
+#include "run/products.h"
 #include "run/purge.h"
 
 enum {
@@ -59,7 +60,8 @@ static bool take_snapshot(struct keeping *k, const struct checkout *c, const cha
 			  struct snapshot *snapshot, struct err *e)
 {
 	if (!purge_secrets(c, &k->touched, &k->slot->vault->secrets, &k->purged, e) ||
-	    !checkout_snapshot(c, base, snapshot, e))
+	    !checkout_snapshot(c, base, snapshot, e) ||
+	    !products_withhold(c, &k->lease->claims, snapshot, e))
 		return false;
 	strv_extend(k->arena, &k->left_out, snapshot->left_out.items);
 

@@ -211,11 +211,11 @@ new_suite() {
 	assert_not_landed
 }
 
-@test "a built program that git does not ignore waits, with a hint" {
+@test "a generated script that git does not ignore waits, with a hint" {
 	new_workspace
-	commit_file prog.c 'int main(void) { return 1; }'
+	commit_file prog.sh '#!/bin/sh' 'exit 1'
 	commit_file Makefile 'test: prog' $'\t./prog'
-	script_agent builder <<<'sed -i s/1/0/ prog.c; make test'
+	script_agent builder <<<'sed -i s/1/0/ prog.sh; make test'
 
 	run -3 dacli work "Fix the program"
 

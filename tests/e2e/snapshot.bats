@@ -30,6 +30,25 @@ change() {
 	assert_equal "$(git status --porcelain)" ""
 }
 
+@test "what the agent's test runs compiled is left out, and does not break its claim" {
+	new_workspace
+	mkdir src
+	printf '\177ELF old' >src/old.bin
+	commit_all "Add a binary"
+	script_agent builder <<-'END'
+		mkdir __pycache__ src/testdata
+		echo 42 | tee answer.txt >__pycache__/a.pyc
+		printf '\177ELF' | tee program src/a.o src/testdata/sample >wanted
+		mv src/old.bin src/moved.bin
+	END
+
+	run -0 dacli work "Build it" --verify true --claim answer.txt,src,wanted
+
+	assert_contains "$output" "left out the compiled __pycache__/a.pyc, program, src/a.o;"
+	assert_equal "$(git show --name-only --no-renames --format= main | xargs)" \
+		"answer.txt src/moved.bin src/old.bin src/testdata/sample wanted"
+}
+
 @test "a link that leaves the repository is refused, and the work is kept" {
 	new_workspace
 	script_agent linker <<<'ln -s /etc/passwd a; ln -s ../x b; ln -s .git/config c'

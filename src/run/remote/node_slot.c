@@ -6,7 +6,8 @@ bool node_slot_lease(const struct slot *slot, const struct order *order, struct 
 		     struct err *e)
 {
 	*lease = (struct lease){
-		order->run, .base = order->launch.grant == GRANT_RW ? order->state.commit : NULL};
+		order->run, .base = order->launch.grant == GRANT_RW ? order->state.commit : NULL,
+		.claims = order->claims};
 	return lease_write(slot->ws->arena, slot->checkout.dir, lease, e);
 }
 
