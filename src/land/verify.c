@@ -9,6 +9,8 @@
 #include "run/record.h"
 #include "run/setup.h"
 
+#define WITHOUT_CHANGE "before the change"
+
 struct entrant *chain_last(struct chain chain)
 {
 	return &chain.entrants[chain.count - 1];
@@ -57,7 +59,8 @@ static bool run_once(struct verifier *v, struct chain chain, const char *commit,
 		    fresh->command, fresh->passed ? "passed" : "failed",
 		    fresh->passed ? duration_format(ws->arena, fresh->exit.elapsed_ms)
 				  : check_ending(ws->arena, fresh));
-	denials_report(ws, &fresh->denials);
+	if (!str_equal(check->phase, WITHOUT_CHANGE)) /* they would be old news, or no obstacle */
+		denials_report(ws, &fresh->denials);
 	map_put(&v->results, result_key(v, commit, check->setup, check->command), fresh);
 	*result = fresh;
 	return true;
@@ -101,6 +104,25 @@ static bool setup_passes_on_trunk(struct verifier *v, struct chain chain, const 
 	       (result->passed || setup_fails_on_trunk(v->runner->ws, result, e));
 }
 
+/* Fails if the check lacks the operator's packages on trunk too, which no turn could mend. */
+static bool runs_on_trunk(struct verifier *v, struct chain chain, const char *command,
+			  struct err *e)
+{
+	const struct standard *standard = chain_last(chain)->standard;
+	const struct check check = {command, standard->timeout_s, WITHOUT_CHANGE,
+				    .setup = standard->rules.setup};
+	const struct check_result *result;
+
+	if (!run_once(v, chain, chain.entrants->candidate.trunk.commit, &check, &result, e))
+		return false;
+
+	const struct denial *lack = denials_not_included(&result->denials);
+	return !lack || err_set(e, ERR_FAILED,
+				"the check `%.500s` needs %s, which a clean checkout lacks; run "
+				"`%s`, or have the check install it",
+				command, lack->subject, lack->remedy);
+}
+
 static struct verdict verdict_on(struct arena *a, const struct check_result *failed)
 {
 	return (struct verdict){
@@ -121,6 +143,9 @@ static bool judge_checks(struct verifier *v, struct chain chain, struct verdict 
 
 	if (!run_all(v, chain, last->commit, kind, &failed, e) ||
 	    (failed && failed->in_setup && !setup_passes_on_trunk(v, chain, failed->command, e)))
+		return false;
+	if (failed && denials_not_included(&failed->denials) &&
+	    !runs_on_trunk(v, chain, failed->command, e))
 		return false;
 	if (failed)
 		*verdict = verdict_on(ws->arena, failed);
@@ -235,7 +260,7 @@ bool verify_without_chain(struct verifier *v, struct chain chain, struct err *e)
 	chain_each (entrant, chain) {
 		const struct standard *standard = entrant->standard;
 		const struct check check = {standard->task_check, standard->timeout_s,
-					    "before the change", .setup = standard->rules.setup};
+					    WITHOUT_CHANGE, .setup = standard->rules.setup};
 		const struct check_result *result;
 
 		if (!check.command)

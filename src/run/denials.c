@@ -10,6 +10,7 @@
 #include "base/path.h"
 #include "base/proc.h"
 #include "base/text.h"
+#include "git/includes.h"
 
 enum {
 	MAX_DENIALS = 5,
@@ -28,8 +29,11 @@ static const char *const UNSET[] = {"not set",	 "unset",      "unbound",  "not d
 				    "undefined", "be set",     "KeyError", "required",
 				    "missing",	 "NotPresent", NULL};
 
+#define NOT_INCLUDED "missing"
+
 struct search {
 	const struct workspace *ws;
+	const char *root; /* of the operator's checkout */
 	const struct launch_plan *plan;
 	struct arena *arena;
 	denial_list found;
@@ -123,6 +127,31 @@ static void find_paths(struct search *s, const char *line)
 	}
 }
 
+/* `path` is relative, and starts with the folder that a package manager fills. */
+static void consider_installed(struct search *s, const char *path)
+{
+	struct arena *a = s->arena;
+	const char *folder = str_dup(a, (struct str){path, strcspn(path, "/")});
+
+	if (s->looks++ < MAX_LOOKS && fs_exists(path_join(a, s->root, path)) &&
+	    !fs_exists(path_join(a, s->plan->cwd, folder)))
+		add(s, &(struct denial){folder, NOT_INCLUDED,
+					str_format(a, "echo %s >>%s", folder,
+						   text_shell_word(a, path_join(a, s->root,
+										INCLUDES_FILE)))});
+}
+
+static void find_node_package(struct search *s, const char *line)
+{
+	const char *error = strstr(line, "Cannot find ");
+	const char *name = str_or(str_after(error, "Cannot find module '"),
+				  str_after(error, "Cannot find package '"));
+	int len = name ? (int)strcspn(name, "'/") : 0;
+
+	if (len && *name != '.')
+		consider_installed(s, str_format(s->arena, "node_modules/%.*s", len, name));
+}
+
 /* As shells, env and make report a program that is not on PATH. */
 static void find_program(struct search *s, const char *line)
 {
@@ -141,6 +170,10 @@ static void find_program(struct search *s, const char *line)
 		const char *program = path_is_name(name) ? proc_find(s->arena, name) : NULL;
 		if (program)
 			consider_path(s, line, program);
+		else if (path_is_name(name))
+			consider_installed(s, path_join(s->arena, "node_modules/.bin", name));
+		else if (str_after(name, ".venv/bin/") || str_after(name, "venv/bin/"))
+			consider_installed(s, name);
 	}
 }
 
@@ -160,7 +193,7 @@ static void find_variables(struct search *s, const char *line)
 denial_list denials_find(const struct runner *runner, const struct launch_plan *plan,
 			 const char *output)
 {
-	struct search s = {runner->ws, plan, plan->arena};
+	struct search s = {runner->ws, runner->repo.root, plan, plan->arena};
 	strv lines = strv_split(s.arena, output, '\n');
 	struct denial denial;
 
@@ -169,6 +202,7 @@ denial_list denials_find(const struct runner *runner, const struct launch_plan *
 	vec_each (line, &lines) {
 		find_paths(&s, *line);
 		find_program(&s, *line);
+		find_node_package(&s, *line);
 		/* Python's traceback does not name the folder in which its locks live. */
 		if (strstr(*line, "_multiprocessing.SemLock") &&
 		    access_lacks_shared_memory(plan, &denial))
@@ -177,6 +211,14 @@ denial_list denials_find(const struct runner *runner, const struct launch_plan *
 			find_variables(&s, *line);
 	}
 	return s.found;
+}
+
+const struct denial *denials_not_included(const denial_list *denials)
+{
+	vec_each (denial, denials)
+		if (str_equal(denial->state, NOT_INCLUDED))
+			return denial;
+	return NULL;
 }
 
 void denials_report(const struct workspace *ws, const denial_list *denials)

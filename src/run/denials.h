@@ -12,6 +12,8 @@ typedef VEC(struct denial) denial_list;
  */
 denial_list denials_find(const struct runner *runner, const struct launch_plan *plan,
 			 const char *output);
+/* The one for packages that only the operator's checkout has, or NULL. */
+const struct denial *denials_not_included(const denial_list *denials);
 void denials_report(const struct workspace *ws, const denial_list *denials);
 /* Both, for the end of a run's transcript. */
 void denials_report_log(const struct runner *runner, const struct launch_plan *plan,

@@ -241,3 +241,18 @@ add_includes() {
 
 	run -0 dacli sandbox try ./spoil
 }
+
+@test "a check that needs the operator's packages stops after one turn, and says how to bring them" {
+	new_fixable_workspace
+	commit_file .gitignore .dacli/ node_modules
+	mkdir -p node_modules/.bin
+	cp check.sh node_modules/.bin/runner
+
+	run -1 dacli work "Fix the answer" --verify 'PATH=node_modules/.bin:$PATH runner'
+	assert_contains "$output" "run \`echo node_modules >>$REPO/.worktreeinclude\`"
+	echo node_modules >>.worktreeinclude
+	run -0 dacli work
+
+	assert_landed
+	assert_equal "$(run_count)" 1
+}
