@@ -16,14 +16,6 @@ static bool object(struct entrant *entrant, enum verdict_kind kind, const char *
 	return true;
 }
 
-static bool object_to_conflicts(const struct runner *runner, struct entrant *entrant,
-				const strv *paths)
-{
-	return object(entrant, VERDICT_REJECTED,
-		      candidate_conflicts_text(runner->ws->arena, &entrant->candidate, paths),
-		      candidate_conflicts_advice);
-}
-
 static bool screen_merge(const struct runner *runner, struct entrant *entrant, UNUSED struct err *e)
 {
 	const struct candidate *c = &entrant->candidate;
@@ -35,7 +27,10 @@ static bool screen_merge(const struct runner *runner, struct entrant *entrant, U
 		return object(
 			entrant, VERDICT_REJECTED, "nothing changed",
 			"No file differs from trunk. Make the change that the task asks for.");
-	return !c->conflicts.len || object_to_conflicts(runner, entrant, &c->conflicts);
+	return !c->conflicts.len ||
+	       object(entrant, VERDICT_REJECTED,
+		      candidate_conflicts_text(runner->ws->arena, c, &c->conflicts),
+		      candidate_conflicts_advice);
 }
 
 static bool screen_fence(const struct runner *runner, struct entrant *entrant, struct err *e)
@@ -80,7 +75,10 @@ static bool screen_contents(const struct runner *runner, struct entrant *entrant
 			       e))
 		return false;
 	if (paths.len)
-		return object_to_conflicts(runner, entrant, &paths);
+		return object(
+			entrant, VERDICT_REJECTED,
+			str_format(a, "it leaves conflict markers in %s", strv_summary(a, &paths)),
+			"Make both changes hold there, and remove every marker.");
 	if (!git_added_matches(&runner->repo, c->trunk.commit, c->tree, token, &paths, e))
 		return false;
 	return !paths.len || object_to_tokens(runner, entrant, &paths);

@@ -139,7 +139,7 @@ assert_waits() {
 
 	follow_next 1
 
-	assert_contains "$output" "after 3 turns, it conflicts with main in answer.txt"
+	assert_contains "$output" "after 3 turns, it leaves conflict markers in answer.txt"
 	assert_equal "$(git show main:answer.txt)" 43
 }
 
