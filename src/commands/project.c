@@ -76,7 +76,8 @@ COMMAND(list) = {
 struct show_args {
 	struct project *project;
 	struct landing_policy landing;
-	const char *setup, *notify;
+	const char *verify, *setup, *notify;
+	strv protected_globs;
 };
 
 static const char *trunk_name(const struct workspace *ws)
@@ -104,6 +105,10 @@ static bool run_show(struct ctx *c, void *parsed, struct err *e)
 
 	if ((args->landing.mode || args->landing.base) &&
 	    !project_set_landing(c->ws, p, &args->landing, e))
+		return false;
+	if (args->protected_globs.len && !project_protect(c->ws, p, &args->protected_globs, e))
+		return false;
+	if (args->verify && !project_set_command(c->ws, p, "verify", args->verify, e))
 		return false;
 	if (args->setup && !project_set_command(c->ws, p, SETUP_KEY, args->setup, e))
 		return false;
@@ -137,6 +142,11 @@ COMMAND(show) = {
 			   "Store how its work reaches trunk", .defines = true, .must_agree = true),
 		OPT_LINE(struct show_args, landing.base, "landing-base", "branch",
 			 "Store its trunk", .defines = true, .must_agree = true),
+		OPT_LINE(struct show_args, verify, "verify", "cmd",
+			 "Store the check that all of its tasks must pass; '' removes it",
+			 .defines = true, .verbatim = true),
+		OPT_LINES(struct show_args, protected_globs, "protect", "glob",
+			  "Add to the paths whose change needs your approval", .defines = true),
 		OPT_LINE(struct show_args, setup, "setup", "cmd",
 			 "Store its setup command; '' removes it", .defines = true,
 			 .verbatim = true),

@@ -4,7 +4,7 @@
 #include "commands/command.h"
 
 #define OPT_RUN(args, member, ...)                                                                 \
-	OPT_LINE(args, member, "run", NULL, "The start of a run's id, or an agent's id",           \
+	OPT_LINE(args, member, "run", NULL, "The start of a run's id, an agent or a task",         \
 		 .positional = true, __VA_ARGS__)
 
 #define ENDED_RUNS_VIEW                                                                            \

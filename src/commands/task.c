@@ -1,6 +1,7 @@
 #include "commands/task_result.h"
 #include "flow/standing.h"
 #include "land/tick.h"
+#include "plan/projects.h"
 #include "plan/proposal.h"
 #include "plan/task_create.h"
 #include "plan/task_status.h"
@@ -12,12 +13,25 @@ struct add_args {
 	struct task_draft draft;
 };
 
+static bool find_or_make_project(const struct ctx *c, struct project *p, struct err *e)
+{
+	strv slugs;
+
+	if (project_choose(c->ws, c->actor->project, p, e))
+		return true;
+	return !c->actor->project && project_slugs(c->ws, &slugs, e) && !slugs.len &&
+	       project_create_first(c->ws, c->actor, NULL, p, e);
+}
+
 static bool run_add(struct ctx *c, void *parsed, struct err *e)
 {
 	const struct add_args *args = parsed;
+	struct project implied;
 	struct task t;
 
-	if (!task_create(c->ws, c->actor, args->project->slug, &args->draft, &t, e))
+	if ((!args->project && !find_or_make_project(c, &implied, e)) ||
+	    !task_create(c->ws, c->actor, (args->project ? args->project : &implied)->slug,
+			 &args->draft, &t, e))
 		return false;
 	task_warn_of_wording(c->ws, &t);
 	describe_task(&t, result_object(c));
@@ -34,7 +48,7 @@ COMMAND(add) = {
 		OPT_LINE(struct add_args, draft.title, "title", NULL, "What is to be done",
 			 .positional = true, .joins_rest = true, .required = true),
 		OPT_PROJECT(struct add_args, project, "project", "p",
-			    "Its project, if there are several", .required = true),
+			    "Its project, if there are several"),
 		OPT_LINES(struct add_args, draft.criteria, "accept", "text",
 			  "An acceptance criterion"),
 		OPT_LINE(struct add_args, draft.verify, "verify", "cmd",
@@ -164,7 +178,7 @@ COMMAND(status) = {
 	OPTIONS(struct task_args, TASK_ARG(struct task_args)),
 	.run = run_status,
 	.view = "{project}/" TASK_NAME ": {title}\n"
-		"status:\t{status}{#aggregate}, aggregate{/}{#stage}, {stage}{/}"
+		"status:\t{status}{#aggregate}, aggregate{/}{#_stage}, {_stage}{/}"
 		" [{acceptance_done}/{acceptance_total}]\n"
 		"{#owner}owner:\t{owner}\n{/}"
 		"{#blocked}blocked:\t{blocked}\n{/}"

@@ -70,8 +70,8 @@ static bool run_work(struct ctx *c, void *parsed, struct err *e)
 	if (!show_tasks(c, work(&runner, request, result_object(c), e)))
 		return false;
 	if (!took_any(c))
-		report_step(c->report,
-			    "nothing is ready; file a task with `dacli work \"<what to do>\"`");
+		report_step(c->report, "nothing is ready; see what waits for you with `dacli "
+				       "watch`, or file a task with `dacli work \"<what to do>\"`");
 	return true;
 }
 

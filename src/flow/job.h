@@ -108,5 +108,7 @@ bool task_lands_by_pr(const struct task *t, const struct project *project);
 bool project_allows_engine(const struct project *project, bool no_land, struct err *e);
 /* The caller fills in runner, options, task and project. A refusal leaves the task untouched. */
 bool job_run(struct job *job, struct err *e);
+/* One line of progress on how it ended, for while others are still at work. */
+void job_announce(const struct job *job);
 /* Adds how it ended, where the work is and what to run next. */
 void job_describe(const struct job *job, struct datum *described);

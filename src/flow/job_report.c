@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "flow/forge.h"
 #include "flow/job.h"
+#include "flow/standing.h"
 
 static const char *const ENDING_NAMES[] = {
 	[JOB_FAILED] = "failed",     [JOB_LANDED] = "landed",
@@ -53,29 +54,14 @@ static const char *next_in_loop(const struct job *job)
 	return buf_text(&command);
 }
 
-static const char *next_command(const struct job *job)
+/* With the options that it was given. */
+static const char *next_in_engine(const struct job *job)
 {
 	const struct launch_options *launch = &job->options->launch;
 	bool approves = job->ending == JOB_NEEDS_APPROVAL;
 	bool supervises = job->options->supervised && job->ending != JOB_UNCHECKED && !approves;
 	struct buf command = {job->task.doc.arena};
 
-	if (job->ending == JOB_LANDED || job->ending == JOB_ACCEPTED ||
-	    job->ending == JOB_ALREADY_DONE || job->ending == JOB_PLANNED)
-		return NULL;
-	if (job->ending == JOB_VERIFIED &&
-	    (launch->pr || task_lands_by_pr(&job->task, &job->project)))
-		return str_format(command.arena, "dacli %s --task %s",
-				  project_is_linked(&job->project) ? "pr" : "push",
-				  task_ref(&job->task));
-	if (job->ending == JOB_IN_REVIEW || (job->ending == JOB_UNCHECKED && job->pull_is_merged)) {
-		buf_printf(&command, "dacli %s %s",
-			   job->pull_is_merged ? "accept" : "pr land --task", task_ref(&job->task));
-		add_option(&command, "--into", job->runner->into);
-		return buf_text(&command);
-	}
-	if (job_lands_apart(job) && !approves)
-		return next_in_loop(job);
 	buf_printf(&command, "dacli %s %s",
 		   approves	? "approve"
 		   : supervises ? "supervise --task"
@@ -103,6 +89,34 @@ static const char *next_command(const struct job *job)
 		buf_puts(&command, " --no-land");
 	buf_puts(&command, job->ending == JOB_UNCHECKED ? " --verify '<test command>'" : "");
 	return buf_text(&command);
+}
+
+static const char *next_command(const struct job *job)
+{
+	const struct launch_options *launch = &job->options->launch;
+	const char *answer =
+		job->ending == JOB_BLOCKED ? standing_answer(job->runner->ws, &job->task) : NULL;
+	struct buf command = {job->task.doc.arena};
+
+	if (answer) /* without which another turn would only ask again */
+		return answer;
+	if (job->ending == JOB_LANDED || job->ending == JOB_ACCEPTED ||
+	    job->ending == JOB_ALREADY_DONE || job->ending == JOB_PLANNED)
+		return NULL;
+	if (job->ending == JOB_VERIFIED &&
+	    (launch->pr || task_lands_by_pr(&job->task, &job->project)))
+		return str_format(command.arena, "dacli %s --task %s",
+				  project_is_linked(&job->project) ? "pr" : "push",
+				  task_ref(&job->task));
+	if (job->ending == JOB_IN_REVIEW || (job->ending == JOB_UNCHECKED && job->pull_is_merged)) {
+		buf_printf(&command, "dacli %s %s",
+			   job->pull_is_merged ? "accept" : "pr land --task", task_ref(&job->task));
+		add_option(&command, "--into", job->runner->into);
+		return buf_text(&command);
+	}
+	if (job_lands_apart(job) && job->ending != JOB_NEEDS_APPROVAL)
+		return next_in_loop(job);
+	return next_in_engine(job);
 }
 
 static void describe_plan(const struct job *job, struct datum *plan)
@@ -137,6 +151,13 @@ static void describe_attempts(const struct job *job, struct datum *list)
 	}
 }
 
+void job_announce(const struct job *job)
+{
+	if (job->ending != JOB_INTERRUPTED)
+		report_step(job->runner->ws->report, "%s%s%s", ENDING_NAMES[job->ending],
+			    job->reason ? ": " : "", str_or(job->reason, ""));
+}
+
 void job_describe(const struct job *job, struct datum *described)
 {
 	bool landed = job->ending == JOB_LANDED;
@@ -147,7 +168,7 @@ void job_describe(const struct job *job, struct datum *described)
 	put_text(described, "title", job->task.title);
 	put_text(described, "outcome", ENDING_NAMES[job->ending]);
 	put_bool(described, "landed", landed);
-	put_text(described, "reason", job->reason);
+	put_text(described, "reason", job->ending == JOB_INTERRUPTED ? NULL : job->reason);
 	put_text(described, "trunk", job->landing.trunk);
 	put_text(described, "commit", job->commit);
 	put_text(described, "branch",

@@ -42,6 +42,11 @@ static bool ask(const struct lane *lane, enum lane_frame question, struct str by
 				 "its scheduler died; `dacli work` picks it up again");
 }
 
+bool lane_is_labelled(const struct lane *lane)
+{
+	return lane && lane->label;
+}
+
 int lane_leave_seat(struct lane *lane)
 {
 	frame_send(lane->socket, LANE_LEAVES_SEAT, str_of(""));
@@ -177,6 +182,8 @@ void lane_run(const struct lane_start *start)
 	const struct job_score score = start->errand
 					       ? errand_run(start->errand, &job, start->file)
 					       : job_load_and_run(&job, start->file, described);
+	if (start->is_labelled && !start->errand)
+		job_announce(&job);
 	runner_close(&runner);
 	close(start->lock);
 	buf_add(&ending, (struct str){(const char *)&score, sizeof(score)});

@@ -47,3 +47,5 @@ int lane_leave_seat(struct lane *lane);
 /* Each blocks until the scheduler answers. If it hangs up instead, that is an interruption. */
 bool lane_await_seat(struct lane *lane, struct err *e);
 bool lane_submit(struct lane *lane, struct ticket *ticket, struct err *e);
+/* Whether its progress is mixed with that of others. False for NULL. */
+bool lane_is_labelled(const struct lane *lane);

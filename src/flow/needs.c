@@ -67,7 +67,7 @@ static bool add_questions(struct search *s, struct err *e)
 		return false;
 	vec_each (question, &questions)
 		add_event(s, NEED_QUESTION, question, question->body,
-			  str_format(s->ws->arena, "dacli answer %s '<answer>'", question->id));
+			  standing_answer_command(s->ws->arena, question->id));
 	return !questions.len || events_tally(s->ws, &open, EVENTS_BY_SUBJECT, &s->asked, e);
 }
 

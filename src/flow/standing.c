@@ -9,6 +9,7 @@
 #include "plan/proposal.h"
 #include "run/record.h"
 #include "store/event_query.h"
+#include "store/task_history.h"
 
 struct standing {
 	const struct task *task;
@@ -19,7 +20,24 @@ struct standing {
 	const struct lease *lease; /* or NULL */
 	bool locked;
 	event_list proposals;
+	const char *answer; /* the command for its open question, or NULL */
 };
+
+const char *standing_answer_command(struct arena *a, const char *question)
+{
+	return str_format(a, "dacli answer %s '<answer>'", question);
+}
+
+const char *standing_answer(const struct workspace *ws, const struct task *t)
+{
+	const struct event_filter open = {.task = t, .kind = "help", .pending = true, .newest = 1};
+	event_list questions;
+	struct err only_a_hint;
+
+	return events_find(ws, &open, &questions, &only_a_hint) && questions.len
+		       ? standing_answer_command(ws->arena, questions.items->id)
+		       : NULL;
+}
 
 static const char *next_for_blocker(const struct task *t, const struct blocker *blocker)
 {
@@ -61,7 +79,7 @@ static const char *next_command(const struct standing *s)
 	if (s->blockers.len)
 		return next_for_blocker(t, s->blockers.items);
 	if (t->file.status == TASK_BLOCKED)
-		return str_format(a, "dacli task unblock %s", ref);
+		return str_or(s->answer, str_format(a, "dacli task unblock %s", ref));
 	if (stage == STAGE_HELD)
 		return str_format(a, "dacli approve %s", ref);
 	for (size_t i = s->unlanded ? 0 : s->proposals.len; i-- > 0;) {
@@ -134,12 +152,10 @@ static bool describe_last_run(const struct workspace *ws, const struct task *t,
 
 	if (!record_ids(ws, &runs, e))
 		return false;
-	vec_each (run, &runs) {
-		if (t->id && str_equal(record_value(ws, *run, "task"), t->id)) {
-			record_summarize(ws, *run, put_object(described, "run"));
-			break;
-		}
-	}
+
+	const char *run = record_latest(ws, &runs, t);
+	if (run)
+		record_summarize(ws, run, put_object(described, "run"));
 	return true;
 }
 
@@ -153,6 +169,16 @@ static void describe_proposals(const struct standing *s, struct datum *rows)
 		put_text(row, "author", event->author);
 		put_text(row, "proposal", proposal_endorsement_id(s->task->doc.arena, event));
 	}
+}
+
+/* A stage is stored so as to resume from it, and may outlast what it names. */
+static const char *stage_shown(const struct standing *s)
+{
+	enum work_stage stage = stage_of(s->task);
+
+	if (s->lease || s->locked || (stage != STAGE_RUNNING && stage != STAGE_CHECKING))
+		return stage_name(stage);
+	return s->task->file.status == TASK_BLOCKED ? NULL : "cut short";
 }
 
 bool standing_describe(const struct workspace *ws, const struct task *t, struct datum *described,
@@ -170,10 +196,13 @@ bool standing_describe(const struct workspace *ws, const struct task *t, struct 
 	s.lease = task_lease(&live, t);
 	if (t->file.status != TASK_DONE)
 		s.blockers = depend_blockers(&finder, t);
+	if (t->file.status == TASK_BLOCKED && task_history(t).needs_only_answers)
+		s.answer = standing_answer(ws, t);
 
 	put_text(described, "owner", task_owner(t));
 	put_bool(described, "aggregate", task_is_milestone(t));
 	put_text(described, "stage", stage_name(stage_of(t)));
+	put_text(described, TEXT_ONLY "stage", stage_shown(&s));
 	put_bool(described, "busy", s.lease || s.locked);
 	describe_blockers(&s, put_array(described, "blockers"));
 	put_text(described, "branch", s.branch.commit ? s.branch.name : NULL);

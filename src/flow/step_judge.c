@@ -10,7 +10,8 @@ enum {
 
 static bool reject(struct machine *m, const struct verdict *verdict)
 {
-	if (!verdict->output)
+	/* A failed check has had its line, but in a crowd that does not say whose it was. */
+	if (!verdict->output || lane_is_labelled(m->job->lane))
 		report_step(m->report, "not accepted: %s", verdict->summary);
 	return machine_send_back(m, verdict->summary, verdict->advice, verdict->output);
 }

@@ -169,8 +169,9 @@ bool tally_conclude(struct tally *tally, const struct job_options *options, stru
 		*e = tally->last.error;
 		return false;
 	}
-	return err_set(e, tally->any_failed ? ERR_FAILED : ERR_REFUSED, "%zu of %zu task%s %s%s",
+	return err_set(e, tally->any_failed ? ERR_FAILED : ERR_REFUSED, "%zu of %zu task%s %s; %s",
 		       tally->short_of_goal, tally->taken, tally->taken == 1 ? "" : "s",
 		       shortfall(options),
-		       tally->halted ? "; stopped, because the agent's provider is failing" : "");
+		       tally->halted ? "stopped, because the agent's provider is failing"
+				     : "`next` says how to go on");
 }

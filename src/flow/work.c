@@ -4,8 +4,6 @@
 
 #include "base/fs.h"
 
-#include "base/path.h"
-#include "base/text.h"
 #include "flow/delivery.h"
 #include "flow/pull_commands.h"
 #include "flow/pull_round.h"
@@ -88,11 +86,6 @@ static bool file_title(struct runner *runner, const struct work_request *request
 {
 	const struct setup setup = {
 		.hiding = HIDE_IN_EXCLUDE, .git_dir = runner->repo.git_dir, .exists_ok = true};
-	const struct project_draft project = {
-		.title = str_or(request->project,
-				text_inert(runner->ws->arena, str_of(path_base(runner->ws->root)),
-					   TEXT_ONE_LINE)),
-		.exists_ok = true};
 	const struct task_draft draft = {
 		.title = request->title,
 		.verify = request->options.verify,
@@ -104,7 +97,7 @@ static bool file_title(struct runner *runner, const struct work_request *request
 
 	return (ws->exists || workspace_create(ws, &setup, e)) &&
 	       (job->project.slug ||
-		project_create(ws, runner->caller, &project, &job->project, e)) &&
+		project_create_first(ws, runner->caller, request->project, &job->project, e)) &&
 	       (job->task.id ||
 		task_create(ws, runner->caller, job->project.slug, &draft, &job->task, e));
 }

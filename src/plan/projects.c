@@ -70,6 +70,15 @@ bool project_create(struct workspace *ws, const struct actor *actor,
 	return txn_commit(&txn, e);
 }
 
+bool project_create_first(struct workspace *ws, const struct actor *actor, const char *title,
+			  struct project *p, struct err *e)
+{
+	const char *folder = text_inert(ws->arena, str_of(path_base(ws->root)), TEXT_ONE_LINE);
+	const struct project_draft draft = {.title = str_or(title, folder), .exists_ok = true};
+
+	return project_create(ws, actor, &draft, p, e);
+}
+
 struct landing_policy project_landing(const struct project *p)
 {
 	return (struct landing_policy){doc_choice(&p->doc, "landing.mode", landing_mode_names),
@@ -101,6 +110,22 @@ bool project_set_command(struct workspace *ws, struct project *p, const char *ke
 	if (!txn_begin(ws, &txn, e) || !project_load(ws, p->slug, p, e))
 		return false;
 	doc_set(&p->doc, key, *command ? command : NULL);
+	project_save(&txn, p);
+	return txn_commit(&txn, e);
+}
+
+bool project_protect(struct workspace *ws, struct project *p, const strv *globs, struct err *e)
+{
+	auto_txn struct txn txn = {0};
+
+	if (!txn_begin(ws, &txn, e) || !project_load(ws, p->slug, p, e))
+		return false;
+
+	strv all = doc_list(&p->doc, "protected");
+	vec_each (glob, globs)
+		if (!strv_has(&all, *glob))
+			strv_push(ws->arena, &all, *glob);
+	doc_set_list(&p->doc, "protected", all.items);
 	project_save(&txn, p);
 	return txn_commit(&txn, e);
 }

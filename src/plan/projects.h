@@ -26,6 +26,10 @@ bool project_compose(const struct workspace *ws, const struct actor *actor,
 bool project_create(struct workspace *ws, const struct actor *actor,
 		    const struct project_draft *draft, struct project *p, struct err *e);
 
+/* For a task in a workspace with no project. Without a title, it is named after the folder. */
+bool project_create_first(struct workspace *ws, const struct actor *actor, const char *title,
+			  struct project *p, struct err *e);
+
 struct landing_policy project_landing(const struct project *p);
 /* Stores those parts of `policy` that are set. */
 bool project_set_landing(struct workspace *ws, struct project *p,
@@ -35,3 +39,5 @@ const char *project_setup(const struct project *p);
 /* Stores one of its commands, or with an empty one removes it. */
 bool project_set_command(struct workspace *ws, struct project *p, const char *key,
 			 const char *command, struct err *e);
+/* Adds to the globs whose change needs approval. */
+bool project_protect(struct workspace *ws, struct project *p, const strv *globs, struct err *e);

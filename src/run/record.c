@@ -9,6 +9,7 @@
 #include "store/event.h"
 #include "store/exposure.h"
 #include "store/lease.h"
+#include "store/task_finder.h"
 
 const char *record_path(const struct workspace *ws, const char *run, const char *file)
 {
@@ -144,6 +145,27 @@ bool record_ids(const struct workspace *ws, strv *runs, struct err *e)
 	return true;
 }
 
+const char *record_latest(const struct workspace *ws, const strv *runs, const struct task *t)
+{
+	vec_each (run, runs)
+		if (t->id && str_equal(record_value(ws, *run, "task"), t->id))
+			return *run;
+	return NULL;
+}
+
+static bool find_by_task(const struct workspace *ws, const strv *runs, const char *ref,
+			 const char **run, struct err *e)
+{
+	struct task t;
+
+	if (!task_find(ws, ref, NULL, &t, e))
+		return err_set(e, ERR_NOT_FOUND, "there is no run '%s'; see `dacli runs list`",
+			       ref);
+	*run = record_latest(ws, runs, &t);
+	return *run || err_set(e, ERR_NOT_FOUND, "there is no run of %s; see `dacli runs list`",
+			       t.file.name);
+}
+
 bool record_find(const struct workspace *ws, const char *ref, const char **run, struct err *e)
 {
 	strv matches = {0};
@@ -159,8 +181,7 @@ bool record_find(const struct workspace *ws, const char *ref, const char **run, 
 			strv_push(ws->arena, &matches, *id);
 	}
 	if (!matches.len)
-		return err_set(e, ERR_NOT_FOUND, "there is no run '%s'; see `dacli runs list`",
-			       ref);
+		return find_by_task(ws, &runs, ref, run, e);
 	if (matches.len > 1)
 		return err_set(e, ERR_FAILED, "'%s' names several runs; give one of %s", ref,
 			       strv_summary(ws->arena, &matches));

@@ -32,7 +32,9 @@ bool record_brief(const struct workspace *ws, const struct task *t, const char *
 
 /* The newest first. */
 bool record_ids(const struct workspace *ws, strv *runs, struct err *e);
-/* By the start of its id, or the newest run of an agent. */
+/* The first of `runs` that is the task's, or NULL. */
+const char *record_latest(const struct workspace *ws, const strv *runs, const struct task *t);
+/* By the start of its id, or the newest run of an agent or a task. */
 bool record_find(const struct workspace *ws, const char *ref, const char **run, struct err *e);
 /* Adds who ran what, and how it ended, to `summary`. */
 void record_summarize(const struct workspace *ws, const char *run, struct datum *summary);

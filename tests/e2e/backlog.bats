@@ -173,3 +173,19 @@ new_backlog() {
 	# shellcheck disable=SC2154
 	assert_contains "$stderr" "more are ready than the 20 shown"
 }
+
+@test "a task that asked says so at once, and its next step is the answer" {
+	new_workspace
+	script_agent curious <<<'echo pondering; dacli ask "Which one?"'
+	dacli task add Apples --verify true
+
+	run -3 dacli work --width 2
+
+	answer=$(dacli threads --json | jq -r '.[0].id')
+	assert_contains "$output" "[001-apples] blocked: the agent cannot go on: Which one?"
+	assert_lacks "$output" hint:
+	assert_equal "$(next_command)" "dacli answer $answer '<answer>'"
+	assert_contains "$(dacli task status 1)" "dacli answer $answer '<answer>'"
+	assert_contains "$(dacli task status 1)" "blocked [0/1]"
+	assert_contains "$(dacli logs 1)" pondering
+}

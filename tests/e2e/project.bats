@@ -69,11 +69,25 @@ setup() {
 	prints '{"mode":"pr","base":"develop"}' json .landing_configured project show core
 }
 
+@test "project show stores a check and adds protected paths" {
+	dacli project show --verify 'make test' --protect a
+	dacli project show --protect a --protect 'b/*'
+	dacli task add First
+
+	prints '["make test"]' json .checks task status 1
+	assert_contains "$(dacli project show)" 'protected: [a, b/*]'
+	dacli project show --verify ''
+	prints '[]' json .checks task status 1
+}
+
 @test "--project is optional only while there is one project" {
 	prints core json .project task add First
 	dacli project add Other
 	exits 2 "several projects (core, other)" dacli task add Second
 	prints '["other",1]' json '[.project, .seq]' task add Second --project other
 	rm -r .dacli/projects
-	exits 4 "no project yet" dacli task add Third
+	exits 4 "no project yet" dacli project show
+	dacli task add Third --dry-run
+	test ! -e .dacli/projects/repo
+	prints '["repo",1]' json '[.project, .seq]' task add Third
 }

@@ -74,7 +74,7 @@ is_done() {
 	for n in 1 2 3; do await_pause "${n}1"; done
 	kill -TERM "$PID"
 	finish 130
-	assert_equal "$(grep -c ': interrupted: ' <<<"$output")" 3
+	assert_equal "$(grep -c ': interrupted$' <<<"$output")" 3
 
 	start dacli work --width 3
 	for n in 1 2 3; do await_pause "${n}2"; done
