@@ -49,6 +49,17 @@ static const char *next_for_blocker(const struct task *t, const struct blocker *
 			  text_shell_word(a, blocker->spelling));
 }
 
+static const char *next_for_done(const struct standing *s, const char *missing_check)
+{
+	const struct task *t = s->task;
+
+	if (!s->unlanded)
+		return NULL;
+	if (stage_of(t) == STAGE_HELD)
+		return str_format(t->doc.arena, "dacli approve %s", task_ref(t));
+	return str_format(t->doc.arena, "dacli merge --task %s%s", task_ref(t), missing_check);
+}
+
 static const char *next_command(const struct standing *s)
 {
 	const struct task *t = s->task;
@@ -70,12 +81,8 @@ static const char *next_command(const struct standing *s)
 		return str_format(a, "dacli %s --task %s", is_linked ? "pr land" : "push", ref);
 	if (stage == STAGE_IN_REVIEW && t->file.status == TASK_ACTIVE)
 		return str_format(a, "dacli pr status --task %s", ref);
-	if (t->file.status == TASK_DONE && !s->unlanded)
-		return NULL;
 	if (t->file.status == TASK_DONE)
-		return stage == STAGE_HELD
-			       ? str_format(a, "dacli approve %s", ref)
-			       : str_format(a, "dacli merge --task %s%s", ref, missing_check);
+		return next_for_done(s, missing_check);
 	if (s->blockers.len)
 		return next_for_blocker(t, s->blockers.items);
 	if (t->file.status == TASK_BLOCKED)
