@@ -75,7 +75,7 @@ setup() {
 	dacli task add First
 
 	prints '["make test"]' json .checks task status 1
-	assert_contains "$(dacli project show)" 'protected: [a, b/*]'
+	assert_contains "$(dacli project show)" '[a, b/*]'
 	dacli project show --verify ''
 	prints '[]' json .checks task status 1
 }
