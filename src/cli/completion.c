@@ -23,6 +23,7 @@ static const char *const SHELLS[] = {"bash", "zsh", "fish", NULL};
 
 COMMAND(completion) = {
 	.path = "completion",
+	.area = AREA_SETUP,
 	.summary = "Print the script that completes commands, flags and tasks in a shell",
 	.example = "dacli completion bash",
 	.traits = OPEN_TO_RUNS,

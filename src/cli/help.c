@@ -1,11 +1,33 @@
 #include "cli/help.h"
 
-#include "cli/areas.h"
 #include "cli/manual.h"
 #include "commands/dispatch.h"
 
 #define COMMAND_ROW "  {path}\t{summary}\n"
 #define DETAILS "Details:       dacli <command> --help\n"
+
+static const char *const AREA_NAMES[] = {
+	[AREA_WORK] = "Getting work done",
+	[AREA_SETUP] = "Setting up",
+	[AREA_TASKS] = "Tasks",
+	[AREA_QUESTIONS] = "Questions and proposals",
+	[AREA_NOTES] = "Notes and briefs",
+	[AREA_PLANNING] = "Planning and reports",
+	[AREA_RUNS] = "Runs",
+	[AREA_LANDING] = "Landing",
+	[AREA_GITHUB] = "GitHub",
+	[AREA_RUNTIMES] = "Runtimes and sandboxes",
+	[AREA_ROLES] = "Roles and skills",
+	[AREA_PROCESS] = "Process",
+	[AREA_TIDYING] = "Undoing and tidying",
+	[AREA_OTHER] = "Other",
+};
+
+/* In the order in which a newcomer meets them. */
+static const char *const COMMON_COMMANDS[] = {
+	"work",	  "task add", "task list", "task status", "watch", "logs",
+	"answer", "approve",  "undo",	   "doctor",	  NULL,
+};
 
 static const struct opt JSON = {TYPE_FLAG, .name = "json", .help = "Print the result as JSON"};
 
@@ -97,7 +119,7 @@ static void describe(struct arena *a, const struct command *command, struct datu
 	opt_list options = help_options(a, command);
 
 	put_text(described, "path", command->path);
-	put_text(described, "area", area_of(command)->name);
+	put_text(described, "area", AREA_NAMES[command_area(command)]);
 	put_text(described, "summary", command->summary);
 	put_text(described, "synopsis", folded(a, help_synopsis(a, command)));
 	put_text(described, "example", command->example);
@@ -151,7 +173,7 @@ static struct datum *list_common(struct arena *a)
 	command_list commands = commands_all(a);
 	struct datum *rows = datum_array(a);
 
-	for (const char *const *path = common_commands; *path; path++)
+	for (const char *const *path = COMMON_COMMANDS; *path; path++)
 		vec_each (command, &commands)
 			if (str_equal((*command)->path, *path))
 				describe(a, *command, push_object(rows));
@@ -163,16 +185,16 @@ static struct datum *list_by_area(struct arena *a)
 	command_list commands = commands_all(a);
 	struct datum *listing = datum_array(a);
 
-	for (const struct area *area = areas; area->name; area++) {
+	for (enum area area = AREA_UNSET + 1; area <= AREA_OTHER; area++) {
 		struct datum *rows = NULL;
 
 		vec_each (command, &commands) {
-			if (area_of(*command) != area)
+			if (command_area(*command) != area)
 				continue;
 			if (!rows) {
 				struct datum *section = push_object(listing);
 
-				put_text(section, "area", area->name);
+				put_text(section, "area", AREA_NAMES[area]);
 				rows = put_array(section, "commands");
 			}
 			describe(a, *command, push_object(rows));

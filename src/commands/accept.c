@@ -66,6 +66,7 @@ static bool run_accept(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(accept_command) = {
 	.path = "accept",
+	.area = AREA_LANDING,
 	.summary = "Check a task's work, vouch for its criteria and close it",
 	.example = "dacli accept 2 --verify true --defer-landing",
 	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS | HAS_DRY_RUN,

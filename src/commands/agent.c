@@ -53,6 +53,7 @@ static bool run_spawn(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(spawn) = {
 	.path = "agent spawn",
+	.area = AREA_ROLES,
 	.summary = "Make an identity for an agent that you start yourself, and print its token",
 	.example = "dacli agent spawn --grant ro",
 	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,

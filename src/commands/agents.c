@@ -32,6 +32,7 @@ static bool run_agents(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(agents) = {
 	.path = "agents",
+	.area = AREA_RUNS,
 	.summary = "List the running agents, with their state, memory and CPU",
 	.example = "dacli agents --tail --max-rss 2G --max-runtime 15m --reap",
 	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS | HAS_DRY_RUN,

@@ -16,6 +16,7 @@ static bool run_blame(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(blame) = {
 	.path = "blame",
+	.area = AREA_LANDING,
 	.summary = "Count a file's lines by author, with a star on each agent",
 	.example = "dacli blame answer.txt",
 	.traits = NEEDS_WORKSPACE,
@@ -40,6 +41,7 @@ static bool run_contrib(struct ctx *c, UNUSED void *parsed, struct err *e)
 
 COMMAND(contrib) = {
 	.path = "contrib",
+	.area = AREA_LANDING,
 	.summary = "Count commits, and the findings against their authors, by role and by agent",
 	.example = "dacli contrib",
 	.traits = NEEDS_WORKSPACE,

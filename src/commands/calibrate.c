@@ -40,6 +40,7 @@ static bool run_calibrate(struct ctx *c, UNUSED void *parsed, struct err *e)
 
 COMMAND(calibrate) = {
 	.path = "calibrate",
+	.area = AREA_PLANNING,
 	.summary = "Show what a point has cost, in hours and in tokens",
 	.example = "dacli calibrate",
 	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS,

@@ -54,6 +54,7 @@ static bool run_catalog(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(catalog) = {
 	.path = "catalog",
+	.area = AREA_ROLES,
 	.summary = "Write the roles and skills to docs/ROSTER.md",
 	.example = "dacli catalog",
 	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,

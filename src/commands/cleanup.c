@@ -64,6 +64,7 @@ static bool run_cleanup(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(cleanup) = {
 	.path = "cleanup",
+	.area = AREA_TIDYING,
 	.summary =
 		"Remove the branches, worktrees, refs and idle checkouts that finished work left",
 	.example = "dacli cleanup --apply-safe PLAN_ID",
@@ -83,6 +84,7 @@ COMMAND(cleanup) = {
 
 COMMAND(prune) = {
 	.path = "branches prune",
+	.area = AREA_TIDYING,
 	.summary = "Show or apply the same plan as `cleanup`",
 	.example = "dacli branches prune --apply-safe PLAN_ID",
 	.traits = NEEDS_WORKSPACE | HAS_DRY_RUN,
@@ -107,6 +109,7 @@ static bool run_reconcile(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(reconcile_command) = {
 	.path = "reconcile",
+	.area = AREA_TIDYING,
 	.summary = "Show where tasks, runs, events and git disagree, and the next step for each",
 	.example = "dacli reconcile --apply-safe PLAN_ID",
 	.traits = NEEDS_WORKSPACE | HAS_DRY_RUN,

@@ -31,6 +31,7 @@ static bool run_codeowners(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(codeowners) = {
 	.path = "github codeowners",
+	.area = AREA_GITHUB,
 	.summary = "Write .github/CODEOWNERS from the roles' scopes",
 	.example = "dacli github codeowners core --owner acme",
 	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,

@@ -31,6 +31,17 @@ const struct command *command_at(const char *path)
 	return NULL;
 }
 
+enum area command_area(const struct command *command)
+{
+	size_t len = strcspn(command->path, " ");
+
+	for (const struct command *const *entry = table_start; entry != table_end; entry++)
+		if ((*entry)->area && strncmp((*entry)->path, command->path, len) == 0 &&
+		    strcspn((*entry)->path, " ") == len)
+			return (*entry)->area;
+	return AREA_OTHER;
+}
+
 struct datum *result_object(struct ctx *c)
 {
 	c->result = datum_object(c->arena);

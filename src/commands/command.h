@@ -84,6 +84,25 @@ enum trait {
 	STAYS_IN_CALLER = 1 << 10, /* inside a run, it is not sent to the broker */
 };
 
+/* The sections of `help --all`, in order. */
+enum area {
+	AREA_UNSET,
+	AREA_WORK,
+	AREA_SETUP,
+	AREA_TASKS,
+	AREA_QUESTIONS,
+	AREA_NOTES,
+	AREA_PLANNING,
+	AREA_RUNS,
+	AREA_LANDING,
+	AREA_GITHUB,
+	AREA_RUNTIMES,
+	AREA_ROLES,
+	AREA_PROCESS,
+	AREA_TIDYING,
+	AREA_OTHER,
+};
+
 struct camera;
 
 /* For a result that comes in parts. `show` is false once nobody is reading. */
@@ -116,6 +135,7 @@ struct ctx {
 
 struct command {
 	const char *path;
+	enum area area; /* one command sets it for all that share its first word */
 	const char *summary;
 	const char *example;
 	unsigned traits;
@@ -147,6 +167,8 @@ typedef VEC(const struct command *) command_list;
 command_list commands_all(struct arena *a);
 /* NULL if there is none. */
 const struct command *command_at(const char *path);
+/* AREA_OTHER if no command with its first word has one. */
+enum area command_area(const struct command *command);
 /* What HAS_DRY_RUN adds to a command's options, for those who describe it. */
 extern const struct opt OPT_DRY_RUN;
 

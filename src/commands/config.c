@@ -40,6 +40,7 @@ static bool run_config(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(config) = {
 	.path = "config",
+	.area = AREA_SETUP,
 	.summary = "List, read or change the workspace's settings",
 	.example = "dacli config sandbox_read '~/.cache/pip, /srv/fixtures'",
 	.traits = NEEDS_WORKSPACE | HAS_DRY_RUN,

@@ -40,6 +40,7 @@ static bool run_context(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(context) = {
 	.path = "context",
+	.area = AREA_NOTES,
 	.summary = "Print the brief that an agent would get for a task",
 	.example = "dacli context 1 --budget 2000",
 	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS,

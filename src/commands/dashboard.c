@@ -34,6 +34,7 @@ static bool run_dashboard(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(dashboard) = {
 	.path = "dashboard",
+	.area = AREA_WORK,
 	.summary = "Serve a live, read-only view of the workspace to your browser",
 	.example = "dacli dashboard --port 7700",
 	.traits = NEEDS_WORKSPACE,

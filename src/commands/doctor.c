@@ -31,6 +31,7 @@ static bool run_doctor(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(doctor) = {
 	.path = "doctor",
+	.area = AREA_SETUP,
 	.summary = "Look for broken files and bad habits, and mend a merged workspace",
 	.example = "dacli doctor --fix",
 	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS | HAS_DRY_RUN,

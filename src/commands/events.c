@@ -36,6 +36,7 @@ static bool run_tail(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(tail) = {
 	.path = "events tail",
+	.area = AREA_QUESTIONS,
 	.summary = "List the latest events, newest first",
 	.example = "dacli events tail --limit 5",
 	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS,
@@ -135,6 +136,7 @@ static bool run_catchup(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(catchup_command) = {
 	.path = "catchup",
+	.area = AREA_NOTES,
 	.summary = "List what others have found, claimed and blocked, oldest first",
 	.example = "dacli catchup --since 30m",
 	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS,

@@ -33,6 +33,7 @@ static bool run_add(struct ctx *c, void *draft, struct err *e)
 
 COMMAND(add) = {
 	.path = "executor add",
+	.area = AREA_RUNTIMES,
 	.summary = "Define how to start agents and checks on other machines",
 	.example = "dacli executor add lab --preset ssh --host build1=4 --host me@build2=8",
 	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN | DEFINES,

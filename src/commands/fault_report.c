@@ -19,6 +19,7 @@ static bool run_report(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(report) = {
 	.path = "report",
+	.area = AREA_GITHUB,
 	.summary = "File a fault of dacli itself as a GitHub issue",
 	.example = "dacli report 'next ignores priorities' --repo acme/widgets",
 	.traits = MAKES_WORKSPACE | HAS_DRY_RUN,

@@ -41,6 +41,7 @@ static bool run_glossary(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(glossary) = {
 	.path = "glossary",
+	.area = AREA_NOTES,
 	.summary = "Print a project's glossary, or add a term",
 	.example = "dacli glossary --term page --def 'Twenty rows of a listing'",
 	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS | HAS_DRY_RUN,

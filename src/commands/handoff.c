@@ -25,6 +25,7 @@ static bool run_show(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(show) = {
 	.path = "handoff show",
+	.area = AREA_RUNS,
 	.summary = "Show the work that a run saved but could not put on its task's branch",
 	.example = "dacli handoff show 01MBBKKFGT",
 	.traits = NEEDS_WORKSPACE,
@@ -66,6 +67,7 @@ static bool run_expand(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(expand) = {
 	.path = "claim expand",
+	.area = AREA_TASKS,
 	.summary = "Widen a task's claim for its next run",
 	.example = "dacli claim expand --task 1 --run 01MBBKKFGT --add docs --reason \"The manual "
 		   "changes too\"",

@@ -59,6 +59,7 @@ static bool run_integrate(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(merge_command) = {
 	.path = "merge",
+	.area = AREA_LANDING,
 	.summary = "Check a task's branch and merge it into trunk, keeping its history",
 	.example = "dacli merge --task 1",
 	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
@@ -76,6 +77,7 @@ COMMAND(merge_command) = {
 
 COMMAND(integrate_command) = {
 	.path = "integrate",
+	.area = AREA_LANDING,
 	.summary = "Check several tasks' branches as one batch, and merge them into trunk",
 	.example = "dacli integrate --tasks 1,2",
 	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
@@ -136,6 +138,7 @@ static bool run_ship(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(ship_command) = {
 	.path = "ship",
+	.area = AREA_LANDING,
 	.summary = "Accept and land the tasks that are proposed as done, and record the workspace",
 	.example = "dacli ship",
 	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
@@ -174,6 +177,7 @@ static bool run_push(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(push_command) = {
 	.path = "push",
+	.area = AREA_LANDING,
 	.summary = "Push a task's branch to origin, never by force",
 	.example = "dacli push --task 1",
 	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
@@ -199,6 +203,7 @@ static bool run_commit(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(commit_command) = {
 	.path = "commit",
+	.area = AREA_LANDING,
 	.summary = "Commit in your own name; in a run, give the message for that run's work",
 	.example = "dacli commit 'Count pages from 1'",
 	.traits = NEEDS_WORKSPACE | NEEDS_RW | OPEN_TO_RUNS | HAS_DRY_RUN,

@@ -27,6 +27,7 @@ static bool run_wait(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(wait_command) = {
 	.path = "wait",
+	.area = AREA_RUNS,
 	.summary = "Wait for runs to end, and show how they did",
 	.example = "dacli wait --timeout 10m",
 	.traits = NEEDS_WORKSPACE | NEEDS_RW | OPEN_TO_RUNS,
@@ -64,6 +65,7 @@ static bool run_kill(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(kill_command) = {
 	.path = "kill",
+	.area = AREA_RUNS,
 	.summary = "End a run and everything that it started, keeping its work",
 	.example = "dacli kill --all --grace 10",
 	.traits = NEEDS_WORKSPACE | NEEDS_RW | OPEN_TO_RUNS | HAS_DRY_RUN,
@@ -96,6 +98,7 @@ static bool run_tell_command(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(tell) = {
 	.path = "tell",
+	.area = AREA_RUNS,
 	.summary = "Send a running agent a message, or see which ones it has been given",
 	.example = "dacli tell 01MBBKKFGT \"Leave the parser as it is\" --wait 30",
 	.traits = NEEDS_WORKSPACE | NEEDS_RW | OPEN_TO_RUNS | HAS_DRY_RUN,

@@ -60,6 +60,7 @@ static bool run_lint(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(lint) = {
 	.path = "lint",
+	.area = AREA_PLANNING,
 	.summary = "Find vague words, missing criteria and ill-sized tasks",
 	.example = "dacli lint 1",
 	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS,

@@ -25,6 +25,7 @@ static bool run_logs(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(logs) = {
 	.path = "logs",
+	.area = AREA_RUNS,
 	.summary = "Print or follow a run's transcript",
 	.example = "dacli logs 01MBBKKFGT -f --tail 20",
 	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS,

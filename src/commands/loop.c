@@ -89,6 +89,7 @@ static bool run_loop(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(loop_command) = {
 	.path = "loop",
+	.area = AREA_WORK,
 	.summary = "Work through a project's backlog, review it and go on, within limits",
 	.example = "dacli loop --width 4 --max-cycles 10 --window-tokens 500000",
 	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
@@ -249,6 +250,7 @@ static bool run_start(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(start_command) = {
 	.path = "start",
+	.area = AREA_WORK,
 	.summary = "Save a profile for a project's loop, print its plan and run it",
 	.example = "dacli start --profile wave --configure",
 	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,

@@ -123,6 +123,7 @@ static bool run_metrics(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(metrics) = {
 	.path = "metrics",
+	.area = AREA_PLANNING,
 	.summary = "Show how often runs succeed, and what they cost",
 	.example = "dacli metrics --since 24h",
 	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS,

@@ -23,6 +23,7 @@ static bool run_add(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(add) = {
 	.path = "note add",
+	.area = AREA_NOTES,
 	.summary = "Record a decision, finding, metric or reference for later briefs",
 	.example =
 		"dacli note add finding 'Page 0 crashes' --body 'See pager.c:40' --severity major",
@@ -67,6 +68,7 @@ static bool run_retro(struct ctx *c, void *retro, struct err *e)
 
 COMMAND(retro_command) = {
 	.path = "retro",
+	.area = AREA_NOTES,
 	.summary = "Record what a task or a project taught",
 	.example = "dacli retro 1 --well 'Small steps' --improve 'Write the test first'",
 	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS | HAS_DRY_RUN,

@@ -46,6 +46,7 @@ static bool run_adopt(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(adopt) = {
 	.path = "adopt",
+	.area = AREA_SETUP,
 	.summary = "Map an existing codebase into a project, for every brief to draw on",
 	.example = "dacli adopt --todos",
 	.traits = MAKES_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
@@ -85,6 +86,7 @@ static bool run_new(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(new_command) = {
 	.path = "new",
+	.area = AREA_SETUP,
 	.summary = "Start a product from nothing: a project, five tasks and a CI workflow",
 	.example = "dacli new Pager --goal 'Show a long file one screen at a time' --stack rust",
 	.traits = MAKES_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,

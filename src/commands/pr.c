@@ -24,6 +24,7 @@ static bool run_pr(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(pr_command) = {
 	.path = "pr",
+	.area = AREA_GITHUB,
 	.summary = "Check a task's branch, push it and open its pull request",
 	.example = "dacli pr --task 1",
 	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,

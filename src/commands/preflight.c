@@ -20,6 +20,7 @@ static bool run_preflight(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(preflight_command) = {
 	.path = "preflight",
+	.area = AREA_RUNTIMES,
 	.summary = "Report what would refuse a launch, or else the launch's fingerprint",
 	.example = "dacli preflight --runtime bot --grant rw --cooperative",
 	.traits = NEEDS_WORKSPACE,

@@ -22,6 +22,7 @@ static bool run_add(struct ctx *c, void *draft, struct err *e)
 
 COMMAND(add) = {
 	.path = "project add",
+	.area = AREA_SETUP,
 	.summary = "Create a project",
 	.example = "dacli project add Pager --verify 'make test'",
 	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN | DEFINES,

@@ -30,6 +30,7 @@ static bool run_list(struct ctx *c, UNUSED void *args, struct err *e)
 
 COMMAND(list) = {
 	.path = "prompt list",
+	.area = AREA_NOTES,
 	.summary = "List the texts that dacli says to agents",
 	.example = "dacli prompt list",
 	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS,

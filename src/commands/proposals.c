@@ -33,6 +33,7 @@ static bool run_proposals(struct ctx *c, UNUSED void *args, struct err *e)
 
 COMMAND(proposals) = {
 	.path = "proposals",
+	.area = AREA_QUESTIONS,
 	.summary =
 		"List the definitions that agents have proposed, each as the command it would run",
 	.example = "dacli proposals",

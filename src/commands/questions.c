@@ -24,6 +24,7 @@ static bool run_ask(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(ask) = {
 	.path = "ask",
+	.area = AREA_QUESTIONS,
 	.summary = "Ask a question, which blocks its task until it is answered",
 	.example = "dacli ask 'Do pages count from 0?' --about 1",
 	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS | HAS_DRY_RUN,
@@ -62,6 +63,7 @@ static bool run_escalate(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(escalate) = {
 	.path = "escalate",
+	.area = AREA_QUESTIONS,
 	.summary = "Raise something that only a person can settle",
 	.example = "dacli escalate 'The licence forbids this' --about 1 --github",
 	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS | HAS_DRY_RUN,
@@ -99,6 +101,7 @@ static const char *const ANSWER_KINDS[] = {"finding", "decision", NULL};
 
 COMMAND(answer_command) = {
 	.path = "answer",
+	.area = AREA_QUESTIONS,
 	.summary = "Answer a question, and keep the answer as a note",
 	.example = "dacli answer 01MBBKKGPB 'From 1'",
 	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS | HAS_DRY_RUN,
@@ -151,6 +154,7 @@ static bool run_threads(struct ctx *c, UNUSED void *args, struct err *e)
 
 COMMAND(threads_command) = {
 	.path = "threads",
+	.area = AREA_QUESTIONS,
 	.summary = "List the questions, and who answered them",
 	.example = "dacli threads",
 	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS,

@@ -33,6 +33,7 @@ static bool run_add(struct ctx *c, void *queue, struct err *e)
 
 COMMAND(add) = {
 	.path = "queue add",
+	.area = AREA_PROCESS,
 	.summary = "Write down steps to be taken in order",
 	.example = "dacli queue add release --step \"Tag the commit\" --step \"Upload it\"",
 	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN | DEFINES,

@@ -34,6 +34,7 @@ static bool run_try(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(sandbox_try) = {
 	.path = "sandbox try",
+	.area = AREA_RUNTIMES,
 	.summary = "Run a shell command as a check would: confined, on a clean checkout of HEAD",
 	.example = "dacli sandbox try 'git log -1'",
 	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,

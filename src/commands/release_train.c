@@ -20,6 +20,7 @@ static bool run_train(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(train) = {
 	.path = "release train",
+	.area = AREA_GITHUB,
 	.summary = "Promote one commit of a branch to another branch, by a pull request",
 	.example = "dacli release train --source next --target main --apply",
 	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,

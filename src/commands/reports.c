@@ -51,6 +51,7 @@ static bool run_burndown(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(burndown) = {
 	.path = "burndown",
+	.area = AREA_PLANNING,
 	.summary = "Sum the points that are left, and those finished on each day",
 	.example = "dacli burndown",
 	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS,
@@ -77,6 +78,7 @@ static bool run_velocity(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(velocity) = {
 	.path = "velocity",
+	.area = AREA_PLANNING,
 	.summary = "Count the tasks completed on each day",
 	.example = "dacli velocity",
 	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS,
@@ -125,6 +127,7 @@ static bool run_standup(struct ctx *c, UNUSED void *args, struct err *e)
 
 COMMAND(standup_command) = {
 	.path = "standup",
+	.area = AREA_PLANNING,
 	.summary = "Show each agent's active, blocked and done tasks, and count its events",
 	.example = "dacli standup",
 	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS,
@@ -169,6 +172,7 @@ static bool run_overview(struct ctx *c, UNUSED void *args, struct err *e)
 
 COMMAND(overview) = {
 	.path = "overview",
+	.area = AREA_PLANNING,
 	.summary = "Show the projects, the latest events and the ready tasks on one screen",
 	.example = "dacli overview",
 	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS,

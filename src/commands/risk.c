@@ -32,6 +32,7 @@ static bool run_add(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(add) = {
 	.path = "risk add",
+	.area = AREA_NOTES,
 	.summary = "Record a risk",
 	.example = "dacli risk add 'The disk fills' --impact high --likelihood low",
 	.traits = NEEDS_WORKSPACE | HAS_DRY_RUN,

@@ -72,6 +72,7 @@ static bool run_add(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(add) = {
 	.path = "role add",
+	.area = AREA_ROLES,
 	.summary = "Define a role: what an agent in it gets, and what it may take on",
 	.example = "dacli role add builder --kind implementer --grant rw --scope 'src/**' --wip 2",
 	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN | DEFINES,

@@ -24,6 +24,7 @@ static bool run_list(struct ctx *c, UNUSED void *args, struct err *e)
 
 COMMAND(list) = {
 	.path = "runs list",
+	.area = AREA_RUNS,
 	.summary = "List the recorded runs, the newest first",
 	.example = "dacli runs list",
 	.traits = NEEDS_WORKSPACE,
@@ -142,6 +143,7 @@ static bool run_replay(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(replay) = {
 	.path = "replay",
+	.area = AREA_RUNS,
 	.summary = "Show what agents were told and what they reported, in order",
 	.example = "dacli replay --task 1 --full",
 	.traits = NEEDS_WORKSPACE,

@@ -26,6 +26,7 @@ static bool run_add(struct ctx *c, void *draft, struct err *e)
 
 COMMAND(add) = {
 	.path = "runtime add",
+	.area = AREA_RUNTIMES,
 	.summary = "Define how to launch an agent CLI or a script",
 	.example = "dacli runtime add bot --preset generic-exec --binary /opt/bot/agent.sh",
 	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN | DEFINES,

@@ -85,6 +85,7 @@ static bool run_next(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(next) = {
 	.path = "next",
+	.area = AREA_TASKS,
 	.summary = "Suggest the tasks to start now, by priority and then by slack",
 	.example = "dacli next --parallel 2",
 	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS,
@@ -126,6 +127,7 @@ static bool run_critical_path(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(critical_path) = {
 	.path = "critical-path",
+	.area = AREA_PLANNING,
 	.summary = "Schedule the open and active tasks, and star those with no slack",
 	.example = "dacli critical-path",
 	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS,
@@ -183,6 +185,7 @@ static bool run_estimate(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(estimate) = {
 	.path = "estimate",
+	.area = AREA_PLANNING,
 	.summary = "Show a task's expected size, and how far off that may be",
 	.example = "dacli estimate 1",
 	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS,
@@ -229,6 +232,7 @@ static bool run_wbs(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(wbs) = {
 	.path = "wbs",
+	.area = AREA_PLANNING,
 	.summary = "Show the tasks as a tree, each below its parent",
 	.example = "dacli wbs",
 	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS,

@@ -53,6 +53,7 @@ static bool run_search(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(search) = {
 	.path = "search",
+	.area = AREA_TASKS,
 	.summary = "Find the tasks and notes that hold all of some words, the best match first",
 	.example = "dacli search last page",
 	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS,

@@ -47,6 +47,7 @@ static bool run_add(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(add) = {
 	.path = "shortcut add",
+	.area = AREA_PROCESS,
 	.summary = "Give a shell command a name and parameters",
 	.example = "dacli shortcut add todo --command 'git grep TODO [[-- {{path}}]]' --param path "
 		   "--effect read",
@@ -141,6 +142,7 @@ static bool run_run(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(run) = {
 	.path = "run",
+	.area = AREA_PROCESS,
 	.summary = "Execute a shortcut or a shell command, and record that",
 	.example = "dacli run count --shelf \"A 1\"",
 	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS | HAS_DRY_RUN,

@@ -31,6 +31,7 @@ static bool run_add(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(add) = {
 	.path = "skill add",
+	.area = AREA_ROLES,
 	.summary = "Write a skill: instructions that a role's agents get",
 	.example = "dacli skill add paging --desc 'Use when changing page sizes' --body 'Pages "
 		   "count from 1.'",

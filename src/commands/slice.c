@@ -27,6 +27,7 @@ static bool run_add(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(add) = {
 	.path = "slice add",
+	.area = AREA_TASKS,
 	.summary = "Split off a part of a task that lands on its own",
 	.example = "dacli slice add --task 1 --title 'Parse the flag' --accept 'It is in --help'",
 	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,

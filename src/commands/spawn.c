@@ -32,6 +32,7 @@ static bool run_spawn(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(spawn_command) = {
 	.path = "spawn",
+	.area = AREA_RUNS,
 	.summary = "Run one confined agent on a task, without checking or landing its work",
 	.example = "dacli spawn --task 1 --grant rw --claim src",
 	.traits = NEEDS_WORKSPACE | NEEDS_RW | OPEN_TO_RUNS | HAS_DRY_RUN,

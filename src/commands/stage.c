@@ -65,6 +65,7 @@ static bool run_stage(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(stage) = {
 	.path = "stage",
+	.area = AREA_PROCESS,
 	.summary = "Show a project's stage, and the result of each of its gates",
 	.example = "dacli stage core",
 	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS,

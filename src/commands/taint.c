@@ -20,6 +20,7 @@ static bool run_walk(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(walk) = {
 	.path = "taint",
+	.area = AREA_RUNTIMES,
 	.summary = "List all that text from an origin has reached, and by which way",
 	.example = "dacli taint external:",
 	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS,

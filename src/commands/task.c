@@ -40,6 +40,7 @@ static bool run_add(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(add) = {
 	.path = "task add",
+	.area = AREA_TASKS,
 	.summary = "File a task",
 	.example = "dacli task add 'Show the last page' --verify 'make test' --claim src/pager.c",
 	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS | HAS_DRY_RUN,

@@ -25,6 +25,7 @@ static bool run_team(struct ctx *c, UNUSED void *args, struct err *e)
 
 COMMAND(team) = {
 	.path = "team",
+	.area = AREA_ROLES,
 	.summary = "Show each role's live runs, and its room for more",
 	.example = "dacli team",
 	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS,

@@ -44,6 +44,7 @@ static bool run_list(struct ctx *c, UNUSED void *args, struct err *e)
 
 COMMAND(list) = {
 	.path = "template list",
+	.area = AREA_PROCESS,
 	.summary = "List the process templates",
 	.example = "dacli template list",
 	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS,

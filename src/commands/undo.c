@@ -34,6 +34,7 @@ static bool run_history(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(history) = {
 	.path = "history",
+	.area = AREA_TIDYING,
 	.summary = "List the operations that changed the workspace, the newest first",
 	.example = "dacli history",
 	.traits = MAKES_WORKSPACE, /* so that it works once `init` is undone */
@@ -63,6 +64,7 @@ static bool run_undo(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(undo_command) = {
 	.path = "undo",
+	.area = AREA_TIDYING,
 	.summary = "Take back your latest operation, or the one named",
 	.example = "dacli undo",
 	.traits = MAKES_WORKSPACE | HAS_DRY_RUN,

@@ -16,6 +16,7 @@ static bool run_verify(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(verify_command) = {
 	.path = "verify",
+	.area = AREA_RUNS,
 	.summary = "Have a panel of read-only agents try to refute a finding",
 	.example =
 		"dacli verify --task 1 --panel claude-code,codex --claim 'The pager skips a row'",

@@ -40,6 +40,7 @@ static bool run_watch(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(watch) = {
 	.path = "watch",
+	.area = AREA_WORK,
 	.summary = "Show live what needs you, and what each agent is doing",
 	.example = "dacli watch",
 	.traits = NEEDS_WORKSPACE,

@@ -77,6 +77,7 @@ static bool run_work(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(work_command) = {
 	.path = "work",
+	.area = AREA_WORK,
 	.summary = "Have an agent do a task or the backlog, check the result and land it",
 	.example = "dacli work 'Fix the off-by-one in the pager' --verify 'make test'",
 	.traits = MAKES_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
@@ -143,6 +144,7 @@ static bool run_supervise(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(supervise_command) = {
 	.path = "supervise",
+	.area = AREA_WORK,
 	.summary = "Correct one agent, turn by turn, until its task is done",
 	.example = "dacli supervise --task 1 --grant rw --max-turns 5",
 	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
@@ -181,6 +183,7 @@ static bool run_approve(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(approve_command) = {
 	.path = "approve",
+	.area = AREA_WORK,
 	.summary = "Approve a change that was held for touching protected files, and land it",
 	.example = "dacli approve 1",
 	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,

@@ -28,6 +28,7 @@ static bool run_init(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(init) = {
 	.path = "init",
+	.area = AREA_SETUP,
 	.summary = "Create a workspace in this repository, or restore a clone's",
 	.example = "dacli init --roster software",
 	.traits = MAKES_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
@@ -61,6 +62,7 @@ static bool run_whoami(struct ctx *c, UNUSED void *args, UNUSED struct err *e)
 
 COMMAND(whoami) = {
 	.path = "whoami",
+	.area = AREA_SETUP,
 	.summary = "Show who dacli takes you to be",
 	.example = "dacli whoami",
 	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS,
@@ -77,6 +79,7 @@ static bool run_version(struct ctx *c, UNUSED void *args, UNUSED struct err *e)
 
 COMMAND(version) = {
 	.path = "version",
+	.area = AREA_SETUP,
 	.summary = "Show dacli's version",
 	.example = "dacli version",
 	.traits = OPEN_TO_RUNS,
@@ -91,6 +94,7 @@ static bool run_status(struct ctx *c, UNUSED void *args, struct err *e)
 
 COMMAND(status) = {
 	.path = "status",
+	.area = AREA_PLANNING,
 	.summary = "Count each project's tasks, and the pending events",
 	.example = "dacli status",
 	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS,
@@ -115,6 +119,7 @@ static bool run_sync(struct ctx *c, UNUSED void *args, struct err *e)
 
 COMMAND(sync) = {
 	.path = "sync",
+	.area = AREA_QUESTIONS,
 	.summary = "Apply pending events to the tasks that you own",
 	.example = "dacli sync",
 	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,

@@ -36,6 +36,7 @@ static bool run_add(struct ctx *c, void *parsed, struct err *e)
 
 COMMAND(add) = {
 	.path = "worktree add",
+	.area = AREA_LANDING,
 	.summary = "Check out a task's branch in a worktree, to work on it by hand, and print its "
 		   "path",
 	.example = "dacli worktree add --task 1",

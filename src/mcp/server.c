@@ -80,6 +80,7 @@ static bool run_serve(struct ctx *c, UNUSED void *args, struct err *e)
 
 COMMAND(mcp_serve) = {
 	.path = "mcp serve",
+	.area = AREA_SETUP,
 	.summary = "Offer these commands as tools to an MCP client, on stdin and stdout",
 	.example = "dacli mcp serve",
 	.traits = OPEN_TO_RUNS | STAYS_IN_CALLER,

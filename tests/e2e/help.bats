@@ -18,7 +18,7 @@ listed_in() {
 	done
 
 	assert_equal "$(listed_in "$(dacli help --all)" | sort)" "$(json '.[].path' help | sort)"
-	# To mend this, name the command in src/cli/areas.c.
+	# To mend this, set .area in the declaration of the command.
 	prints '[]' json 'map(select(.area == "Other").path)' help --all
 
 	prints "$(dacli task add --help)" dacli help task add
