@@ -1,5 +1,6 @@
 #include "base/fork.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -31,6 +32,34 @@ void fd_keep_only(int x, int y)
 		next = MAX(next, kept[i] + 1);
 	}
 	closefrom(next);
+}
+
+pid_t sentry_fork(struct sentry *sentry)
+{
+	int ends[2];
+
+	if (pipe2(ends, O_CLOEXEC) < 0)
+		return -1;
+
+	pid_t pid = fork_bound();
+	int kept = ends[pid ? 0 : 1];
+
+	fd_close(&ends[pid ? 1 : 0]);
+	if (pid < 0)
+		fd_close(&kept);
+	else
+		*sentry = (struct sentry){pid, kept};
+	return pid;
+}
+
+void sentry_dismiss(struct sentry *sentry)
+{
+	if (!sentry->pid)
+		return;
+	kill(sentry->pid, SIGKILL); /* it has not been reaped, so the id is still its own */
+	TEMP_FAILURE_RETRY(waitpid(sentry->pid, NULL, 0));
+	fd_close(&sentry->fd);
+	sentry->pid = 0;
 }
 
 /* Without a PID namespace, only children are signalled: their ids cannot have been reused. */

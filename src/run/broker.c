@@ -76,7 +76,7 @@ static ssize_t write_channel(void *cookie, const char *bytes, size_t len)
 struct client_shell {
 	struct caller_shell shell;
 	int fd;
-	struct hangup_watch *hangup;
+	struct sentry *hangup;
 };
 
 static bool execute_in_client(const struct caller_shell *self, const char *dir, const char *command,
@@ -89,7 +89,7 @@ static bool execute_in_client(const struct caller_shell *self, const char *dir, 
 	struct str reply;
 
 	/* What was executed must be recorded, and this wait sees a hang-up anyway. */
-	hangup_ignore(((const struct client_shell *)self)->hangup);
+	sentry_dismiss(((const struct client_shell *)self)->hangup);
 	setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &none, sizeof(none));
 	if (!send_words(&a, fd, FRAME_EXECUTE,
 			ARGV(self->spare_stdout ? "1" : "0", dir, command)) ||
@@ -124,7 +124,7 @@ static void answer(int client, const struct broker_site *site, int lifeline)
 {
 	const struct timeval timeout = {.tv_sec = CLIENT_TIMEOUT_S};
 	const cookie_io_functions_t functions = {.write = write_channel};
-	auto_hangup struct hangup_watch hangup = {0};
+	auto_sentry struct sentry hangup = {0};
 	struct client_shell shell = {{execute_in_client, site->checkout}, client, &hangup};
 	struct broker_request request = {.root = site->ws->root,
 					 .actor = site->actor,
@@ -147,7 +147,7 @@ static void answer(int client, const struct broker_site *site, int lifeline)
 		request.reply = fopencookie(&reply, "w", functions);
 		if (!request.reply || !hangup_interrupts(client, &hangup))
 			return;
-		request.call_lifeline = hangup.lifeline;
+		request.call_lifeline = hangup.fd;
 	}
 
 	strv args = strv_unpack(&a, packed);

@@ -1,56 +1,30 @@
 #include "run/ending.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
-#include <signal.h>
 #include <sys/inotify.h>
 #include <sys/param.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "base/fork.h"
 #include "base/fs.h"
 #include "store/index.h"
 #include "store/lock.h"
 
-bool ending_watch_open(const struct workspace *ws, const char *run, struct ending_watch *watch,
-		       struct err *e)
+/* The kernel cannot poll for a lock, so a sentry blocks on it. */
+static bool watch_ending(const struct workspace *ws, const char *run, struct sentry *sentry,
+			 struct err *e)
 {
-	int ends[2];
-
 	indexes_close(ws);
-	if (pipe2(ends, O_CLOEXEC) < 0)
-		return err_errno(e, "cannot make a pipe");
 
-	auto_close int writing = ends[1];
-	pid_t pid = fork_bound();
-
+	pid_t pid = sentry_fork(sentry);
 	if (pid == 0) {
-		fd_keep_only(writing, -1);
+		fd_keep_only(sentry->fd, -1);
 		lock_await_release(ws, run_lock_name(ws->arena, run));
-		close(writing);
+		close(sentry->fd);
 		_exit(EXIT_SUCCESS);
 	}
-	if (pid < 0) {
-		fd_close(&ends[0]);
-		return err_errno(e, "cannot wait for run %s", run);
-	}
-	*watch = (struct ending_watch){pid, ends[0]};
-	return true;
-}
-
-void ending_watch_close(struct ending_watch *watch)
-{
-	if (!watch->pid)
-		return;
-	kill(watch->pid,
-	     SIGKILL); /* a child that has not been reaped, so the id is still its own */
-	TEMP_FAILURE_RETRY(waitpid(watch->pid, NULL, 0));
-	fd_close(&watch->fd);
-	watch->pid = 0;
+	return pid > 0 || err_errno(e, "cannot wait for run %s", run);
 }
 
 static bool poll_until(struct pollfd *fds, nfds_t count, int64_t deadline)
@@ -63,11 +37,11 @@ static bool poll_until(struct pollfd *fds, nfds_t count, int64_t deadline)
 
 bool ending_await(const struct workspace *ws, const char *run, int64_t deadline, struct err *e)
 {
-	auto_ending_watch struct ending_watch watch = {0};
+	auto_sentry struct sentry watch = {0};
 
 	if (!run_is_live(ws, run))
 		return true;
-	if (!ending_watch_open(ws, run, &watch, e))
+	if (!watch_ending(ws, run, &watch, e))
 		return false;
 	poll_until(&(struct pollfd){watch.fd, POLLIN}, 1, deadline);
 	return true;
@@ -88,7 +62,7 @@ bool ending_await_children(const struct workspace *ws, const char *run, struct e
 bool folder_watch_open(const struct workspace *ws, const char *run, const char *dir,
 		       struct folder_watch *watch, struct err *e)
 {
-	if (!ending_watch_open(ws, run, &watch->ending, e))
+	if (!watch_ending(ws, run, &watch->ending, e))
 		return false;
 	watch->changes = inotify_init1(IN_CLOEXEC);
 	return (watch->changes >= 0 &&
@@ -109,5 +83,5 @@ void folder_watch_close(struct folder_watch *watch)
 {
 	if (watch->ending.pid)
 		fd_close(&watch->changes);
-	ending_watch_close(&watch->ending);
+	sentry_dismiss(&watch->ending);
 }

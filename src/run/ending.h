@@ -1,20 +1,8 @@
 /* Waiting for a run's end, which is the release of its lock. */
 #pragma once
 
-#include <sys/types.h>
-
+#include "base/fork.h"
 #include "store/lease.h"
-
-/* The kernel cannot poll for a lock, so a small process blocks on it and then closes a pipe. */
-struct ending_watch {
-	pid_t pid; /* 0 unless it is open */
-	int fd;	   /* readable once the run has ended */
-};
-
-bool ending_watch_open(const struct workspace *ws, const char *run, struct ending_watch *watch,
-		       struct err *e);
-void ending_watch_close(struct ending_watch *watch);
-#define auto_ending_watch CLEANUP(ending_watch_close)
 
 /* Returns when the run ends, or at `deadline` by clock_steady_ms. */
 bool ending_await(const struct workspace *ws, const char *run, int64_t deadline, struct err *e);
@@ -23,7 +11,7 @@ bool ending_await_children(const struct workspace *ws, const char *run, struct e
 
 /* Wakes when a file in a folder changes, until a run ends. */
 struct folder_watch {
-	struct ending_watch ending;
+	struct sentry ending;
 	int changes;
 };
 

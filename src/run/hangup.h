@@ -2,15 +2,8 @@
 #pragma once
 
 #include <stdbool.h>
-#include <sys/types.h>
 
-#include "base/compiler.h"
+#include "base/fork.h"
 
-struct hangup_watch {
-	pid_t watcher; /* 0 unless it is on */
-	int lifeline;  /* a pipe that is closed with that signal, or when this process ends */
-};
-
-bool hangup_interrupts(int socket, struct hangup_watch *watch);
-void hangup_ignore(struct hangup_watch *watch);
-#define auto_hangup CLEANUP(hangup_ignore)
+/* Until it is dismissed. Its pipe is closed with that signal, or when this process ends. */
+bool hangup_interrupts(int socket, struct sentry *sentry);
