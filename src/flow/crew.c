@@ -41,13 +41,6 @@ bool crew_vet(const struct runner *runner, struct task *t, const struct crew_mem
 	return true;
 }
 
-static const char *text_at(const struct datum *described, const char *key)
-{
-	const struct datum *value = datum_get(described, str_of(key));
-
-	return value ? value->text : "";
-}
-
 static void serve(void *context, size_t index, int socket)
 {
 	const struct crew *crew = context;
@@ -59,8 +52,8 @@ static void serve(void *context, size_t index, int socket)
 
 	bool ok = spawn(&runner, crew->task, &crew->members[index].options, false, described,
 			&failure);
-	frame_send(socket, WORD_RUN, str_of(text_at(described, "id")));
-	frame_send(socket, WORD_AGENT, str_of(text_at(described, "child")));
+	frame_send(socket, WORD_RUN, str_of(datum_text(described, "id")));
+	frame_send(socket, WORD_AGENT, str_of(datum_text(described, "child")));
 	frame_send(socket, WORD_TROUBLE, str_of(ok ? "" : failure.text));
 }
 

@@ -25,9 +25,7 @@ static const char *const NOTICE_NAMES[] = {NULL, "landed", "failed", "needs-you"
 
 static const char *fact(const struct datum *facts, const char *key)
 {
-	const struct datum *found = datum_get(facts, str_of(key));
-
-	return found && found->kind == DATUM_TEXT ? found->text : "";
+	return str_or(datum_text(facts, key), "");
 }
 
 static strv environment_for(struct arena *a, const struct datum *message)

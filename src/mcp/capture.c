@@ -41,10 +41,8 @@ static void listen_to(void *context, enum proc_stream stream, struct str bytes)
 
 	listener->streams[stream].total += (long long)bytes.len;
 	buf_add(kept, bytes);
-	if (kept->len > 2 * (size_t)CAPTURE_STREAM_BYTES) {
-		memmove(kept->ptr, last_bytes(kept).ptr, CAPTURE_STREAM_BYTES + 1);
-		kept->len = CAPTURE_STREAM_BYTES;
-	}
+	if (kept->len > 2 * (size_t)CAPTURE_STREAM_BYTES)
+		buf_keep_last(kept, CAPTURE_STREAM_BYTES);
 	if (stream == PROC_STDERR && listener->spec->on_note)
 		listener->spec->on_note(listener->spec->context, bytes);
 }

@@ -44,8 +44,7 @@ static void recall(struct fragments *f, size_t recalled, size_t offset)
 
 	for (size_t i = dropped; i < f->joined.len; i++)
 		f->offsets[i - dropped] = i < recalled ? f->offsets[i] : offset + i - recalled;
-	memmove(f->joined.ptr, f->joined.ptr + dropped, kept + 1);
-	f->joined.len = kept;
+	buf_keep_last(&f->joined, kept);
 }
 
 void fragments_mask(struct fragments *f, char *line, size_t len, size_t offset)

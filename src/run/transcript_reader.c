@@ -129,8 +129,7 @@ static bool keep_last_page(struct buf *text)
 	const char *start = end - TRANSCRIPT_PAGE_BYTES;
 	const char *line_break = memchr(start, '\n', TRANSCRIPT_PAGE_BYTES - 1);
 	start = line_break ? line_break + 1 : start;
-	text->len = (size_t)(end - start);
-	memmove(text->ptr, start, text->len + 1);
+	buf_keep_last(text, (size_t)(end - start));
 	return true;
 }
 

@@ -134,13 +134,10 @@ static bool output_names(const char *name)
 static void confirm_glimpses(struct str output)
 {
 	struct buf *window = &current->output;
-	size_t kept = MIN(window->len, NAME_START_BYTES);
 
 	if (!current->glimpses.len)
 		return;
-	if (kept)
-		memmove(window->ptr, window->ptr + window->len - kept, kept);
-	window->len = kept;
+	buf_keep_last(window, MIN(window->len, NAME_START_BYTES));
 	buf_add(window, output);
 	vec_each (glimpse, &current->glimpses) {
 		if (glimpse->path && (output_names(glimpse->name) || output_names(glimpse->id) ||
