@@ -18,7 +18,8 @@ double task_points(const struct task_summary *t)
 	return expected <= MAX_POINTS ? expected : 0;
 }
 
-struct forecast forecast_of(const struct estimate *points, const char *stage)
+/* A stage that is unknown, or NULL, gets the widest cone. */
+static struct forecast forecast_of(const struct estimate *points, const char *stage)
 {
 	int known = str_index(project_stage_names, stage);
 	int cone = MAX(known, 0);

@@ -17,8 +17,6 @@ struct forecast {
 
 /* Te, or 0 when the task has no estimate or one that is too large to be meant. */
 double task_points(const struct task_summary *t);
-/* A stage that is unknown, or NULL, gets the widest cone. */
-struct forecast forecast_of(const struct estimate *points, const char *stage);
 /* Fails for a task that has no points. */
 bool task_forecast(const struct workspace *ws, const struct task *t, struct forecast *forecast,
 		   struct err *e);

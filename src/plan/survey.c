@@ -87,7 +87,8 @@ static bool marker_starts(struct arena *a, struct str comment, struct marker *ma
 	return false;
 }
 
-bool marker_in_line(struct arena *a, struct str line, struct marker *marker)
+/* Fills in word and text if the line of source holds a marker. */
+static bool marker_in_line(struct arena *a, struct str line, struct marker *marker)
 {
 	char quote = '\0';
 

@@ -30,7 +30,5 @@ struct survey {
 /* Leaves out what is hidden, vendored, built, or ignored by git. */
 bool survey_take(struct arena *a, const char *root, size_t max_markers, struct survey *survey,
 		 struct err *e);
-/* Fills in word and text if the line of source holds a marker. */
-bool marker_in_line(struct arena *a, struct str line, struct marker *marker);
 /* As the Markdown of a project's Codebase map. */
 const char *survey_describe(struct arena *a, const struct survey *survey);

@@ -16,8 +16,9 @@ struct check setup_as_check(const struct workspace *ws, const char *command)
 	return (struct check){command, config_number(ws, CONFIG_CHECK_TIMEOUT), "setup"};
 }
 
-bool setup_run(const struct runner *runner, const char *command, struct check_result *result,
-	       struct err *e)
+/* Runs it in the slot, just after a reset, and leaves HOME empty. A NULL command passes. */
+static bool setup_run(const struct runner *runner, const char *command, struct check_result *result,
+		      struct err *e)
 {
 	*result = (struct check_result){.passed = true};
 	if (!command)

@@ -4,9 +4,6 @@
 #include "run/check_run.h"
 
 struct check setup_as_check(const struct workspace *ws, const char *command);
-/* Runs it in the slot, just after a reset, and leaves HOME empty. A NULL command passes. */
-bool setup_run(const struct runner *runner, const char *command, struct check_result *result,
-	       struct err *e);
 /* Resets the slot, sets it up and, if that passes, runs the check. */
 bool setup_and_check(const struct runner *runner, const struct checkout_state *state,
 		     const struct check *check, struct check_result *result, struct err *e);

@@ -15,7 +15,7 @@ enum {
 
 const char *const yield_names[] = {"landed", "produced_nothing", "stalled", "blocked"};
 
-const char *governor_path(const struct workspace *ws, const char *project)
+static const char *governor_path(const struct workspace *ws, const char *project)
 {
 	return workspace_path(ws, "loop/%s-governor.txt", project);
 }

@@ -26,7 +26,6 @@ struct governor {
 	struct doc doc;
 };
 
-const char *governor_path(const struct workspace *ws, const char *project);
 /* A missing file is a fresh start, and a damaged one is refused. A window that is over is new. */
 bool governor_load(const struct workspace *ws, const char *project, struct governor *g,
 		   struct err *e);

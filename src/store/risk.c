@@ -5,7 +5,7 @@
 
 const char *const risk_level_names[] = {"high", "medium", "low", NULL};
 
-struct risk risk_of(const char *slug, const struct doc *d)
+static struct risk risk_of(const char *slug, const struct doc *d)
 {
 	struct str impact = str_of(doc_get(d, "impact"));
 	struct str likelihood = str_of(doc_get(d, "likelihood"));

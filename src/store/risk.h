@@ -15,7 +15,6 @@ struct risk {
 
 typedef VEC(struct risk) risk_list;
 
-struct risk risk_of(const char *slug, const struct doc *d);
 /* By rank, then slug. A broken one is reported instead. */
 bool risks_load(const struct workspace *ws, const char *project, risk_list *risks, struct err *e);
 
