@@ -17,6 +17,13 @@ static void describe(const struct task_worktree *w, struct datum *row)
 	put_text(row, "task", w->task ? task_ref(w->task) : NULL);
 }
 
+static bool open_all(const struct workspace *ws, struct repo *repo, task_worktree_list *worktrees,
+		     struct err *e)
+{
+	return repo_open(ws->arena, ws->root, repo, e) &&
+	       worktrees_of_tasks(ws, repo, worktrees, e);
+}
+
 static bool run_add(struct ctx *c, void *parsed, struct err *e)
 {
 	const struct task *t = ((const struct worktree_args *)parsed)->task;
@@ -53,8 +60,7 @@ static bool run_list(struct ctx *c, UNUSED void *parsed, struct err *e)
 	task_worktree_list worktrees;
 	struct repo repo;
 
-	if (!repo_open(c->arena, c->ws->root, &repo, e) ||
-	    !worktrees_of_tasks(c->ws, &repo, &worktrees, e))
+	if (!open_all(c->ws, &repo, &worktrees, e))
 		return false;
 	result_array(c);
 	vec_each (w, &worktrees) {
@@ -133,8 +139,7 @@ static bool run_prune(struct ctx *c, void *parsed, struct err *e)
 	task_worktree_list worktrees;
 	struct repo repo;
 
-	if (!repo_open(c->arena, c->ws->root, &repo, e) ||
-	    !worktrees_of_tasks(c->ws, &repo, &worktrees, e))
+	if (!open_all(c->ws, &repo, &worktrees, e))
 		return false;
 	result_array(c);
 	vec_each (w, &worktrees) {
