@@ -2,6 +2,7 @@
 
 #include "base/fs.h"
 #include "base/path.h"
+#include "git/message.h"
 #include "git/staging.h"
 #include "land/scope.h"
 #include "plan/claims.h"
@@ -184,12 +185,11 @@ static bool require_unlogged(const struct runner *runner, const struct branch *b
 			     const char *message, struct err *e)
 {
 	const struct event_filter own = {.kind = "commit", .author = runner->caller->id};
-	const struct git_call call = {
-		ARGV("rev-list", "-1", "--no-commit-header", "--format=%B", branch->commit)};
 	const char *tip;
 	event_list logged;
 
-	if (!git_line(&runner->repo, &call, &tip, e) || !events_find(runner->ws, &own, &logged, e))
+	if (!git_message_of(&runner->repo, branch->commit, MESSAGE_WHOLE, &tip, e) ||
+	    !events_find(runner->ws, &own, &logged, e))
 		return false;
 
 	bool unlogged = str_is(str_trim(str_of(message)), tip);

@@ -2,6 +2,7 @@
 
 #include "flow/pull_text.h"
 #include "flow/stage.h"
+#include "git/message.h"
 #include "git/objects.h"
 #include "git/push.h"
 #include "git/remote.h"
@@ -170,12 +171,11 @@ static bool plan_merge(struct forge *forge, const struct offer *offer, const str
 		       struct pull_merge *merge, struct err *e)
 {
 	const struct repo *repo = &forge->runner->repo;
-	const struct git_call call = {ARGV("rev-list", "-1", "--no-commit-header",
-					   "--format=%(trailers)", offer->verified, "--")};
 
 	merge->head_commit = offer->head;
 	merge->title = str_format(repo->arena, "%s (#%d)", offer->task->title, pull->number);
-	if (!git_line(repo, &call, &merge->message, e) || !forge_admit(forge, e))
+	if (!git_message_of(repo, offer->verified, MESSAGE_TRAILERS, &merge->message, e) ||
+	    !forge_admit(forge, e))
 		return false;
 	merge->method = forge->forbids_squash ? MERGE_COMMIT : merge->method;
 	forge_note_effect(forge);

@@ -1,4 +1,5 @@
 #include "git/advance.h"
+#include "git/message.h"
 #include "git/objects.h"
 #include "git/refs.h"
 #include "land/discard.h"
@@ -9,8 +10,6 @@
 static bool commit_revert(const struct reversal *r, const struct repo *repo, struct git_step *step,
 			  struct err *e)
 {
-	const struct git_call call = {
-		ARGV("log", "-1", "--no-show-signature", "--format=%s", step->reverted)};
 	struct commit_draft draft = {step->revert_tree,
 				     {step->branch.commit},
 				     .author = agent_as_person(r->ws, r->actor->id, NULL),
@@ -20,7 +19,7 @@ static bool commit_revert(const struct reversal *r, const struct repo *repo, str
 	step->change.before = step->change.after = step->branch.commit;
 	if (str_equal(step->revert_tree, step->branch.tree))
 		return true; /* someone has reverted it already */
-	if (!git_line(repo, &call, &subject, e))
+	if (!git_message_of(repo, step->reverted, MESSAGE_SUBJECT, &subject, e))
 		return false;
 	draft.message = str_format(repo->arena, "Revert \"%s\"\n\nThis reverts commit %s.\n",
 				   subject, step->reverted);
