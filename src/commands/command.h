@@ -39,10 +39,11 @@ struct opt {
 	bool verbatim;	    /* takes the next word even if that looks like a flag */
 	bool on_by_default; /* for a flag */
 	bool allows_zero;
-	bool must_agree; /* if it is repeated, where otherwise the last value wins */
-	bool privileged; /* giving it needs the rw grant, outside any run */
-	bool defines;	 /* the same, but from inside a run the call is kept as a proposal */
-	bool names_file; /* so it cannot be proposed with a path */
+	bool makes_first; /* for a project, where the workspace has none */
+	bool must_agree;  /* if it is repeated, where otherwise the last value wins */
+	bool privileged;  /* giving it needs the rw grant, outside any run */
+	bool defines;	  /* the same, but from inside a run the call is kept as a proposal */
+	bool names_file;  /* so it cannot be proposed with a path */
 	bool closed_to_runs;
 };
 

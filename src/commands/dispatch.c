@@ -7,6 +7,7 @@
 #include "commands/proposed_call.h"
 #include "commands/redact.h"
 #include "git/advance.h"
+#include "plan/projects.h"
 #include "store/agent_query.h"
 #include "store/index.h"
 #include "store/task_finder.h"
@@ -205,6 +206,20 @@ static bool resolve_task(const struct ctx *c, const char *ref, struct task **t, 
 	return task_find(c->ws, ref, actor->project, *t, e);
 }
 
+static bool resolve_project(const struct ctx *c, const struct opt *opt, const char *ref,
+			    struct project **p, struct err *e)
+{
+	const char *slug = str_or(ref, c->actor->project);
+	strv slugs;
+
+	*p = arena_new(c->arena, struct project);
+	if (project_choose(c->ws, slug, *p, e))
+		return true;
+	return opt->makes_first && !slug && c->actor->grant == GRANT_RW &&
+	       project_slugs(c->ws, &slugs, e) && !slugs.len &&
+	       project_create_first(c->ws, c->actor, NULL, *p, e);
+}
+
 static bool resolve_objects(const struct ctx *c, const struct call *call, void *args, struct err *e)
 {
 	for (const struct opt *opt = call->command->options; opt && opt->name; opt++) {
@@ -215,13 +230,9 @@ static bool resolve_objects(const struct ctx *c, const struct call *call, void *
 			continue;
 		if (opt->type == TYPE_TASK && !resolve_task(c, ref, opt_member(args, opt), e))
 			return false;
-		if (opt->type == TYPE_PROJECT) {
-			struct project **project = opt_member(args, opt);
-
-			*project = arena_new(c->arena, struct project);
-			if (!project_choose(c->ws, str_or(ref, c->actor->project), *project, e))
-				return false;
-		}
+		if (opt->type == TYPE_PROJECT &&
+		    !resolve_project(c, opt, ref, opt_member(args, opt), e))
+			return false;
 	}
 	return true;
 }

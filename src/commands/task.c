@@ -1,7 +1,6 @@
 #include "commands/task_result.h"
 #include "flow/standing.h"
 #include "land/tick.h"
-#include "plan/projects.h"
 #include "plan/proposal.h"
 #include "plan/task_create.h"
 #include "plan/task_status.h"
@@ -13,25 +12,12 @@ struct add_args {
 	struct task_draft draft;
 };
 
-static bool find_or_make_project(const struct ctx *c, struct project *p, struct err *e)
-{
-	strv slugs;
-
-	if (project_choose(c->ws, c->actor->project, p, e))
-		return true;
-	return !c->actor->project && project_slugs(c->ws, &slugs, e) && !slugs.len &&
-	       project_create_first(c->ws, c->actor, NULL, p, e);
-}
-
 static bool run_add(struct ctx *c, void *parsed, struct err *e)
 {
 	const struct add_args *args = parsed;
-	struct project implied;
 	struct task t;
 
-	if ((!args->project && !find_or_make_project(c, &implied, e)) ||
-	    !task_create(c->ws, c->actor, (args->project ? args->project : &implied)->slug,
-			 &args->draft, &t, e))
+	if (!task_create(c->ws, c->actor, args->project->slug, &args->draft, &t, e))
 		return false;
 	task_warn_of_wording(c->ws, &t);
 	describe_task(&t, result_object(c));
@@ -49,7 +35,8 @@ COMMAND(add) = {
 		OPT_LINE(struct add_args, draft.title, "title", NULL, "What is to be done",
 			 .positional = true, .joins_rest = true, .required = true),
 		OPT_PROJECT(struct add_args, project, "project", "p",
-			    "Its project, if there are several"),
+			    "Its project, if there are several", .required = true,
+			    .makes_first = true),
 		OPT_LINES(struct add_args, draft.criteria, "accept", "text",
 			  "An acceptance criterion"),
 		OPT_LINE(struct add_args, draft.verify, "verify", "cmd",
