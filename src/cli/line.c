@@ -30,8 +30,8 @@ size_t line_add_within(struct line *line, enum style style, const char *text, si
 {
 	struct arena *a = line->text.arena;
 	size_t room = MIN(columns, line->room);
-	struct str shown = text_fit(
-		str_of(text_excerpt(a, str_of(text), MAX(room, ELLIPSIS_COLUMNS))), room);
+	struct str shown =
+		text_fit(str_of(text_excerpt(a, str_of(text), MAX(room, ELLIPSIS_COLUMNS))), room);
 	size_t width = text_width(shown);
 
 	if (!width)

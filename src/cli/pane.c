@@ -46,9 +46,10 @@ static void erase_on_suspend(void)
 	if (sigaction(SIGTSTP, NULL, &before) < 0 || before.sa_handler != SIG_DFL)
 		return;
 	pthread_atfork(NULL, NULL, suspend_plainly);
-	sigaction(SIGTSTP,
-		  &(struct sigaction){.sa_handler = on_suspend, .sa_flags = SA_RESTART | SA_NODEFER},
-		  NULL);
+	sigaction(
+		SIGTSTP,
+		&(struct sigaction){.sa_handler = on_suspend, .sa_flags = SA_RESTART | SA_NODEFER},
+		NULL);
 }
 
 static const char *drawing_of(struct arena *a, const struct datum *picture, struct canvas canvas)
@@ -56,8 +57,7 @@ static const char *drawing_of(struct arena *a, const struct datum *picture, stru
 	canvas.rows = MAX(canvas.rows / 2, 1);
 
 	const strv lines = sketch_picture(a, picture, &canvas, NULL);
-	return str_format(a,
-			  WRAP_OFF "\r" ERASE_LINE "\n" ERASE_BELOW "%s" WRAP_ON "\r\033[%zuA",
+	return str_format(a, WRAP_OFF "\r" ERASE_LINE "\n" ERASE_BELOW "%s" WRAP_ON "\r\033[%zuA",
 			  str_join(a, lines.items, "\r\n"), lines.len);
 }
 

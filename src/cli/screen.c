@@ -13,7 +13,7 @@
 #define ENTER "\033[?1049h\033[?25l"
 #define LEAVE "\033[m" WRAP_ON "\033[?25h\033[?1049l"
 
-static const int FATAL_SIGNALS[] = {SIGHUP, SIGINT,  SIGQUIT, SIGILL,  SIGABRT, SIGBUS,	 SIGFPE,
+static const int FATAL_SIGNALS[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGILL,	SIGABRT, SIGBUS,  SIGFPE,
 				    SIGSEGV, SIGALRM, SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU, SIGXFSZ};
 
 /* Global, because a signal handler has to reach them. */
@@ -134,7 +134,11 @@ static enum screen_event read_keys(void)
 
 enum screen_event screen_wait(int fd, int ms)
 {
-	enum { SIGNALS, KEYS, OUTPUT };
+	enum {
+		SIGNALS,
+		KEYS,
+		OUTPUT
+	};
 	struct pollfd watches[] = {[SIGNALS] = {signal_fd, POLLIN},
 				   [KEYS] = {isatty(STDIN_FILENO) ? STDIN_FILENO : -1, POLLIN},
 				   [OUTPUT] = {STDOUT_FILENO},

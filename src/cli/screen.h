@@ -1,6 +1,6 @@
 /*
- * Borrowing the whole of the terminal on stdout. It is given back as it was at any exit, at a signal
- * that ends the process, and while the process is suspended.
+ * Borrowing the whole of the terminal on stdout. It is given back as it was at any exit, at a
+ * signal that ends the process, and while the process is suspended.
  */
 #pragma once
 

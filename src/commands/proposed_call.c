@@ -96,7 +96,7 @@ static bool decode(struct arena *a, const char *body, struct call *call)
 	json_auto_t *stored = js_parse_object(str_of(body));
 	const json_t *arguments = json_object_get(stored, "arguments");
 
-	*call = (struct call){command_at( js_get(stored, "command"))};
+	*call = (struct call){command_at(js_get(stored, "command"))};
 	if (!call->command)
 		return false;
 	for (size_t i = 0; i < json_array_size(arguments); i++)

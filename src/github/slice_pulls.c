@@ -61,7 +61,8 @@ bool slices_reconcile(struct gh *gh, const struct actor *actor, const struct tas
 	}
 	if (!pulls_find(gh, &link, &branches, &pulls, e) || !txn_begin(ws, &txn, e))
 		return false;
-	for (size_t i = 0; i < branches.len; i++) if (!record(&txn, map_get(&pulls, branches.items[i]), &slices->items[i], e))
+	for (size_t i = 0; i < branches.len; i++)
+		if (!record(&txn, map_get(&pulls, branches.items[i]), &slices->items[i], e))
 			return false;
 	return txn_commit(&txn, e);
 }
