@@ -95,25 +95,28 @@ bool backlog_wants(const struct actor *caller, const struct task *t)
 static bool wanted(const struct backlog *backlog, const struct workspace *ws,
 		   const struct scheduled_task *candidate, struct task *t)
 {
-	const struct task_file *file = &candidate->node->task->file;
-	const char *name = task_full_name(ws->arena, file);
+	const struct task_file file = task_file_copy(ws->arena, &candidate->node->task->file);
+	const char *name = task_full_name(ws->arena, &file);
 	struct err gone;
 
 	if (backlog->is_standing ? map_get(&backlog->set_aside, name) != NULL
 				 : !map_get(&backlog->members, name))
 		return false;
-	return task_load(ws, file, t, &gone) && backlog_wants(backlog->runner->caller, t);
+	return task_load(ws, &file, t, &gone) && backlog_wants(backlog->runner->caller, t);
 }
 
+/* Only the task is left in the caller's arena, since each lane inherits that for good. */
 static bool next_member(struct backlog *backlog, const struct workspace *ws,
 			const struct backlog_look *look, struct task *t, int *lock, struct err *e)
 {
+	auto_arena struct arena scratch = {0};
+	const struct workspace view = workspace_in(ws, &scratch);
 	struct agenda agenda;
 
-	if (!agenda_build(ws, backlog->project, BACKLOG_STATUSES, &agenda, e))
+	if (!agenda_build(&view, backlog->project, BACKLOG_STATUSES, &agenda, e))
 		return false;
 	for (const struct scheduled_task *ready; (ready = agenda_take(&agenda));) {
-		if (!wanted(backlog, ws, ready, t) ||
+		if (!wanted(backlog, &view, ready, t) ||
 		    (look->fits && !look->fits(look->context, t, &agenda.live)))
 			continue;
 		if (!ws->dry_run && !task_lock(ws, t, lock, e)) {
@@ -132,7 +135,7 @@ static bool next_member(struct backlog *backlog, const struct workspace *ws,
 	}
 	backlog->not_ready = 0;
 	vec_each (waiting, &agenda.waiting)
-		backlog->not_ready += !look->fits && wanted(backlog, ws, waiting, t);
+		backlog->not_ready += !look->fits && wanted(backlog, &view, waiting, t);
 	*t = (struct task){0};
 	return true;
 }

@@ -118,11 +118,12 @@ static bool can_be_won(const struct job *job, struct err *e)
 /* Ahead of the launch's own gate, so that a refusal leaves the task as it was. */
 static bool is_untainted(const struct job *job, struct err *e)
 {
-	const struct workspace *ws = job->runner->ws;
+	auto_arena struct arena scratch = {0};
+	const struct workspace ws = workspace_in(job->runner->ws, &scratch);
 	struct lineage shown;
 
-	if (!taint_foresee(ws, &job->launch, &job->task, &shown, e))
-		return ws->dry_run && e->kind == ERR_NOT_FOUND; /* its project is only imagined */
+	if (!taint_foresee(&ws, &job->launch, &job->task, &shown, e))
+		return ws.dry_run && e->kind == ERR_NOT_FOUND; /* its project is only imagined */
 	return taint_permits(&job->options->launch, &job->task, &shown, e);
 }
 

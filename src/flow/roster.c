@@ -117,8 +117,7 @@ void roster_add(struct roster *roster, const struct task *t, const struct cast *
 		post->role = str_dup(a, str_of(role));
 	if (post->duty == DUTY_CHORES)
 		post->state = POST_UNSEATED;
-	post->file = (struct task_file){str_dup(a, str_of(t->file.project)), .seq = t->file.seq,
-					.name = str_dup(a, str_of(t->file.name))};
+	post->file = task_file_copy(a, &t->file);
 	post->task_id = str_dup(a, str_of(t->id));
 	vec_each (claim, &cast->reach)
 		strv_push(a, &post->claims, str_dup(a, str_of(*claim)));

@@ -82,9 +82,11 @@ static bool are_rivals(const struct lease *x, const struct lease *y)
 static bool fits_beside_live_runs(const struct run_request *request, const struct lease *lease,
 				  struct err *e)
 {
+	auto_arena struct arena scratch = {0};
+	const struct workspace ws = workspace_in(request->runner->ws, &scratch);
 	lease_list others;
 
-	if (!leases_live(request->runner->ws, &others, e))
+	if (!leases_live(&ws, &others, e))
 		return false;
 	vec_each (other, &others) {
 		const char *contested = claims_overlap(&lease->claims, &other->claims);
@@ -98,7 +100,7 @@ static bool fits_beside_live_runs(const struct run_request *request, const struc
 				contested, other->run, other->task);
 	}
 	return role_has_room(request->launch->role, &others, e) &&
-	       tree_has_room(request->runner->ws, lease, &others, e);
+	       tree_has_room(&ws, lease, &others, e);
 }
 
 bool run_fits(const struct run_request *request, struct err *e)

@@ -30,9 +30,9 @@ static const char *fact(struct arena *a, const char *text)
 }
 
 /* The keys that invocation.txt and proc.txt both start with. */
-static struct doc identify(const struct run_request *request, const char *run)
+static struct doc identify(struct arena *a, const struct run_request *request, const char *run)
 {
-	struct doc d = doc_new_bare(request->runner->ws->arena);
+	struct doc d = doc_new_bare(a);
 
 	doc_set(&d, "run", run);
 	doc_set(&d, "task", request->task->id);
@@ -69,11 +69,11 @@ static void describe_external_context(const struct launch *launch,
 					 text_excerpt(d->arena, str_of(*source), FACT_COLUMNS)));
 }
 
-static struct doc invocation_of(const struct run_request *request, const struct order *order,
-				const struct station_facts *facts)
+static struct doc invocation_of(struct arena *a, const struct run_request *request,
+				const struct order *order, const struct station_facts *facts)
 {
 	const struct launch *launch = request->launch;
-	struct doc d = identify(request, order->run);
+	struct doc d = identify(a, request, order->run);
 
 	doc_set(&d, "task_name", request->task->file.name);
 	doc_set(&d, "model", str_or(launch->model, "-"));
@@ -120,10 +120,11 @@ bool run_record_station(const struct run_request *request, const struct order *o
 			const struct station_facts *facts, struct err *e)
 {
 	const struct workspace *ws = request->runner->ws;
+	auto_arena struct arena scratch = {0};
 
 	return record_write(ws, order->run, "plan.json", str_of(facts->plan), e) &&
 	       record_rewrite(ws, order->run, "invocation.txt",
-			      invocation_of(request, order, facts).text, e);
+			      invocation_of(&scratch, request, order, facts).text, e);
 }
 
 bool run_record_start(const struct run_request *request, const struct order *order,
@@ -133,8 +134,9 @@ bool run_record_start(const struct run_request *request, const struct order *ord
 	const char *run = order->run;
 	const struct station_facts facts =
 		plan ? station_describe(request->runner, order, plan) : (struct station_facts){0};
-	struct datum *contract = datum_object(ws->arena);
-	struct doc proc = identify(request, run);
+	auto_arena struct arena scratch = {0};
+	struct datum *contract = datum_object(&scratch);
+	struct doc proc = identify(&scratch, request, run);
 
 	contract_describe(request->launch, contract);
 	doc_set_int(&proc, "pid", getpid());
@@ -144,12 +146,12 @@ bool run_record_start(const struct run_request *request, const struct order *ord
 	doc_set(&proc, "claims", joined(ws->arena, &request->claims));
 	if (!plan)
 		whereabouts_write(ws, run, &(struct whereabouts){order->launch.executor->name});
-	return record_write(ws, run, "invocation.txt", invocation_of(request, order, &facts).text,
-			    e) &&
+	return record_write(ws, run, "invocation.txt",
+			    invocation_of(&scratch, request, order, &facts).text, e) &&
 	       record_write(ws, run, "brief.md", order->prompt, e) &&
 	       (!plan || record_write(ws, run, "plan.json", str_of(facts.plan), e)) &&
 	       record_write(ws, run, "launch-contract.json",
-			    str_of(datum_json_indented(ws->arena, contract)), e) &&
+			    str_of(datum_json_indented(&scratch, contract)), e) &&
 	       record_write(ws, run, "proc.txt", proc.text, e);
 }
 

@@ -19,18 +19,23 @@
 static bool try_slot(const struct workspace *ws, struct repo *repo, const char *name,
 		     struct slot *slot, struct err *e)
 {
-	const char *dir = slot_dir(ws, name);
+	auto_arena struct arena scratch = {0};
+	const struct workspace view = workspace_in(ws, &scratch);
 
-	*slot = (struct slot){NULL,
-			      -1,
+	*slot = (struct slot){.lock = -1};
+	if (!lock_try(&view, slot_lock_name(&scratch, name), &slot->lock, e))
+		return false;
+	if (slot->lock < 0)
+		return true;
+
+	const char *dir = slot_dir(ws, name);
+	*slot = (struct slot){ws,
+			      slot->lock,
 			      checkout_at(repo, dir),
 			      path_join(ws->arena, dir, "home"),
 			      path_join(ws->arena, dir, "gate"),
 			      path_join(ws->arena, dir, "session"),
 			      vault_new(ws->arena, dir)};
-	if (!lock_try(ws, slot_lock_name(ws->arena, name), &slot->lock, e))
-		return false;
-	slot->ws = slot->lock >= 0 ? ws : NULL;
 	return true;
 }
 
@@ -69,12 +74,14 @@ static bool salvage(struct workspace *ws, const struct slot *slot, struct err *e
 	       lease_remove(ws->arena, slot->checkout.dir, e);
 }
 
-static bool is_leased(const struct workspace *ws, const char *name)
+static bool is_leased(const struct workspace *lasting, const char *name)
 {
+	auto_arena struct arena scratch = {0};
+	const struct workspace ws = workspace_in(lasting, &scratch);
 	struct lease lease;
 	struct err unreadable;
 
-	return !lease_read(ws->arena, slot_dir(ws, name), &lease, &unreadable) || lease.run;
+	return !lease_read(&scratch, slot_dir(&ws, name), &lease, &unreadable) || lease.run;
 }
 
 bool slots_visit_abandoned(struct workspace *ws, struct repo *repo, slot_salvager *visit,
@@ -112,7 +119,7 @@ bool slot_take_free(const struct workspace *ws, struct repo *repo, struct slot *
 
 		if (!try_slot(ws, repo, name, slot, e))
 			return false;
-		if (is_leased(ws, name))
+		if (slot->ws && is_leased(ws, name))
 			slot_release(slot);
 	}
 	return true;

@@ -43,6 +43,12 @@ static bool load_file(const struct workspace *ws, struct task *t, struct err *e)
 	return true;
 }
 
+struct task_file task_file_copy(struct arena *a, const struct task_file *file)
+{
+	return (struct task_file){str_dup(a, str_of(file->project)), file->status, file->seq,
+				  str_dup(a, str_of(file->name)), str_dup(a, str_of(file->slug))};
+}
+
 bool task_load(const struct workspace *ws, const struct task_file *file, struct task *t,
 	       struct err *e)
 {

@@ -49,6 +49,8 @@ struct task_file {
 	const char *slug;
 };
 
+struct task_file task_file_copy(struct arena *a, const struct task_file *file);
+
 struct task {
 	struct task_file file;
 	const char *id;
