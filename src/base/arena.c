@@ -12,6 +12,7 @@
 enum {
 	CHUNK_BYTES = 64 * 1024,
 	PAGE_BYTES = 4096,
+	DEEP_STACK_BYTES = 256 * 1024,
 	ALIGNMENT = 8, /* no type in this program needs more */
 #ifdef __SANITIZE_ADDRESS__
 	RED_ZONE = ALIGNMENT, /* stays poisoned, so that every overrun is seen */
@@ -73,9 +74,22 @@ void *arena_alloc(struct arena *a, size_t count, size_t size)
 	return memset(memory, 0, bytes);
 }
 
+/* The array lies where deeper calls had their buffers. */
+__attribute__((noinline)) static void shed_stack(void)
+{
+	alignas(PAGE_BYTES) char vacated[DEEP_STACK_BYTES];
+
+	madvise(vacated, sizeof(vacated), MADV_DONTNEED);
+}
+
 void arenas_shed(void)
 {
 	malloc_trim(0);
+	shed_stack();
+
+	/* The next malloc writes to each free block, which after a fork would copy its page. */
+	void *volatile next = malloc(PAGE_BYTES);
+	free(next);
 }
 
 void arena_free(struct arena *a)

@@ -201,6 +201,7 @@ bool broker_start(const struct broker_site *site, const char *socket_path, struc
 	int lifeline[2];
 
 	indexes_close(site->ws); /* a connection must not cross a fork */
+	arenas_shed();
 	if (pipe2(lifeline, O_CLOEXEC) < 0)
 		return err_errno(e, "cannot make a pipe");
 
@@ -210,7 +211,6 @@ bool broker_start(const struct broker_site *site, const char *socket_path, struc
 
 	if (pid == 0) {
 		close(lifeline[1]);
-		arenas_shed();
 		serve(listener, site, watched);
 	}
 	if (pid < 0) {

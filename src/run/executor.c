@@ -264,6 +264,8 @@ strv executor_env(struct arena *a, const struct executor *x)
 	strv env = {0};
 
 	env_inherit(a, &env, ARGV("PATH", "HOME", "USER", "LOGNAME"));
+	/* srun has five threads, and glibc would give each a heap of its own. */
+	env_set(a, &env, "MALLOC_ARENA_MAX", "1");
 	env_inherit(a, &env, x->env_passthrough.items);
 	return env;
 }

@@ -209,38 +209,24 @@ static bool run_here(struct supervisor *s, const struct launch_plan *plan,
 	       sandbox_run(s->job, &result->exit, e);
 }
 
+/* The broker is forked before any output comes, lest it keep a copy of the buffers for that. */
 static bool on_remote_start(void *context, const struct station_facts *facts, struct err *e)
 {
 	struct supervisor *s = context;
 
 	s->site.checkout = facts->checkout;
-	return run_record_station(s->watchdog.request, s->station.order, facts, e);
-}
-
-/* Not before it is needed, since a coordinator holds hundreds of runs. */
-static const char *find_broker(void *context)
-{
-	struct supervisor *s = context;
-	struct err e;
-
-	if (s->broker.pid || (fs_mkdirs(s->station.runner->slot.gate, &e) &&
-			      broker_start(&s->site, s->broker_socket, &s->broker, &e)))
-		return s->broker_socket;
-	report_warning(s->job->report, "%s", e.text);
-	return NULL;
+	return run_record_station(s->watchdog.request, s->station.order, facts, e) &&
+	       fs_mkdirs(s->station.runner->slot.gate, e) &&
+	       broker_start(&s->site, s->broker_socket, &s->broker, e);
 }
 
 static bool run_there(struct supervisor *s, const char **lost, struct run_result *result,
 		      struct err *e)
 {
 	const struct order *order = s->station.order;
-	struct relay relay = {s->station.runner,
-			      order->launch.executor,
-			      {*order},
-			      &s->transcript,
-			      s,
-			      on_remote_start,
-			      find_broker};
+	struct relay relay = {
+		s->station.runner, order->launch.executor, {*order}, &s->transcript, s,
+		on_remote_start,   s->broker_socket};
 
 	s->job->sink = on_relayed_output;
 	s->station.login.vault =

@@ -115,13 +115,16 @@ static void mask_fragment(void *context, char *line, size_t len)
 bool transcript_open(struct arena *a, const char *path, const char *usage_format,
 		     const struct secrets *secrets, struct transcript *t, struct err *e)
 {
+	const struct buf empty = {&t->unfinished};
+
 	*t = (struct transcript){
 		.stream.decoder = stream_decoder(usage_format),
-		.partial = {{a}, {a}},
-		.lines = {[PROC_STDOUT] = {{a}, on_stdout_line, t},
-			  [PROC_STDERR] = {{a}, on_stderr_line, t}},
-		.redactors = {[PROC_STDOUT] = {{a}, secrets, take_stdout, t, .edit = mask_fragment},
-			      [PROC_STDERR] = {{a}, secrets, take_stderr, t}},
+		.partial = {empty, empty},
+		.lines = {[PROC_STDOUT] = {empty, on_stdout_line, t},
+			  [PROC_STDERR] = {empty, on_stderr_line, t}},
+		.redactors = {[PROC_STDOUT] = {empty, secrets, take_stdout, t,
+					       .edit = mask_fragment},
+			      [PROC_STDERR] = {empty, secrets, take_stderr, t}},
 		.fragments = {{a}, secrets, mask_logged, t},
 	};
 	return capped_log_open(&t->log, path, e);
@@ -133,6 +136,18 @@ void transcript_add(struct transcript *t, enum proc_stream stream, struct str by
 	flush(t, stream);
 }
 
+void transcript_shed(struct transcript *t)
+{
+	for (enum proc_stream stream = PROC_STDOUT; stream <= PROC_STDERR; stream++)
+		if (t->partial[stream].len || t->lines[stream].kept.len ||
+		    t->redactors[stream].held.len)
+			return;
+	arena_free(&t->unfinished);
+	for (enum proc_stream stream = PROC_STDOUT; stream <= PROC_STDERR; stream++)
+		t->partial[stream] = t->lines[stream].kept = t->redactors[stream].held =
+			(struct buf){&t->unfinished};
+}
+
 void transcript_close(struct transcript *t)
 {
 	for (enum proc_stream stream = PROC_STDOUT; stream <= PROC_STDERR; stream++) {
@@ -142,6 +157,7 @@ void transcript_close(struct transcript *t)
 		flush(t, stream);
 		lines_end(&t->lines[stream]);
 	}
+	arena_free(&t->unfinished);
 	stream_estimate(&t->stream);
 	fd_close(&t->log.fd);
 }

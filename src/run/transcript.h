@@ -31,7 +31,8 @@ struct transcript {
 	const struct transcript_tap *tap; /* optional; set it after opening */
 	struct capped_log log;
 	struct stream stream;
-	struct buf partial[2]; /* per stream, so that stderr never lands inside an event */
+	struct arena unfinished; /* of the next three */
+	struct buf partial[2];	 /* per stream, so that stderr never lands inside an event */
 	struct lines lines[2];
 	struct redactor redactors[2]; /* all else sees only what has passed them */
 	struct fragments fragments;
@@ -44,4 +45,6 @@ bool transcript_open(struct arena *a, const char *path, const char *usage_format
 void transcript_add(struct transcript *t, enum proc_stream stream, struct str bytes);
 /* Overwrites a byte that is logged: see run/fragments.h. */
 void transcript_mask(struct transcript *t, size_t offset);
+/* Frees what a burst of output or a long line needed, unless a line is unfinished. */
+void transcript_shed(struct transcript *t);
 void transcript_close(struct transcript *t);

@@ -14,18 +14,24 @@ enum {
 	TETHER_PATIENCE_MS = 10 * 1000,
 };
 
+static void free_traffic(struct downlink *l)
+{
+	arena_free(&l->traffic);
+	l->received = l->sending = l->queued = (struct buf){&l->traffic};
+	l->unread = l->proc.input = (struct str){0};
+}
+
 void downlink_init(struct downlink *l)
 {
-	struct arena *a = &l->memory;
-
-	*l = (struct downlink){
-		{.pidfd = -1, .in = -1, .out = {-1, -1}}, {0}, {a}, {a}, {a}, .said = {a}};
+	*l = (struct downlink){{.pidfd = -1, .in = -1, .out = {-1, -1}}, .said = {&l->memory}};
+	free_traffic(l);
 }
 
 bool downlink_start(struct downlink *l, const struct placement *p, struct err *e)
 {
+	auto_arena struct arena scratch = {0};
 	const struct proc_spec spec = {
-		.argv = tether_argv(&l->memory, &p->argv).items,
+		.argv = tether_argv(&scratch, &p->argv).items,
 		.env = p->env.items ? p->env.items : (const char *const[]){NULL},
 		.keep_stdin = true,
 	};
@@ -68,6 +74,11 @@ static int ms_until(int64_t until_ms)
 
 void downlink_wait(struct downlink *l, struct pollfd *watches, size_t count, int64_t until_ms)
 {
+	if (!l->unread.len && !l->queued.len && !l->proc.input.len)
+		free_traffic(l);
+	if (l->shed_due)
+		arenas_shed();
+	l->shed_due = false;
 	/* Two buffers, since the one that is being written must not move. */
 	if (!l->proc.input.len || l->proc.in < 0) {
 		struct buf sent = l->sending;
@@ -113,6 +124,7 @@ void downlink_close(struct downlink *l, int patience_ms)
 		kill(l->proc.pid, SIGTERM); /* the id cannot be reused until we reap it */
 	await_end(l, TETHER_PATIENCE_MS);
 	proc_abandon(&l->proc);
+	free_traffic(l);
 	arena_free(&l->memory);
 	downlink_init(l);
 }

@@ -12,9 +12,11 @@ enum {
 struct downlink {
 	struct proc proc;
 	struct arena memory;
+	struct arena traffic; /* of the next three, which are freed whenever all are empty */
 	struct buf received, sending, queued;
 	struct str unread; /* of `received` */
 	struct buf said;   /* the end of the command's stderr */
+	bool shed_due;	   /* the next wait calls arenas_shed, once the buffers are freed */
 	int64_t heard_ms;  /* when anything last came on its stdout */
 };
 

@@ -84,12 +84,18 @@ bool exchange_supply(struct exchange *x, struct err *e)
 	return true;
 }
 
+static bool has_plan(const struct station_facts *facts)
+{
+	json_auto_t *plan = facts->plan ? js_parse_object(str_of(facts->plan)) : NULL;
+
+	return plan && facts->checkout;
+}
+
 static bool on_started(struct exchange *x, struct wire_message *m, struct err *e)
 {
 	struct relay *r = x->relay;
-	json_auto_t *plan = m->facts.plan ? js_parse_object(str_of(m->facts.plan)) : NULL;
 
-	if (r->on_started && (!plan || !m->facts.checkout))
+	if (r->on_started && !has_plan(&m->facts))
 		return err_set(e, ERR_FAILED, "it sent no launch plan");
 	exchange_enter(x, EXCHANGE_RUNNING);
 	r->where.started = true;
@@ -138,15 +144,12 @@ static bool on_usage(struct exchange *x, struct wire_message *m, UNUSED struct e
 
 static bool on_call(struct exchange *x, struct wire_message *m, struct err *e)
 {
-	const struct relay *r = x->relay;
-
 	if (m->type != MESSAGE_CALL_OPEN)
 		tunnel_deliver(&x->tunnel, m);
 	else if (x->link.queued.len > FRAME_MAX_BYTES)
 		return err_set(e, ERR_FAILED, "it makes calls, and reads no answer");
 	else
-		tunnel_connect(&x->tunnel, m->number,
-			       r->find_broker ? r->find_broker(r->context) : NULL);
+		tunnel_connect(&x->tunnel, m->number, x->relay->broker_socket);
 	return true;
 }
 
@@ -235,7 +238,9 @@ static bool on_beat(struct exchange *x, struct wire_message *m, UNUSED struct er
 		x->relay->where.used.gpu_bytes = -1;
 	if (x->stage == EXCHANGE_RUNNING)
 		publish(x);
-	arenas_shed();
+	if (x->relay->transcript)
+		transcript_shed(x->relay->transcript);
+	x->link.shed_due = true;
 	return true;
 }
 

@@ -16,9 +16,9 @@ struct relay {
 
 	/* For an agent. */
 	struct transcript *transcript;
-	void *context; /* for the callbacks */
+	void *context; /* for the callback */
 	bool (*on_started)(void *context, const struct station_facts *facts, struct err *e);
-	const char *(*find_broker)(void *context); /* its socket, or NULL */
+	const char *broker_socket;
 
 	/* What relay_run finds. */
 	struct whereabouts where;
