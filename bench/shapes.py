@@ -45,16 +45,17 @@ def long_history(space: Synthetic, tasks: int) -> None:
     """Ten commits for each task, by agents."""
     space.history(tasks)
     real_run(space.dacli.parent)
-    commits = []
+    stream = ["reset refs/heads/main\nfrom refs/heads/main^0\n"]
     for number in range(tasks * 10):
         message = f"Change\n\nDacli-Agent: a-{number % 500}\nDacli-Task: {number // 10 + 1:03}-x\n"
-        commits.append(
-            f"commit refs/heads/main\ncommitter b <b@example.invalid> {space.clock + number} +0000\n"
-            f"data {len(message)}\n{message}{'' if number else 'from refs/heads/main^0'}\n"
+        stream.append(
+            "commit refs/heads/main\n"
+            f"committer b <b@example.invalid> {space.clock + number} +0000\n"
+            f"data {len(message)}\n{message}"
             f"M 644 inline dir1/file{10 + number % 10}.txt\ndata <<END\n{number}\nEND\n"
         )
-    stream = "".join(commits).replace("\n\nM 644", "\nM 644").encode()
-    subprocess.run(["git", "fast-import", "--quiet"], input=stream, cwd=space.dacli.parent, check=True)
+    subprocess.run(["git", "-C", space.dacli.parent, "fast-import", "--quiet"],
+                   input="".join(stream), text=True, check=True)
     run(space.dacli.parent, "git", "reset", "-q", "--hard")
 
 
@@ -63,7 +64,8 @@ def large_files(space: Synthetic, tasks: int) -> None:
     space.history(tasks - 1)
     text = "\n".join(space.prose(30) for _ in range(tasks))
     space.note("finding", space.task(done=False, context=text), remark=text)
-    line = json.dumps({"type": "assistant", "message": {"content": [{"type": "text", "text": "x" * 930}]}})
+    message = {"content": [{"type": "text", "text": "x" * 930}]}
+    line = json.dumps({"type": "assistant", "message": message})
     (real_run(space.dacli.parent) / "transcript.log").write_text(f"{line}\n" * tasks * 10)
 
 
@@ -85,5 +87,6 @@ def build(shape: str, top: Path, tasks: int) -> None:
 
 SHAPES: dict[str, Callable[[Synthetic, int], None]] = {
     shape.__name__: shape
-    for shape in (ordinary, many_projects, all_open, one_chain, many_runs, long_history, large_files)
+    for shape in (ordinary, many_projects, all_open, one_chain, many_runs, long_history,
+                  large_files)
 }
