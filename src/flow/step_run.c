@@ -42,6 +42,12 @@ static bool was_refused(const struct job *job, const struct run_result *run)
 	       !run->kept.files && !may_have_attested;
 }
 
+static bool left_reading_unfinished(const struct job *job, const struct run_result *run)
+{
+	return run->outcome == RUN_FAILED || run->lost ||
+	       (job->launch.options.structured_review && !run->review);
+}
+
 /* The work decides what happens next, and the exit code does not. */
 static bool weigh_run(struct machine *m, const struct run_request *request,
 		      const struct run_result *run, struct err *e)
@@ -82,8 +88,7 @@ static bool weigh_run(struct machine *m, const struct run_request *request,
 	job->turns += !m->provider_trouble;
 	if (!kept->files && (run->stream.failed || m->provider_trouble))
 		return machine_end(m, JOB_PROVIDER_FAILED, said);
-	if (job_only_reads(job) && (run->outcome == RUN_FAILED || run->lost ||
-				    (job->launch.options.structured_review && !run->review)))
+	if (job_only_reads(job) && left_reading_unfinished(job, run))
 		return machine_send_back(m, said, "Finish the task.", NULL);
 	if (job_only_reads(job) && (run->outcome != RUN_STALLED || run->events)) {
 		m->next = STEP_ACCEPT;

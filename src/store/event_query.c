@@ -199,8 +199,9 @@ bool events_outline(const struct workspace *ws, const struct event_filter *filte
 				      filter->newest ? filter->newest : -1);
 	struct index *ix = event_index(ws);
 
+	*events = (event_list){0};
 	while (index_attempt(ix)) {
-		*events = (event_list){0};
+		events->len = 0;
 		for (struct query q = select_events(ix, ws, filter,
 						    "path," IS_PENDING ",about,id,kind", tail);
 		     sql_next(&q);)

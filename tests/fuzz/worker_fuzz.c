@@ -36,8 +36,8 @@ void fuzz(struct arena *a, struct str input)
 	struct buf message = {a};
 	struct buf mission = {a};
 
-	wire_encode(&message, &(struct wire_message){MESSAGE_DONE, str_of("bytes"), "text", list,
-						     .harvest.tree = list.items[0]});
+	wire_encode(&message, &(struct wire_message){MESSAGE_DONE, .bytes = str_of("bytes"), "text",
+						     list, .harvest.tree = list.items[0]});
 	mission_encode(&mission, &(struct mission){.check = "true", .repository = "r", .tags = ""});
 	read_all(a, input);
 	read_all(a, patched(&message, input));

@@ -26,12 +26,9 @@ static enum frame_status take(struct str bytes)
 
 static struct str sample(void)
 {
-	return encoded((struct wire_message){MESSAGE_DONE,
-					     {"a\0\xff", 3},
-					     "",
-					     strv_split(a, "x,y", ','),
-					     .exit = {ENDED_BY_SILENCE, 137, 5},
-					     .harvest.tree = TREE});
+	return encoded((struct wire_message){
+		MESSAGE_DONE, .bytes = {"a\0\xff", 3}, "", strv_split(a, "x,y", ','),
+		.exit = {ENDED_BY_SILENCE, 137, 5}, .harvest.tree = TREE});
 }
 
 TEST(a_message_arrives_as_it_was_sent)
@@ -70,7 +67,7 @@ TEST(values_that_could_mislead_are_refused)
 		{MESSAGE_ENDED, .exit.code = 256},
 		{MESSAGE_MASK, .number = INT64_MAX},
 		{MESSAGE_OUTPUT,
-		 {arena_alloc(a, WIRE_MESSAGE_MAX_BYTES, 1), WIRE_MESSAGE_MAX_BYTES}},
+		 .bytes = {arena_alloc(a, WIRE_MESSAGE_MAX_BYTES, 1), WIRE_MESSAGE_MAX_BYTES}},
 	};
 
 	for (size_t i = 0; i < COUNT_OF(bad); i++)

@@ -68,7 +68,7 @@ static void on_packed(void *context, enum proc_stream stream, struct str bytes)
 	struct exchange *x = context;
 
 	if (stream == PROC_STDOUT)
-		downlink_send(&x->link, &(struct wire_message){MESSAGE_PACK, bytes});
+		downlink_send(&x->link, &(struct wire_message){MESSAGE_PACK, .bytes = bytes});
 	else
 		report_warning(workspace_of(x)->report, "git: %.*s", STR_ARG(str_trim(bytes)));
 }
@@ -300,7 +300,7 @@ static void send_order(struct exchange *x)
 
 	mission_encode(&order, &x->relay->mission);
 	wire_send_pieces((struct wire_sink){downlink_send, &x->link},
-			 (struct wire_message){MESSAGE_ORDER, buf_str(&order)});
+			 (struct wire_message){MESSAGE_ORDER, .bytes = buf_str(&order)});
 	downlink_send(&x->link, &(struct wire_message){MESSAGE_ORDER});
 	exchange_enter(x, EXCHANGE_GREETED);
 }

@@ -32,9 +32,9 @@ struct hosting {
 
 static void send_logged(void *context, enum proc_stream stream, struct str bytes)
 {
-	wire_send_pieces(
-		(struct wire_sink){uplink_send, context},
-		(struct wire_message){MESSAGE_OUTPUT, bytes, .flag = stream == PROC_STDERR});
+	wire_send_pieces((struct wire_sink){uplink_send, context},
+			 (struct wire_message){MESSAGE_OUTPUT, .bytes = bytes,
+					       .flag = stream == PROC_STDERR});
 }
 
 static void send_masked(void *context, size_t offset)
@@ -127,7 +127,7 @@ static bool host(struct node *n, const struct launch_plan *plan, struct sandbox_
 static void send_pack(void *context, struct str bytes)
 {
 	wire_send_pieces((struct wire_sink){uplink_send, context},
-			 (struct wire_message){MESSAGE_PACK, bytes});
+			 (struct wire_message){MESSAGE_PACK, .bytes = bytes});
 }
 
 /* So that they fit in one message, whatever the agent has left. */

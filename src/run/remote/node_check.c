@@ -10,7 +10,7 @@ static void on_start(void *context)
 static void on_output(void *context, struct str bytes)
 {
 	wire_send_pieces((struct wire_sink){uplink_send, &((struct node *)context)->uplink},
-			 (struct wire_message){MESSAGE_OUTPUT, bytes});
+			 (struct wire_message){MESSAGE_OUTPUT, .bytes = bytes});
 }
 
 bool node_run_check(struct node *n, struct err *e)

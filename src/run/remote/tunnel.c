@@ -143,8 +143,8 @@ void tunnel_deliver(struct tunnel *t, const struct wire_message *m)
 
 static void pass_on(const struct tunnel *t, const struct tunnel_call *call, struct str bytes)
 {
-	wire_send_pieces(t->sink,
-			 (struct wire_message){MESSAGE_CALL_DATA, bytes, .number = call->id});
+	wire_send_pieces(t->sink, (struct wire_message){MESSAGE_CALL_DATA, .bytes = bytes,
+							.number = call->id});
 }
 
 /* Frame by frame, so that no secret lies across two pieces. */

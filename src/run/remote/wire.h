@@ -58,11 +58,11 @@ struct wire_usage {
 
 struct wire_message {
 	enum message_type type;
+	bool flag;
 	struct str bytes;
 	const char *text;
 	strv list;
 	int64_t number;
-	bool flag;
 	struct wire_usage usage;
 	struct station_facts facts;
 	struct sandbox_result exit;
