@@ -135,7 +135,8 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         jobs = [(folder, case, options) for case in prepare(folder)
                 if re.search(options.only, case.name)]
-        with multiprocessing.Pool(options.jobs) as pool:
+        # A worker that has run a trial adopts orphans and waits for them, a fake GitHub included.
+        with multiprocessing.Pool(options.jobs, maxtasksperchild=1) as pool:
             for case, tried, broken in pool.imap_unordered(sweep, jobs):
                 print_result(case, tried, broken, options.show)
                 total += tried
