@@ -110,8 +110,9 @@ is_done() {
 	await_pause check
 
 	for lane in $(pgrep -P "$PID"); do
-		! pgrep -P "$lane" -x 'bwrap|dacli' >/dev/null || kill -KILL "$lane"
+		! pgrep -P "$lane" -x 'bwrap|dacli' >/dev/null || server=$lane
 	done
+	kill -KILL "$server" # only now, since the next lane takes its place at once
 	resume check
 
 	finish 1
