@@ -2,7 +2,8 @@
 # Sourced by scripts/test, which defines `tap`, and $tested: the build for the end-to-end tests.
 
 bats=(bats --tap --print-output-on-failure --jobs "$(($(nproc) + 1))")
-by_file=("${bats[@]}" --no-parallelize-within-files) # which halves bats's own cost for each test
+# This halves bats's own cost for each test, and the extra jobs fill the time that tests wait.
+by_file=("${bats[@]}" --jobs "$((2 * $(nproc) + 1))" --no-parallelize-within-files)
 as_user=(scripts/isolated)
 ((EUID != 0)) || as_user+=(--as-nobody)
 
