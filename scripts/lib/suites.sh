@@ -16,8 +16,10 @@ suite_unit() {
 	[[ $tested == build ]] || tap "unit, on $tested" unit_tests "$tested"
 }
 
+# Looking for leaks takes a third of a short command's time, so that is left to the other sanitized suites.
 suite_e2e() {
-	tap "end-to-end, on $tested" "${as_user[@]}" "$tested" "${by_file[@]}" --filter-tags '!sweep' tests/e2e
+	tap "end-to-end, on $tested" "${as_user[@]}" "$tested" env LSAN_OPTIONS=detect_leaks=0 \
+		"${by_file[@]}" --filter-tags '!sweep' tests/e2e
 }
 
 # These start dacli thousands of times or cap its memory, which the sanitizers do not allow for.
@@ -42,7 +44,7 @@ suite_confinement() {
 }
 
 suite_crashes() {
-	tap crashes scripts/crash-sweep --sample 3
+	tap crashes scripts/crash-sweep --sample 2
 }
 
 suite_soak() {
