@@ -30,10 +30,11 @@ void capped_log_add(struct capped_log *log, struct str bytes)
 		log->written = SIZE_MAX; /* a full disk costs the log, not the run */
 }
 
+/* A hint, such as git's or dacli's own, follows the cause and must not replace it. */
 static void keep_last_line(struct transcript *t, struct str line)
 {
 	line = str_trim(line);
-	if (line.len)
+	if (line.len && !(*t->last_line && str_starts(line, "hint: ")))
 		snprintf(t->last_line, sizeof(t->last_line), "%.*s", STR_ARG(line));
 }
 

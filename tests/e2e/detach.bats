@@ -34,7 +34,7 @@ teardown() {
 }
 
 @test "wait reports an exit status and a signal as such, and refuses an unknown run" {
-	script_agent seven <<<'exit 7'
+	script_agent seven <<<'echo No room; echo "hint: make some"; exit 7'
 	script_agent shot <<<'kill -9 $$'
 	first=$(detach seven)
 	second=$(detach shot)
@@ -42,7 +42,7 @@ teardown() {
 	run -0 dacli wait "$second" "$first" --json
 
 	assert_equal "$(jq -r '.[] | "\(.outcome): \(.reason)"' <<<"$output")" \
-		$'failed: exited with status 7\nfailed: exited with status 137'
+		$'failed: exited with status 7: No room\nfailed: exited with status 137'
 	run -4 dacli wait nosuch
 	run -4 dacli kill "$first"
 }
