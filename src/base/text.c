@@ -168,6 +168,11 @@ const char *text_excerpt(struct arena *a, struct str text, size_t columns)
 	return str_format(a, "%.*s...", STR_ARG(text_fit(line, columns - 3)));
 }
 
+const char *text_plural(long long count)
+{
+	return count == 1 ? "" : "s";
+}
+
 static uint32_t fnv1a(const char *text)
 {
 	uint32_t hash = 2166136261U;

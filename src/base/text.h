@@ -27,6 +27,9 @@ struct str text_fit(struct str text, size_t columns);
 /* One inert line of at most `columns`, ending in "..." if it was cut. */
 const char *text_excerpt(struct arena *a, struct str text, size_t columns);
 
+/* "s", unless `count` is 1. */
+const char *text_plural(long long count);
+
 /* The file name that format 0 derives from a title. */
 const char *text_slug(struct arena *a, const char *title);
 /* The candidate that `typed` is most likely a slip for, or NULL. */

@@ -46,7 +46,7 @@ static void add_summary(struct sketch *s, const struct datum *picture, const cha
 		 str_format(s->arena, "%lld for you", needs));
 	line_skip(&line, GAP);
 	line_add(&line, STYLE_BOLD,
-		 str_format(s->arena, "%zu agent%s", agents, agents == 1 ? "" : "s"));
+		 str_format(s->arena, "%zu agent%s", agents, text_plural(agents)));
 	line_skip(&line, GAP);
 	line_add(&line, STYLE_PLAIN,
 		 str_format(s->arena, "%lld open, %lld active, %lld blocked, %lld done",
