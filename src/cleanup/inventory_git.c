@@ -157,7 +157,7 @@ static bool judge_branch(const struct survey *s, struct remnant *r, const struct
 {
 	if (strv_has(&s->bases, r->name))
 		return remnant_keep(r, "work lands on it");
-	if (!str_after(r->name, "dacli/"))
+	if (!str_after(r->name, TASK_BRANCHES))
 		return remnant_keep(r, "dacli did not make it");
 	if (str_after(r->name, ATTEMPT_BRANCHES))
 		return remnant_keep(r, "its race is not over; `dacli work` goes on with it");
@@ -191,7 +191,7 @@ static void read_pulls(struct survey *s, const ref_list *refs)
 
 	s->by_pull_request = str_equal(project_landing(s->inv->project).mode, "pr");
 	vec_each (ref, refs)
-		if (str_after(ref_branch_name(ref), "dacli/"))
+		if (str_after(ref_branch_name(ref), TASK_BRANCHES))
 			strv_push(s->arena, &branches, ref_branch_name(ref));
 	if (s->by_pull_request)
 		s->pulls = inventory_read_pulls(s->inv, &branches);

@@ -24,6 +24,57 @@ bool branch_name_is_valid(const char *name)
 	       !str_ends(name, ".lock") && !str_equal(name, "@") && !str_equal(name, "HEAD");
 }
 
+bool branch_current(const struct repo *repo, const char **name, struct err *e)
+{
+	const struct git_call call = {ARGV("symbolic-ref", "-q", "HEAD"), .may_say_no = true};
+	const char *ref;
+
+	if (!git_line(repo, &call, &ref, e))
+		return false;
+	*name = str_after(ref, HEADS);
+	return true;
+}
+
+bool branches_exist(const struct repo *repo, bool *any, struct err *e)
+{
+	strv first;
+
+	if (!git_lines(repo, ARGV("for-each-ref", "--count=1", HEADS), &first, e))
+		return false;
+	*any = first.len;
+	return true;
+}
+
+bool branches_of_tasks(const struct repo *repo, strv *names, struct err *e)
+{
+	const char *prefix = HEADS TASK_BRANCHES;
+
+	return git_lines(repo, ARGV("for-each-ref", "--format=%(refname:lstrip=2)", prefix), names,
+			 e);
+}
+
+bool branch_newest_copy(const struct repo *repo, const char *name, struct branch *copy,
+			struct err *e)
+{
+	struct arena *a = repo->arena;
+	strv lines;
+
+	*copy = (struct branch){0};
+	if (!git_lines(repo,
+		       ARGV("for-each-ref", "--sort=-committerdate",
+			    "--format=%(objectname) %(refname:lstrip=2)", branch_ref(a, name),
+			    str_format(a, "refs/remotes/*/%s", name)),
+		       &lines, e))
+		return false;
+	vec_each (line, &lines) {
+		strv words = strv_split(a, *line, ' ');
+
+		if (!copy->name && words.len == 2 && str_ends(*line, name))
+			*copy = (struct branch){words.items[1], words.items[0]};
+	}
+	return true;
+}
+
 /* Also yields the branch that origin/HEAD names, which costs nothing more. */
 static bool read_refs(const struct repo *repo, struct branch *const *branches,
 		      const char **origin_head, struct err *e)
@@ -83,17 +134,16 @@ static bool read_named(const struct repo *repo, const char *name, struct branch 
 
 static bool read_current(const struct repo *repo, struct branch *trunk, struct err *e)
 {
-	const struct git_call call = {ARGV("symbolic-ref", "-q", "HEAD"), .may_say_no = true};
-	const char *ref;
+	const char *name;
 
-	if (!git_line(repo, &call, &ref, e))
+	if (!branch_current(repo, &name, e))
 		return false;
-	if (!ref || str_after(ref, HEADS "dacli/"))
+	if (!name || str_after(name, TASK_BRANCHES))
 		return err_set(e, ERR_NOT_FOUND,
 			       "HEAD is %s and there is no main or master; check out the branch to "
 			       "land on",
-			       ref ? "on a task's branch" : "detached");
-	return read_named(repo, str_after(ref, HEADS), trunk, e) &&
+			       name ? "on a task's branch" : "detached");
+	return read_named(repo, name, trunk, e) &&
 	       (trunk->commit ||
 		err_set(e, ERR_NOT_FOUND,
 			"this repository has no commits yet; make a first commit, then run this "

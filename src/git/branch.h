@@ -3,6 +3,9 @@
 
 #include "git/repo.h"
 
+/* The start of the name of every branch that dacli makes for a task. */
+#define TASK_BRANCHES "dacli/"
+
 struct branch {
 	const char *name;
 	const char *commit, *tree; /* NULL if it does not exist */
@@ -12,6 +15,16 @@ struct branch {
 const char *branch_ref(struct arena *a, const char *name);
 /* Whether git would accept `name` for a branch. */
 bool branch_name_is_valid(const char *name);
+
+/* *name is NULL if HEAD is detached. */
+bool branch_current(const struct repo *repo, const char **name, struct err *e);
+/* False before the first commit. */
+bool branches_exist(const struct repo *repo, bool *any, struct err *e);
+/* The names that start with TASK_BRANCHES, sorted. */
+bool branches_of_tasks(const struct repo *repo, strv *names, struct err *e);
+/* Here or on any remote, as "<remote>/<name>". Sets its name and commit, or neither. */
+bool branch_newest_copy(const struct repo *repo, const char *name, struct branch *copy,
+			struct err *e);
 
 /* Fills in each of a NULL-terminated array from its name, with one call. */
 bool branches_read(const struct repo *repo, struct branch *const *branches, struct err *e);

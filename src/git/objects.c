@@ -63,12 +63,24 @@ bool git_fork_point(const struct repo *repo, const char *ref, const char *commit
 	return git_line(repo, &call, fork, e);
 }
 
-bool git_tree_of(const struct repo *repo, const char *commit, const char **tree, struct err *e)
+static bool peel(const struct repo *repo, const char *revision, const char *type, const char **id,
+		 struct err *e)
 {
 	const struct git_call call = {
-		ARGV("rev-parse", "--verify", str_format(repo->arena, "%s^{tree}", commit))};
+		ARGV("rev-parse", "--verify", str_format(repo->arena, "%s^{%s}", revision, type))};
 
-	return git_line(repo, &call, tree, e);
+	return git_line(repo, &call, id, e);
+}
+
+bool git_commit_of(const struct repo *repo, const char *revision, const char **commit,
+		   struct err *e)
+{
+	return peel(repo, revision, "commit", commit, e);
+}
+
+bool git_tree_of(const struct repo *repo, const char *commit, const char **tree, struct err *e)
+{
+	return peel(repo, commit, "tree", tree, e);
 }
 
 /* A message is a count of paths, those paths, a type and a text. */
@@ -141,18 +153,16 @@ bool git_history_adds(const struct repo *repo, const char *const *revisions, con
 		      strv *paths, struct err *e)
 {
 	struct arena *a = repo->arena;
-	const char *output;
 	strv args = {0};
+	strv commits;
 
 	strv_extend(a, &args,
 		    ARGV("log", "--format=%H", "--no-show-signature", "--no-textconv",
 			 "--min-parents=1", str_format(a, "-G%s", pattern)));
 	strv_extend(a, &args, revisions);
 	strv_push(a, &args, "--");
-	if (!git_line(repo, &(struct git_call){args.items}, &output, e))
+	if (!git_lines(repo, args.items, &commits, e))
 		return false;
-
-	strv commits = strv_split(a, output, '\n');
 	*paths = (strv){0};
 	vec_each (commit, &commits)
 		if (!paths->len && !git_added_matches(repo, str_format(a, "%s^", *commit), *commit,

@@ -27,6 +27,9 @@ bool git_contains(const struct repo *repo, const char *commit, const char *part)
 /* The newest commit of `commit`'s history that `ref` once named; NULL if its reflog cannot say. */
 bool git_fork_point(const struct repo *repo, const char *ref, const char *commit, const char **fork,
 		    struct err *e);
+/* Both fail if there is no such commit. */
+bool git_commit_of(const struct repo *repo, const char *revision, const char **commit,
+		   struct err *e);
 bool git_tree_of(const struct repo *repo, const char *commit, const char **tree, struct err *e);
 
 /* With conflicts, `tree` holds conflict markers in those that are files. */

@@ -145,3 +145,16 @@ void pack_spool_close(struct pack_spool *s)
 	fd_close(&s->fd);
 	s->size = 0;
 }
+
+bool git_tidy(const struct repo *repo, struct err *e)
+{
+	return git_run(repo, &(struct git_call){ARGV("gc", "--auto", "--quiet")}, NULL, e);
+}
+
+bool git_require_whole(const struct repo *repo, const char *folder, struct err *e)
+{
+	const struct git_call walk = {
+		ARGV("rev-list", "--objects", "--quiet", "--tags", "--glob", folder)};
+
+	return git_run(repo, &walk, NULL, e);
+}

@@ -20,6 +20,11 @@ bool pack_start(const struct repo *repo, const strv *wants, const strv *haves, s
 bool pack_tree(const struct repo *repo, const char *tree, const char *base,
 	       void (*sink)(void *context, struct str bytes), void *context, struct err *e);
 
+/* Packs and prunes, if git thinks it time. */
+bool git_tidy(const struct repo *repo, struct err *e);
+/* Fails unless every object is there that the tags, and the refs below `folder`, lead to. */
+bool git_require_whole(const struct repo *repo, const char *folder, struct err *e);
+
 /* A pack as it arrives, in a file with no name. Set the first three members, `fd` to -1. */
 struct pack_spool {
 	const struct repo *repo;

@@ -36,17 +36,6 @@ static size_t count_shared(const strv *paths, const strv *sorted)
 	return count;
 }
 
-static bool list_commits(const struct repo *repo, const char *const *args, strv *lines,
-			 struct err *e)
-{
-	const char *output;
-
-	if (!git_line(repo, &(struct git_call){args}, &output, e))
-		return false;
-	*lines = strv_split(repo->arena, output, '\n');
-	return true;
-}
-
 /* A merge is reverted if every file that it changed is as it was before. */
 static bool judge_merge(const struct search *s, const char *merge, const char *before,
 			enum presence *presence, struct err *e)
@@ -67,10 +56,10 @@ static bool judge_ancestor(const struct search *s, enum presence *presence, stru
 	strv merges;
 
 	*presence = PRESENCE_TRIVIAL;
-	if (!list_commits(s->repo,
-			  ARGV("rev-list", "--merges", "--first-parent", "--parents",
-			       s->trunk->commit, "--not", s->base, "--"),
-			  &merges, e))
+	if (!git_lines(s->repo,
+		       ARGV("rev-list", "--merges", "--first-parent", "--parents", s->trunk->commit,
+			    "--not", s->base, "--"),
+		       &merges, e))
 		return false;
 	vec_each (line, &merges) {
 		strv family = strv_split(s->repo->arena, *line, ' ');
@@ -93,7 +82,7 @@ static bool search_history(const struct search *s, enum presence *presence, stru
 			 s->trunk->commit, "--not", s->base, "--"));
 	for (size_t i = 0; i < s->paths.len && i < MAX_PATHS_NAMED; i++)
 		strv_push(a, &args, s->paths.items[i]);
-	if (!list_commits(s->repo, args.items, &commits, e))
+	if (!git_lines(s->repo, args.items, &commits, e))
 		return false;
 	for (size_t i = 0; i < commits.len && i < MAX_COMMITS_TRIED && !*presence; i++) {
 		strv ids = strv_split(a, commits.items[i], ' ');

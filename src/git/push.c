@@ -1,20 +1,14 @@
 #include "git/push.h"
 
 #include "git/branch.h"
+#include "git/config.h"
 #include "git/intent.h"
-
-static bool read_setting(const struct repo *repo, const char *key, const char **value,
-			 struct err *e)
-{
-	return git_line(repo, &(struct git_call){ARGV("config", "--get", key), .may_say_no = true},
-			value, e);
-}
 
 bool push_require_remote(const struct repo *repo, struct err *e)
 {
 	const char *url;
 
-	return read_setting(repo, "remote." PUSH_REMOTE ".url", &url, e) &&
+	return git_setting(repo, "remote." PUSH_REMOTE ".url", &url, e) &&
 	       (url || err_set(e, ERR_NOT_FOUND,
 			       "there is no remote named " PUSH_REMOTE
 			       "; add one with `git remote add " PUSH_REMOTE " <url>`"));
@@ -99,7 +93,7 @@ bool push_track(const struct repo *repo, const char *name, struct err *e)
 	const struct git_call set_merge = {ARGV("config", merge, branch_ref(a, name))};
 	const char *tracked;
 
-	return read_setting(repo, merge, &tracked, e) &&
+	return git_setting(repo, merge, &tracked, e) &&
 	       (tracked ||
 		(git_run(repo, &set_remote, NULL, e) && git_run(repo, &set_merge, NULL, e)));
 }

@@ -60,6 +60,14 @@ static strv git_environment(struct arena *a)
 	return env;
 }
 
+bool repo_none(struct arena *a, struct repo *repo, struct err *e)
+{
+	*repo = (struct repo){a, "/", NULL, proc_find(a, "git"), git_environment(a)};
+	repo->diff = arena_new(a, struct last_answer);
+	repo->diff->arena = a;
+	return repo->program || err_set(e, ERR_FAILED, "git is not on PATH; install it");
+}
+
 bool repo_open(struct arena *a, const char *dir, struct repo *repo, struct err *e)
 {
 	const struct git_call call = {
@@ -68,11 +76,9 @@ bool repo_open(struct arena *a, const char *dir, struct repo *repo, struct err *
 	static char main_checkout[PATH_MAX];
 	struct proc_result r = {0};
 
-	*repo = (struct repo){a, dir, NULL, proc_find(a, "git"), git_environment(a)};
-	repo->diff = arena_new(a, struct last_answer);
-	repo->diff->arena = a;
-	if (!repo->program)
-		return err_set(e, ERR_FAILED, "git is not on PATH; install it");
+	if (!repo_none(a, repo, e))
+		return false;
+	repo->root = dir;
 	if (str_equal(dir, main_checkout)) {
 		repo->git_dir = path_join(a, dir, ".git");
 		return true;
@@ -92,6 +98,18 @@ bool repo_open(struct arena *a, const char *dir, struct repo *repo, struct err *
 	if (str_equal(repo->git_dir, path_join(a, repo->root, ".git")))
 		snprintf(main_checkout, sizeof(main_checkout), "%s", repo->root);
 	return true;
+}
+
+bool repo_divert(const struct repo *repo, const char *scratch, struct repo *aside, struct err *e)
+{
+	struct arena *a = repo->arena;
+
+	*aside = *repo;
+	aside->env = (strv){0};
+	strv_extend(a, &aside->env, repo->env.items);
+	env_set(a, &aside->env, "GIT_OBJECT_DIRECTORY", scratch);
+	return fs_write(path_join(a, scratch, "info/alternates"),
+			str_of(str_format(a, "%s/objects\n", repo->git_dir)), 0666, e);
 }
 
 /* A checkout whose git directory is elsewhere, as a submodule's is, is listed as that directory. */
@@ -187,6 +205,28 @@ bool git_fields(const struct repo *repo, const struct git_call *call, strv *fiel
 	if (!git_run(repo, call, &r, e))
 		return false;
 	*fields = strv_unpack(repo->arena, r.out);
+	return true;
+}
+
+bool git_lines(const struct repo *repo, const char *const *args, strv *lines, struct err *e)
+{
+	struct proc_result r;
+
+	*lines = (strv){0};
+	if (!git_run(repo, &(struct git_call){args}, &r, e))
+		return false;
+	*lines = strv_split(repo->arena, r.out.ptr, '\n');
+	return true;
+}
+
+bool git_asks(const struct repo *repo, const char *const *args, bool *yes, struct err *e)
+{
+	struct proc_result r;
+
+	*yes = false;
+	if (!git_run(repo, &(struct git_call){args, .may_say_no = true}, &r, e))
+		return false;
+	*yes = !r.code;
 	return true;
 }
 

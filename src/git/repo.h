@@ -33,8 +33,15 @@ struct repo {
 /* ERR_NOT_FOUND when `dir` is not inside a git checkout. */
 bool repo_open(struct arena *a, const char *dir, struct repo *repo, struct err *e);
 
+/* For a git that needs no repository, such as one that makes a clone. */
+bool repo_none(struct arena *a, struct repo *repo, struct err *e);
+/* The same repository, but with its new objects going to the empty folder `scratch`. */
+bool repo_divert(const struct repo *repo, const char *scratch, struct repo *aside, struct err *e);
+
 /* The folder of a worktree that git has listed as `path`. */
 const char *repo_worktree_at(const struct repo *repo, const char *path);
+
+/* What follows, down to git_short, is for src/git: others ask their questions by name. */
 
 struct git_call {
 	const char *const *args;
@@ -61,6 +68,11 @@ bool git_line(const struct repo *repo, const struct git_call *call, const char *
 	      struct err *e);
 /* The fields of an output that was asked for with -z. */
 bool git_fields(const struct repo *repo, const struct git_call *call, strv *fields, struct err *e);
+
+/* The lines of its output that are not empty. */
+bool git_lines(const struct repo *repo, const char *const *args, strv *lines, struct err *e);
+/* For a git that answers with its exit code. */
+bool git_asks(const struct repo *repo, const char *const *args, bool *yes, struct err *e);
 
 /* Enough of an object id to show a person. */
 const char *git_short(struct arena *a, const char *oid);

@@ -6,6 +6,7 @@
 #include "base/env.h"
 #include "base/fs.h"
 #include "base/path.h"
+#include "git/config.h"
 
 static const char *const COMMAND_KEYS[] = {
 	"filter.*.clean",   "filter.*.smudge",
@@ -81,25 +82,19 @@ static bool add_hooks(const struct repo *repo, const char *folder, struct autoru
 
 bool autorun_find(const struct repo *repo, struct autorun *found, struct err *e)
 {
-	const struct git_call call = {ARGV("config", "-z", "--list", "--show-origin")};
 	struct arena *a = repo->arena;
 	const char *hooks = path_join(a, repo->git_dir, "hooks");
 	strv path = strv_split(a, str_or(getenv("PATH"), ""), ':');
-	strv fields;
+	git_setting_list settings;
 
 	*found = (struct autorun){0};
-	if (!git_fields(repo, &call, &fields, e))
+	if (!git_settings(repo, &settings, e))
 		return false;
-	for (size_t i = 0; i + 1 < fields.len; i += 2) {
-		const char *file = str_after(fields.items[i], "file:");
-		const char *entry = fields.items[i + 1]; /* the key, a line break, the value */
-		const char *value = str_after(strchr(entry, '\n'), "\n");
+	vec_each (setting, &settings) {
+		const char *dir = path_dir(a, absolute(a, repo->root, setting->file));
+		const char *key = setting->key;
+		const char *value = setting->value;
 
-		if (!file || !value)
-			continue;
-
-		const char *key = str_dup(a, (struct str){entry, strcspn(entry, "\n")});
-		const char *dir = path_dir(a, absolute(a, repo->root, file));
 		if (str_equal(key, "core.hookspath"))
 			hooks = absolute(a, repo->root, value);
 		else if (key_is_among(INCLUDE_KEYS, key))

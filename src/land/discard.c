@@ -2,6 +2,7 @@
 
 #include "base/id.h"
 #include "base/path.h"
+#include "git/files.h"
 #include "run/attribution.h"
 #include "store/txn.h"
 
@@ -26,8 +27,7 @@ static bool give_head(const struct repo *repo, struct person author, struct work
 	if (w->head && w->head[strspn(w->head, "0")])
 		return true;
 	w->branch = NULL;
-	return git_line(repo, &(struct git_call){ARGV("mktree")}, &empty.tree, e) &&
-	       git_commit(repo, &empty, &w->head, e);
+	return git_empty_tree(repo, &empty.tree, e) && git_commit(repo, &empty, &w->head, e);
 }
 
 bool worktree_save_work(const struct workspace *ws, const struct repo *repo,

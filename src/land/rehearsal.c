@@ -6,14 +6,13 @@
 bool rehearse_command(struct runner *runner, const char *command, struct check_result *result,
 		      struct err *e)
 {
-	const struct git_call head = {ARGV("rev-parse", "--verify", "HEAD")};
 	const struct check check = {command, config_number(runner->ws, CONFIG_CHECK_TIMEOUT),
 				    "try"};
 	struct branch trunk;
 	const char *commit;
 
 	return runner_open(runner, false, e) && runner_find_trunk(runner, NULL, &trunk, e) &&
-	       git_line(&runner->repo, &head, &commit, e) && runner_take_slot(runner, e) &&
+	       git_commit_of(&runner->repo, "HEAD", &commit, e) && runner_take_slot(runner, e) &&
 	       check_commit(runner, &trunk, commit, &check, result, e);
 }
 

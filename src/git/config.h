@@ -1,0 +1,19 @@
+/* Git's own settings. */
+#pragma once
+
+#include "git/repo.h"
+
+/* *value is NULL if it is not set. */
+bool git_setting(const struct repo *repo, const char *key, const char **value, struct err *e);
+
+struct git_setting {
+	const char *file; /* relative to the repository's root, unless it is absolute */
+	const char *key, *value;
+};
+
+typedef VEC(struct git_setting) git_setting_list;
+
+/* Those that a file gives a value, in the order that git reads them. */
+bool git_settings(const struct repo *repo, git_setting_list *settings, struct err *e);
+/* Where git looks for the user's own ignore rules. */
+bool git_user_ignores(const struct repo *repo, const char **path, struct err *e);

@@ -1,0 +1,33 @@
+/* Questions about many commits. Those that walk all of history say so. */
+#pragma once
+
+#include "git/repo.h"
+
+/* Whether `part` is in the history of `commit`. Both must be here. */
+bool git_is_ancestor(const struct repo *repo, const char *part, const char *commit, bool *is,
+		     struct err *e);
+/* Whether a remote-tracking branch holds it. */
+bool git_is_pushed(const struct repo *repo, const char *commit, bool *is, struct err *e);
+
+struct commit_body {
+	const char *commit, *body;
+};
+
+typedef VEC(struct commit_body) commit_body_list;
+
+/* Those of `revisions`, as git rev-list takes them, whose message has `text`. The newest first. */
+bool git_bodies_with(const struct repo *repo, const char *const *revisions, const char *text,
+		     commit_body_list *found, struct err *e);
+/* Of the commits that `to` has and `from` has not, the oldest first. */
+bool git_trailer_values(const struct repo *repo, const char *from, const char *to, const char *key,
+			strv *values, struct err *e);
+/* On any ref or in a merge under way, the oldest first. Walks all of history. */
+bool git_commits_touching(const struct repo *repo, const strv *paths, strv *commits, struct err *e);
+/* "<short id> <date> <subject>" of the last ten commits to a file; none if it is untracked. */
+bool git_file_log(const struct repo *repo, const char *file, strv *lines, struct err *e);
+/*
+ * Every path below `folder`, which is relative to `cwd`, that any branch or tag has ever held; or
+ * only those of `branch`, here and on the remotes. Walks all of their history.
+ */
+bool git_paths_ever(const struct repo *repo, const char *branch, const char *cwd,
+		    const char *folder, strv *paths, struct err *e);
