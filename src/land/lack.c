@@ -1,0 +1,100 @@
+#include "land/lack.h"
+
+enum {
+	EXIT_NO_COMMAND = 127
+};
+
+const char lack_advice[] =
+	"If providing that is no part of your task, say so with `dacli task block`.";
+
+/* As shells, env and make report one that is not on PATH. */
+static const char *missing_program(struct arena *a, const char *line)
+{
+	static const char *const ENDINGS[] = {": not found", ": command not found",
+					      ": No such file or directory"};
+
+	for (size_t i = 0; i < COUNT_OF(ENDINGS); i++) {
+		if (!str_ends(line, ENDINGS[i]))
+			continue;
+
+		const char *start =
+			str_dup(a, (struct str){line, strlen(line) - strlen(ENDINGS[i])});
+		const strv words = strv_split(a, start, ' ');
+		return words.len ? words.items[words.len - 1] : NULL;
+	}
+	return NULL;
+}
+
+static const char *missing_package(const char *line)
+{
+	static const char *const STARTS[] = {"No module named ", "Cannot find module ",
+					     "Cannot find package "};
+
+	for (size_t i = 0; i < COUNT_OF(STARTS); i++)
+		if (strstr(line, STARTS[i]))
+			return strstr(line, STARTS[i]) + strlen(STARTS[i]);
+	return NULL;
+}
+
+/* A name with a slash or a dot is more likely a file or a module of the project's own. */
+static const char *bare_name(struct arena *a, const char *text)
+{
+	const char *start = text ? text + strspn(text, "'\"‘") : "";
+	const char *name = str_dup(a, (struct str){start, strcspn(start, "'\"’ ")});
+
+	return *name && !strpbrk(name, "/.`") ? name : NULL;
+}
+
+static const char *missing_name(struct arena *a, const struct check_result *failed)
+{
+	bool lacks_program =
+		failed->exit.code == EXIT_NO_COMMAND || strstr(failed->excerpt, "] Error 127");
+	strv lines = strv_split(a, failed->excerpt, '\n');
+
+	vec_each (line, &lines) {
+		const char *name = bare_name(a, lacks_program ? missing_program(a, *line)
+							      : missing_package(*line));
+
+		if (name)
+			return name;
+	}
+	return NULL;
+}
+
+const char *lack_of(struct arena *a, const struct check_result *failed)
+{
+	return str_or(missing_name(a, failed),
+		      failed->denials.len ? failed->denials.items->subject : NULL);
+}
+
+/* Such as a function to write, or a tool to do without. A criterion that quotes the check is not.
+ */
+static bool is_part_of_task(const struct task *t, const char *command, const char *lack)
+{
+	struct arena *a = t->doc.arena;
+	strv lines = strv_split(a, str_or(task_description(t), ""), '\n');
+
+	if (str_after(str_format(a, "%s ", command), str_format(a, "%s ", lack)))
+		return false; /* no change can put the check's own program on PATH */
+	vec_each (line, &lines)
+		if (strcasestr(*line, lack) && !strstr(*line, command))
+			return true;
+	return strcasestr(t->title, lack);
+}
+
+void lack_explain(const struct task *t, const struct check_result *failed,
+		  const struct check_result *on_trunk, struct verdict *verdict)
+{
+	struct arena *a = t->doc.arena;
+	const char *lack = lack_of(a, failed);
+
+	if (on_trunk->passed || !str_equal(lack, lack_of(a, on_trunk)) ||
+	    is_part_of_task(t, failed->command, lack))
+		return;
+	/* A denial may be only a warning among the lines of an ordinary failure. */
+	if (!missing_name(a, failed) && !str_equal(failed->digest, on_trunk->digest))
+		return;
+	verdict->summary = str_format(a, "%s, as it does on trunk, for lack of %s",
+				      verdict->summary, markdown_code(a, lack));
+	verdict->advice = lack_advice;
+}
