@@ -5,6 +5,8 @@
 #include <stdint.h>
 #include <strings.h>
 
+#include "run/directives.h"
+
 #define ZERO_WIDTH_SPACE "\xe2\x80\x8b"
 
 struct code_map {
@@ -43,44 +45,6 @@ static const bool *find_code(struct arena *a, const char *text, bool is_markdown
 	return map.in_code;
 }
 
-static bool starts_nocase(const char *text, const char *start)
-{
-	return !strncasecmp(text, start, strlen(start));
-}
-
-/* #1, owner/name#1, GH-1 or an issue's address, after any blanks and punctuation. */
-static bool reference_follows(const char *text)
-{
-	enum {
-		LONGEST_REFERENCE = 256
-	};
-
-	while (*text && *text != '#' && !isalnum((unsigned char)*text))
-		text++;
-	if (starts_nocase(text, "gh-"))
-		return true;
-	for (int i = 0; i < LONGEST_REFERENCE && text[i] && !isspace((unsigned char)text[i]); i++)
-		if ((text[i] == '#' && isdigit((unsigned char)text[i + 1])) ||
-		    starts_nocase(text + i, "/issues/") || starts_nocase(text + i, "/pull/"))
-			return true;
-	return false;
-}
-
-/* Its length, if `text` starts with a keyword that would close an issue. */
-static size_t closing_keyword(const char *text)
-{
-	static const char *const KEYWORDS[] = {"close", "closes",  "closed",   "fix",	  "fixes",
-					       "fixed", "resolve", "resolves", "resolved"};
-	size_t len = 0;
-
-	while (isalnum((unsigned char)text[len]))
-		len++;
-	for (size_t i = 0; i < COUNT_OF(KEYWORDS); i++)
-		if (str_is_nocase((struct str){text, len}, KEYWORDS[i]))
-			return strchr("-/.", text[len]) || !reference_follows(text + len) ? 0 : len;
-	return 0;
-}
-
 static bool starts_mention(const char *text, bool starts_word)
 {
 	if (*text == '@')
@@ -93,24 +57,21 @@ static bool starts_marker(const char *text)
 {
 	const char *comment = str_after(text, "<!--");
 
-	return comment && starts_nocase(comment + strspn(comment, " \t\n"), "dacli");
+	return comment &&
+	       !strncasecmp(comment + strspn(comment, " \t\n"), "dacli", strlen("dacli"));
 }
 
 const char *defuse(struct arena *a, const char *text, bool is_markdown)
 {
+	/* Even in code: a squash merge makes a commit message of a pull request's body. */
+	text = directives_keep_open(a, text);
+
 	const bool *in_code = find_code(a, text, is_markdown);
 	struct buf out = {a};
 
 	for (size_t i = 0; text[i]; i++) {
 		bool starts_word = !i || !isalnum((unsigned char)text[i - 1]);
-		/* Even in code: a squash merge makes a commit message of a pull request's body. */
-		size_t keyword = starts_word ? closing_keyword(text + i) : 0;
 
-		if (keyword) {
-			buf_printf(&out, "%.*s issue", (int)keyword, text + i);
-			i += keyword - 1;
-			continue;
-		}
 		buf_putc(&out, text[i]);
 		if (starts_marker(text + i) ||
 		    (!in_code[i] && starts_mention(text + i, starts_word)))

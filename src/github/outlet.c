@@ -93,6 +93,7 @@ bool outlet_observe(struct gh *gh, const struct link *link, bool include_interna
 		    struct err *e)
 {
 	*o = (struct outlet){gh, *link, include_internal, .scrubber = scrubber_for(gh->ws)};
+	o->scrubber.hides_any_home = true;
 	return observe(o, e);
 }
 

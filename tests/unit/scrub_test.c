@@ -15,6 +15,7 @@ static void assert_sent(enum prose form, const char *text, const char *expected)
 	struct scrubber s = scrubber_for(&ws);
 	struct buf wanted = {&a};
 
+	s.hides_any_home = true;
 	for (const char *c = str_or(expected, text); *c; c++)
 		buf_add(&wanted, *c == '|' ? str_of("\xe2\x80\x8b") : (struct str){c, 1});
 	assert_string_equal(scrub_prose(&s, text, form), buf_text(&wanted));
