@@ -2,6 +2,7 @@
 #include "commands/run_options.h"
 #include "flow/archive.h"
 #include "run/family.h"
+#include "run/papers.h"
 #include "run/record.h"
 #include "run/transcript.h"
 #include "run/transcript_reader.h"
@@ -38,8 +39,8 @@ static bool add_file(const struct ctx *c, const char *run, const char *key, cons
 {
 	struct str content;
 
-	if (!fs_read_optional(c->arena, record_path(c->ws, run, file),
-			      TRANSCRIPT_MAX_BYTES + DOC_MAX_BYTES, &content, e))
+	if (!fs_read_optional(c->arena, record_path(c->ws, run, file), TRANSCRIPT_MAX_BYTES,
+			      &content, e))
 		return false;
 	if (content.ptr)
 		put_bytes(c->result, key, content);
@@ -60,6 +61,19 @@ static bool add_transcript(const struct ctx *c, const char *run, struct err *e)
 	return true;
 }
 
+static bool add_check_output(const struct ctx *c, const char *run, struct err *e)
+{
+	struct paper output;
+
+	if (!paper_check_output(c->ws, run, &output, e))
+		return false;
+	if (output.cut)
+		report_warning(c->report, "only the end of the check's output is shown; see %s",
+			       record_path(c->ws, run, "check.log"));
+	put_text(c->result, "check_output", output.text);
+	return true;
+}
+
 static bool run_show(struct ctx *c, void *parsed, struct err *e)
 {
 	const struct run_args *args = parsed;
@@ -72,7 +86,7 @@ static bool run_show(struct ctx *c, void *parsed, struct err *e)
 	       add_file(c, run, "outcome_record", "outcome.md", e) &&
 	       add_file(c, run, "usage", "usage.txt", e) &&
 	       add_file(c, run, "brief", "brief.md", e) && add_transcript(c, run, e) &&
-	       add_file(c, run, "check_output", "check.log", e);
+	       add_check_output(c, run, e);
 }
 
 COMMAND(show) = {

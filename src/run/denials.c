@@ -1,7 +1,6 @@
 #include "run/denials.h"
 
 #include <ctype.h>
-#include <fcntl.h>
 #include <sys/param.h>
 #include <unistd.h>
 
@@ -11,6 +10,7 @@
 #include "base/proc.h"
 #include "base/text.h"
 #include "git/includes.h"
+#include "run/transcript_reader.h"
 
 enum {
 	MAX_DENIALS = 5,
@@ -236,15 +236,13 @@ void denials_report(const struct workspace *ws, const denial_list *denials)
 void denials_report_log(const struct runner *runner, const struct launch_plan *plan,
 			const char *log)
 {
-	auto_close int fd = open(log, O_RDONLY | O_CLOEXEC);
-	off_t size = fd < 0 ? 0 : lseek(fd, 0, SEEK_END);
-	char tail[TAIL_BYTES];
-	ssize_t len = size > 0 ? pread(fd, tail, sizeof(tail), MAX(0, size - TAIL_BYTES)) : 0;
+	struct err unreadable;
+	struct str end;
+	bool cut;
 
-	if (len <= 0)
+	if (!log_read_end(plan->arena, log, TAIL_BYTES, &end, &cut, &unreadable) || !end.len)
 		return;
 
-	denial_list denials = denials_find(
-		runner, plan, text_repair(plan->arena, (struct str){tail, (size_t)len}));
+	denial_list denials = denials_find(runner, plan, text_repair(plan->arena, end));
 	denials_report(runner->ws, &denials);
 }

@@ -23,15 +23,13 @@ bool paper_brief(const struct workspace *ws, const char *run, struct paper *brie
 bool paper_check_output(const struct workspace *ws, const char *run, struct paper *output,
 			struct err *e)
 {
-	const char *path = record_path(ws, run, "check.log");
-	struct transcript_page page;
+	struct str end;
 
 	*output = (struct paper){0};
-	if (!fs_exists(path))
-		return true;
-	if (!transcript_tail(ws->arena, path, 0, true, &page, e))
+	if (!log_read_end(ws->arena, record_path(ws, run, "check.log"), TRANSCRIPT_PAGE_BYTES, &end,
+			  &output->cut, e))
 		return false;
-	*output = (struct paper){str_dup(ws->arena, page.text), page.cut};
+	output->text = end.ptr ? text_inert(ws->arena, end, TEXT_MANY_LINES) : NULL;
 	return true;
 }
 

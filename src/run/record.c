@@ -11,6 +11,8 @@
 #include "store/lease.h"
 #include "store/task_finder.h"
 
+#define NOT_ENDED "-"
+
 const char *record_path(const struct workspace *ws, const char *run, const char *file)
 {
 	/* That one is read just to find a run, and holds no agent's words. */
@@ -47,9 +49,22 @@ struct doc record_read(const struct workspace *ws, const char *run, const char *
 
 const char *record_value(const struct workspace *ws, const char *run, const char *key)
 {
-	struct doc invocation = record_read(ws, run, "invocation.txt");
+	auto_arena struct arena scratch = {0};
+	const struct workspace passing = workspace_in(ws, &scratch);
+	struct doc invocation = record_read(&passing, run, "invocation.txt");
+	const char *value = doc_get(&invocation, key);
 
-	return doc_get(&invocation, key);
+	return value ? str_dup(ws->arena, str_of(value)) : NULL;
+}
+
+struct doc record_outcome(const struct workspace *ws, const char *run)
+{
+	struct doc outcome = record_read(ws, run, "outcome.md");
+	const char *ending = doc_get(&outcome, "ending");
+
+	if (ending)
+		doc_set(&outcome, "outcome", str_equal(ending, NOT_ENDED) ? NULL : ending);
+	return outcome;
 }
 
 bool record_end(const struct workspace *ws, const char *run, const struct doc *outcome,
@@ -196,10 +211,13 @@ static void copy_keys(const struct doc *d, const char *const *keys, struct datum
 			put_text(summary, *keys, doc_get(d, *keys));
 }
 
-void record_summarize(const struct workspace *ws, const char *run, struct datum *summary)
+void record_summarize(const struct workspace *lasting, const char *run, struct datum *summary)
 {
+	auto_arena struct arena scratch = {0};
+	const struct workspace passing = workspace_in(lasting, &scratch);
+	const struct workspace *ws = &passing;
 	struct doc invocation = record_read(ws, run, "invocation.txt");
-	struct doc outcome = record_read(ws, run, "outcome.md");
+	struct doc outcome = record_outcome(ws, run);
 	struct doc usage = record_read(ws, run, "usage.txt");
 	const char *tokens = doc_get(&usage, "output_tokens");
 
@@ -208,7 +226,7 @@ void record_summarize(const struct workspace *ws, const char *run, struct datum 
 		  ARGV("task", "task_name", "child", "role", "grant", "runtime", "model",
 		       "parent_run", "executor"),
 		  summary);
-	if (!outcome.fields.len && run_is_live(ws, run))
+	if (!doc_get(&outcome, "outcome") && run_is_live(ws, run))
 		put_text(summary, "outcome", "running");
 	else
 		put_text(summary, "outcome", str_or(doc_get(&outcome, "outcome"), "unknown"));

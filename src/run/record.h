@@ -14,6 +14,11 @@ bool record_rewrite(const struct workspace *ws, const char *run, const char *fil
 struct doc record_read(const struct workspace *ws, const char *run, const char *file);
 /* From its invocation.txt; or NULL. */
 const char *record_value(const struct workspace *ws, const char *run, const char *key);
+/*
+ * Its outcome.md, in which `outcome` is one of run_outcome_names, or is missing until it has ended.
+ * In the file itself a detached run has format 0's words there, and that name under `ending`.
+ */
+struct doc record_outcome(const struct workspace *ws, const char *run);
 /* Writes outcome.md, which starts with the key `outcome`, and marks proc.txt as ended. */
 bool record_end(const struct workspace *ws, const char *run, const struct doc *outcome,
 		struct err *e);

@@ -52,10 +52,13 @@ static void on_stderr_line(void *context, struct str line)
 {
 	struct transcript *t = context;
 	const struct decoder *decoder = t->stream.decoder;
+	char said[sizeof(t->stream.message)];
 
 	keep_last_line(t, line);
-	if (decoder && decoder->diagnostic && str_trim(line).len)
-		decoder->diagnostic(&t->stream, t->last_line);
+	if (!decoder || !decoder->diagnostic)
+		return;
+	snprintf(said, sizeof(said), "%.*s", STR_ARG(str_trim(line)));
+	decoder->diagnostic(&t->stream, said);
 }
 
 /* Logs the lines that are whole, or else one that is too long to hold. */

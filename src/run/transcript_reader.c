@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <sys/param.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/fs.h"
 #include "base/lines.h"
@@ -11,7 +12,9 @@
 #include "run/decoder.h"
 
 enum {
-	STEP_BYTES = 16 * 1024
+	STEP_BYTES = 16 * 1024,
+	/* Most of a stream may be events that show nothing, so a full page has no bounded cost. */
+	GLIMPSE_BYTES = TRANSCRIPT_PAGE_BYTES + TRANSCRIPT_PAGE_BYTES / 2,
 };
 
 struct reader {
@@ -151,6 +154,12 @@ static bool read_tail(struct reader *r, off_t from, int count, bool ended,
 	page->cursor = reader_finish(r, at, ended);
 	cut = keep_last_page(&r->text) || cut;
 
+	if (!count) {
+		page->text = buf_str(&r->text);
+		page->cut = cut || from;
+		return !from || page->text.len;
+	}
+
 	size_t start = start_of_last(buf_str(&r->text), count, &found);
 	page->text = str_slice(buf_str(&r->text), start, r->text.len);
 	page->cut = cut && found < count;
@@ -167,14 +176,39 @@ bool transcript_tail(struct arena *a, const char *path, int count, bool ended,
 	if (!open_transcript(path, &fd, &size, e))
 		return false;
 	/* How much of the file makes a line of text is not known until it is decoded. */
-	for (off_t span = STEP_BYTES;; span *= 8) {
+	for (off_t span = count ? STEP_BYTES : GLIMPSE_BYTES;; span *= 8) {
 		auto_arena struct arena scratch = {0};
 		struct reader r;
 
 		reader_start(&r, &scratch, fd, size);
-		if (read_tail(&r, MAX(size - span, 0), count ? count : INT_MAX, ended, page)) {
+		if (read_tail(&r, MAX(size - span, 0), count, ended, page)) {
 			page->text.ptr = str_dup(a, page->text);
 			return true;
 		}
 	}
+}
+
+bool log_read_end(struct arena *a, const char *path, size_t bytes, struct str *end, bool *cut,
+		  struct err *e)
+{
+	auto_close int fd = -1;
+	off_t size;
+
+	*end = (struct str){0};
+	if (!open_transcript(path, &fd, &size, e))
+		return false;
+	*cut = (size_t)size > bytes;
+	if (fd < 0)
+		return true;
+	bytes = MIN(bytes, (size_t)size);
+
+	char *text = arena_alloc(a, bytes + 1, 1);
+	ssize_t len = pread(fd, text, bytes, size - (off_t)bytes);
+	if (len < 0)
+		return err_errno(e, "cannot read %s", path);
+
+	const char *line_break = *cut && len ? memchr(text, '\n', (size_t)len - 1) : NULL;
+	*end = str_slice((struct str){text, (size_t)len},
+			 line_break ? (size_t)(line_break + 1 - text) : 0, (size_t)len);
+	return true;
 }

@@ -26,6 +26,13 @@ struct transcript_page {
  */
 bool transcript_page(struct arena *a, const char *path, off_t cursor, size_t bytes, bool ended,
 		     struct transcript_page *page, struct err *e);
-/* The last `count` lines, or for 0 as many as a page holds. */
+/* The last `count` lines, or for 0 up to a page, from no more than the file's last 1.5 MiB. */
 bool transcript_tail(struct arena *a, const char *path, int count, bool ended,
 		     struct transcript_page *page, struct err *e);
+
+/*
+ * The last `bytes` of any log, neither decoded nor inert. If that is `cut`, it starts with a whole
+ * line where there is one. A missing log leaves end->ptr NULL.
+ */
+bool log_read_end(struct arena *a, const char *path, size_t bytes, struct str *end, bool *cut,
+		  struct err *e);

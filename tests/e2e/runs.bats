@@ -52,6 +52,21 @@ setup() {
 	run -2 dacli logs "$(last_run)" --tail many
 }
 
+@test "runs show gives only the end of a long transcript, and of a long check's output" {
+	script_agent quiet <<<true
+	run -0 dacli spawn --task 1
+	record=.dacli/runs/$(last_run)
+	{ echo first; yes '{"type":"tool_progress"}' | head -70000; echo last; } >"$record/transcript.log"
+	{ seq 200000; echo '{"type":"result"}'; } >"$record/check.log"
+
+	run -0 --separate-stderr dacli runs show 1 --json
+
+	assert_equal "$(jq -c '[.transcript, .check_output[:6], .check_output[-18:]]' <<<"$output")" \
+		'["last\n","41909\n","{\"type\":\"result\"}\n"]'
+	assert_contains "$stderr" "only the transcript's end"
+	assert_contains "$stderr" "$record/check.log"
+}
+
 @test "no record holds the run's token or a variable's value" {
 	share_folder
 	script_agent keeper --env PASSED <<<"echo \$DACLI_AGENT >'$SHARED/token'"
