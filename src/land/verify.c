@@ -6,10 +6,9 @@
 #include "base/id.h"
 #include "base/path.h"
 #include "land/criteria.h"
+#include "land/lack.h"
 #include "run/record.h"
 #include "run/setup.h"
-
-#define WITHOUT_CHANGE "before the change"
 
 struct entrant *chain_last(struct chain chain)
 {
@@ -44,8 +43,14 @@ const struct check_result *verifier_result(const struct verifier *v, const char 
 	return map_get(&v->results, result_key(v, commit, setup, command));
 }
 
+enum denials_are {
+	NEWS,
+	OLD_NEWS, /* or no obstacle, and so not reported */
+};
+
 static bool run_once(struct verifier *v, struct chain chain, const char *commit,
-		     const struct check *check, const struct check_result **result, struct err *e)
+		     const struct check *check, enum denials_are denials,
+		     const struct check_result **result, struct err *e)
 {
 	const struct workspace *ws = v->runner->ws;
 	struct check_result *fresh = arena_new(ws->arena, struct check_result);
@@ -59,7 +64,7 @@ static bool run_once(struct verifier *v, struct chain chain, const char *commit,
 		    fresh->command, fresh->passed ? "passed" : "failed",
 		    fresh->passed ? duration_format(ws->arena, fresh->exit.elapsed_ms)
 				  : check_ending(ws->arena, fresh));
-	if (!str_equal(check->phase, WITHOUT_CHANGE)) /* they would be old news, or no obstacle */
+	if (denials == NEWS)
 		denials_report(ws, &fresh->denials);
 	map_put(&v->results, result_key(v, commit, check->setup, check->command), fresh);
 	*result = fresh;
@@ -75,7 +80,7 @@ static bool run_all(struct verifier *v, struct chain chain, const char *commit, 
 			kind.command = *command;
 			kind.setup = entrant->standard->rules.setup;
 			kind.timeout_s = entrant->standard->timeout_s;
-			if (!run_once(v, chain, commit, &kind, failed, e))
+			if (!run_once(v, chain, commit, &kind, NEWS, failed, e))
 				return false;
 			if (!(*failed)->passed)
 				return true;
@@ -100,27 +105,54 @@ static bool setup_passes_on_trunk(struct verifier *v, struct chain chain, const 
 	const struct check check = setup_as_check(v->runner->ws, setup);
 	const struct check_result *result;
 
-	return run_once(v, chain, chain.entrants->candidate.trunk.commit, &check, &result, e) &&
+	return run_once(v, chain, chain.entrants->candidate.trunk.commit, &check, NEWS, &result,
+			e) &&
 	       (result->passed || setup_fails_on_trunk(v->runner->ws, result, e));
 }
 
-/* Fails if the check lacks the operator's packages on trunk too, which no turn could mend. */
-static bool runs_on_trunk(struct verifier *v, struct chain chain, const char *command,
-			  struct err *e)
+/* Holds a digest of each result's key, so that a torn write can match nothing. */
+static const char *last_passes_path(const struct verifier *v)
 {
-	const struct standard *standard = chain_last(chain)->standard;
-	const struct check check = {command, standard->timeout_s, WITHOUT_CHANGE,
+	return workspace_path(v->runner->ws, "build/last-passes");
+}
+
+static void recall_pass(struct verifier *v, const char *key)
+{
+	static const struct check_result PASSED = {.passed = true};
+	const char *passes = fs_peek(v->results.arena, last_passes_path(v));
+
+	if (passes && !map_get(&v->results, key) &&
+	    strstr(passes, digest_of(v->results.arena, str_of(key))))
+		map_put(&v->results, key, (void *)&PASSED);
+}
+
+static bool run_before(struct verifier *v, struct chain chain, const struct standard *standard,
+		       const char *command, const struct check_result **result, struct err *e)
+{
+	const char *base = chain.entrants->candidate.trunk.commit;
+	const struct check check = {command, standard->timeout_s, "before the change",
 				    .setup = standard->rules.setup};
+
+	recall_pass(v, result_key(v, base, check.setup, command));
+	return run_once(v, chain, base, &check, OLD_NEWS, result, e);
+}
+
+/* Fails if the check lacks the operator's packages on trunk too, which no turn could mend. */
+static bool compare_with_trunk(struct verifier *v, struct chain chain,
+			       const struct check_result *failed, struct verdict *verdict,
+			       struct err *e)
+{
 	const struct check_result *result;
 
-	if (!run_once(v, chain, chain.entrants->candidate.trunk.commit, &check, &result, e))
+	if (!run_before(v, chain, chain.entrants->standard, failed->command, &result, e))
 		return false;
+	lack_explain(chain.entrants->task, failed, result, verdict);
 
 	const struct denial *lack = denials_not_included(&result->denials);
 	return !lack || err_set(e, ERR_FAILED,
 				"the check `%.500s` needs %s, which a clean checkout lacks; run "
 				"`%s`, or have the check install it",
-				command, lack->subject, lack->remedy);
+				failed->command, lack->subject, lack->remedy);
 }
 
 static struct verdict verdict_on(struct arena *a, const struct check_result *failed)
@@ -144,12 +176,11 @@ static bool judge_checks(struct verifier *v, struct chain chain, struct verdict 
 	if (!run_all(v, chain, last->commit, kind, &failed, e) ||
 	    (failed && failed->in_setup && !setup_passes_on_trunk(v, chain, failed->command, e)))
 		return false;
-	if (failed && denials_not_included(&failed->denials) &&
-	    !runs_on_trunk(v, chain, failed->command, e))
-		return false;
-	if (failed)
-		*verdict = verdict_on(ws->arena, failed);
-	return true;
+	if (!failed)
+		return true;
+	*verdict = verdict_on(ws->arena, failed);
+	return chain.count > 1 || !lack_of(ws->arena, failed) ||
+	       compare_with_trunk(v, chain, failed, verdict, e);
 }
 
 static void judge_criteria(struct arena *a, const struct entrant *entrant, struct verdict *verdict)
@@ -221,12 +252,6 @@ bool verify_chain(struct verifier *v, struct chain chain, struct verdict *verdic
 	return verdict->kind != VERDICT_PASSED || judge_tests(v, chain, verdict, e);
 }
 
-/* Holds a digest of each result's key, so that a torn write can match nothing. */
-static const char *last_passes_path(const struct verifier *v)
-{
-	return workspace_path(v->runner->ws, "build/last-passes");
-}
-
 void verifier_remember(const struct verifier *v, struct chain chain)
 {
 	struct arena *a = v->results.arena;
@@ -243,30 +268,14 @@ void verifier_remember(const struct verifier *v, struct chain chain)
 	fs_write(last_passes_path(v), buf_str(&lines), 0666, &only_slower);
 }
 
-static void recall_pass(struct verifier *v, const char *key)
-{
-	static const struct check_result PASSED = {.passed = true};
-	const char *passes = fs_peek(v->results.arena, last_passes_path(v));
-
-	if (passes && !map_get(&v->results, key) &&
-	    strstr(passes, digest_of(v->results.arena, str_of(key))))
-		map_put(&v->results, key, (void *)&PASSED);
-}
-
 bool verify_without_chain(struct verifier *v, struct chain chain, struct err *e)
 {
-	const char *base = chain.entrants->candidate.trunk.commit;
-
 	chain_each (entrant, chain) {
 		const struct standard *standard = entrant->standard;
-		const struct check check = {standard->task_check, standard->timeout_s,
-					    WITHOUT_CHANGE, .setup = standard->rules.setup};
 		const struct check_result *result;
 
-		if (!check.command)
-			continue;
-		recall_pass(v, result_key(v, base, check.setup, check.command));
-		if (!run_once(v, chain, base, &check, &result, e))
+		if (standard->task_check &&
+		    !run_before(v, chain, standard, standard->task_check, &result, e))
 			return false;
 	}
 	return true;
