@@ -5,6 +5,7 @@ static void describe_link(const struct outlet *o, struct datum *row)
 {
 	put_text(row, "project", o->link.project);
 	put_text(row, "repo", o->link.repo);
+	put_text(row, "host", o->link.host);
 	put_text(row, "visibility", o->visibility);
 	put_bool(row, "public_allowed", o->link.public_allowed);
 	put_bool(row, "internal_allowed", o->link.internal_allowed);
@@ -30,32 +31,24 @@ static bool run_doctor(struct ctx *c, UNUSED void *parsed, struct err *e)
 {
 	auto_gh struct gh gh = {c->ws};
 	struct datum *result = result_object(c);
-	struct link link = {0};
-	project_list projects = {0};
 	const char *version;
 	const char *login;
+	link_vec links;
 	int problems = 0;
 
 	if (!gh_version(&gh, &version, e))
 		return false;
 	put_text(result, "gh", version);
-	if (!gh_login(&gh, &login, e) || !project_load_all(c->ws, &projects, e))
+	if (!links_in_use(c->ws, &links, e))
+		return false;
+	gh_turn_to(&gh, links.items[0].host);
+	if (!gh_login(&gh, &login, e))
 		return false;
 	put_text(result, "login", *login ? login : "an app");
 
 	struct datum *rows = put_array(result, "repos");
-	vec_each (p, &projects) {
-		if (!project_is_linked(p))
-			continue;
-		if (!link_of(p, &link, e))
-			return false;
-		problems += !examine(&gh, &link, rows);
-	}
-	if (!link.repo) {
-		if (!repo_of_origin(c->ws, &link.repo, e))
-			return false;
-		problems += !examine(&gh, &link, rows);
-	}
+	vec_each (link, &links)
+		problems += !examine(&gh, link, rows);
 	return !problems || err_set(e, ERR_FAILED, "not every repository can be used; see above");
 }
 
@@ -97,7 +90,7 @@ COMMAND(github_link) = {
 	UNDOABLE("Records the repository and exactly the consents given, replacing earlier ones"),
 	.gate = "The repository's live visibility. A consent holds for that repository only",
 	OPTIONS(struct link_args, LINKED_PROJECT_OPT(struct link_args),
-		OPT_LINE(struct link_args, link.repo, "repo", "owner/name",
+		OPT_LINE(struct link_args, link.repo, "repo", "[host/]owner/name",
 			 "The repository; by default the linked one, or else origin's"),
 		OPT_FLAG(struct link_args, link.public_allowed, "allow-public",
 			 "Consent to tasks and pull requests in a repository that is not private"),

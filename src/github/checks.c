@@ -37,6 +37,7 @@ bool checks_required(struct gh *gh, const struct link *link, const char *branch,
 	const json_t *described;
 	const json_t *rules;
 
+	gh_turn_to(gh, link->host);
 	/* Unlike .../protection, this needs no administrator. */
 	if (!gh_get(gh, link_path(a, link, "branches/%s", gh_escape(a, branch)), &described, e))
 		return false;
@@ -197,6 +198,7 @@ const char *checks_output(struct gh *gh, const struct link *link, const struct p
 	struct buf all = {gh->ws->arena};
 	int shown = 0;
 
+	gh_turn_to(gh, link->host);
 	vec_each (check, &pull->checks) {
 		if (check->state != CHECK_FAILED || shown++ >= MAX_OUTPUTS)
 			continue;

@@ -249,6 +249,14 @@ bool exchange_run(struct gh *gh, const struct exchange *x, struct err *e)
 	if (!is_plain_path(a, x->path))
 		return fail(gh, GH_WITHHELD, e, ERR_USAGE, "'%s' names nothing on GitHub", x->path);
 
+	/* A project's file can come from anyone, and gh gives GH_ENTERPRISE_TOKEN to any host. */
+	gh->knows_host = gh->knows_host || !gh->host || gh_knows_host(gh->ws, gh->host);
+	if (!gh->knows_host)
+		return fail(gh, GH_NO_LOGIN, e, ERR_FAILED,
+			    "gh has no login for %s; if that is your GitHub, run `gh auth login "
+			    "--hostname %s`",
+			    gh->host, gh->host);
+
 	gh->writes += x->writes;
 	/* A job's log has colours. A new gh prints those only with a flag that an old one rejects.
 	 */

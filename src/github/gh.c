@@ -16,6 +16,15 @@ void gh_close(struct gh *gh)
 	gh->reply = NULL;
 }
 
+void gh_turn_to(struct gh *gh, const char *host)
+{
+	if (str_equal(gh->host, host))
+		return;
+	gh->host = host;
+	gh->knows_host = false;
+	gh->login = NULL;
+}
+
 const char *gh_escape(struct arena *a, const char *value)
 {
 	struct buf escaped = {a};

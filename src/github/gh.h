@@ -36,10 +36,19 @@ struct gh {
 	int64_t next_write_ms;
 	json_t *kept;
 	const char *login;
+	const char *host; /* NULL for gh's default */
+	bool knows_host;
 };
 
 void gh_close(struct gh *gh);
 #define auto_gh CLEANUP(gh_close)
+
+#define PUBLIC_HOST "github.com"
+
+/* For the requests that follow. Whatever takes a link and asks first calls this. */
+void gh_turn_to(struct gh *gh, const char *host);
+/* Whether the user has chosen it, by a login or GH_HOST. Nothing is sent to any other. */
+bool gh_knows_host(struct workspace *ws, const char *host);
 
 /* For a value in a path or a query. Slashes stay. */
 const char *gh_escape(struct arena *a, const char *value);

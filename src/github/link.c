@@ -5,6 +5,7 @@
 #include "store/value.h"
 
 #define REPO_KEY "github_repo"
+#define HOST_KEY "github_host"
 #define PUBLIC_KEY "github_public_confirmed"
 #define INTERNAL_KEY "github_internal_disclosure"
 #define MAPPING_KEY "github"
@@ -29,6 +30,17 @@ bool repo_name_check(const char *name, struct err *e)
 		       name);
 }
 
+bool host_name_check(const char *name, struct err *e)
+{
+	const char *rest = name + name_length(name);
+	int port;
+
+	return (isalnum((unsigned char)*name) &&
+		(!*rest || (*rest == ':' && str_to_int(str_of(rest + 1), &port)))) ||
+	       err_set(e, ERR_USAGE, "'%s' is not a host's name; write it as github.example.com",
+		       name);
+}
+
 bool repo_name_equal(const char *x, const char *y)
 {
 	return x && y && str_is_nocase(str_of(x), y);
@@ -41,13 +53,16 @@ bool project_is_linked(const struct project *p)
 
 bool link_of(const struct project *p, struct link *link, struct err *e)
 {
-	*link = (struct link){p->slug, doc_get(&p->doc, REPO_KEY)};
+	*link = (struct link){p->slug, doc_get(&p->doc, REPO_KEY),
+			      .host = doc_get(&p->doc, HOST_KEY)};
 	if (!link->repo)
 		return err_set(e, ERR_REFUSED,
 			       "project %s is not linked to GitHub; run `dacli github link %s`",
 			       p->slug, p->slug);
 	if (!repo_name_check(link->repo, e))
 		return err_wrap(e, REPO_KEY " of project %s", p->slug);
+	if (link->host && !host_name_check(link->host, e))
+		return err_wrap(e, HOST_KEY " of project %s", p->slug);
 	link->public_allowed = repo_name_equal(doc_get(&p->doc, PUBLIC_KEY), link->repo);
 	link->internal_allowed =
 		link->public_allowed && repo_name_equal(doc_get(&p->doc, INTERNAL_KEY), link->repo);
@@ -77,6 +92,7 @@ bool projects_linked_to(const struct workspace *ws, const char *repo, strv *slug
 void link_store(const struct link *link, struct project *p)
 {
 	doc_set(&p->doc, REPO_KEY, link->repo);
+	doc_set(&p->doc, HOST_KEY, link->host);
 	doc_set(&p->doc, PUBLIC_KEY, link->public_allowed ? link->repo : NULL);
 	doc_set(&p->doc, INTERNAL_KEY, link->internal_allowed ? link->repo : NULL);
 }

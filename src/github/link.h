@@ -9,9 +9,11 @@ struct link {
 	const char *repo;    /* owner/name */
 	/* Each consent is stored as a repository's name, so it never follows a link elsewhere. */
 	bool public_allowed, internal_allowed;
+	const char *host; /* NULL for gh's default */
 };
 
 bool repo_name_check(const char *name, struct err *e);
+bool host_name_check(const char *name, struct err *e);
 /* GitHub ignores letter case in them. */
 bool repo_name_equal(const char *x, const char *y);
 

@@ -1,68 +1,121 @@
 #include "github/linking.h"
 
+#include <ctype.h>
+
 #include "git/push.h"
 #include "store/note_query.h"
 #include "store/task_query.h"
 
 /* From scheme://user@host:port/owner/name.git or user@host:owner/name.git. */
-static const char *repo_in_url(struct arena *a, const char *url, const char **host)
+static bool parse_url(struct arena *a, const char *url, struct link *link)
 {
 	const char *scheme_end = strstr(url, "://");
 	const char *start = scheme_end ? scheme_end + strlen("://") : url;
 	size_t len = strcspn(start, scheme_end ? "/" : ":/");
 	const char *user_end = memrchr(start, '@', len);
 	const char *authority = user_end ? user_end + 1 : start;
-	const char *own_host = getenv("GH_HOST");
-
-	*host = str_dup(a, (struct str){authority, strcspn(authority, ":/")});
-	if (!strcasestr(*host, "github") && !(own_host && str_is_nocase(str_of(*host), own_host)))
-		return NULL;
-
 	strv parts = strv_split(a, start + len + (start[len] == ':'), '/');
+	struct err malformed;
+
 	if (parts.len != 2 || (!scheme_end && start[len] != ':'))
-		return NULL;
+		return false;
 
 	const char *name = parts.items[1];
-	return str_format(a, "%s/%.*s", parts.items[0],
-			  (int)(strlen(name) - (str_ends(name, ".git") ? strlen(".git") : 0)),
-			  name);
+	char *host = str_dup(a, (struct str){authority, strcspn(authority, ":/")});
+	for (char *c = host; *c; c++)
+		*c = (char)tolower((unsigned char)*c);
+	link->host = host;
+	link->repo = str_format(a, "%s/%.*s", parts.items[0],
+				(int)(strlen(name) - (str_ends(name, ".git") ? strlen(".git") : 0)),
+				name);
+	return host_name_check(host, &malformed);
 }
 
-static bool read_origin(const struct workspace *ws, const char **repo, const char **host,
-			struct err *e)
+bool link_of_origin(struct workspace *ws, struct link *link, struct err *e)
 {
 	const struct git_call ask = {ARGV("config", "--get", "remote." PUSH_REMOTE ".url"),
 				     .may_say_no = true};
 	struct repo checkout;
 	const char *url;
 
+	*link = (struct link){0};
 	if (!repo_open(ws->arena, ws->root, &checkout, e) || !git_line(&checkout, &ask, &url, e))
 		return false;
-	*repo = url ? repo_in_url(ws->arena, url, host) : NULL;
-	return *repo || err_set(e, ERR_NOT_FOUND,
-				"no remote named " PUSH_REMOTE " is on GitHub; add one, or give "
-				"`dacli github link` a --repo");
+	if (!url || !parse_url(ws->arena, url, link) ||
+	    !(strstr(link->host, "github") || gh_knows_host(ws, link->host)))
+		return err_set(e, ERR_NOT_FOUND,
+			       "no remote named " PUSH_REMOTE " is on GitHub; add one, or give "
+			       "`dacli github link` a --repo");
+	/* An alias for ssh names no host. */
+	if (str_ends(link->host, "." PUBLIC_HOST) || str_after(link->host, PUBLIC_HOST "-"))
+		link->host = PUBLIC_HOST;
+	else if (!strchr(link->host, '.') && !gh_knows_host(ws, link->host))
+		link->host = NULL;
+	return true;
+}
+
+bool links_in_use(struct workspace *ws, link_vec *links, struct err *e)
+{
+	project_list projects;
+	struct link link;
+
+	*links = (link_vec){0};
+	if (!project_load_all(ws, &projects, e))
+		return false;
+	vec_each (p, &projects) {
+		if (!project_is_linked(p))
+			continue;
+		if (!link_of(p, &link, e))
+			return false;
+		vec_push(ws->arena, links, link);
+	}
+	if (links->len)
+		return true;
+	if (!link_of_origin(ws, &link, e))
+		return false;
+	vec_push(ws->arena, links, link);
+	return true;
 }
 
 bool repo_of_origin(const struct workspace *ws, const char **repo, struct err *e)
 {
-	const char *host;
+	struct link link;
+	bool found = link_of_origin((struct workspace *)ws, &link, e);
 
-	return read_origin(ws, repo, &host, e);
+	*repo = link.repo;
+	return found;
 }
 
-/* gh asks its default host, where the same name can be anyone's. An ssh alias cannot be judged. */
-static bool require_on_host(const struct outlet *o, const char *host, struct err *e)
+/* The same name on another host can be anyone's, so GH_HOST never moves a link. */
+static bool locate(struct workspace *ws, const struct link *before, struct link *wanted,
+		   struct err *e)
 {
-	const char *url = str_or(js_get(o->repository, "html_url"), "");
-	const char *its_host = "";
+	const char *slash = wanted->repo ? strchr(wanted->repo, '/') : NULL;
+	struct link found = *before;
 
-	repo_in_url(o->gh->ws->arena, url, &its_host);
-	return !strchr(host, '.') || (*its_host && strcasestr(host, its_host)) ||
-	       err_set(e, ERR_REFUSED,
-		       "origin is on %s, but gh found %s; set GH_HOST=%s, or give --repo if that "
-		       "is the one",
-		       host, url, host);
+	if (slash && strchr(slash + 1, '/')) {
+		wanted->host = str_dup(ws->arena,
+				       (struct str){wanted->repo, (size_t)(slash - wanted->repo)});
+		wanted->repo = slash + 1;
+		return host_name_check(wanted->host, e);
+	}
+	if (!wanted->repo && !found.repo && !link_of_origin(ws, &found, e))
+		return false;
+	wanted->repo = str_or(wanted->repo, found.repo);
+	wanted->host = found.host;
+	return true;
+}
+
+static const char *host_that_answered(const struct outlet *o)
+{
+	const char *chosen = str_or(o->link.host, getenv("GH_HOST"));
+	struct link seen;
+
+	if (chosen && *chosen)
+		return chosen;
+	return parse_url(o->gh->ws->arena, str_or(js_get(o->repository, "html_url"), ""), &seen)
+		       ? seen.host
+		       : NULL;
 }
 
 const char *repo_obstacle(const struct outlet *o)
@@ -127,7 +180,6 @@ bool link_project(struct gh *gh, struct link wanted, struct outlet *o, struct er
 	struct workspace *ws = gh->ws;
 	auto_txn struct txn txn = {0};
 	struct link before = {0};
-	const char *host = "";
 	struct project p;
 	struct err unlinked;
 	bool renamed;
@@ -135,11 +187,10 @@ bool link_project(struct gh *gh, struct link wanted, struct outlet *o, struct er
 	if (wanted.internal_allowed && !wanted.public_allowed)
 		return err_set(e, ERR_USAGE, "--allow-internal needs --allow-public as well");
 	if (!link_load(ws, wanted.project, &before, &unlinked))
-		before.repo = NULL;
-	wanted.repo = str_or(wanted.repo, before.repo);
-	if ((!wanted.repo && !read_origin(ws, &wanted.repo, &host, e)) ||
-	    !outlet_observe(gh, &wanted, false, o, e) || !require_on_host(o, host, e))
+		before = (struct link){0};
+	if (!locate(ws, &before, &wanted, e) || !outlet_observe(gh, &wanted, false, o, e))
 		return false;
+	o->link.host = host_that_answered(o);
 	o->link.repo = js_copy(ws->arena, o->repository, "full_name");
 	/* Consent is to what its giver could see, and must not wait for a later change. */
 	if (outlet_is_private(o) && wanted.public_allowed) {

@@ -27,6 +27,7 @@ static bool observe(struct outlet *o, struct err *e)
 
 	o->visibility = "unknown";
 	o->shows_internal = o->is_observed = false;
+	gh_turn_to(gh, o->link.host);
 	if (!repo_name_check(repo, e) ||
 	    !gh_get(gh, str_format(gh->ws->arena, "repos/%s", repo), &o->repository, e))
 		return false;

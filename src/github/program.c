@@ -2,47 +2,40 @@
 
 #include <unistd.h>
 
-#include "base/clock.h"
 #include "base/env.h"
 
 enum {
 	GH_TIMEOUT_MS = 60 * 1000
 };
 
-static void collect(void *buffers, enum proc_stream stream, struct str bytes)
-{
-	buf_add(&((struct buf *)buffers)[stream], bytes);
-}
-
 /* No line of JSON can start as a reply does. Only a page is held, however long the list is. */
-static bool take_replies(struct arena *a, const struct proc_spec *spec, const struct gh_call *call,
+static bool take_replies(struct arena *a, struct proc_spec spec, const struct gh_call *call,
 			 struct proc_result *r, struct err *e)
 {
-	struct buf output[] = {[PROC_STDOUT] = {a}, [PROC_STDERR] = {a}};
-	struct buf *out = &output[PROC_STDOUT];
-	int64_t deadline = clock_steady_ms() + GH_TIMEOUT_MS;
 	auto_proc struct proc p = {0};
+	struct buf out = {a};
+	struct buf said = {a};
 
-	if (!proc_start(spec, &p, e))
+	spec.enough_bytes = 1;
+	if (!proc_start(&spec, &p, e))
 		return false;
 	while (p.pid) {
-		int64_t left = deadline - clock_steady_ms();
+		auto_arena struct arena scratch = {0};
 
-		if (left <= 0)
-			return err_set(e, ERR_FAILED, "gh got no page within %s",
-				       duration_format(a, GH_TIMEOUT_MS));
-		proc_pump(&p, collect, output, NULL, 0, (int)left);
-		for (const char *end; (end = strstr(buf_text(out), "\nHTTP/"));) {
-			size_t len = (size_t)(end - buf_text(out)) + 1;
+		if (!proc_collect(&scratch, &p, &spec, NULL, r, e))
+			return false;
+		buf_add(&out, r->out);
+		buf_add(&said, r->err);
+		for (const char *end; (end = strstr(buf_text(&out), "\nHTTP/"));) {
+			size_t len = (size_t)(end - buf_text(&out)) + 1;
 
-			if (!call->take(call->context, str_slice(buf_str(out), 0, len), e))
+			if (!call->take(call->context, str_slice(buf_str(&out), 0, len), e))
 				return false;
-			buf_keep_last(out, out->len - len);
-			deadline = clock_steady_ms() + GH_TIMEOUT_MS;
+			buf_keep_last(&out, out.len - len);
 		}
 	}
-	*r = (struct proc_result){proc_exit_code(p.status), buf_str(out),
-				  buf_str(&output[PROC_STDERR])};
+	r->out = buf_str(&out);
+	r->err = buf_str(&said);
 	return true;
 }
 
@@ -71,10 +64,22 @@ bool gh_run(struct gh *gh, const struct gh_call *call, struct proc_result *r, st
 	strv_extend(a, &env, (const char *const *)environ);
 	for (; *settings; settings += 2)
 		env_set(a, &env, settings[0], settings[1]);
+	if (gh->host)
+		env_set(a, &env, "GH_HOST", gh->host);
 
 	const struct proc_spec spec = {argv.items, env.items, .input = str_of(call->input),
 				       .timeout_ms = GH_TIMEOUT_MS};
-	return call->take ? take_replies(a, &spec, call, r, e) : proc_run(a, &spec, r, e);
+	return call->take ? take_replies(a, spec, call, r, e) : proc_run(a, &spec, r, e);
+}
+
+bool gh_knows_host(struct workspace *ws, const char *host)
+{
+	const struct gh_call ask = {ARGV("config", "get", "--host", host, "user")};
+	struct proc_result r;
+	struct err unknown;
+
+	return str_equal(host, PUBLIC_HOST) || str_is_nocase(str_of(getenv("GH_HOST")), host) ||
+	       (gh_run(&(struct gh){ws}, &ask, &r, &unknown) && !r.code && str_trim(r.out).len);
 }
 
 bool gh_version(struct gh *gh, const char **version, struct err *e)

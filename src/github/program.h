@@ -15,5 +15,5 @@ struct gh_call {
 	void *context;
 };
 
-/* Fails as proc_run does. The time limit is for each reply. */
+/* Fails as proc_run does. With `take`, the time limit is for each silence. */
 bool gh_run(struct gh *gh, const struct gh_call *call, struct proc_result *r, struct err *e);

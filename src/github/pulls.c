@@ -199,6 +199,7 @@ static bool find_some(struct gh *gh, const struct link *link, const strv *branch
 bool pulls_find(struct gh *gh, const struct link *link, const strv *branches, struct map *pulls,
 		struct err *e)
 {
+	gh_turn_to(gh, link->host);
 	*pulls = (struct map){gh->ws->arena};
 	for (size_t done = 0; done < branches->len; done += BRANCHES_PER_QUERY) {
 		const strv some = {branches->items + done,

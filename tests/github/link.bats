@@ -9,7 +9,7 @@ setup() {
 }
 
 github_keys() {
-	grep ^github .dacli/projects/core/project.md | xargs
+	grep ^github .dacli/projects/core/project.md | grep -vx 'github_host: github.com' | xargs
 }
 
 # bats test_tags=each-gh
@@ -37,8 +37,6 @@ github_keys() {
 	exits 4 "has no repos/acme/nothing" dacli github link --repo acme/nothing
 	git config remote.origin.url https://example.com/acme/widgets.git
 	exits 4 "--repo" dacli github link
-	git config remote.origin.url https://github.example.com/acme/widgets.git
-	exits 3 "set GH_HOST=github.example.com" dacli github link
 	prints "" github_keys
 
 	git config remote.origin.url git@github.com:ACME/widgets.git
@@ -51,6 +49,27 @@ github_keys() {
 	exits 0 "no consent is needed or recorded" dacli github link --repo acme/secret --allow-public
 	prints "github_repo: acme/secret" github_keys
 	prints "" writes
+}
+
+# bats test_tags=each-gh
+@test "a link keeps its host whatever GH_HOST says, and nothing goes to one without a login" {
+	git config remote.origin.url git@github.company.test:acme/widgets.git
+	exits 1 "gh auth login --hostname github.company.test" env GH_ENTERPRISE_TOKEN=any dacli github link
+	prints "" requests
+
+	printf 'github.company.test:\n  user: operator\n  oauth_token: fake-token-for-tests\n' >>~/.config/gh/hosts.yml
+	dacli github link
+	dacli task add "Fix the answer" --accept "It is 42"
+	GH_HOST=github.com dacli github link --allow-public
+	GH_HOST=github.com dacli github sync
+	git config remote.origin.url "$ORIGIN"
+	dacli pr status --task 1
+	assert_equal "$(requests | grep -cv '^[A-Z]* /api/') $(requests '^POST /api/' | wc -l)" "0 2"
+
+	dacli github link --repo github.com/acme/widgets
+	forget_requests
+	GH_HOST=github.company.test dacli github doctor
+	prints "" requests /api/
 }
 
 @test "projection follows the live visibility and both consents, and unknown is public" {

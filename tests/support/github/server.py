@@ -89,7 +89,8 @@ class Api(BaseHTTPRequestHandler):
         return body
 
     def act(self, body):
-        path, _, query = self.path.partition("?")
+        # An Enterprise Server has the same API under a prefix.
+        path, _, query = re.sub("^/api(/v3)?", "", self.path).partition("?")
         request = SimpleNamespace(
             method=self.command, path=unquote(path), query=dict(parse_qsl(query)), raw_query=query,
             body=json.loads(body or "{}"), repo=None,
