@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 
+#include "git/config.h"
 #include "git/push.h"
 #include "store/note_query.h"
 #include "store/task_query.h"
@@ -33,13 +34,12 @@ static bool parse_url(struct arena *a, const char *url, struct link *link)
 
 bool link_of_origin(struct workspace *ws, struct link *link, struct err *e)
 {
-	const struct git_call ask = {ARGV("config", "--get", "remote." PUSH_REMOTE ".url"),
-				     .may_say_no = true};
 	struct repo checkout;
 	const char *url;
 
 	*link = (struct link){0};
-	if (!repo_open(ws->arena, ws->root, &checkout, e) || !git_line(&checkout, &ask, &url, e))
+	if (!repo_open(ws->arena, ws->root, &checkout, e) ||
+	    !git_setting(&checkout, "remote." PUSH_REMOTE ".url", &url, e))
 		return false;
 	if (!url || !parse_url(ws->arena, url, link) ||
 	    !(strstr(link->host, "github") || gh_knows_host(ws, link->host)))

@@ -1,66 +1,23 @@
 #include "github/wiki.h"
 
-#include "base/env.h"
 #include "base/fs.h"
+#include "git/clone.h"
 
 /* As gh's own commands do, so that its login serves where git has none. */
-#define WITH_GH_LOGIN "-c", "credential.helper=!gh auth git-credential"
+#define GH_LOGIN "!gh auth git-credential"
 
-static bool clone(const struct outlet *o, const char *folder, struct repo *wiki, struct err *e)
+static bool clone(const struct outlet *o, const char *folder, struct bare_clone *wiki,
+		  struct err *e)
 {
 	struct arena *a = o->gh->ws->arena;
 	const char *home = str_or(js_get(o->repository, "html_url"), "");
-	const struct git_call call = {ARGV(WITH_GH_LOGIN, "clone", "--quiet", "--bare", "--depth=1",
-					   "--origin=origin", "--",
-					   str_format(a, "%s.wiki.git", home), folder)};
 
 	if (!json_is_true(json_object_get(o->repository, "has_wiki")))
 		return err_set(e, ERR_REFUSED, "%s has no wiki; turn it on in its settings",
 			       o->link.repo);
-	if (!repo_open(a, o->gh->ws->root, wiki, e))
-		return false;
-	if (!git_run(wiki, &call, NULL, e))
-		return err_wrap(
-			e, "a wiki exists only once it has a page; if need be, add one at %s/wiki",
+	return clone_bare(a, str_format(a, "%s.wiki.git", home), folder, wiki, e) ||
+	       err_wrap(e, "a wiki exists only once it has a page; if need be, add one at %s/wiki",
 			home);
-	wiki->root = wiki->git_dir = folder;
-	env_set(a, &wiki->env, "GIT_DIR", folder);
-	return true;
-}
-
-static bool commit_page(const struct repo *wiki, const char *file, const char *text,
-			struct person author, const char **commit, struct err *e)
-{
-	struct commit_draft draft = {
-		.parents = {"HEAD"},
-		.message = str_format(wiki->arena, "Update %s", file),
-		.author = author,
-	};
-	const char *blob;
-
-	return git_line(wiki,
-			&(struct git_call){ARGV("hash-object", "-w", "--stdin"),
-					   .input = str_of(text)},
-			&blob, e) &&
-	       git_run(wiki, &(struct git_call){ARGV("read-tree", "HEAD")}, NULL, e) &&
-	       git_run(wiki,
-		       &(struct git_call){
-			       ARGV("update-index", "--add", "--cacheinfo", "100644", blob, file)},
-		       NULL, e) &&
-	       git_line(wiki, &(struct git_call){ARGV("write-tree")}, &draft.tree, e) &&
-	       git_commit(wiki, &draft, commit, e);
-}
-
-static bool push(const struct repo *wiki, const char *commit, struct err *e)
-{
-	const char *branch;
-
-	return git_line(wiki, &(struct git_call){ARGV("symbolic-ref", "HEAD")}, &branch, e) &&
-	       (git_run(wiki,
-			&(struct git_call){ARGV(WITH_GH_LOGIN, "push", "--quiet", "--", "origin",
-						str_format(wiki->arena, "%s:%s", commit, branch))},
-			NULL, e) ||
-		err_wrap(e, "the wiki may be as it was; run this again"));
 }
 
 static bool update(struct outlet *o, const struct wiki_page *page, const char *folder,
@@ -69,11 +26,13 @@ static bool update(struct outlet *o, const struct wiki_page *page, const char *f
 	struct workspace *ws = o->gh->ws;
 	const char *file = str_format(ws->arena, "%s.md", page->name);
 	const char *text = outlet_text(o, page->text, PROSE_PAGE);
+	struct commit_draft draft = {.message = str_format(ws->arena, "Update %s", file),
+				     .author = page->author};
+	struct bare_clone wiki = {.credential_helper = GH_LOGIN};
 	const char *commit;
-	struct repo wiki;
 	struct blob *old;
 
-	if (!clone(o, folder, &wiki, e) || !git_read_files(&wiki, "HEAD", ARGV(file), &old, e))
+	if (!clone(o, folder, &wiki, e) || !git_read_files(&wiki.repo, "HEAD", ARGV(file), &old, e))
 		return false;
 	*changed = !str_equal(old->text, text);
 	if (old->text && !page->force && strncmp(old->text, text, strcspn(text, "\n")) != 0)
@@ -82,8 +41,10 @@ static bool update(struct outlet *o, const struct wiki_page *page, const char *f
 			"the wiki's page %s was not made by dacli; add --force to replace it",
 			page->name);
 	return !*changed || ws->dry_run ||
-	       (commit_page(&wiki, file, text, page->author, &commit, e) &&
-		outlet_confirm(o, false, e) && push(&wiki, commit, e));
+	       (clone_commit_file(&wiki, file, text, &draft, &commit, e) &&
+		outlet_confirm(o, false, e) &&
+		(clone_push(&wiki, commit, e) ||
+		 err_wrap(e, "the wiki may be as it was; run this again")));
 }
 
 bool wiki_publish(struct outlet *o, const struct wiki_page *page, struct datum *result,
