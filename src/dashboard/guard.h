@@ -6,8 +6,9 @@
 #include "base/vec.h"
 
 /*
- * A click puts the printed address on the browser's command line, where others can read it. So its
- * secret is a ticket, which is exchanged once for a key that only that browser has seen.
+ * A click puts the printed address on the browser's command line, where others can read it. So it
+ * is shown for pasting, and its secret is a ticket, which is exchanged once for a key that only
+ * that browser has seen.
  */
 struct pass {
 	const char *ticket;

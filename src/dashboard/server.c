@@ -5,6 +5,7 @@
 #include <netinet/in.h>
 #include <poll.h>
 #include <sys/param.h>
+#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/fs.h"
@@ -84,8 +85,8 @@ static bool announce(struct server *server)
 	put_int(result, "port", server->port);
 	if (server->prints_json)
 		datum_print(result, stdout);
-	else
-		puts(url);
+	else /* A terminal makes no link of it without the scheme: see guard.h. */
+		puts(isatty(STDOUT_FILENO) ? str_after(url, "http://") : url);
 	return fflush(stdout) == 0;
 }
 

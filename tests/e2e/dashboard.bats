@@ -99,6 +99,13 @@ answers() {
 	answers 200 "$URL"
 	read -rt 0 -u "${idle[130]}" # closed already, where a full server would only now have taken it
 	stop
+
+	# On a terminal it has no scheme, so that it is no link.
+	start script -qefc 'echo $$ >../server; exec dacli dashboard' /dev/null
+	wait_until grep -qs 'Ctrl-C stops' "$BATS_TEST_TMPDIR/output.$PID"
+	answers 303 "$(grep -oE '^127\.0\.0\.1:[0-9]+/[0-9a-f]{32}/' "$BATS_TEST_TMPDIR/output.$PID")"
+	kill "$(<../server)"
+	finish 0
 }
 
 @test "an agent can neither start it nor read it, and a huge change is shown in part" {
