@@ -226,6 +226,8 @@ static bool run_api(struct gh *gh, const struct exchange *x, bool allows_escapes
 	if (x->body)
 		strv_extend(a, &args,
 			    ARGV("--header", "Content-Type: application/json", "--input", "-"));
+	if (gh->host)
+		strv_extend(a, &args, ARGV("--hostname", gh->host));
 	if (x->take_page)
 		strv_push(a, &args, "--paginate");
 	if (allows_escapes)

@@ -32,11 +32,7 @@ bool repo_name_check(const char *name, struct err *e)
 
 bool host_name_check(const char *name, struct err *e)
 {
-	const char *rest = name + name_length(name);
-	int port;
-
-	return (isalnum((unsigned char)*name) &&
-		(!*rest || (*rest == ':' && str_to_int(str_of(rest + 1), &port)))) ||
+	return (isalnum((unsigned char)*name) && !name[name_length(name)]) ||
 	       err_set(e, ERR_USAGE, "'%s' is not a host's name; write it as github.example.com",
 		       name);
 }

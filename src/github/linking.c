@@ -106,13 +106,14 @@ static bool locate(struct workspace *ws, const struct link *before, struct link 
 	return true;
 }
 
+/* NULL for one with a port, which gh takes only from GH_HOST. */
 static const char *host_that_answered(const struct outlet *o)
 {
 	const char *chosen = str_or(o->link.host, getenv("GH_HOST"));
 	struct link seen;
 
 	if (chosen && *chosen)
-		return chosen;
+		return strchr(chosen, ':') ? NULL : chosen;
 	return parse_url(o->gh->ws->arena, str_or(js_get(o->repository, "html_url"), ""), &seen)
 		       ? seen.host
 		       : NULL;

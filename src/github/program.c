@@ -64,8 +64,6 @@ bool gh_run(struct gh *gh, const struct gh_call *call, struct proc_result *r, st
 	strv_extend(a, &env, (const char *const *)environ);
 	for (; *settings; settings += 2)
 		env_set(a, &env, settings[0], settings[1]);
-	if (gh->host)
-		env_set(a, &env, "GH_HOST", gh->host);
 
 	const struct proc_spec spec = {argv.items, env.items, .input = str_of(call->input),
 				       .timeout_ms = GH_TIMEOUT_MS};
