@@ -233,11 +233,13 @@ bool parcel_send(struct parcel *p, const struct merge_queue *queue, struct err *
 bool parcel_preview_pull(struct parcel *p, struct err *e)
 {
 	const struct offer offer = offer_of(p, NULL);
+	struct outlet *outlet = &p->forge->outlet;
 	struct pull_draft draft;
 
 	if (!pull_text(p->forge, &offer, &draft, e))
 		return false;
 	report_step(p->runner->ws->report, "would push %s to %s, for the pull request: %s\n%s",
-		    offer.branch, p->forge->name, draft.title, draft.body);
+		    offer.branch, p->forge->name, outlet_text(outlet, draft.title, PROSE_TITLE),
+		    outlet_body(outlet, &(struct outward){.closes = draft.closes}, draft.body));
 	return true;
 }

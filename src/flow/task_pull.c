@@ -105,11 +105,21 @@ bool task_pull_take_in(struct forge *forge, struct task *t, struct branch *branc
 }
 
 /* GitHub keeps the commits of a pull request that is over, so nothing is lost with its branch. */
-static void drop_remote_branch(const struct forge *forge, const struct pull *pull)
+static bool drop_remote_branch(struct forge *forge, const struct pull *pull, struct err *e)
 {
 	struct err gone_or_moved;
+	bool is_base;
 
+	if (!forge_done(forge,
+			pulls_exist_into(&forge->gh, &forge->outlet.link, pull->head, &is_base, e)))
+		return false;
+	if (is_base)
+		return err_set(e, ERR_REFUSED,
+			       "deleting the old %s on GitHub would close the pull requests into "
+			       "it; give them another base",
+			       pull->head);
 	push_removal(&forge->runner->repo, pull->head, pull->head_commit, &gone_or_moved);
+	return true;
 }
 
 static bool push(struct forge *forge, const struct offer *offer, const struct pull *pull,
@@ -123,8 +133,10 @@ static bool push(struct forge *forge, const struct offer *offer, const struct pu
 	    !forge_vet_history(repo, &(struct branch){offer->branch, offer->head}, e) ||
 	    !outlet_confirm(&forge->outlet, false, e))
 		return false;
-	if (pull && pull->state != PULL_OPEN && !git_contains(repo, offer->head, pull->head_commit))
-		drop_remote_branch(forge, pull);
+	if (pull && pull->state != PULL_OPEN &&
+	    !git_contains(repo, offer->head, pull->head_commit) &&
+	    !drop_remote_branch(forge, pull, e))
+		return false;
 	return push_commit(repo, offer->branch, offer->head, e);
 }
 
@@ -190,7 +202,8 @@ bool task_pull_merge(struct forge *forge, const struct offer *offer, const struc
 	if (!plan_merge(forge, offer, *pull, &merge, e) ||
 	    !forge_done(forge, pull_merge(&forge->outlet, &merge, pull, e)))
 		return false;
-	drop_remote_branch(forge, *pull);
+	if (!drop_remote_branch(forge, *pull, e))
+		report_step(forge->runner->ws->report, "the branch is kept: %s", e->text);
 	return (forge_follow(forge, e) ||
 		err_wrap(e, "pull request #%d is merged", (*pull)->number)) &&
 	       note_merged(forge, offer->task, &(struct branch){offer->branch, offer->head}, *pull,

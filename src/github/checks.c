@@ -98,6 +98,8 @@ static enum check_state sum_up(struct arena *a, const struct pull *pull,
 	vec_each (check, required)
 		if (state_of(pull, check) == CHECK_ABSENT)
 			strv_push_unique(a, &by_state[CHECK_PENDING], short_name(a, check->name));
+	if (pull->running && !by_state[CHECK_PENDING].len)
+		strv_push(a, &by_state[CHECK_PENDING], short_name(a, pull->running));
 	while (state && !by_state[state].len)
 		state--;
 	*names = by_state[state];
@@ -113,6 +115,8 @@ static const char *hold_on(const struct pull *pull)
 		return "has a request for changes";
 	if (str_equal(pull->review, "REVIEW_REQUIRED"))
 		return "needs a review";
+	if (pull->presumes_retry && str_equal(pull->merge_state, "UNSTABLE"))
+		return "has two jobs of one name, and one did not pass";
 	return str_equal(pull->merge_state, "BLOCKED") ? "is held by a rule of its base" : NULL;
 }
 
@@ -181,7 +185,7 @@ static struct str output_of(struct gh *gh, const struct link *link, const struct
 
 	if (!check->id)
 		return str_of(check->description);
-	if (check->workflow &&
+	if (check->is_job &&
 	    gh_get_text(gh, link_path(a, link, "actions/jobs/%lld/logs", check->id), &log, &e))
 		return up_to_last_error(log);
 	if (!gh_get(gh, link_path(a, link, "check-runs/%lld", check->id), &run, &e))

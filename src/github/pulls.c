@@ -4,6 +4,7 @@
 
 #include "base/interrupt.h"
 #include "git/objects.h"
+#include "github/rollup.h"
 
 enum {
 	/* GitHub gives a query ten seconds, and checks are slow to gather. */
@@ -15,10 +16,7 @@ enum {
 const char *const check_state_names[] = {"absent", "passed", "stopped", "pending", "failed", NULL};
 const char *const pull_state_names[] = {"open", "closed", "merged", NULL};
 
-#define CHECKS_FIELDS                                                                              \
-	"pageInfo{hasNextPage endCursor} nodes{...on StatusContext{context state description} "    \
-	"...on CheckRun{name databaseId status conclusion "                                        \
-	"checkSuite{app{databaseId} workflowRun{event workflow{name}}}}}"
+#define CHECKS_FIELDS "pageInfo{hasNextPage endCursor} nodes{" ROLLUP_FIELDS "}"
 
 #define PULL_FRAGMENT                                                                              \
 	"fragment pull on PullRequest{id number url body state isDraft isCrossRepository "         \
@@ -49,43 +47,6 @@ static const char *commit_at(struct arena *a, const json_t *object, const char *
 	return oid && git_is_object_id(oid) ? oid : NULL;
 }
 
-static enum check_state state_of_check(const json_t *node)
-{
-	const char *word = str_or(js_get(node, "conclusion"), js_get(node, "state"));
-	const char *status = js_get(node, "status");
-
-	if (!word || (status && !str_equal(status, "COMPLETED")) ||
-	    str_index(ARGV("PENDING", "EXPECTED"), word) >= 0)
-		return CHECK_PENDING;
-	if (str_index(ARGV("SUCCESS", "NEUTRAL", "SKIPPED"), word) >= 0)
-		return CHECK_PASSED;
-	return str_index(ARGV("FAILURE", "ERROR", "TIMED_OUT"), word) >= 0 ? CHECK_FAILED
-									   : CHECK_STOPPED;
-}
-
-/* A check that was run again is listed each time. */
-static void add_check(struct arena *a, const json_t *node, struct pull *pull)
-{
-	const json_t *run = js_dig(node, ARGV("checkSuite", "workflowRun"));
-	const char *workflow = js_get(json_object_get(run, "workflow"), "name");
-	const struct pull_check check = {
-		str_or(js_copy(a, node, "name"), str_or(js_copy(a, node, "context"), "?")),
-		workflow ? str_format(a, "%s %s", workflow, str_or(js_get(run, "event"), ""))
-			 : NULL,
-		js_copy(a, node, "description"),
-		js_get_int(node, "databaseId"),
-		js_get_int(js_dig(node, ARGV("checkSuite", "app")), "databaseId"),
-		state_of_check(node)};
-
-	vec_each (known, &pull->checks)
-		if (str_equal(known->name, check.name) && known->app == check.app &&
-		    str_equal(known->workflow, check.workflow)) {
-			*known = known->id > check.id ? *known : check;
-			return;
-		}
-	vec_push(a, &pull->checks, check);
-}
-
 static bool read_checks(struct gh *gh, const struct link *link, const json_t *node,
 			struct pull *pull, struct err *e)
 {
@@ -107,8 +68,7 @@ static bool read_checks(struct gh *gh, const struct link *link, const json_t *no
 				   &nodes, e))
 			return false;
 	}
-	for (size_t i = 0; i < json_array_size(nodes); i++)
-		add_check(a, json_array_get(nodes, i), pull);
+	rollup_read(a, nodes, pull);
 	return true;
 }
 
@@ -219,6 +179,21 @@ bool pull_find(struct gh *gh, const struct link *link, const char *branch, const
 	if (!pulls_find(gh, link, &(strv){&branch, 1}, &pulls, e))
 		return false;
 	*pull = map_get(&pulls, branch);
+	return true;
+}
+
+bool pulls_exist_into(struct gh *gh, const struct link *link, const char *branch, bool *exist,
+		      struct err *e)
+{
+	struct arena *a = gh->ws->arena;
+	const json_t *pulls;
+
+	gh_turn_to(gh, link->host);
+	if (!gh_get(gh,
+		    link_path(a, link, "pulls?state=open&base=%s&per_page=1", gh_escape(a, branch)),
+		    &pulls, e))
+		return false;
+	*exist = json_array_size(pulls);
 	return true;
 }
 

@@ -17,10 +17,10 @@ extern const char *const check_state_names[];
 /* A check run or a commit status. */
 struct pull_check {
 	const char *name;
-	const char *workflow;	 /* with its event; NULL outside GitHub Actions */
 	const char *description; /* of a status, or NULL */
 	long long id, app;	 /* 0 for a status */
 	enum check_state state;
+	bool is_job; /* of GitHub Actions, so it has a log */
 };
 
 enum pull_state {
@@ -42,6 +42,8 @@ struct pull {
 	const char *merge_state;       /* GitHub's word, such as CLEAN, BLOCKED, BEHIND or DIRTY */
 	const char *review;	       /* APPROVED, CHANGES_REQUESTED, REVIEW_REQUIRED or NULL */
 	VEC(struct pull_check) checks; /* of head_commit: the latest run of each */
+	const char *running;	       /* a workflow that has not ended, or NULL */
+	bool presumes_retry; /* a job that did not pass is left out, for a later one of its name */
 };
 
 /*
@@ -53,6 +55,10 @@ bool pulls_find(struct gh *gh, const struct link *link, const strv *branches, st
 /* *pull is NULL if there is none. */
 bool pull_find(struct gh *gh, const struct link *link, const char *branch, const struct pull **pull,
 	       struct err *e);
+
+/* Whether any open one has `branch` as its base. Deleting the branch would close it. */
+bool pulls_exist_into(struct gh *gh, const struct link *link, const char *branch, bool *exist,
+		      struct err *e);
 
 /* GitHub works out whether an open one may be merged only after it has been asked. */
 bool pull_is_unsettled(const struct pull *pull);

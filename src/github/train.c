@@ -167,18 +167,17 @@ static bool find_reason_to_keep(struct journey *j, const char *landed, struct er
 	const struct train *train = &j->train;
 	const char *name = gh_escape(a, train->source);
 	const json_t *branch;
-	const json_t *pulls;
+	bool is_base;
 
 	if (!gh_get(j->outlet.gh, link_path(a, &train->link, "branches/%s", name), &branch, e) ||
-	    !gh_get(j->outlet.gh, link_path(a, &train->link, "pulls?state=open&base=%s", name),
-		    &pulls, e))
+	    !pulls_exist_into(j->outlet.gh, &train->link, train->source, &is_base, e))
 		return false;
 	if (str_equal(train->source, js_get(j->outlet.repository, "default_branch")) ||
 	    str_equal(train->source, project_landing(j->request->project).base))
 		j->kept_because = "work lands on it";
 	else if (!json_is_false(json_object_get(branch, "protected")))
 		j->kept_because = "it is protected";
-	else if (json_array_size(pulls))
+	else if (is_base)
 		j->kept_because = "pull requests into it are open";
 	else if (!str_equal(j->source_now, train->source_commit) ||
 		 !git_contains(&j->repo, landed, train->source_commit))

@@ -19,6 +19,7 @@ setup() {
 	before=$(tree_digest)
 	run -0 dacli pr --task 1 --dry-run
 	assert_contains "$output" "would push $BRANCH to acme/widgets"
+	assert_contains "$output" "fixes issue #9 in ."
 	assert_equal "$(tree_digest) $(writes)" "$before "
 	prints orphaned json .state pr status --task 1
 
@@ -109,6 +110,29 @@ fault('PUT ', None, then=lambda: repo.git('branch', '-f', '$BRANCH', 'pushed-mea
 	assert_equal "$(git log -1 --format=%s) $(<answer.txt)" "Fix the answer (#1) 42 and more"
 	assert_equal "$(task_field 1 status)$(task_branches)$(git -C "$ORIGIN" branch --list 'dacli/*')" "done"
 	prints merged json .state pr status --task 1
+}
+
+@test "no check hides behind another of its name, and a merge closes no stacked pull request" {
+	# beside_a_failure OPTIONS: of a job that passes, after one of the same name that failed.
+	beside_a_failure() {
+		hub "repo.tables['check_runs'].clear()
+add_check(repo, '$BRANCH', 'test', 'FAILURE', suite=1, end=5); add_check(repo, '$BRANCH', 'test', $1)"
+		json .reason pr status --task 1 | cut -d' ' -f4-
+	}
+
+	dacli pr --task 1
+	prints "fails its checks (test)" beside_a_failure "suite=1, start=4"
+	prints "fails its checks (test)" beside_a_failure "'SKIPPED', suite=1, start=5"
+	prints "fails its checks (test)" beside_a_failure "workflow=2, start=6"
+	prints "waits for its checks (CI)" beside_a_failure "suite_status='IN_PROGRESS'"
+	hub "pull(repo, 1)['merge_state'] = 'UNSTABLE'"
+	prints "has two jobs of one name, and one did not pass" beside_a_failure "suite=1, start=6"
+
+	commit_to "$ORIGIN" stacked more.txt more "$BRANCH"
+	hub "pull(repo, 1)['merge_state'] = 'CLEAN'; add_pull(repo, 'stacked', '$BRANCH')"
+	exits 0 "the branch is kept" dacli pr land --task 1
+	assert_landed
+	git -C "$ORIGIN" rev-parse --verify "$BRANCH"
 }
 
 @test "ship --pr checks each task on the trunk that it will meet" {

@@ -36,11 +36,15 @@ def add_pull(repo, head, base="main", title="By hand", body="", draft=False, for
 
 
 @control
-def add_check(repo, branch, name, conclusion="SUCCESS", log=None, app=ACTIONS_APP):
-    """On the branch's head. No conclusion is a run under way, and no app a commit status."""
+def add_check(repo, branch, name, conclusion="SUCCESS", log=None, app=ACTIONS_APP, **job):
+    """On the branch's head. No conclusion is a run under way, and no app a commit status.
+
+    A job has a `workflow`, a `suite` (its own by default), and the minutes of its `start` and `end`.
+    """
     runs = repo.tables["check_runs"]
     runs[len(runs) + 1] = {"sha": tip(repo, branch), "name": name, "conclusion": conclusion,
-                           "log": log, "app": app}
+                           "log": log, "app": app, "workflow": 1, "suite": 1000 + len(runs),
+                           "suite_status": "COMPLETED", "start": 0, "end": 1, **job}
 
 
 @control
@@ -57,10 +61,14 @@ def checks_of(repo, sha):
             yield {"context": run["name"], "state": run["conclusion"] or "PENDING",
                    "description": run["log"]}
             continue
-        workflow = {"event": "pull_request", "workflow": {"name": "CI"}}
+        workflow = {"event": "pull_request",
+                    "workflow": {"name": "CI", "databaseId": run["workflow"]}}
         yield {"name": run["name"], "databaseId": number, "conclusion": run["conclusion"],
                "status": "COMPLETED" if run["conclusion"] else "IN_PROGRESS",
-               "checkSuite": {"app": {"databaseId": run["app"]},
+               "startedAt": f"2027-01-01T00:{run['start']:02}:00Z",
+               "completedAt": run["conclusion"] and f"2027-01-01T00:{run['end']:02}:00Z",
+               "checkSuite": {"app": {"databaseId": run["app"]}, "databaseId": run["suite"],
+                              "status": run["suite_status"],
                               "workflowRun": workflow if run["app"] == ACTIONS_APP else None}}
 
 
