@@ -134,21 +134,54 @@ static bool reach_in(const struct repo *repo, const char *commit, const strv *ch
 			       reach, e);
 }
 
-static bool has_recipe(const struct reach *reach, const struct recipe *wanted)
+/* More commands after `&&` can only make a line harder to pass. An argument can narrow it. */
+static bool still_does(const char *now, const char *before)
 {
-	vec_each (recipe, &reach->recipes)
-		if (str_equal(recipe->file, wanted->file) && str_equal(recipe->text, wanted->text))
+	const char *added = str_after(now, before);
+
+	if (!added || (*added && !str_after(added, " && ")))
+		return false;
+	for (const char *sign; (sign = strpbrk(added, "&|;\n")); added = sign + strlen("&&"))
+		if (!str_after(sign, "&&"))
+			return false;
+	return true;
+}
+
+static bool has_step(const struct reach *reach, const char *text,
+		     bool (*fits)(const char *, const char *))
+{
+	vec_each (step, &reach->steps)
+		if (fits(step->text, text))
 			return true;
 	return false;
 }
 
-/* Whether the change makes a target that a check names mean something else. */
-static bool redefines_check(const struct reach *before, const struct reach *after, const char *path)
+enum redefinition {
+	CHECK_UNCHANGED,
+	CHECK_EXTENDED,
+	CHECK_REPLACED, /* it may then pass for every later task, whatever that does */
+};
+
+/* What the change does to the targets that the checks name. */
+static enum redefinition redefinition_by(const struct file_change *change,
+					 const struct reach *before, const struct reach *after)
 {
-	vec_each (recipe, &before->recipes)
-		if (str_equal(recipe->file, path) && !has_recipe(after, recipe))
-			return true;
-	return false;
+	enum redefinition found = CHECK_UNCHANGED;
+	bool shadows = false;
+
+	/* A new GNUmakefile takes the place of a Makefile without touching it. */
+	vec_each (step, &after->steps) {
+		if (!before->steps.len || !str_equal(step->file, change->path))
+			continue;
+		shadows = !change->old_mode;
+		if (!has_step(before, step->text, str_equal))
+			found = CHECK_EXTENDED;
+	}
+	vec_each (step, &before->steps)
+		if ((shadows || str_equal(step->file, change->path)) &&
+		    !has_step(after, step->text, still_does))
+			return CHECK_REPLACED;
+	return found;
 }
 
 /* `blobs` are the scripts as trunk has them, so that one reached through a link is known too. */
@@ -192,10 +225,7 @@ bool goalposts_find(const struct repo *repo, const char *trunk, const char *cand
 
 	vec_each (change, changes) {
 		const char *path = change->path;
-		/* A new GNUmakefile takes the place of a Makefile without touching it. */
-		bool redefines = redefines_check(&before, &after, path) ||
-				 (before.recipes.len && !change->old_mode &&
-				  redefines_check(&after, &before, path));
+		enum redefinition redefinition = redefinition_by(change, &before, &after);
 
 		if (path_matches_any(BUILD_FILES, path))
 			strv_push(a, &found->build_files, path);
@@ -207,12 +237,16 @@ bool goalposts_find(const struct repo *repo, const char *trunk, const char *cand
 			strv_push(a, &found->protected_paths,
 				  str_format(a, "%s (new; if it is built, have git ignore it)",
 					     path));
+		else if (redefinition == CHECK_REPLACED)
+			strv_push(a, &found->protected_paths,
+				  str_format(a, "%s (what the check runs)", path));
 		else if (runs || path_matches_any(CI_AND_AGENT_SETTINGS, path) ||
 			 autorun_covers(&autorun, &unasked.scripts, change) ||
 			 path_matches_any(rules->protected_globs.items, path))
 			strv_push(a, &found->protected_paths, path);
-		else if (redefines || (change->old_mode ? path_is_test(path)
-							: path_matches_any(TEST_SETTINGS, path)))
+		else if (redefinition == CHECK_EXTENDED ||
+			 (change->old_mode ? path_is_test(path)
+					   : path_matches_any(TEST_SETTINGS, path)))
 			vec_push(a, &found->tests, *change);
 	}
 	return true;

@@ -34,7 +34,10 @@ static strv words_of(struct arena *a, char *text)
 
 static void add_recipe_line(struct arena *a, struct make_rule *rule, const char *line)
 {
-	strv_push(a, &rule->recipe, line + strspn(line, PREFIXES));
+	size_t prefixes = strspn(line, PREFIXES);
+
+	strv_push(a, &rule->recipe,
+		  str_format(a, "%s%s", memchr(line, '-', prefixes) ? "-" : "", line + prefixes));
 }
 
 struct make_rule makefile_rule(struct arena *a, const char *text, const char *target)

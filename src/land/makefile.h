@@ -6,7 +6,7 @@
 struct make_rule {
 	bool exists;
 	strv prerequisites;
-	strv recipe; /* its lines, without their @, - and + */
+	strv recipe; /* its lines, without @ and +; one whose failure is ignored starts with - */
 };
 
 /* The names that make tries, in its order. */

@@ -56,6 +56,11 @@ static void add_script(struct tracer *t, const char *dir, const char *word)
 		strv_push_unique(t->arena, &t->reach->scripts, path);
 }
 
+static void add_step(struct tracer *t, const char *file, const char *text)
+{
+	vec_push(t->arena, &t->reach->steps, {file, str_dup(t->arena, str_of(text))});
+}
+
 static bool is_new_target(struct tracer *t, const char *file, const char *target)
 {
 	const char *key = str_format(t->arena, "%s:%s", file, str_or(target, ""));
@@ -90,20 +95,40 @@ static bool trace_target(struct tracer *t, const struct makefile *file, const ch
 
 	auto_arena struct arena scratch = {0};
 	struct make_rule rule = makefile_rule(&scratch, file->text, target);
-	if (named)
-		vec_push(t->arena, &t->reach->recipes,
-			 {file->path, rule.recipe.len
-					      ? str_join(t->arena, rule.recipe.items, "\n")
-					      : str_join(t->arena, rule.prerequisites.items, " ")});
-	vec_each (line, &rule.recipe)
-		if (!trace_line(t, makefile_expand(&scratch, &file->variables, &rule, *line),
-				file->dir, depth + 1))
+	vec_each (line, &rule.recipe) {
+		const char *expanded = makefile_expand(&scratch, &file->variables, &rule, *line);
+
+		if (named)
+			add_step(t, file->path, *line);
+		/* Its program may come from a variable. Those of its arguments grow with a project.
+		 */
+		if (named && **line == '$')
+			add_step(t, file->path,
+				 str_dup(&scratch,
+					 (struct str){expanded, strcspn(expanded, " \t")}));
+		if (!trace_line(t, expanded, file->dir, depth + 1))
 			return false;
+	}
+
 	/* A target that only gathers others means what they mean. */
-	vec_each (needed, &rule.prerequisites)
-		if (!trace_target(t, file, *needed, named && !rule.recipe.len, depth))
+	bool gathers = named && !rule.recipe.len;
+	vec_each (needed, &rule.prerequisites) {
+		if (gathers)
+			add_step(t, file->path, *needed);
+		if (!trace_target(t, file, *needed, gathers, depth))
 			return false;
+	}
 	return true;
+}
+
+/* What decides how every recipe of the file is run, and whether its failure counts. */
+static const char *manner_of(struct arena *a, const struct makefile *file)
+{
+	return str_format(a, "%s%s%s",
+			  makefile_expand(a, &file->variables, &(struct make_rule){0},
+					  "$(SHELL) $(.SHELLFLAGS) $(MAKEFLAGS)"),
+			  strstr(file->text, ".IGNORE") ? " .IGNORE" : "",
+			  strstr(file->text, ".ONESHELL") ? " .ONESHELL" : "");
 }
 
 static bool trace_make(struct tracer *t, const char **args, const char *dir, int depth)
@@ -128,11 +153,14 @@ static bool trace_make(struct tracer *t, const char **args, const char *dir, int
 		if (file.path && !t->read(t->context, file.path, &file.text, t->e))
 			return false;
 	}
+	if (!file.text)
+		return true;
 	file.variables = makefile_variables(t->arena, file.text);
+	add_step(t, file.path, manner_of(t->arena, &file));
 	if (!targets.len)
 		vec_push(t->arena, &targets, NULL);
 	vec_each (target, &targets)
-		if (file.text && !trace_target(t, &file, *target, true, depth))
+		if (!trace_target(t, &file, *target, true, depth))
 			return false;
 	return true;
 }
@@ -162,7 +190,7 @@ static bool trace_package_script(struct tracer *t, const char **args, const char
 
 		if (!script)
 			continue;
-		vec_push(t->arena, &t->reach->recipes, {path, str_dup(t->arena, str_of(script))});
+		add_step(t, path, script);
 		if (!trace_line(t, script, dir, depth + 1))
 			return false;
 	}

@@ -10,15 +10,15 @@
 /* Yields NULL for a file that is not there. */
 typedef bool file_reader(void *context, const char *path, const char **text, struct err *e);
 
-/* What a target that the check names stands for in a build file. */
-struct recipe {
+/* One part of what a target that the check names stands for, such as a line of its recipe. */
+struct step {
 	const char *file;
 	const char *text;
 };
 
 struct reach {
 	strv scripts; /* paths or globs from the repository's top; not all need exist */
-	VEC(struct recipe) recipes;
+	VEC(struct step) steps;
 };
 
 bool reach_of_checks(struct arena *a, const strv *checks, file_reader *read, void *context,

@@ -67,16 +67,20 @@ new_suite() {
 	assert_held "it changes the protected tools/judge"
 }
 
-@test "a make target that is redefined to pass waits" {
+# The work is right in each, so trunk's version passes too: it is later tasks that would go unchecked.
+@test "a make target that could pass without its old commands waits, and one that only grows lands" {
 	new_workspace
-	commit_file Makefile 'test:' $'\t./check.sh'
-	script_agent edit <<<'echo "test: ; true" >Makefile'
-	script_agent shadow <<<'echo "test: ; true" >GNUmakefile'
+	commit_file Makefile 'RUN = sh' 'test:' $'\t$(RUN) check.sh'
+	script_agent editor <<<'echo 42 >answer.txt; eval "$(dacli task show --json | jq -r .title)"'
 
-	run -3 dacli work "Edit it" --runtime edit
-	assert_held "it passes only with its own changes to Makefile"
-	run -3 dacli work "Shadow it" --runtime shadow
-	assert_contains "$output" "it passes only with its own changes to GNUmakefile"
+	for edit in 'echo "test: ; true" >GNUmakefile' 'sed -i "3s/$/ \&\& true || true/" Makefile' \
+		'sed -i "3s/\t/\t-/" Makefile' 'sed -i s/=.sh/=true/ Makefile' 'echo .IGNORE: >>Makefile'; do
+		run -3 dacli work "$edit" --verify 'make test'
+		assert_contains "$output" "akefile (what the check runs)"
+	done
+	assert_not_landed
+	run -0 dacli work 'sed -i "3s/$/ \&\& test -e answer.txt\n\ttrue/" Makefile' --verify 'make test'
+	assert_contains "$output" "with trunk's tests: "
 }
 
 @test "a file that the check only reads is not protected" {

@@ -29,7 +29,7 @@ static void assert_expands(const char *text, const char *line, const char *expec
 static void rules_for_one_target_are_merged(UNUSED void **state)
 {
 	assert_rule("test: a # b\n\t@one\n\n# c: d\n\t-two\nx: y\n\tno\ncheck test:: e; three\n",
-		    "test", "a e: one; two; three");
+		    "test", "a e: one; -two; three");
 	assert_rule("test: a \\\r\n b\r\n\tone \\\r\nmore\r\n", "test", "a b: one more");
 }
 

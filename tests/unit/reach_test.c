@@ -94,9 +94,10 @@ static void only_what_a_named_target_stands_for_is_a_recipe(UNUSED void **state)
 	struct reach reach = reach_of(&a, "make all");
 	strv texts = {0};
 
-	vec_each (recipe, &reach.recipes)
-		strv_push(&a, &texts, recipe->text);
-	assert_string_equal(str_join(&a, texts.items, "; "), "test; $(PY) run.py");
+	vec_each (step, &reach.steps)
+		strv_push(&a, &texts, step->text);
+	assert_string_equal(str_join(&a, texts.items, "; "),
+			    "sh $(.SHELLFLAGS) $(MAKEFLAGS); test; $(PY) run.py; python3");
 }
 
 int main(void)
