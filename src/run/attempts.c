@@ -4,6 +4,7 @@
 #include <sys/random.h>
 
 #include "base/clock.h"
+#include "base/text.h"
 #include "run/cooldown.h"
 #include "run/ledger.h"
 #include "run/record.h"
@@ -161,7 +162,7 @@ static bool find_runtime(struct run_request *request, struct launch *launch, int
 	for (;; *tries = 0) {
 		if (*tries == config_number(request->runner->ws, CONFIG_PROVIDER_ATTEMPTS))
 			err_format(e, ERR_FAILED, "runtime %s has failed %d time%s",
-				   launch->adapter.name, *tries, *tries == 1 ? "" : "s");
+				   launch->adapter.name, *tries, text_plural((size_t)*tries));
 		else if (await_runtime(request, e))
 			return true;
 		if (e->kind == ERR_INTERRUPTED || !fall_back(request, launch, e))

@@ -3,6 +3,9 @@
 #include "base/fs.h"
 #include "base/id.h"
 #include "base/text.h"
+#include "git/history.h"
+#include "run/directives.h"
+#include "run/privacy.h"
 #include "run/record.h"
 #include "store/config.h"
 #include "store/value.h"
@@ -47,7 +50,8 @@ static void add_prose(const struct workspace *ws, struct buf *message, const cha
 bool attribution_leave_message(const struct workspace *ws, const char *run, const char *message,
 			       struct err *e)
 {
-	return record_write(ws, run, MESSAGE_FILE, str_of(message), e);
+	return record_write(ws, run, MESSAGE_FILE, str_of(directives_disarm(ws->arena, message)),
+			    e);
 }
 
 static const char *message_of_run(const struct workspace *ws, const char *run)
@@ -64,17 +68,19 @@ static const char *message_of_run(const struct workspace *ws, const char *run)
 
 struct commit_draft attributed_commit(const struct workspace *ws, const struct lease *lease)
 {
+	struct scrubber scrubber = scrubber_for(ws);
+	const char *model = lease->model ? scrub_private(&scrubber, lease->model) : NULL;
 	const char *const trailers[][2] = {
-		{"Agent", lease->agent},     {"Role", lease->role},   {"Task", lease->task},
-		{"Runtime", lease->runtime}, {"Model", lease->model}, {"Run", lease->run},
+		{"Agent", lease->agent},     {"Role", lease->role}, {"Task", lease->task},
+		{"Runtime", lease->runtime}, {"Model", model},	    {"Run", lease->run},
 	};
 	const char *prose = lease->message ? lease->message : message_of_run(ws, lease->run);
 	struct buf message = {ws->arena};
 
 	if (prose)
-		add_prose(ws, &message, prose);
+		add_prose(ws, &message, scrub_private(&scrubber, prose));
 	else
-		add_line(&message, lease->title);
+		add_line(&message, scrub_private(&scrubber, str_or(lease->title, "")));
 	add_line(&message, "");
 	for (size_t i = 0; i < COUNT_OF(trailers); i++)
 		if (trailers[i][1])
@@ -94,17 +100,14 @@ static bool read_trailers(const struct workspace *ws, const struct repo *repo, c
 			  const char *to, trailer_sets *sets, struct err *e)
 {
 	struct arena *a = ws->arena;
-	const struct git_call call = {ARGV("rev-list", "--first-parent", "--no-commit-header",
-					   "--format=%b%x00", "--fixed-strings",
-					   str_format(a, "--grep=%s: ", trailer_key(ws, "Agent")),
-					   to, "--not", from, "--")};
-	strv bodies;
+	commit_body_list commits;
 
 	*sets = (trailer_sets){0};
-	if (!git_fields(repo, &call, &bodies, e))
+	if (!git_bodies_with(repo, ARGV("--first-parent", to, "--not", from),
+			     str_format(a, "%s: ", trailer_key(ws, "Agent")), &commits, e))
 		return false;
-	vec_each (body, &bodies) {
-		struct str rest = str_of(*body);
+	vec_each (commit, &commits) {
+		struct str rest = str_of(commit->body);
 		strv trailers = {0};
 
 		for (struct str line; str_next(&rest, '\n', &line);)
@@ -156,17 +159,11 @@ bool attribution_tasks(const struct workspace *ws, const struct repo *repo, cons
 		       const char *to, strv *tasks, struct err *e)
 {
 	struct arena *a = ws->arena;
-	const char *format = str_format(a, "--format=%%(trailers:key=%s,valueonly,unfold)",
-					trailer_key(ws, "Task"));
-	const struct git_call call = {ARGV("rev-list", "--reverse", "--no-commit-header", format,
-					   to, "--not", from, "--")};
-	const char *listing;
+	strv names;
 
 	*tasks = (strv){0};
-	if (!git_line(repo, &call, &listing, e))
+	if (!git_trailer_values(repo, from, to, trailer_key(ws, "Task"), &names, e))
 		return false;
-
-	strv names = strv_split(a, listing, '\n');
 	vec_each (name, &names)
 		strv_push_unique(a, tasks, text_inert(a, str_of(*name), TEXT_ONE_LINE));
 	return true;

@@ -181,7 +181,7 @@ void kept_work_describe(const struct kept_work *kept, struct doc *outcome)
 {
 	struct arena *a = outcome->arena;
 	const char *size =
-		str_format(a, "%zu file%s changed", kept->files, kept->files == 1 ? "" : "s");
+		str_format(a, "%zu file%s changed", kept->files, text_plural(kept->files));
 
 	if (kept->refusal)
 		size = str_format(a, "%s, refused: %s", size, kept->refusal);

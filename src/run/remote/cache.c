@@ -283,20 +283,17 @@ bool cache_fill(const struct cache *c, const struct mission *m, struct uplink *u
 	vec_each (commit, &commits)
 		if (!write_ref(c->repo, HAVES, *commit, *commit, e))
 			return false;
-	if (!drop_stale_snapshots(c, &untidy) ||
-	    !git_run(c->repo, &(struct git_call){ARGV("gc", "--auto", "--quiet")}, NULL, &untidy))
+	if (!drop_stale_snapshots(c, &untidy) || !git_tidy(c->repo, &untidy))
 		report_warning(c->ws->report, "cannot tidy the cache: %s", untidy.text);
 	return true;
 }
 
 bool cache_forget_if_damaged(const struct cache *c)
 {
-	const struct git_call walk = {
-		ARGV("rev-list", "--objects", "--quiet", "--tags", "--glob", HAVES)};
 	auto_close int turn = -1;
 	struct err e;
 
 	return c->repo->git_dir && lock_wait(c->ws, "fetch", &turn, &e) &&
-	       !git_run(c->repo, &walk, NULL, &e) && fs_unlink(git_path(c, "packed-refs"), &e) &&
-	       fs_remove_tree(git_path(c, HAVES), &e);
+	       !git_require_whole(c->repo, HAVES, &e) &&
+	       fs_unlink(git_path(c, "packed-refs"), &e) && fs_remove_tree(git_path(c, HAVES), &e);
 }

@@ -6,6 +6,7 @@
 #include "base/env.h"
 #include "base/fs.h"
 #include "base/path.h"
+#include "git/config.h"
 #include "git/pack.h"
 #include "run/remote/fields.h"
 #include "store/config.h"
@@ -73,24 +74,6 @@ static const char *repository_id(struct arena *a, const struct repo *repo, const
 	return digest + strlen(digest) - REPOSITORY_ID_LENGTH;
 }
 
-/* Where git looks for the user's own ignore rules. */
-static bool find_user_ignores(const struct repo *repo, const char **path, struct err *e)
-{
-	const struct git_call call = {ARGV("config", "--type=path", "core.excludesFile"),
-				      .may_say_no = true};
-	const char *xdg = getenv("XDG_CONFIG_HOME");
-	struct arena *a = repo->arena;
-
-	if (!git_line(repo, &call, path, e))
-		return false;
-	if (!*path)
-		*path = xdg && *xdg ? path_join(a, xdg, "git/ignore")
-				    : path_join(a, env_home(), ".config/git/ignore");
-	if (**path != '/')
-		*path = path_join(a, repo->root, *path);
-	return true;
-}
-
 static bool read_git_file(const struct repo *repo, const char *name, struct str *text,
 			  struct err *e)
 {
@@ -105,7 +88,7 @@ static bool read_ignores(const struct repo *repo, struct str *rules, struct err 
 	struct str local;
 	const char *path;
 
-	if (!find_user_ignores(repo, &path, e) || !read_git_file(repo, "info/exclude", &local, e) ||
+	if (!git_user_ignores(repo, &path, e) || !read_git_file(repo, "info/exclude", &local, e) ||
 	    (fs_is_file(path) && !fs_read(repo->arena, path, GIT_FILE_MAX_BYTES, &users, e)))
 		return false;
 	*rules = str_of(str_format(repo->arena, "%s\n%s", users.ptr, str_or(local.ptr, "")));
