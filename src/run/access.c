@@ -68,6 +68,22 @@ static bool is_toolchain(const struct toolchain_table *table, const struct launc
 	return toolchain_overlaps(table, ARGV("installed", "python_sites", "writes"), real);
 }
 
+/* See show_files_above: such a file is hidden only for what it holds. */
+static bool stops_tools(const struct toolchain_table *table, const struct launch_plan *plan,
+			const char *real)
+{
+	strv names = toolchain_items(table, "sought_above");
+
+	vec_each (name, &names) {
+		const char *tail = str_format(plan->arena, "/%s", *name);
+
+		if (str_ends(real, tail) &&
+		    strncmp(plan->cwd, real, strlen(real) - strlen(*name)) == 0)
+			return backend_in_use() == BACKEND_LANDLOCK;
+	}
+	return false;
+}
+
 static const char *objection(const struct workspace *ws, const struct launch_plan *plan,
 			     const char *real, bool to_write)
 {
@@ -76,6 +92,11 @@ static const char *objection(const struct workspace *ws, const struct launch_pla
 
 	if (path_within(str_or(fs_realpath(a, env_home()), "/"), real) || !real[1])
 		return "it holds your whole home folder";
+	if (!to_write && stops_tools(&table, plan, real))
+		return "it may hold a login, and under Landlock a tool stops at it; move the login "
+		       "out "
+		       "(Cargo's to credentials.toml, and its [env] to the project), or use "
+		       "bubblewrap";
 	if (overlap(real, fs_realpath(a, ws->root)) || overlap(real, plan->original))
 		return "a run has its own checkout, with only what is committed";
 	for (size_t i = 0; i < COUNT_OF(MACHINE); i++)

@@ -6,6 +6,8 @@
 #include "base/env.h"
 #include "base/fs.h"
 #include "base/path.h"
+#include "run/credentials.h"
+#include "run/python.h"
 #include "sandbox/backend.h"
 #include "sandbox/programs.h"
 #include "store/value.h"
@@ -96,25 +98,54 @@ static bool has_login_on_file(const struct toolchain_table *table, const struct 
 }
 
 /*
+ * A manifest names packages such as jsonwebtoken, so words prove nothing in it. What counts is a
+ * secret that the run's own copy lacks.
+ */
+static bool is_harmless_manifest(const struct toolchain_table *table,
+				 const struct launch_plan *plan, const char *path)
+{
+	struct arena *a = plan->arena;
+	const char *name = plan->original ? str_after(str_after(path, plan->original), "/") : NULL;
+	strv manifests = toolchain_items(table, "manifests");
+	struct secrets secrets = {a};
+	struct err unreadable;
+	struct str text;
+	struct str copy;
+
+	if (!name || !strv_has(&manifests, name) ||
+	    !fs_read(a, path, SETTINGS_MAX_BYTES, &text, &unreadable) ||
+	    !fs_read(a, path_join(a, plan->cwd, name), SETTINGS_MAX_BYTES, &copy, &unreadable))
+		return false;
+	credentials_in_file(&secrets, text);
+	vec_each (secret, &secrets.values)
+		if (!strstr(copy.ptr, *secret))
+			return false;
+	return true;
+}
+
+/*
  * Landlock cannot make a file look absent, and a tool that searches the folders above the checkout
  * gives up at one that it finds but cannot read.
  */
 static void show_files_above(const struct toolchain_table *table, struct launch_plan *plan)
 {
 	struct arena *a = plan->arena;
-	strv names = toolchain_items(table, "sought_above");
+	strv sought = toolchain_items(table, "sought_above");
+	strv names = toolchain_items(table, "manifests");
 
+	vec_each (name, &sought)
+		strv_push_unique(a, &names, *name);
 	for (const char *dir = path_dir(a, plan->cwd); dir[1]; dir = path_dir(a, dir))
 		vec_each (name, &names) {
 			const char *path = path_join(a, dir, *name);
-
 			if (!fs_is_file(path))
 				continue;
 
 			/* A link in the repository may be an agent's, and lead anywhere. */
 			bool is_planted = plan->original && path_within(path, plan->original) &&
 					  !str_equal(fs_realpath(a, path), path);
-			if (!is_planted && !holds_login(a, path))
+			if (!is_planted && (is_harmless_manifest(table, plan, path) ||
+					    (strv_has(&sought, *name) && !holds_login(a, path))))
 				plan_show(plan, path);
 		}
 }
@@ -173,6 +204,7 @@ void toolchains_show(struct launch_plan *plan)
 
 	vec_each (tool, &table.tools)
 		show_tool(&table, tool, plan);
+	python_follow_checkout(&table, plan);
 	if (backend_in_use() == BACKEND_LANDLOCK)
 		show_files_above(&table, plan);
 }

@@ -10,13 +10,6 @@
 #include "base/path.h"
 #include "base/proc.h"
 
-/* Build tools look for these in every folder above their own, and stop at one they cannot read. */
-static const char *const MANIFESTS[] = {
-	"Cargo.toml",	 ".cargo/config.toml", "package.json",
-	"tsconfig.json", "pyproject.toml",     "setup.cfg",
-	"tox.ini",	 "pytest.ini",	       ".editorconfig",
-};
-
 int landlock_abi(void)
 {
 	int abi =
@@ -44,31 +37,11 @@ static void redirect_java(const struct launch_plan *plan, const char *scratch, s
 		str_format(a, "-Djava.io.tmpdir=%s%s %s", scratch, home, str_or(given, "")));
 }
 
-/* The checkout lies inside the operator's, and Landlock cannot make a file seem absent. */
-static path_rule_list rules_with_manifests(const struct launch_plan *plan)
-{
-	struct arena *a = plan->arena;
-	struct launch_plan wider = {a};
-
-	for (size_t i = 0; plan->original && i < COUNT_OF(MANIFESTS); i++) {
-		const char *above = path_join(a, plan->original, MANIFESTS[i]);
-
-		/* Not through a link, which a landed change could point at anything. */
-		if (fs_is_file(path_join(a, plan->cwd, MANIFESTS[i])) && fs_is_file(above) &&
-		    str_equal(fs_realpath(a, above), above) &&
-		    plan_access(plan, above) == ACCESS_HIDDEN)
-			plan_add(&wider, ACCESS_READ, above);
-	}
-	vec_each (rule, &plan->rules)
-		vec_push(a, &wider.rules, *rule);
-	return plan_effective_rules(&wider);
-}
-
 bool landlock_prepare(const struct launch_plan *plan, strv *argv, strv *env, const char **scratch,
 		      struct err *e)
 {
 	struct arena *a = plan->arena;
-	path_rule_list rules = rules_with_manifests(plan);
+	path_rule_list rules = plan_effective_rules(plan);
 	int abi = landlock_abi();
 
 	if (abi < ABI_RENAME)

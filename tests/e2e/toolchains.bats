@@ -123,13 +123,35 @@ follow_advice() {
 
 @test "under Landlock, what a tool seeks above the checkout is readable unless it holds a login" {
 	hide_bwrap
-	write ./Cargo.toml '[package]'
+	write ./Cargo.toml '[package]' 'jsonwebtoken = "9"'
+	write ./setup.cfg '[upload]'
+	commit_all "Add the manifests"
+	echo 'password = hunter2-not-committed' >>setup.cfg
 	write ../.cargo/config.toml '[registry]' 'token = "hunter2"'
 	write ./private hunter2
 	ln -s private pyproject.toml
 
-	run -1 dacli sandbox try "cd '$PWD'; cat Cargo.toml '${PWD%/*}/.cargo/config.toml' pyproject.toml"
+	run -1 dacli sandbox try "cd '$PWD'; cat Cargo.toml '${PWD%/*}/.cargo/config.toml' pyproject.toml setup.cfg"
 
 	assert_contains "$output" '[package]'
+	assert_contains "$output" "credentials.toml"
 	assert_lacks "$output" hunter2
+}
+
+@test "a Python environment works from its copy, and an editable package is the run's own" {
+	write src/nested.py ''
+	write ./flat.py ''
+	write ./.worktreeinclude .venv/
+	write ./.gitignore .dacli/ .venv/
+	commit_all "Add the packages"
+	write .venv/pyvenv.cfg 'home = /bin'
+	write .venv/bin/tool "#!$PWD/.venv/bin/python" 'echo "path=${PYTHONPATH//$PWD/@}"'
+	write .venv/lib/python3/site-packages/nested.pth "$PWD/src" /usr 'import os'
+	write .venv/lib/python3/site-packages/__editable___flat_finder.py '' "MAPPING = {'flat': '$PWD/flat'}"
+	chmod +x .venv/bin/tool
+	ln -s "$BASH" .venv/bin/python
+
+	run -0 dacli sandbox try .venv/bin/tool
+
+	assert_contains "$output" "path=@/src:@"
 }
