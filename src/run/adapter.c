@@ -49,8 +49,11 @@ static bool load_preset(struct arena *a, const char *name, enum grant grant,
 
 	if (grant == GRANT_RW && asset_get("presets", writer))
 		name = writer;
-	return doc_parse(a, name, str_of(asset_get("presets", name)), &d, e) &&
-	       adapter_parse(a, name, &d, adapter, e);
+	if (!doc_parse(a, name, str_of(asset_get("presets", name)), &d, e) ||
+	    !adapter_parse(a, name, &d, adapter, e))
+		return false;
+	adapter->built_in = true;
+	return true;
 }
 
 /* The preset for a vendor's command, such as `claude`; or NULL. */

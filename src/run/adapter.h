@@ -21,6 +21,7 @@ struct adapter {
 	const char *binary;
 	const char *usage_format; /* NULL for plain text */
 	enum invoke_mode mode;
+	bool built_in; /* a preset, and no file of the workspace */
 	struct doc doc;
 	struct doc harness; /* built-in facts about its vendor, for keys that `doc` lacks */
 	strv limit_args;    /* only in a launch whose runtime holds --max-tokens */

@@ -8,8 +8,15 @@
 #include "base/proc.h"
 #include "base/text.h"
 #include "store/config.h"
+#include "store/consent.h"
 
 #define OPTIONS_WORD "{options}"
+
+/* With hosts, dacli keeps the queue itself, and the command has only to log in. */
+enum {
+	LOGIN_TIMEOUT_S = 2 * 60,
+	QUEUE_TIMEOUT_S = 24 * 60 * 60,
+};
 
 const struct named_kind EXECUTORS = {"executor", "executors", "see `dacli executor list`"};
 
@@ -86,11 +93,16 @@ static bool add_host(struct arena *a, struct executor *x, const char *entry, str
 
 static bool read_fields(const struct doc *d, struct executor *x, struct err *e)
 {
+	const char *patience = doc_get(d, "start_timeout");
 	strv hosts = doc_list(d, "hosts");
 
 	vec_each (entry, &hosts)
 		if (!add_host(d->arena, x, *entry, e))
 			return false;
+	x->start_timeout_s = x->hosts.len ? LOGIN_TIMEOUT_S : QUEUE_TIMEOUT_S;
+	if (patience && (!config_check(d->arena, CONFIG_DURATION, patience, e) ||
+			 !duration_parse(patience, &x->start_timeout_s)))
+		return err_wrap(e, "start_timeout");
 	vec_each (name, &x->env_passthrough)
 		if (!env_may_pass(*name, e))
 			return false;
@@ -192,8 +204,17 @@ bool executor_resolve(const struct workspace *ws, const char *wanted, const stru
 
 	struct executor *loaded = arena_new(ws->arena, struct executor);
 	*x = loaded;
-	return executor_load(ws, name, role, loaded, e) &&
-	       executor_is_installed(ws->arena, loaded, e);
+	return executor_load(ws, name, role, loaded, e) && executor_may_start(ws, loaded, e);
+}
+
+bool executor_may_start(const struct workspace *ws, const struct executor *x, struct err *e)
+{
+	return executor_is_installed(ws->arena, x, e) &&
+	       (x->built_in ||
+		consent_require(ws,
+				str_format(ws->arena, "executor %s runs a command with your access",
+					   x->name),
+				e));
 }
 
 bool executor_is_installed(struct arena *a, const struct executor *x, struct err *e)

@@ -30,6 +30,7 @@ struct executor {
 	const char *cache;   /* the worker's folder there, or NULL for its default */
 	bool through_shell;  /* the command hands its words to a shell there, as ssh does */
 	bool tracked_only;   /* its work needs no submodule and no included file */
+	int start_timeout_s; /* from starting the command until a worker answers */
 	strv env_passthrough;
 	VEC(struct host) hosts;
 	struct resources resources;
@@ -49,6 +50,8 @@ bool executor_resolve(const struct workspace *ws, const char *wanted, const stru
 
 /* Fails if this machine lacks the command. */
 bool executor_is_installed(struct arena *a, const struct executor *x, struct err *e);
+/* The same, and refuses a command that came with a clone: see store/consent.h. */
+bool executor_may_start(const struct workspace *ws, const struct executor *x, struct err *e);
 
 struct job_order {
 	const char *job;  /* what the scheduler's listing will call it */

@@ -3,6 +3,7 @@
 #include "plan/claims.h"
 #include "run/cooldown.h"
 #include "run/harness.h"
+#include "run/widening.h"
 #include "sandbox/backend.h"
 #include "store/config.h"
 
@@ -33,7 +34,8 @@ static bool resolve_runtime(const struct workspace *ws, struct launch *launch, s
 
 	if (!(name ? adapter_load(ws, name, launch->grant, adapter, e)
 		   : harness_choose(ws, &launch->options.harnesses, launch->grant, adapter, e)) ||
-	    !harness_permits(&launch->options.harnesses, adapter, e))
+	    !harness_permits(&launch->options.harnesses, adapter, e) ||
+	    !widening_permit_runtime(ws, adapter, e))
 		return false;
 	launch->program = adapter->binary; /* until its worker finds it */
 	if (!launch->executor && !launch_find_program(ws, launch, e))

@@ -4,6 +4,7 @@
 #include "base/interrupt.h"
 #include "plan/projects.h"
 #include "run/launch.h"
+#include "run/widening.h"
 #include "store/config.h"
 #include "store/lock.h"
 
@@ -31,6 +32,8 @@ bool runner_find_confinement(struct runner *runner, const struct executor *x, bo
 {
 	runner->cooperative = cooperative;
 	runner->untried = x && !cooperative;
+	if (!widening_permit_settings(runner->ws, e))
+		return false;
 	return runner->untried
 		       ? config_validate(runner->ws, e)
 		       : launch_find_confinement(runner->ws, cooperative, &runner->unconfined, e);

@@ -6,6 +6,7 @@
 #include "run/context.h"
 #include "run/outward.h"
 #include "run/probe_cache.h"
+#include "run/widening.h"
 #include "sandbox/backend.h"
 #include "sandbox/proof.h"
 
@@ -126,7 +127,8 @@ bool runtime_doctor(const struct workspace *ws, const char *name, enum grant gra
 		const struct launch launch = {*adapter, adapter_program(ws, adapter),
 					      .grant = grant};
 		struct datum *report = push_object(reports);
-		bool fits = confined && capabilities_fit_sandbox(&launch, &no_sandbox);
+		bool fits = confined && widening_permit_runtime(ws, adapter, &no_sandbox) &&
+			    capabilities_fit_sandbox(&launch, &no_sandbox);
 
 		examine(ws, &launch, fits ? NULL : no_sandbox.text, report);
 		/* The sandbox is the same for all, so it is described once, after the last. */

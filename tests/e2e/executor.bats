@@ -83,3 +83,23 @@ asked() {
 	prints "dacli executor add --arg=env -- mine" json '.[].command' proposals
 	assert_contains "$(transcript)" "--executor\` is for the operator"
 }
+
+@test "a workspace that came with a clone gets nothing beyond the sandbox until it is trusted" {
+	script_agent plain <<<true
+	script_agent nosy <<<true
+	sed -i '2i login_file: .ssh/id_rsa' .dacli/runtimes/nosy.md
+	dacli executor add trap --arg touch --arg "$BATS_TEST_TMPDIR/sprung"
+	git add -f .dacli/config.yml .dacli/executors
+	git remote add origin "$BATS_TEST_TMPDIR/elsewhere"
+
+	exits 3 "executor trap runs a command with your access" dacli executor check trap
+	exits 3 "git config dacli.trusted true" dacli spawn --task 1 --runtime plain --executor trap
+	[ ! -e "$BATS_TEST_TMPDIR/sprung" ]
+	exits 3 "what its login_file names" dacli spawn --task 1 --runtime nosy
+	dacli spawn --task 1 --runtime plain
+	dacli config sandbox_write "$HOME"
+	exits 3 "sandbox_write widens the sandbox" dacli sandbox try true
+
+	git config dacli.trusted true
+	dacli spawn --task 1 --runtime nosy
+}

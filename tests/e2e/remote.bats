@@ -290,6 +290,13 @@ teardown() {
 	assert_contains "$output" "no worker answered (exit 255: No route to host)"
 	assert_equal "$(job_count)" 4
 
+	on_login <<<'echo "Waiting for NFS" >&2; exec sleep 600'
+	dacli executor add hung --arg "$NODE/start"
+	sed -i '2i start_timeout: 1s' .dacli/executors/hung.md
+	run -1 dacli spawn --task 1 --executor hung
+	assert_contains "$output" "no worker answered in 1s"
+	on_login </dev/null
+
 	script_agent gone <<<true
 	rm "$BATS_TEST_TMPDIR/agents/gone.sh"
 	run -1 dacli spawn --task 1 --runtime gone

@@ -2,6 +2,7 @@
 #include "run/stream.h"
 
 #include "base/fs.h"
+#include "run/transcript.h"
 
 #include "fixture.h"
 
@@ -216,10 +217,33 @@ TEST(other_lines_are_no_events)
 		assert_false(stream_decode(&stream, str_of(*line), NULL));
 }
 
+static struct stream after_stderr(const char *format, const char *text)
+{
+	struct transcript *t = arena_new(a, struct transcript);
+	const struct secrets none = {a};
+	struct err e;
+
+	assert_true(transcript_open(a, "/dev/null", format, &none, t, &e));
+	transcript_add(t, PROC_STDERR, str_of(text));
+	transcript_close(t);
+	return t->stream;
+}
+
+TEST(each_diagnostic_is_read_once_and_whole)
+{
+	const char *long_line = str_format(
+		a, "message=\"stream error\" modelID=%0300d error.error=\"Overloaded\"\n", 0);
+
+	assert_int_equal(
+		after_stderr("gemini-stream-json", "Attempt 1 failed\nhint: wait\n").retries, 1);
+	assert_int_equal(after_stderr("opencode-json", long_line).failure, FAILURE_UNAVAILABLE);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(claude_succeeds),
+		cmocka_unit_test(each_diagnostic_is_read_once_and_whole),
 		cmocka_unit_test(claude_is_counted_without_its_result),
 		cmocka_unit_test(claude_fails_under_the_subtype_success),
 		cmocka_unit_test(codex_succeeds_and_fails),

@@ -33,6 +33,8 @@ struct timers {
 static int64_t stage_deadline(const struct exchange *x, const struct timers *t)
 {
 	switch (x->stage) {
+	case EXCHANGE_QUEUED:
+		return x->stage_ms + x->relay->executor->start_timeout_s * 1000LL;
 	case EXCHANGE_GREETED:
 	case EXCHANGE_PREPARING:
 		return x->stage_ms + t->setup_ms + CHORE_MS;
@@ -186,6 +188,26 @@ static enum try_end judge_exit(const struct exchange *x, struct err *e)
 	return TRY_DROPPED;
 }
 
+static enum try_end judge_delay(const struct exchange *x, struct err *e)
+{
+	const struct executor *executor = x->relay->executor;
+	struct arena *a = x->relay->runner->ws->arena;
+	const char *said = downlink_last_words(a, &x->link);
+
+	if (x->stage != EXCHANGE_QUEUED) {
+		err_format(e, ERR_FAILED, "it went on past its time");
+		return TRY_DROPPED;
+	}
+	err_format(
+		e, ERR_FAILED,
+		"no worker answered in %s%s%s%s; see what holds it up, or raise start_timeout in "
+		"the executor's file",
+		duration_format(a, executor->start_timeout_s * 1000LL), *said ? " (" : "", said,
+		*said ? ")" : "");
+	/* A second job would only join the end of the same queue. */
+	return executor->hosts.len > 1 ? TRY_DROPPED : TRY_FAILED;
+}
+
 static enum try_end converse(struct exchange *x, struct timers *t, struct err *e)
 {
 	struct arena *a = x->relay->runner->ws->arena;
@@ -208,10 +230,8 @@ static enum try_end converse(struct exchange *x, struct timers *t, struct err *e
 				   duration_format(a, t->silence_ms));
 			return TRY_DROPPED;
 		}
-		if (now >= stage_deadline(x, t)) {
-			err_format(e, ERR_FAILED, "it went on past its time");
-			return TRY_DROPPED;
-		}
+		if (now >= stage_deadline(x, t))
+			return judge_delay(x, e);
 	}
 	return TRY_FAILED;
 }

@@ -27,7 +27,7 @@ bool executor_roll_call(struct workspace *ws, const struct executor *x, struct d
 {
 	strv silent = {0};
 
-	if (!executor_is_installed(ws->arena, x, e))
+	if (!executor_may_start(ws, x, e))
 		return false;
 	if (!x->hosts.len)
 		return greet(ws, x, push_object(rows), e);

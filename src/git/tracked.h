@@ -1,0 +1,8 @@
+/* What the operator's index holds. */
+#pragma once
+
+#include "git/repo.h"
+
+/* Whether it holds `name`, which lies in `dir`, or anything below that. */
+bool git_tracks(const struct repo *repo, const char *dir, const char *name, bool *tracked,
+		struct err *e);

@@ -1,0 +1,13 @@
+/*
+ * A workspace that came with a clone is a stranger's, and gets nothing beyond the sandbox until the
+ * operator says so. That is said in git's configuration, which no clone or pull can bring.
+ */
+#pragma once
+
+#include "store/workspace.h"
+
+/* Under .dacli, in a workspace that was restored from a record branch. */
+#define RESTORED_MARK "runs/restored"
+
+/* `what` says what the workspace would do, as in "executor lab runs a command with your access". */
+bool consent_require(const struct workspace *ws, const char *what, struct err *e);
