@@ -63,13 +63,15 @@ static bool find_command(struct parser *p, struct err *e)
 	command_list commands = commands_all(p->arena);
 	struct command_line *line = p->line;
 	bool names_group = false;
+	bool json = false;
+	bool help = false;
 	strv words = {0};
 
 	for (const char *const *at = p->next; *at && words.len < MAX_PATH_WORDS; at++) {
 		if (str_equal(*at, "--json") || is_help(*at) ||
 		    (!words.len && str_equal(*at, "help"))) {
-			line->json |= !line->call.command && str_equal(*at, "--json");
-			line->help |= !line->call.command && !str_equal(*at, "--json");
+			json |= str_equal(*at, "--json");
+			help |= !str_equal(*at, "--json");
 			continue;
 		}
 		if (!words.len && (str_equal(*at, "--all") || str_equal(*at, "--man"))) {
@@ -84,6 +86,8 @@ static bool find_command(struct parser *p, struct err *e)
 			names_group |= is_in_group(*command, path);
 			if (str_equal((*command)->path, path)) {
 				line->call.command = *command;
+				line->json = json;
+				line->help = help;
 				p->next = at + 1;
 			}
 		}
@@ -93,7 +97,8 @@ static bool find_command(struct parser *p, struct err *e)
 	if (line->call.command)
 		return err_set(e, ERR_USAGE, "options go after the command; start with `dacli %s`",
 			       line->call.command->path);
-	line->help |= !words.len;
+	line->json = json;
+	line->help = help || !words.len;
 	line->group = words.len ? words.items[0] : NULL;
 	return !words.len || (line->help && names_group && words.len == 1) ||
 	       explain_unknown(p->arena, &commands, &words, e);

@@ -22,6 +22,8 @@ listed_in() {
 	prints '[]' json 'map(select(.area == "Other").path)' help --all
 
 	prints "$(dacli task add --help)" dacli help task add
+	# `stage` is a command too.
+	prints "$(dacli stage advance --help --json)" dacli stage --help --json advance core
 	prints '["runtime"]' json 'map(.path | split(" ")[0]) | unique' runtime --help
 	assert_contains "$(dacli runtime --help)" "Example:       dacli runtime add"
 	exits 2 'start with `dacli kill`' dacli --all kill
