@@ -155,8 +155,6 @@ bool arguments_to_line(struct arena *a, const struct tool *tool, json_t *argumen
 	struct builder b = {a, tool_command(tool)};
 
 	*line = (struct tool_line){strv_split(a, tool->path, ' '), true, tool_is_quick(tool)};
-	if (!is_absent(arguments) && !json_is_object(arguments))
-		return err_set(e, ERR_USAGE, "the arguments must be an object");
 	if (!check_version(a, json_object_get(arguments, "schema_version"), e) ||
 	    !check_names(a, tool, &parameters, arguments, e))
 		return false;

@@ -10,6 +10,7 @@ struct tool_line {
 	bool is_quick;	    /* see tool_is_quick */
 };
 
-/* `arguments` may be NULL. Only their JSON types are checked here; the dispatcher does the rest. */
+/* `arguments` is an object or NULL. Only their JSON types are checked here; the dispatcher does the
+ * rest. */
 bool arguments_to_line(struct arena *a, const struct tool *tool, json_t *arguments, bool in_run,
 		       struct tool_line *line, struct err *e);

@@ -49,7 +49,7 @@ static struct message read_message(struct arena *a, json_t *object)
 		return invalid(id, RPC_INVALID_REQUEST, "`method` must be a string");
 	if (given_id && !id)
 		return invalid(NULL, RPC_INVALID_REQUEST, "`id` must be a string or an integer");
-	if (!nests_within(object, MESSAGE_MAX_DEPTH))
+	if (id && !nests_within(object, MESSAGE_MAX_DEPTH))
 		return invalid(id, RPC_INVALID_REQUEST,
 			       str_format(a, "the message nests deeper than the limit of %d",
 					  MESSAGE_MAX_DEPTH));

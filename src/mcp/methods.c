@@ -102,6 +102,7 @@ static const char *call_tool(struct request *r)
 {
 	const char *name = message_text(json_object_get(r->params, "name"));
 	const struct tool *tool = tool_named(name);
+	json_t *arguments = json_object_get(r->params, "arguments");
 	struct tool_line line;
 	struct err e;
 
@@ -109,8 +110,9 @@ static const char *call_tool(struct request *r)
 		return reject(r, RPC_INVALID_PARAMS,
 			      str_format(r->arena, "there is no tool '%s'; see tools/list",
 					 excerpt(r, name)));
-	if (arguments_to_line(r->arena, tool, json_object_get(r->params, "arguments"),
-			      r->session->in_run, &line, &e) &&
+	if (arguments && !json_is_null(arguments) && !json_is_object(arguments))
+		return reject(r, RPC_INVALID_PARAMS, "`arguments` must be an object");
+	if (arguments_to_line(r->arena, tool, arguments, r->session->in_run, &line, &e) &&
 	    calls_start(&r->session->calls, &r->asker, r->batch, &line, &e))
 		return NULL;
 	return result_of_error(r->arena, &r->asker, &e);

@@ -25,8 +25,12 @@ const char *wire_with(struct arena *a, const char *object, const char *key, cons
 static const char *response(struct arena *a, const struct asker *to, const char *key,
 			    const char *value)
 {
-	return wire_with(a, wire_with(a, "{\"jsonrpc\":\"2.0\"}", "id", str_or(to->id, "null")),
-			 key, value);
+	const char *start = "{\"jsonrpc\":\"2.0\"}";
+
+	/* An id that could not be read is null in JSON-RPC, and left out in the later revisions. */
+	if (to->id || to->revision < REVISION_LAST_HANDSHAKE)
+		start = wire_with(a, start, "id", str_or(to->id, "null"));
+	return wire_with(a, start, key, value);
 }
 
 const char *wire_result(struct arena *a, const struct asker *to, const char *result)

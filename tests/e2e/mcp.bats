@@ -37,6 +37,8 @@ add_stubborn_shortcut() {
 		request 5 ping "$(printf "$meta" 2026-07-28)"
 		printf '{"jsonrpc":"2.0","method":"ping","params":{"x":"%05000000d"},"id":6}\n' 0
 		request 7 initialize '{"protocolVersion":"2099-01-01"}'
+		echo '{"jsonrpc":"2.0","id":null,"method":"ping"}'
+		request 12 tools/call '{"name":"status","arguments":[]}'
 		request 8 initialize {}
 		request 9 initialize '{"protocolVersion":"2025-03-26"}'
 		echo "[$(request 10 ping {}),$(call_line 11 nosuch)]"
@@ -45,7 +47,7 @@ add_stubborn_shortcut() {
 
 	dacli mcp serve <in >out
 
-	assert_equal "$(jq -r 'def brief: "\(.id) \(.error.code // .result.protocolVersion // .result)";
+	assert_equal "$(jq -r 'def brief: "\(if has("id") then .id else "none" end) \(.error.code // .result.protocolVersion // .result)";
 		if type == "array" then map(brief) | join(" + ") else brief end' out)" "null -32700
 null -32600
 1 -32600
@@ -55,6 +57,8 @@ null -32600
 5 -32602
 6 -32600
 7 2025-11-25
+none -32600
+12 -32602
 8 2025-06-18
 9 2025-03-26
 10 {} + 11 -32602
