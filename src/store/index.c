@@ -2,8 +2,10 @@
 #include <fcntl.h>
 
 #include "base/fs.h"
+#include "base/path.h"
 #include "base/stamp.h"
 #include "store/index_private.h"
+#include "store/tokenizer.h"
 
 enum {
 	BUSY_TIMEOUT_MS = 10 * 1000,
@@ -69,6 +71,9 @@ static int open_file(struct index *ix)
 	const char *path = workspace_path(&ws, "build/%s.db", ix->collection->name);
 	struct err unwritable;
 
+	/* A clone can bring links, and what one leads to would be wiped as a damaged index. */
+	if (fs_readlink(ws.arena, path) || fs_readlink(ws.arena, path_dir(ws.arena, path)))
+		return SQLITE_CANTOPEN;
 	if (ix->ws.dry_run || fs_exists(path))
 		return sqlite3_open_v2(
 			path, &ix->db,
@@ -105,6 +110,8 @@ static void open_database(struct index *ix)
 					   : open_file(ix)))
 		return;
 	sqlite3_busy_timeout(ix->db, BUSY_TIMEOUT_MS);
+	if (ix->collection->has_full_text)
+		index_note_status(ix, tokenizer_register(ix->db));
 	/* A small cache reuses its pages, where a large one would fault in new ones for each scan.
 	 */
 	index_note_status(ix, sqlite3_exec(ix->db, "PRAGMA synchronous=OFF;PRAGMA cache_size=64",
@@ -152,11 +159,22 @@ static void begin(struct index *ix)
 			  version ? SQLITE_SCHEMA : sqlite3_exec(ix->db, setup, NULL, NULL, NULL));
 }
 
-/* In place and under SQLite's locks, unlike deleting a file that others may have open. */
-static bool wipe(struct index *ix)
+/*
+ * In place and under SQLite's locks where it can be. A file that another process has open must not
+ * be deleted: its successor would share the name of its journal.
+ */
+static void wipe(struct index *ix)
 {
-	sqlite3_db_config(ix->db, SQLITE_DBCONFIG_RESET_DATABASE, 1, NULL);
-	return sqlite3_exec(ix->db, "VACUUM", NULL, NULL, NULL) == SQLITE_OK;
+	int status = open_file(ix);
+	struct err kept;
+
+	if (status == SQLITE_OK) {
+		sqlite3_db_config(ix->db, SQLITE_DBCONFIG_RESET_DATABASE, 1, NULL);
+		status = sqlite3_exec(ix->db, "VACUUM", NULL, NULL, NULL);
+	}
+	close_database(ix);
+	if (status != SQLITE_OK && status != SQLITE_BUSY)
+		fs_remove_tree(workspace_path(&ix->ws, "build/%s.db", ix->collection->name), &kept);
 }
 
 static void recover(struct index *ix)
@@ -165,12 +183,10 @@ static void recover(struct index *ix)
 	bool damaged = status == SQLITE_CORRUPT || status == SQLITE_NOTADB ||
 		       status == SQLITE_SCHEMA || status == SQLITE_ERROR ||
 		       status == SQLITE_CONSTRAINT;
-	struct err kept;
 
 	close_database(ix);
-	if (damaged && !ix->ws.dry_run && (open_file(ix) != SQLITE_OK || !wipe(ix)))
-		fs_remove_tree(workspace_path(&ix->ws, "build/%s.db", ix->collection->name), &kept);
-	close_database(ix);
+	if (damaged && !ix->ws.dry_run)
+		wipe(ix);
 	ix->in_memory = ++ix->failures >= MAX_FAILURES_ON_DISK || ix->ws.dry_run ||
 			(!damaged && (status != SQLITE_BUSY || ix->failures > 1));
 }

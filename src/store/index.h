@@ -45,6 +45,7 @@ struct collection {
 	const char *schema;
 	void (*add)(struct index *ix, const struct index_entry *entry);
 	const char *const *removals; /* statements that take the row */
+	bool has_full_text;
 };
 
 struct index *index_of(const struct workspace *ws, const struct collection *collection);

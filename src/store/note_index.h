@@ -3,11 +3,11 @@
 
 #include "store/index.h"
 #include "store/note_query.h"
+#include "store/tokenizer.h"
 
-/* For the text of tasks too. Stems English words, and ignores case and accents. */
+/* For the text of tasks too. Its collection sets `has_full_text`. */
 #define FULL_TEXT_TABLE                                                                            \
-	"CREATE VIRTUAL TABLE text USING fts5(title,body,tokenize='porter unicode61 "              \
-	"remove_diacritics 2')"
+	"CREATE VIRTUAL TABLE text USING fts5(title,body,tokenize=" TOKENIZER_NAME ")"
 
 /* The columns that note_summary_of reads, in a query on `note`. */
 #define NOTE_COLUMNS "note.row,note.project,note.kind,note.fields"

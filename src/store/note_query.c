@@ -90,6 +90,7 @@ struct index *note_index(const struct workspace *ws)
 			  "CREATE INDEX by_base ON mention(base);" FULL_TEXT_TABLE,
 		.add = add_note,
 		.removals = REMOVALS,
+		.has_full_text = true,
 	};
 
 	return index_of(ws, &NOTES);

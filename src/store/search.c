@@ -47,6 +47,7 @@ static struct index *task_text_index(const struct workspace *ws)
 			  "KEY,project,status,name);" FULL_TEXT_TABLE,
 		.add = add_task_text,
 		.removals = REMOVALS,
+		.has_full_text = true,
 	};
 
 	return index_of(ws, &TASK_TEXT);

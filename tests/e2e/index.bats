@@ -113,6 +113,20 @@ edit_in_place() {
 	[[ ! -e .dacli/build ]]
 }
 
+@test "a link in the index's place, as a clone can bring, is not written through" {
+	expected=$(answers)
+	mkdir ../mine
+	echo precious | tee ../mine/tasks.db >../mine/.gitignore
+
+	ln -sf "$PWD/../mine/tasks.db" .dacli/build/tasks.db
+	prints "$expected" answers
+	rm -r .dacli/build
+	ln -s "$PWD/../mine" .dacli/build
+	prints "$expected" answers
+
+	prints $'precious\nprecious' find ../mine -type f -exec cat {} +
+}
+
 @test "a dry run leaves even the index alone, and git never sees it" {
 	wait_until is_settled
 	put_task 007-by-hand <<<"# By hand"

@@ -25,6 +25,10 @@ found() {
 	prints 001-rename-the-cafe-menu found CAFE
 	prints f-tabs-vanish found vanishing
 	prints f-tabs-vanish found 'vani*'
+
+	# None of these starts the stem of its word.
+	dacli note add ref "Keyboard déployment" --project core --body "About the CONFIGURATION."
+	prints r-keyboard-deployment found 'key*' 'deploy*' 'configurat*'
 }
 
 @test "search narrows by project, kind and number" {
