@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <stdio.h>
 #include <strings.h>
+#include <sys/param.h>
 
 enum {
 	SUMMARY_ITEMS = 8
@@ -259,7 +260,7 @@ void buf_add(struct buf *b, struct str s)
 	if (!s.len)
 		return;
 	if (!b->ptr || b->len + s.len >= b->cap) {
-		b->cap = 2 * (b->len + s.len) + 32;
+		b->cap = MAX(2 * b->cap, b->len + s.len + s.len / 8 + 64);
 		char *grown = arena_alloc(b->arena, b->cap, 1);
 		if (b->ptr)
 			memcpy(grown, b->ptr, b->len);

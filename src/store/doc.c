@@ -116,6 +116,17 @@ const char *doc_scan(struct doc *d, size_t *line_number)
 		      : "expected the line `---` that starts the frontmatter";
 }
 
+bool doc_has_too_many_lines(struct str text)
+{
+	size_t lines = 0;
+
+	if (text.len <= DOC_MAX_LINES)
+		return false;
+	for (struct str line; lines <= DOC_MAX_LINES && str_next(&text, '\n', &line);)
+		lines++;
+	return lines > DOC_MAX_LINES;
+}
+
 static bool parse(const char *path, struct doc *d, struct err *e)
 {
 	struct str text = d->text;
@@ -127,9 +138,16 @@ static bool parse(const char *path, struct doc *d, struct err *e)
 	if (memchr(text.ptr, '\r', text.len) && !memchr(text.ptr, '\n', text.len))
 		return err_set(e, ERR_FAILED,
 			       "%s:1: lines end in CR alone; save it with LF or CRLF", path);
+	if (doc_has_too_many_lines(text))
+		return err_set(e, ERR_FAILED, "%s is over the limit of %d lines; make it smaller",
+			       path, DOC_MAX_LINES);
 
 	const char *problem = doc_scan(d, &line);
-	return !problem || err_set(e, ERR_FAILED, "%s:%zu: %s", path, line, problem);
+	if (problem)
+		return err_set(e, ERR_FAILED, "%s:%zu: %s", path, line, problem);
+	return d->fields.len <= DOC_MAX_KEYS ||
+	       err_set(e, ERR_FAILED, "%s is over the limit of %d keys; remove some", path,
+		       DOC_MAX_KEYS);
 }
 
 bool doc_parse(struct arena *a, const char *path, struct str text, struct doc *d, struct err *e)
@@ -246,20 +264,49 @@ const char *doc_choice(const struct doc *d, const char *key, const char *const *
 	return typed;
 }
 
+/* Whether the value is one entry to a line, and not brackets that go on over several. */
+static bool has_entry_lines(const struct field *field, const char *bracket)
+{
+	return field && field->block.len && field->opens_block &&
+	       !str_starts(str_trim(field->block), bracket);
+}
+
+static bool next_entry(struct str *rest, struct str *entry)
+{
+	while (str_next(rest, '\n', entry)) {
+		*entry = str_trim(*entry);
+		if (entry->len && entry->ptr[0] != '#')
+			return true;
+	}
+	return false;
+}
+
+static bool has_bullet(struct str entry)
+{
+	struct str after = str_slice(entry, 1, entry.len);
+
+	return str_is(entry, "-") ||
+	       (strchr("-*+", entry.ptr[0]) && str_trim(after).len < after.len);
+}
+
 strv doc_list(const struct doc *d, const char *key)
 {
 	const struct field *field = doc_field(d, key);
-	struct str rest = field ? field->block : str_of("");
 	strv items = {0};
 
-	for (struct str line; str_next(&rest, '\n', &line);) {
-		line = str_trim(line);
-		if (line.len > 1 && strchr("-*", line.ptr[0]) &&
-		    isblank((unsigned char)line.ptr[1]))
-			strv_push(d->arena, &items,
-				  value_decode(d->arena, str_slice(line, 1, line.len)));
+	if (!has_entry_lines(field, "["))
+		return value_list(d->arena, doc_get(d, key));
+	for (struct str rest = field->block, entry; next_entry(&rest, &entry);) {
+		bool is_item = has_bullet(entry);
+
+		entry = value_without_comment(str_slice(entry, is_item, entry.len));
+		if (!is_item)
+			strv_extend(d->arena, &items,
+				    value_list(d->arena, str_dup(d->arena, entry)).items);
+		else if (entry.len)
+			strv_push(d->arena, &items, value_decode(d->arena, entry));
 	}
-	return items.len ? items : value_list(d->arena, doc_get(d, key));
+	return items;
 }
 
 strv doc_map(const struct doc *d, const char *key)
@@ -267,13 +314,10 @@ strv doc_map(const struct doc *d, const char *key)
 	const struct field *field = doc_field(d, key);
 	strv map = {0};
 
-	if (!field || !field->block.len)
+	if (!has_entry_lines(field, "{"))
 		return value_map(d->arena, doc_get(d, key));
-
-	struct str rest = field->block;
-	for (struct str line; str_next(&rest, '\n', &line);)
-		if (!str_starts(str_trim(line), "#"))
-			value_map_add(d->arena, &map, line);
+	for (struct str rest = field->block, entry; next_entry(&rest, &entry);)
+		value_map_add(d->arena, &map, entry);
 	return map;
 }
 

@@ -8,7 +8,10 @@
 #include "store/markdown.h"
 
 enum {
-	DOC_MAX_BYTES = 16 * 1024 * 1024
+	DOC_MAX_BYTES = 16 * 1024 * 1024,
+	/* A line or a key costs far more memory than its bytes do. */
+	DOC_MAX_LINES = 250 * 1000,
+	DOC_MAX_KEYS = 1000,
 };
 
 struct field {
@@ -38,6 +41,7 @@ bool doc_parse(struct arena *a, const char *path, struct str text, struct doc *d
 bool doc_load(struct arena *a, const char *path, struct doc *d, struct err *e);
 /* For a file that was written for a YAML reader: see `wraps`. */
 bool doc_load_wrapped(struct arena *a, const char *path, struct doc *d, struct err *e);
+bool doc_has_too_many_lines(struct str text);
 /* Fails at a conflict marker in the body. Parsing lets those pass, since a note may quote one. */
 bool doc_require_merged(const struct doc *d, const char *path, struct err *e);
 /* For config.yml and run records. A missing file reads as an empty one. */
@@ -78,6 +82,8 @@ void doc_set_block(struct doc *d, const char *key, const char *const *entries);
 /* Adds the key lines of `from`, spelt as they are there. */
 void doc_copy_fields(struct doc *d, const struct doc *from);
 
+/* `text` must end in a NUL, and outlive the document. */
+void doc_set_text(struct doc *d, struct str text);
 /* These take text with LF line endings, and write it with the document's own. */
 void doc_replace(struct doc *d, size_t from, size_t to, const char *text);
 /* Changes the words from `from` to the end of its line, and keeps the blanks around them. */

@@ -6,12 +6,19 @@
 #include "store/doc_scan.h"
 #include "store/value.h"
 
-static struct doc from_text(struct arena *a, const char *text, bool bare)
+void doc_set_text(struct doc *d, struct str text)
 {
-	struct doc d = {.arena = a, .text = str_of(text), .bare = bare};
 	size_t line;
 
-	doc_scan(&d, &line);
+	d->text = text;
+	doc_scan(d, &line);
+}
+
+static struct doc from_text(struct arena *a, const char *text, bool bare)
+{
+	struct doc d = {.arena = a, .bare = bare};
+
+	doc_set_text(&d, str_of(text));
 	return d;
 }
 
@@ -38,15 +45,14 @@ struct doc doc_new_object(struct arena *a, const char *id, const char *kind, con
 
 void doc_replace(struct doc *d, size_t from, size_t to, const char *text)
 {
-	struct buf edited = {d->arena};
-	size_t line;
+	size_t room = d->text.len - (to - from) + strlen(text) * strlen(d->newline);
+	char *edited = arena_alloc(d->arena, room + 1, 1);
+	char *end = mempcpy(edited, d->text.ptr, from);
 
-	buf_add(&edited, str_slice(d->text, 0, from));
 	for (; *text; text++)
-		buf_add(&edited, *text == '\n' ? str_of(d->newline) : (struct str){text, 1});
-	buf_add(&edited, str_slice(d->text, to, d->text.len));
-	d->text = buf_str(&edited);
-	doc_scan(d, &line);
+		end = *text == '\n' ? stpcpy(end, d->newline) : mempcpy(end, text, 1);
+	end = mempcpy(end, d->text.ptr + to, d->text.len - to);
+	doc_set_text(d, (struct str){edited, (size_t)(end - edited)});
 }
 
 /* Supplies the line breaks that the text before `at`, or the new lines, lack. */
@@ -81,13 +87,29 @@ static struct str comment_of(const struct field *field)
 	return str_trim(str_slice(raw, (size_t)(value.ptr - raw.ptr) + value.len, raw.len));
 }
 
+/* Every line of it, or a second would take the first one's place. */
+static void remove_key(struct doc *d, const char *key)
+{
+	struct buf kept = {d->arena};
+	size_t copied = 0;
+
+	vec_each (field, &d->fields) {
+		if (!str_is_nocase(field->key, key))
+			continue;
+		buf_add(&kept, str_slice(d->text, copied, field->start));
+		copied = field->end;
+	}
+	buf_add(&kept, str_slice(d->text, copied, d->text.len));
+	doc_set_text(d, buf_str(&kept));
+}
+
 void doc_set(struct doc *d, const char *key, const char *value)
 {
 	const struct field *field = doc_field(d, key);
 
 	if (!value) {
-		for (; field; field = doc_field(d, key))
-			doc_replace(d, field->start, field->end, "");
+		if (field)
+			remove_key(d, key);
 		return;
 	}
 	if (str_equal(doc_get(d, key), value))

@@ -96,8 +96,8 @@ void exposure_see(const char *path, const struct doc *d)
 
 	if (!inside || !str_ends(inside, ".md"))
 		return;
-	*copy = (struct doc){ws->arena, str_of(str_dup(ws->arena, d->text)), .wraps = d->wraps};
-	doc_replace(copy, 0, 0, ""); /* points the document's parts at the new text */
+	*copy = (struct doc){ws->arena, .wraps = d->wraps};
+	doc_set_text(copy, str_of(str_dup(ws->arena, d->text)));
 	vec_push(ws->arena, &current->loaded, {keep(inside), copy});
 }
 

@@ -236,8 +236,7 @@ void task_tick(struct task *t, const checkbox_list *criteria)
 		copied = mark + 1;
 	}
 	buf_add(&text, str_slice(old, copied, old.len));
-	t->doc.text = buf_str(&text);
-	doc_replace(&t->doc, 0, 0, ""); /* points the document's parts at the new text */
+	doc_set_text(&t->doc, buf_str(&text));
 }
 
 void task_add_criterion(struct task *t, const char *text)

@@ -54,6 +54,20 @@ static bool stage_rider(struct txn *txn, struct err *e)
 	return !rider || rider->stage(rider, txn, e);
 }
 
+/* A copy of a file, which has that file's mode, may be anything. */
+static bool require_readable(const struct change *change, struct err *e)
+{
+	struct str content = change->after.content;
+	bool is_document = *change->path != '/' && str_ends(change->path, ".md");
+
+	return S_ISREG(change->after.mode) ||
+	       (content.len <= DOC_MAX_BYTES &&
+		!(is_document && doc_has_too_many_lines(content))) ||
+	       err_set(e, ERR_FAILED,
+		       "%s would be over the limit of %d MiB or %d lines; shorten it, or split it",
+		       change->path, DOC_MAX_BYTES >> 20, DOC_MAX_LINES);
+}
+
 /* Each change with its before-image, unless it changes nothing. */
 static bool net_changes(const struct txn *txn, change_list *net, struct err *e)
 {
@@ -64,12 +78,8 @@ static bool net_changes(const struct txn *txn, change_list *net, struct err *e)
 	vec_each (path, &txn->paths) {
 		struct change change = *(const struct change *)map_get(&txn->staged, *path);
 
-		if (change.after.content.len > DOC_MAX_BYTES && !S_ISREG(change.after.mode))
-			return err_set(
-				e, ERR_FAILED,
-				"%s would be over the limit of %d MiB; shorten it, or split it",
-				change.path, DOC_MAX_BYTES >> 20);
-		if (!image_read(txn->ws, change.path, &change.before, e))
+		if (!require_readable(&change, e) ||
+		    !image_read(txn->ws, change.path, &change.before, e))
 			return false;
 		if (same_image(change.before, change.after))
 			continue;

@@ -71,40 +71,47 @@ const char *value_decode(struct arena *a, struct str raw)
 	return buf_text(&decoded);
 }
 
-typedef VEC(struct str) parts;
+/* Splits at commas outside quotes and brackets. */
+struct splitter {
+	struct scanner scanner;
+	size_t at;
+};
 
-/* Splits at commas outside quotes and brackets, inside one outer pair of `brackets` if present. */
-static parts split(struct arena *a, const char *value, const char brackets[2])
+/* Inside one outer pair of `brackets`, if there is one. */
+static struct splitter split(const char *value, const char brackets[2])
 {
 	struct str s = str_trim(str_of(value));
-	parts found = {0};
-	size_t start = 0;
-	int depth = 0;
 
 	if (s.len >= 2 && s.ptr[0] == brackets[0] && s.ptr[s.len - 1] == brackets[1])
 		s = str_slice(s, 1, s.len - 1);
+	return (struct splitter){{s}};
+}
 
-	struct scanner scanner = {s};
-	for (size_t i = 0; i < s.len; i = step(&scanner, i)) {
+static bool next_part(struct splitter *splitter, struct str *part)
+{
+	struct str s = splitter->scanner.text;
+	size_t i = splitter->at;
+
+	if (i >= s.len)
+		return false;
+	for (int depth = 0; i < s.len && (depth || s.ptr[i] != ',');
+	     i = step(&splitter->scanner, i)) {
 		depth += s.ptr[i] == '[' || s.ptr[i] == '{';
 		depth -= depth && (s.ptr[i] == ']' || s.ptr[i] == '}');
-		if (s.ptr[i] == ',' && !depth) {
-			vec_push(a, &found, str_slice(s, start, i));
-			start = i + 1;
-		}
 	}
-	vec_push(a, &found, str_slice(s, start, s.len));
-	return found;
+	*part = str_slice(s, splitter->at, i);
+	splitter->at = i + 1;
+	return true;
 }
 
 strv value_list(struct arena *a, const char *value)
 {
-	parts found = split(a, value, "[]");
+	struct splitter splitter = split(value, "[]");
 	strv items = {0};
 
-	vec_each (part, &found)
-		if (value_without_comment(*part).len)
-			strv_push(a, &items, value_decode(a, *part));
+	for (struct str part; next_part(&splitter, &part);)
+		if (value_without_comment(part).len)
+			strv_push(a, &items, value_decode(a, part));
 	return items;
 }
 
@@ -120,11 +127,11 @@ void value_map_add(struct arena *a, strv *map, struct str entry)
 
 strv value_map(struct arena *a, const char *value)
 {
-	parts found = split(a, value, "{}");
+	struct splitter splitter = split(value, "{}");
 	strv map = {0};
 
-	vec_each (part, &found)
-		value_map_add(a, &map, *part);
+	for (struct str part; next_part(&splitter, &part);)
+		value_map_add(a, &map, part);
 	return map;
 }
 

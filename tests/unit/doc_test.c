@@ -31,6 +31,18 @@ TEST(the_first_of_duplicate_keys_wins_and_blocks_are_read)
 	assert_items(doc_map(&d, "map"), "issue|7|repo|o/n");
 }
 
+TEST(no_entry_of_a_list_or_a_map_is_lost_to_its_layout)
+{
+	struct doc d = parsed("---\nbare:\n  a/**\n  # note\n  *\n  b, \"c, d\" # e, f\n"
+			      "mixed: >\n  - a\n  + b\n  c\n  -\nlist:\n  [\n    a,\n    b,\n  ]\n"
+			      "map:\n  { a: 1,\n    b: 2 }\n---\n");
+
+	assert_items(doc_list(&d, "bare"), "a/**|*|b|c, d");
+	assert_items(doc_list(&d, "mixed"), "a|b|c");
+	assert_items(doc_list(&d, "list"), "a|b");
+	assert_items(doc_map(&d, "map"), "a|1|b|2");
+}
+
 TEST(an_error_names_the_line)
 {
 	static const char *const CASES[][2] = {
@@ -147,6 +159,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(the_first_of_duplicate_keys_wins_and_blocks_are_read),
+		cmocka_unit_test(no_entry_of_a_list_or_a_map_is_lost_to_its_layout),
 		cmocka_unit_test(an_error_names_the_line),
 		cmocka_unit_test(sections_are_found_and_extended),
 		cmocka_unit_test(setting_keeps_comments_and_puts_new_keys_last),
