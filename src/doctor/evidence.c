@@ -1,6 +1,7 @@
 #include "doctor/evidence.h"
 
 #include "base/path.h"
+#include "git/history.h"
 #include "git/objects.h"
 #include "plan/edge.h"
 #include "store/config.h"
@@ -73,18 +74,11 @@ static bool version_at(const struct ward *ward, const char *commit, const strv *
 static bool find_origin(const struct ward *ward, const struct reference *reference,
 			const char **origin, struct err *e)
 {
-	struct arena *a = ward->ws->arena;
-	strv args = {0};
-	const char *log;
+	strv paths = in_repository(ward, &reference->paths);
+	strv commits;
 
-	strv_extend(a, &args,
-		    ARGV("rev-list", "--reverse", "--date-order", "--full-history", "--all",
-			 "--ignore-missing", "MERGE_HEAD", "--"));
-	strv_extend(a, &args, in_repository(ward, &reference->paths).items);
-	if (!git_line(ward->repo, &(struct git_call){args.items}, &log, e))
+	if (!git_commits_touching(ward->repo, &paths, &commits, e))
 		return false;
-
-	strv commits = strv_split(a, log, '\n');
 	*origin = NULL;
 	for (size_t i = 0; i < commits.len && !*origin; i++) {
 		struct doc then;

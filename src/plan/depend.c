@@ -194,17 +194,13 @@ bool depend_is_met(struct task_finder *finder, const struct task *t)
 bool depend_require_landed(struct task_finder *finder, const struct repo *repo,
 			   const struct task *t, struct err *e)
 {
-	const struct git_call call = {
-		ARGV("for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads/dacli")};
 	const struct workspace *ws = finder->ws;
 	strv spellings = doc_list(&t->doc, "depends_on");
-	const char *listing = "";
+	strv branches = {0};
 
 	/* One call serves them all, since a branch is usually gone once it has landed. */
-	if (spellings.len && !git_line(repo, &call, &listing, e))
+	if (spellings.len && !branches_of_tasks(repo, &branches, e))
 		return false;
-
-	strv branches = strv_split(ws->arena, listing, '\n');
 	vec_each (spelling, &spellings) {
 		struct branch branch;
 		bool unlanded = false;
@@ -216,7 +212,7 @@ bool depend_require_landed(struct task_finder *finder, const struct repo *repo,
 			continue;
 		if (!task_finder_load(finder, edge.on, &on, e) ||
 		    !task_branch_name(ws, on, &branch.name, e) ||
-		    (strv_has(&branches, branch.name) &&
+		    (strv_has_sorted(&branches, branch.name) &&
 		     !task_branch_read(ws, on, &branch, &unlanded, e)))
 			return false;
 		if (unlanded)

@@ -4,8 +4,8 @@
 
 #include "base/path.h"
 #include "base/stamp.h"
+#include "git/history.h"
 #include "git/refs_stamp.h"
-#include "git/repo.h"
 #include "store/config.h"
 #include "store/index.h"
 #include "store/task_query.h"
@@ -32,23 +32,14 @@ static bool ask_git(const struct workspace *ws, const char *project, const char 
 	struct arena *a = ws->arena;
 	struct err no_repo;
 	struct repo repo;
-	strv args = {0};
 	strv paths;
 
 	*highest = 0;
 	if (!repo_open(a, ws->root, &repo, &no_repo))
 		return true;
-	strv_extend(a, &args,
-		    ARGV("log", "-z", "--format=", "--name-only", "--no-renames", "--full-history",
-			 "--no-show-signature"));
-	strv_extend(a, &args,
-		    record ? ARGV(str_format(a, "--glob=*/%s", record))
-			   : ARGV("--branches", "--remotes", "--tags"));
-	strv_extend(a, &args,
-		    ARGV("--", str_format(a, WORKSPACE_DIR "/projects/%s/tasks", project)));
 	/* A record branch has the workspace at its top, wherever that is in the checkout. */
-	if (!git_fields(&repo, &(struct git_call){args.items, .cwd = record ? NULL : ws->root},
-			&paths, e))
+	if (!git_paths_ever(&repo, record, record ? NULL : ws->root,
+			    str_format(a, WORKSPACE_DIR "/projects/%s/tasks", project), &paths, e))
 		return false;
 	*highest = highest_among(&paths);
 	return true;

@@ -3,6 +3,8 @@
 #include "base/fs.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "git/branch.h"
+#include "git/files.h"
 #include "git/objects.h"
 #include "store/lock.h"
 
@@ -11,24 +13,11 @@ const char *const record_local_folders[] = {"runs", "build", "worktrees", JOURNA
 bool record_branch_find(const struct repo *repo, const char *name, struct record_branch *record,
 			struct err *e)
 {
-	struct arena *a = repo->arena;
-	const struct git_call call = {ARGV("for-each-ref", "--sort=-committerdate",
-					   "--format=%(objectname) %(refname:lstrip=2)",
-					   str_format(a, "refs/heads/%s", name),
-					   str_format(a, "refs/remotes/*/%s", name))};
-	const char *output;
+	struct branch newest;
 
-	*record = (struct record_branch){0};
-	if (!git_line(repo, &call, &output, e))
+	if (!branch_newest_copy(repo, name, &newest, e))
 		return false;
-
-	strv lines = strv_split(a, output, '\n');
-	vec_each (line, &lines) {
-		strv words = strv_split(a, *line, ' ');
-
-		if (!record->name && words.len == 2 && str_ends(*line, name))
-			*record = (struct record_branch){words.items[1], words.items[0]};
-	}
+	*record = (struct record_branch){newest.name, newest.commit};
 	return true;
 }
 
@@ -78,40 +67,24 @@ static bool check_config(struct arena *a, const struct record_branch *record, st
 bool record_branch_read(const struct workspace *ws, const struct repo *repo,
 			struct record_branch *record, struct err *e)
 {
-	enum {
-		MODE,
-		TYPE,
-		OID,
-		SIZE,
-		WORD_COUNT
-	};
-	const struct git_call list = {
-		ARGV("ls-tree", "-r", "-z", "--long", "--full-tree", record->commit)};
 	struct arena *a = ws->arena;
+	tree_file_list files;
 	struct blob *blobs;
 	strv skipped = {0};
 	strv oids = {0};
-	strv entries;
 
-	if (!git_fields(repo, &list, &entries, e))
+	if (!git_tree_files(repo, record->commit, &files, e))
 		return false;
-	vec_each (entry, &entries) {
-		struct str name = str_of(*entry);
-		struct str head = name;
-		int size = 0;
+	vec_each (file, &files) {
+		const char *path = str_after(file->path, WORKSPACE_DIR "/");
 
-		str_next(&name, '\t', &head);
-		strv words = strv_split(a, str_dup(a, head), ' ');
-		const char *path = str_after(name.ptr, WORKSPACE_DIR "/");
-		if (words.len != WORD_COUNT || !str_after(words.items[MODE], "100") ||
-		    !str_to_int(str_of(words.items[SIZE]), &size) || size > DOC_MAX_BYTES ||
+		if (!file->is_regular || file->size > DOC_MAX_BYTES ||
 		    !record_is_restorable(a, path)) {
-			strv_push(a, &skipped, name.ptr);
+			strv_push(a, &skipped, file->path);
 			continue;
 		}
-		strv_push(a, &oids, words.items[OID]);
-		vec_push(a, &record->files,
-			 {path, {NULL, (size_t)size}, str_equal(words.items[MODE], "100755")});
+		strv_push(a, &oids, file->oid);
+		vec_push(a, &record->files, {path, {NULL, file->size}, file->is_executable});
 	}
 	if (!git_read_blobs(repo, &oids, &blobs, e))
 		return false;

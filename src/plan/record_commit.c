@@ -5,6 +5,7 @@
 #include "base/fs.h"
 #include "base/path.h"
 #include "git/advance.h"
+#include "git/files.h"
 #include "plan/record_branch.h"
 #include "store/agent_query.h"
 
@@ -23,8 +24,7 @@ static bool find_parent(const struct repo *repo, struct branch *branch, const ch
 	*parent = str_or(branch->commit, fetched.commit);
 	if (!*parent)
 		return true;
-	if (!git_fields(repo, &(struct git_call){ARGV("ls-tree", "-z", "--name-only", *parent)},
-			&top, e))
+	if (!git_top_names(repo, *parent, &top, e))
 		return false;
 	if (top.len != 1 || !str_equal(top.items[0], WORKSPACE_DIR))
 		return err_set(e, ERR_REFUSED,
@@ -42,21 +42,15 @@ bool record_commit_vet(const struct repo *repo, const char *name, struct err *e)
 	return find_parent(repo, &(struct branch){name}, &parent, e);
 }
 
-/* `call` has the workspace for its work tree, where only its own .gitignore files count. */
-static bool list_files(const struct workspace *ws, const struct repo *repo, struct git_call call,
-		       strv *paths, strv *modes, struct err *e)
+static bool list_files(const struct workspace *ws, const struct loose_folder *folder,
+		       tree_file_list *files, struct err *e)
 {
 	struct arena *a = ws->arena;
+	bool has_config = false;
 	strv skipped = {0};
-	strv args = {0};
 	strv found;
 
-	strv_extend(a, &args,
-		    ARGV("ls-files", "-z", "--others", "--exclude-per-directory=.gitignore"));
-	for (const char *const *folder = record_local_folders; *folder; folder++)
-		strv_push(a, &args, str_format(a, "--exclude=/%s", *folder));
-	call.args = args.items;
-	if (!git_fields(repo, &call, &found, e))
+	if (!folder_list(folder, record_local_folders, &found, e))
 		return false;
 	vec_each (path, &found) {
 		struct stat st;
@@ -67,35 +61,35 @@ static bool list_files(const struct workspace *ws, const struct repo *repo, stru
 			strv_push(a, &skipped, *path);
 			continue;
 		}
-		strv_push(a, paths, *path);
-		strv_push(a, modes, st.st_mode & S_IXUSR ? "100755" : "100644");
+		vec_push(a, files, {*path, .is_executable = st.st_mode & S_IXUSR});
+		has_config |= str_equal(*path, "config.yml");
 	}
 	if (skipped.len)
 		report_warning(ws->report, "not recorded, as they could not be restored: %s",
 			       strv_summary(a, &skipped));
-	return strv_has(paths, "config.yml") ||
+	return has_config ||
 	       err_set(e, ERR_REFUSED,
 		       "no clone could restore a record without config.yml; take that out "
 		       "of " WORKSPACE_DIR "/.gitignore");
 }
 
 static bool require_no_secret(const struct workspace *ws, struct secrets *secrets,
-			      const strv *paths, struct err *e)
+			      const tree_file_list *files, struct err *e)
 {
 	strv telling = {0};
 
-	vec_each (path, paths) {
+	vec_each (file, files) {
 		auto_arena struct arena scratch = {0};
 		struct str content;
 		struct str found;
 
-		if (!fs_read(&scratch, path_join(&scratch, ws->dir, *path), DOC_MAX_BYTES, &content,
-			     e) ||
+		if (!fs_read(&scratch, path_join(&scratch, ws->dir, file->path), DOC_MAX_BYTES,
+			     &content, e) ||
 		    !agent_tokens_in(ws, content.ptr, secrets, e))
 			return false;
-		if (str_equal(path_base(*path), ".env") ||
+		if (str_equal(path_base(file->path), ".env") ||
 		    secrets_find(secrets, MATCH_WHOLE, content, &found))
-			strv_push(ws->arena, &telling, *path);
+			strv_push(ws->arena, &telling, file->path);
 	}
 	return !telling.len || err_set(e, ERR_REFUSED,
 				       "the workspace was not recorded, as there is a secret in "
@@ -104,45 +98,16 @@ static bool require_no_secret(const struct workspace *ws, struct secrets *secret
 				       strv_summary(ws->arena, &telling));
 }
 
-/* Byte for byte: no filter or line-ending rule of the project applies. */
 static bool write_tree(const struct workspace *ws, const struct repo *repo, struct secrets *secrets,
 		       const char **tree, struct err *e)
 {
-	struct arena *a = ws->arena;
-	const char *index = workspace_path(ws, "build/record-index");
-	struct git_call call = {.cwd = ws->dir,
-				.env = ARGV("GIT_DIR", repo->git_dir, "GIT_WORK_TREE", ws->dir,
-					    "GIT_INDEX_FILE", index)};
-	struct buf input = {a};
-	strv paths = {0};
-	strv modes = {0};
-	const char *ids;
+	const struct loose_folder folder = {repo, ws->dir,
+					    workspace_path(ws, "build/record-index")};
+	tree_file_list files = {0};
 
-	if (!fs_mkdirs(workspace_path(ws, "build"), e) || !fs_remove_tree(index, e) ||
-	    !fs_remove_tree(str_format(a, "%s.lock", index), e) ||
-	    !list_files(ws, repo, call, &paths, &modes, e) ||
-	    !require_no_secret(ws, secrets, &paths, e))
-		return false;
-	vec_each (path, &paths)
-		buf_printf(&input, "./%s\n", *path);
-	call.args = ARGV("hash-object", "-w", "--no-filters", "--stdin-paths");
-	call.input = buf_str(&input);
-	if (!git_line(repo, &call, &ids, e))
-		return false;
-
-	strv blobs = strv_split(a, ids, '\n');
-	struct buf entries = {a};
-	for (size_t i = 0; i < blobs.len && i < paths.len; i++) {
-		buf_printf(&entries, "%s %s\t" WORKSPACE_DIR "/%s", modes.items[i], blobs.items[i],
-			   paths.items[i]);
-		buf_putc(&entries, '\0');
-	}
-	call.args = ARGV("update-index", "-z", "--index-info");
-	call.input = buf_str(&entries);
-	return git_run(repo, &call, NULL, e) &&
-	       git_line(repo, &(struct git_call){ARGV("write-tree"), call.cwd, call.env}, tree,
-			e) &&
-	       fs_remove_tree(index, e);
+	return fs_mkdirs(workspace_path(ws, "build"), e) && list_files(ws, &folder, &files, e) &&
+	       require_no_secret(ws, secrets, &files, e) &&
+	       folder_store(&folder, &files, WORKSPACE_DIR, tree, e);
 }
 
 bool record_commit(struct workspace *ws, const struct repo *repo, const char *name,

@@ -8,7 +8,7 @@
 #include "base/map.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "git/repo.h"
+#include "git/files.h"
 #include "store/markdown.h"
 
 enum {
@@ -162,14 +162,11 @@ static bool walk_files(struct arena *a, const char *root, strv *paths, struct er
 
 static bool list_files(struct arena *a, const char *root, strv *paths, struct err *e)
 {
-	const struct git_call call = {ARGV("ls-files", "-z", "--cached", "--others",
-					   "--exclude-standard", "--deduplicate"),
-				      .cwd = root};
 	struct err no_repo;
 	struct repo repo;
 
 	*paths = (strv){0};
-	if (!(repo_open(a, root, &repo, &no_repo) ? git_fields(&repo, &call, paths, e)
+	if (!(repo_open(a, root, &repo, &no_repo) ? git_checkout_files(&repo, root, paths, e)
 						  : walk_files(a, root, paths, e)))
 		return false;
 	strv_sort(paths);

@@ -16,7 +16,7 @@ bool task_branch_name(const struct workspace *ws, const struct task *t, const ch
 	struct task_file namesake = t->file;
 	strv projects;
 
-	*name = str_format(a, "dacli/%s", own);
+	*name = str_format(a, TASK_BRANCHES "%s", own);
 	if (!project_slugs(ws, &projects, e))
 		return false;
 	vec_each (project, &projects) {
@@ -26,7 +26,8 @@ bool task_branch_name(const struct workspace *ws, const struct task *t, const ch
 		namesake.project = *project;
 		if (!str_equal(*project, t->file.project) &&
 		    task_load(ws, &namesake, &other, &absent) && strcmp(other.id, t->id) < 0)
-			*name = str_format(a, "dacli/%s/%s", text_slug(a, t->file.project), own);
+			*name = str_format(a, TASK_BRANCHES "%s/%s", text_slug(a, t->file.project),
+					   own);
 	}
 	return true;
 }

@@ -1,6 +1,6 @@
 #include "team/role_edit.h"
 
-#include "git/repo.h"
+#include "git/history.h"
 #include "team/definition.h"
 #include "team/skill.h"
 
@@ -104,16 +104,11 @@ bool role_bump(struct workspace *ws, const char *name, const char *runtime, cons
 strv role_history(const struct workspace *ws, const char *name)
 {
 	const char *file = workspace_path(ws, "%s", role_path(ws->arena, name));
-	/* Asked first, since the log of an untracked file would read the whole history. */
-	const struct git_call tracked = {ARGV("ls-files", "--error-unmatch", "--", file)};
-	const struct git_call log = {ARGV("log", "-z", "--max-count=10", "--no-show-signature",
-					  "--format=%h %as %s", "--", file)};
 	struct err untracked;
 	struct repo repo;
 	strv commits = {0};
 
-	if (repo_open(ws->arena, ws->root, &repo, &untracked) &&
-	    git_run(&repo, &tracked, NULL, &untracked))
-		git_fields(&repo, &log, &commits, &untracked);
+	if (repo_open(ws->arena, ws->root, &repo, &untracked))
+		git_file_log(&repo, file, &commits, &untracked);
 	return commits;
 }

@@ -3,7 +3,7 @@
 #include "base/fs.h"
 #include "base/id.h"
 #include "base/path.h"
-#include "git/repo.h"
+#include "git/clone.h"
 #include "team/definition.h"
 #include "team/skill.h"
 #include "team/skill_files.h"
@@ -126,23 +126,11 @@ static bool is_repository_name(struct arena *a, const char *source)
 
 static bool clone(const struct workspace *ws, const char *url, struct source *source, struct err *e)
 {
-	/* Where links are off, git would pass one off as a small file. */
-	const struct git_call download = {ARGV("-c", "core.symlinks=true", "-c",
-					       "core.autocrlf=false", "clone", "--quiet",
-					       "--depth=1", "--", url, source->dir)};
-	const struct git_call head = {ARGV("rev-parse", "--quiet", "--verify", "HEAD"), source->dir,
-				      .may_say_no = true};
 	const char *commit;
-	struct repo repo;
 
-	/* Cloning needs git, but no repository to run in. */
-	if (!repo_open(ws->arena, ws->root, &repo, e) && e->kind != ERR_NOT_FOUND)
-		return false;
-	if (!git_run(&repo, &download, NULL, e))
+	if (!clone_files(ws->arena, url, source->dir, &commit, e))
 		return err_wrap(e, "cannot fetch %s; check its name and your access",
 				source->label);
-	if (!git_line(&repo, &head, &commit, e))
-		return false;
 	source->origin = str_format(ws->arena, "github:%s@%s", source->label, str_or(commit, ""));
 	return true;
 }
