@@ -5,6 +5,7 @@
 
 #include "base/fs.h"
 #include "base/path.h"
+#include "base/text.h"
 #include "plan/aggregate.h"
 #include "plan/depend.h"
 #include "plan/ownership.h"
@@ -129,7 +130,7 @@ bool task_remove(struct workspace *ws, const struct actor *actor, struct task *t
 			       started ? "is" : "has",
 			       started ? task_status_names[t->file.status] : "a log");
 	task_bury(&txn, t);
-	return txn_commit(&txn, e);
+	return task_branches_retire(&txn, &t->file, e) && txn_commit(&txn, e);
 }
 
 /* Broken tasks count too: a run may have started before the file broke. */
@@ -228,9 +229,10 @@ bool project_remove(struct workspace *ws, const char *slug, bool force, size_t *
 		return err_set(e, ERR_REFUSED,
 			       "this deletes project %s with its %zu task%s and all its notes; add "
 			       "--force",
-			       slug, *tasks, *tasks == 1 ? "" : "s");
+			       slug, *tasks, text_plural(*tasks));
 	txn_remove(&txn, project_path(ws->arena, slug));
-	if (!stage_tree_removal(&txn, folder, e) || !txn_commit(&txn, e))
+	if (!stage_tree_removal(&txn, folder, e) ||
+	    !task_branches_retire(&txn, &(struct task_file){slug}, e) || !txn_commit(&txn, e))
 		return false;
 	if (!ws->dry_run)
 		sweep(ws, slug);

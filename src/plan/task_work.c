@@ -1,36 +1,8 @@
 #include "plan/task_work.h"
 
-#include "base/text.h"
 #include "git/presence.h"
 #include "plan/projects.h"
 #include "store/lock.h"
-
-bool task_branch_name(const struct workspace *ws, const struct task *t, const char **name,
-		      struct err *e)
-{
-	struct arena *a = ws->arena;
-	const char *own =
-		branch_name_is_valid(t->file.name)
-			? t->file.name
-			: str_format(a, "%03d-%s", t->file.seq, text_slug(a, t->file.slug));
-	struct task_file namesake = t->file;
-	strv projects;
-
-	*name = str_format(a, TASK_BRANCHES "%s", own);
-	if (!project_slugs(ws, &projects, e))
-		return false;
-	vec_each (project, &projects) {
-		struct err absent;
-		struct task other;
-
-		namesake.project = *project;
-		if (!str_equal(*project, t->file.project) &&
-		    task_load(ws, &namesake, &other, &absent) && strcmp(other.id, t->id) < 0)
-			*name = str_format(a, TASK_BRANCHES "%s/%s", text_slug(a, t->file.project),
-					   own);
-	}
-	return true;
-}
 
 bool trunk_has(const struct repo *repo, const struct branch *trunk, const struct branch *branch,
 	       bool *has, struct err *e)

@@ -2,12 +2,10 @@
 #pragma once
 
 #include "git/branch.h"
+#include "plan/branch_name.h"
 #include "store/lease.h"
 #include "store/task.h"
 
-/* dacli/NNN-slug, or dacli/<project>/NNN-slug when an older task elsewhere has the same name. */
-bool task_branch_name(const struct workspace *ws, const struct task *t, const char **name,
-		      struct err *e);
 /* Reads its branch; ERR_NOT_FOUND if there is none. */
 bool task_require_branch(const struct workspace *ws, const struct task *t, struct branch *branch,
 			 struct err *e);
