@@ -76,9 +76,7 @@ COMMAND(list) = {
 
 struct show_args {
 	struct project *project;
-	struct landing_policy landing;
-	const char *verify, *setup, *notify;
-	strv protected_globs;
+	struct project_settings wanted;
 };
 
 static const char *trunk_name(const struct workspace *ws)
@@ -104,16 +102,7 @@ static bool run_show(struct ctx *c, void *parsed, struct err *e)
 	const struct show_args *args = parsed;
 	struct project *p = args->project;
 
-	if ((args->landing.mode || args->landing.base) &&
-	    !project_set_landing(c->ws, p, &args->landing, e))
-		return false;
-	if (args->protected_globs.len && !project_protect(c->ws, p, &args->protected_globs, e))
-		return false;
-	if (args->verify && !project_set_command(c->ws, p, "verify", args->verify, e))
-		return false;
-	if (args->setup && !project_set_command(c->ws, p, SETUP_KEY, args->setup, e))
-		return false;
-	if (args->notify && !project_set_command(c->ws, p, NOTIFY_KEY, args->notify, e))
+	if (!project_change(c->ws, p, &args->wanted, e))
 		return false;
 
 	struct landing_policy stored = project_landing(p);
@@ -139,19 +128,23 @@ COMMAND(show) = {
 	OPTIONS(struct show_args,
 		OPT_PROJECT(struct show_args, project, "slug", NULL, "The project",
 			    .positional = true, .required = true),
-		OPT_CHOICE(struct show_args, landing.mode, "landing-mode", landing_mode_names,
-			   "Store how its work reaches trunk", .defines = true, .must_agree = true),
-		OPT_LINE(struct show_args, landing.base, "landing-base", "branch",
+		OPT_CHOICE(struct show_args, wanted.landing.mode, "landing-mode",
+			   landing_mode_names, "Store how its work reaches trunk", .defines = true,
+			   .must_agree = true),
+		OPT_LINE(struct show_args, wanted.landing.base, "landing-base", "branch",
 			 "Store its trunk", .defines = true, .must_agree = true),
-		OPT_LINE(struct show_args, verify, "verify", "cmd",
+		OPT_LINE(struct show_args, wanted.verify, "verify", "cmd",
 			 "Store the check that all of its tasks must pass; '' removes it",
 			 .defines = true, .verbatim = true),
-		OPT_LINES(struct show_args, protected_globs, "protect", "glob",
+		OPT_LINES(struct show_args, wanted.protected_globs, "protect", "glob",
 			  "Add to the paths whose change needs your approval", .defines = true),
-		OPT_LINE(struct show_args, setup, "setup", "cmd",
+		OPT_LINES(struct show_args, wanted.required_checks, "required-check", "name",
+			  "Add to the GitHub checks that its pull requests must pass",
+			  .defines = true),
+		OPT_LINE(struct show_args, wanted.setup, "setup", "cmd",
 			 "Store its setup command; '' removes it", .defines = true,
 			 .verbatim = true),
-		OPT_LINE(struct show_args, notify, "notify", "cmd",
+		OPT_LINE(struct show_args, wanted.notify, "notify", "cmd",
 			 "Store its notify command; '' removes it", .defines = true,
 			 .verbatim = true)),
 	.run = run_show,

@@ -85,47 +85,43 @@ struct landing_policy project_landing(const struct project *p)
 				       doc_get(&p->doc, "landing.base")};
 }
 
-bool project_set_landing(struct workspace *ws, struct project *p,
-			 const struct landing_policy *policy, struct err *e)
-{
-	auto_txn struct txn txn = {0};
-
-	if (!txn_begin(ws, &txn, e) || !project_load(ws, p->slug, p, e) ||
-	    !store_landing(&p->doc, policy, e))
-		return false;
-	project_save(&txn, p);
-	return txn_commit(&txn, e);
-}
-
 const char *project_setup(const struct project *p)
 {
 	return doc_get(&p->doc, SETUP_KEY);
 }
 
-bool project_set_command(struct workspace *ws, struct project *p, const char *key,
-			 const char *command, struct err *e)
+static void store_command(struct doc *d, const char *key, const char *command)
 {
-	auto_txn struct txn txn = {0};
-
-	if (!txn_begin(ws, &txn, e) || !project_load(ws, p->slug, p, e))
-		return false;
-	doc_set(&p->doc, key, *command ? command : NULL);
-	project_save(&txn, p);
-	return txn_commit(&txn, e);
+	if (command)
+		doc_set(d, key, *command ? command : NULL);
 }
 
-bool project_protect(struct workspace *ws, struct project *p, const strv *globs, struct err *e)
+static void add_to_list(struct doc *d, const char *key, const strv *additions)
+{
+	strv all = doc_list(d, key);
+
+	vec_each (addition, additions)
+		strv_push_unique(d->arena, &all, *addition);
+	if (additions->len)
+		doc_set_list(d, key, all.items);
+}
+
+bool project_change(struct workspace *ws, struct project *p, const struct project_settings *wanted,
+		    struct err *e)
 {
 	auto_txn struct txn txn = {0};
 
-	if (!txn_begin(ws, &txn, e) || !project_load(ws, p->slug, p, e))
+	if (!wanted->landing.mode && !wanted->landing.base && !wanted->verify && !wanted->setup &&
+	    !wanted->notify && !wanted->protected_globs.len && !wanted->required_checks.len)
+		return true;
+	if (!txn_begin(ws, &txn, e) || !project_load(ws, p->slug, p, e) ||
+	    !store_landing(&p->doc, &wanted->landing, e))
 		return false;
-
-	strv all = doc_list(&p->doc, "protected");
-	vec_each (glob, globs)
-		if (!strv_has(&all, *glob))
-			strv_push(ws->arena, &all, *glob);
-	doc_set_list(&p->doc, "protected", all.items);
+	add_to_list(&p->doc, "protected", &wanted->protected_globs);
+	add_to_list(&p->doc, REQUIRED_CHECKS_KEY, &wanted->required_checks);
+	store_command(&p->doc, "verify", wanted->verify);
+	store_command(&p->doc, SETUP_KEY, wanted->setup);
+	store_command(&p->doc, NOTIFY_KEY, wanted->notify);
 	project_save(&txn, p);
 	return txn_commit(&txn, e);
 }

@@ -1,4 +1,4 @@
-/* Creating projects, and their landing policy. */
+/* Creating projects, and changing their settings. */
 #pragma once
 
 #include "store/agent.h"
@@ -31,13 +31,16 @@ bool project_create_first(struct workspace *ws, const struct actor *actor, const
 			  struct project *p, struct err *e);
 
 struct landing_policy project_landing(const struct project *p);
-/* Stores those parts of `policy` that are set. */
-bool project_set_landing(struct workspace *ws, struct project *p,
-			 const struct landing_policy *policy, struct err *e);
 /* The command that makes a clean checkout ready to use, or NULL. */
 const char *project_setup(const struct project *p);
-/* Stores one of its commands, or with an empty one removes it. */
-bool project_set_command(struct workspace *ws, struct project *p, const char *key,
-			 const char *command, struct err *e);
-/* Adds to the globs whose change needs approval. */
-bool project_protect(struct workspace *ws, struct project *p, const strv *globs, struct err *e);
+
+/* Whatever is not set stays as it is. */
+struct project_settings {
+	struct landing_policy landing;
+	const char *verify, *setup, *notify;   /* an empty one is removed */
+	strv protected_globs, required_checks; /* to add */
+};
+
+/* With nothing set it takes no lock, so a reader may call it. */
+bool project_change(struct workspace *ws, struct project *p, const struct project_settings *wanted,
+		    struct err *e);

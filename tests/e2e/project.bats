@@ -70,13 +70,16 @@ setup() {
 }
 
 @test "project show stores a check and adds protected paths" {
+	run -0 dacli project show --verify 'make test' --protect a --dry-run
+	assert_contains "$output" $'protected: "[a]"\nverify: make test'
 	dacli project show --verify 'make test' --protect a
 	dacli project show --protect a --protect 'b/*'
 	dacli task add First
 
 	prints '["make test"]' json .checks task status 1
 	assert_contains "$(dacli project show)" '[a, b/*]'
-	dacli project show --verify ''
+	dacli project show --verify '' --required-check 'test (a, [b])'
+	assert_contains "$(dacli project show)" 'test (a, [b])'
 	prints '[]' json .checks task status 1
 }
 
