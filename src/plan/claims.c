@@ -64,20 +64,52 @@ static const char *literal_part(struct arena *a, const char *claim)
 	return claim;
 }
 
+/* Two claims could cover one file exactly if the `start` of one starts that of the other. */
+struct extent {
+	const char *start, *claim;
+};
+
+typedef VEC(struct extent) extent_list;
+
+static int compare_extents(const void *x, const void *y)
+{
+	return strcmp(((const struct extent *)x)->start, ((const struct extent *)y)->start);
+}
+
+static extent_list sorted_extents(struct arena *a, const strv *claims)
+{
+	extent_list extents = {0};
+
+	vec_each (claim, claims) {
+		const char *fixed = literal_part(a, *claim);
+
+		vec_push(a, &extents,
+			 {str_equal(fixed, ".") ? "" : str_join(a, ARGV(fixed, "/"), ""), *claim});
+	}
+	vec_sort(&extents, compare_extents);
+	return extents;
+}
+
+/* All that start alike sort together, so one that has been passed can overlap nothing later. */
 const char *claims_overlap(const strv *ours, const strv *theirs)
 {
 	auto_arena struct arena scratch = {0};
 
-	vec_each (our, ours) {
-		const char *x = literal_part(&scratch, *our);
+	if (!ours->len || !theirs->len)
+		return NULL;
 
-		vec_each (their, theirs) {
-			const char *y = literal_part(&scratch, *their);
+	const extent_list first = sorted_extents(&scratch, ours);
+	const extent_list second = sorted_extents(&scratch, theirs);
+	for (size_t i = 0, j = 0; i < first.len && j < second.len;) {
+		const char *our = first.items[i].start;
+		const char *their = second.items[j].start;
 
-			if (str_equal(x, ".") || str_equal(y, ".") || path_within(x, y) ||
-			    path_within(y, x))
-				return *our;
-		}
+		if (str_after(our, their) || str_after(their, our))
+			return first.items[i].claim;
+		if (strcmp(our, their) < 0)
+			i++;
+		else
+			j++;
 	}
 	return NULL;
 }
