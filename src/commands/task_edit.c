@@ -3,6 +3,7 @@
 
 #include "commands/task_result.h"
 #include "plan/decompose.h"
+#include "plan/depend.h"
 #include "plan/ownership.h"
 #include "plan/removal.h"
 
@@ -95,6 +96,7 @@ static bool run_depend(struct ctx *c, void *parsed, struct err *e)
 		return false;
 	describe_task_change(c, args->task, proposal);
 	put_list(c->result, "depends_on", doc_list(&args->task->doc, "depends_on").items);
+	put_list(c->result, TEXT_ONLY "names", depend_names(c->ws, args->task).items);
 	return true;
 }
 
@@ -111,7 +113,7 @@ COMMAND(depend) = {
 		OPT_LIST(struct change_args, remove, "remove", "ref[:TYPE]",
 			 "An edge to remove; without TYPE, all to that task")),
 	.run = run_depend,
-	.view = CHANGED_OR_PROPOSED(" depends on {depends_on}{^depends_on}nothing{/}"),
+	.view = CHANGED_OR_PROPOSED(" depends on {_names}{^_names}nothing{/}"),
 };
 
 static bool run_takeover(struct ctx *c, void *parsed, struct err *e)

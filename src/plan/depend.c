@@ -1,6 +1,7 @@
 #include "plan/depend.h"
 
 #include "plan/edge.h"
+#include "plan/graph.h"
 #include "plan/task_work.h"
 
 struct edge {
@@ -27,6 +28,11 @@ static bool resolve(struct task_finder *finder, const char *project, const char 
 	return task_finder_find(finder, ref, project, &edge->on, e) || err_wrap(e, "dependency");
 }
 
+static const char *spelt(struct arena *a, const char *ref, enum edge_type type)
+{
+	return type == EDGE_FS ? ref : str_format(a, "%s:%s", ref, edge_type_names[type]);
+}
+
 static bool canonical_of(struct task_finder *finder, const char *project, const char *spelling,
 			 const char **canonical, struct err *e)
 {
@@ -36,9 +42,7 @@ static bool canonical_of(struct task_finder *finder, const char *project, const 
 	if (!resolve(finder, project, spelling, &edge, e) ||
 	    !task_finder_load(finder, edge.on, &on, e))
 		return false;
-	*canonical = edge.type == EDGE_FS ? on->id
-					  : str_format(finder->ws->arena, "%s:%s", on->id,
-						       edge_type_names[edge.type]);
+	*canonical = spelt(finder->ws->arena, on->id, edge.type);
 	return true;
 }
 
@@ -65,6 +69,25 @@ static strv stored_edges(struct task_finder *finder, const struct task *t)
 	vec_each (edge, &edges)
 		canonical_of(finder, t->file.project, *edge, edge, &dangling);
 	return edges;
+}
+
+strv depend_names(const struct workspace *ws, const struct task *t)
+{
+	struct task_finder finder = task_finder_for(ws);
+	strv names = doc_list(&t->doc, "depends_on");
+
+	vec_each (name, &names) {
+		struct err dangling;
+		struct edge edge;
+
+		if (resolve(&finder, t->file.project, *name, &edge, &dangling))
+			*name = spelt(ws->arena,
+				      str_equal(edge.on->project, t->file.project)
+					      ? edge.on->name
+					      : task_full_name(ws->arena, edge.on),
+				      edge.type);
+	}
+	return names;
 }
 
 bool depend_select(struct task_finder *finder, const struct task *t, const strv *spellings,

@@ -9,6 +9,8 @@ const char *depend_ref(struct arena *a, const char *spelling);
 /* Resolves each spelling, its own project first, to the one that is stored: id[:TYPE]. */
 bool depend_canonical(struct task_finder *finder, const char *project, const strv *spellings,
 		      strv *canonical, struct err *e);
+/* The task's edges as people spell them: [project/]NNN-slug[:TYPE]. */
+strv depend_names(const struct workspace *ws, const struct task *t);
 /* The task's own edges that `spellings` name. One without a type names every edge to its task. */
 bool depend_select(struct task_finder *finder, const struct task *t, const strv *spellings,
 		   strv *selected, struct err *e);

@@ -10,28 +10,55 @@ bool graph_load(const struct workspace *ws, const char *project, unsigned status
 	if (!task_summaries(ws, project, statuses, &tasks, e))
 		return false;
 	*graph = (struct graph){task_finder_for(ws),
-				{ws->arena},
-				arena_alloc(ws->arena, tasks.len, sizeof(struct node)),
-				tasks.len};
-	for (size_t i = 0; i < tasks.len; i++) {
+				arena_alloc(ws->arena, tasks.len, sizeof(struct node)), tasks.len};
+	for (size_t i = 0; i < tasks.len; i++)
 		graph->nodes[i].task = &tasks.items[i];
-		map_put(&graph->by_path, task_file_path(ws->arena, &tasks.items[i].file),
-			&graph->nodes[i]);
-	}
 	return true;
+}
+
+static int compare_file_to_node(const void *x, const void *y)
+{
+	const struct task_file *file = x;
+	const struct task_file *other = &((const struct node *)y)->task->file;
+	int order = strcmp(file->project, other->project);
+
+	order = order ? order : (file->seq > other->seq) - (file->seq < other->seq);
+	order = order ? order : strcmp(file->name, other->name);
+	return order ? order : (int)file->status - (int)other->status;
 }
 
 static struct node *node_at(const struct graph *graph, const struct task_file *file)
 {
-	return file ? map_get(&graph->by_path, task_file_path(graph->finder.ws->arena, file))
+	return file ? bsearch(file, graph->nodes, graph->count, sizeof(*graph->nodes),
+			      compare_file_to_node)
 		    : NULL;
 }
 
+/* An id that several nodes have is left without a value. */
+static struct map nodes_by_id(const struct graph *graph)
+{
+	struct map by_id = {graph->finder.ws->arena};
+	strv repeated = {0};
+
+	for (struct node *node = graph->nodes; node < graph->nodes + graph->count; node++) {
+		size_t known = by_id.len;
+
+		map_put(&by_id, node->task->id, node);
+		if (by_id.len == known)
+			strv_push(by_id.arena, &repeated, node->task->id);
+	}
+	vec_each (id, &repeated)
+		map_put(&by_id, *id, NULL);
+	return by_id;
+}
+
+/* Most edges are ids of the graph's own tasks, which spares each a query and a look at its file. */
 bool graph_link_dependencies(struct graph *graph, struct err *e)
 {
 	struct arena *a = graph->finder.ws->arena;
 	VEC(struct dependency *) sought = {0};
 	lookup_list lookups = {0};
+	const struct map by_id = nodes_by_id(graph);
 	struct err misspelt;
 
 	for (struct node *node = graph->nodes; node < graph->nodes + graph->count; node++) {
@@ -45,6 +72,12 @@ bool graph_link_dependencies(struct graph *graph, struct err *e)
 			if (!edge_parse(a, dependency->spelling, &ref, &dependency->type,
 					&misspelt))
 				continue;
+			dependency->node = str_after(ref, "t-") ? map_get(&by_id, ref) : NULL;
+			if (dependency->node && str_equal(dependency->node->task->file.project,
+							  node->task->file.project)) {
+				dependency->file = &dependency->node->task->file;
+				continue;
+			}
 			vec_push(a, &sought, dependency);
 			vec_push(a, &lookups, {ref, node->task->file.project});
 		}

@@ -21,7 +21,6 @@ typedef VEC(const struct node *) node_list;
 
 struct graph {
 	struct task_finder finder;
-	struct map by_path;
 	struct node *nodes; /* by project and seq */
 	size_t count;
 };

@@ -159,7 +159,7 @@ log_of() {
 @test "depend stores ids, removes first, refuses cycles, and always leaves an event" {
 	for n in 1 2 3; do put_task "00$n-t" <<<"# T"; done
 	prints '["t-002-t","t-003-t:SS"]' json .depends_on task depend 1 --add 2:FS,3:ss
-	prints '["t-002-t","t-003-t:FF"]' json .depends_on task depend 1 --add 3:FF --remove 3
+	prints '001-t depends on 002-t, 003-t:FF' dacli task depend 1 --add 3:FF --remove 3
 	prints "dependency edit by a-root (event ULID)" eval "log_of 1 | uniq"
 	prints '{"add":["t-003-t:FF"],"remove":["t-003-t:SS"]}' \
 		eval "tail -qn 1 .dacli/events/*/*/*/*-dependency.md | tail -1"
@@ -238,6 +238,25 @@ log_of() {
 	prints "project other removed" dacli project rm other --force
 	prints core ls .dacli/projects
 	prints kept cat ../outside/file.md
+}
+
+@test "a removed task's branch passes to no namesake, present or future" {
+	dacli project add Web
+	dacli task add Work --project core
+	dacli task add Work --project web
+	for name in 001-work web/001-work web.2/001-work; do
+		git branch "dacli/$name"
+	done
+
+	dacli task rm core/1
+	prints dacli/web/001-work json .branch task status web/1
+	dacli project rm web --force
+	dacli undo
+	prints dacli/web/001-work json .branch task status web/1
+	dacli project rm web --force
+	dacli project add Web
+	dacli task add Work --project web
+	prints dacli/web.2/001-work json .branch task status web/1
 }
 
 is_busy() {
