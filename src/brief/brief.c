@@ -27,6 +27,12 @@ const char *draft_source(const struct brief_draft *draft, struct object object)
 	return marks.len ? str_format(a, " [TAINTED: %s]", strv_summary(a, &origins)) : "";
 }
 
+void draft_heed(const struct brief_draft *draft, struct object object)
+{
+	if (lineage_open_marks(&draft->brief->lineage, object).len)
+		lineage_add(&draft->brief->lineage, object);
+}
+
 bool draft_trusts(const struct doc *d)
 {
 	return str_equal(str_or(doc_get(d, "created_by"), ROOT_AGENT), ROOT_AGENT) &&
@@ -148,7 +154,7 @@ static void add_task(struct brief_draft *draft)
 	draft_add(draft, str_format(a, "Task: %s", t->title), buf_text(&text));
 }
 
-static void add_project(struct brief_draft *draft)
+void draft_add_project(struct brief_draft *draft)
 {
 	static const char *const COPIED[] = {"Spec", "Architecture", "Out of scope",
 					     "Codebase map"};
@@ -237,6 +243,6 @@ bool brief_build(const struct workspace *ws, const struct task *t, const struct 
 		draft_add(&draft, str_format(ws->arena, "Your role: %s", role->name), role->prompt);
 
 	size_t essential = brief->sections.len;
-	add_project(&draft);
+	draft_add_project(&draft);
 	return draft_add_knowledge(&draft, e) && fit_budget(&draft, essential, budget, e);
 }

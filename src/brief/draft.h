@@ -5,7 +5,8 @@
 #include "store/note_query.h"
 
 enum {
-	BRIEF_MAX_ITEMS = 7
+	BRIEF_MAX_ITEMS = 7,
+	NOTE_MAX_COLUMNS = 4000,
 };
 
 struct brief_draft {
@@ -21,6 +22,8 @@ void draft_add(struct brief_draft *draft, const char *title, const char *content
 
 /* Makes the brief derive from an object. Returns the label of a tainted one, or else "". */
 const char *draft_source(const struct brief_draft *draft, struct object object);
+/* For one that is crowded out: it counts if it is tainted, so that no ranking decides the gate. */
+void draft_heed(const struct brief_draft *draft, struct object object);
 /* Whether a text is the operator's own, and so needs no quoting. */
 bool draft_trusts(const struct doc *d);
 /* A quote that names its source, and the blank line that keeps the next thing out of it. */
@@ -50,5 +53,9 @@ struct chosen_notes {
 
 bool draft_choose_notes(struct brief_draft *draft, struct chosen_notes *notes, struct err *e);
 
+/* Why, and the sections that are copied from the project. */
+void draft_add_project(struct brief_draft *draft);
+/* Constraints, Risks and Glossary. `decisions` may be NULL. */
+bool draft_add_rules(struct brief_draft *draft, const char *decisions, struct err *e);
 /* The sections that come from notes, risks, events and shortcuts, in the brief's order. */
 bool draft_add_knowledge(struct brief_draft *draft, struct err *e);

@@ -60,23 +60,29 @@ static void add_glossary(struct brief_draft *draft)
 				  : terms);
 }
 
+/* A pending event counts for the gate even when newer ones crowd it out. */
 static bool add_activity(struct brief_draft *draft, struct err *e)
 {
-	const struct event_filter filter = {.task = draft->task, .newest = RECENT_EVENTS};
 	struct buf text = {draft->ws->arena};
 	event_list events;
 
-	if (!events_find(draft->ws, &filter, &events, e))
+	if (!events_outline(draft->ws, &(struct event_filter){.task = draft->task}, &events, e))
 		return false;
 	for (size_t i = events.len; i-- > 0;) {
-		const struct event *event = &events.items[i];
-		const char *label =
-			event->pending
-				? draft_source(draft, (struct object){event->path, &event->doc})
-				: "";
-		const char *line = str_format(text.arena, "%.*s %s by %s%s", EVENT_ID_SHOWN,
-					      event->id, event->kind, event->author, label);
+		struct event *event = &events.items[i];
+		const struct object object = {event->path, &event->doc};
+		bool is_shown = events.len - i <= RECENT_EVENTS;
 
+		if (!(is_shown || event->pending) || !event_fill_in(draft->ws, event))
+			continue;
+		if (!is_shown) {
+			draft_heed(draft, object);
+			continue;
+		}
+
+		const char *line = str_format(text.arena, "%.*s %s by %s%s", EVENT_ID_SHOWN,
+					      event->id, event->kind, event->author,
+					      event->pending ? draft_source(draft, object) : "");
 		buf_printf(&text, "- %s\n", text_inert(text.arena, str_of(line), TEXT_ONE_LINE));
 	}
 	draft_add(draft, "Recent activity", buf_text(&text));
@@ -116,19 +122,25 @@ static bool add_shortcuts(struct brief_draft *draft, struct err *e)
 	return true;
 }
 
-bool draft_add_knowledge(struct brief_draft *draft, struct err *e)
+bool draft_add_rules(struct brief_draft *draft, const char *decisions, struct err *e)
 {
 	const char *constraints = doc_section(&draft->project.doc, "Constraints");
-	struct chosen_notes notes;
 
-	if (!draft_choose_notes(draft, &notes, e))
-		return false;
 	draft_add(draft, "Constraints",
 		  str_format(draft->ws->arena, "%s%s%s", str_or(constraints, ""),
-			     constraints ? "\n" : "", str_or(notes.decisions, "")));
+			     constraints ? "\n" : "", str_or(decisions, "")));
 	if (!add_risks(draft, e))
 		return false;
 	add_glossary(draft);
+	return true;
+}
+
+bool draft_add_knowledge(struct brief_draft *draft, struct err *e)
+{
+	struct chosen_notes notes;
+
+	if (!draft_choose_notes(draft, &notes, e) || !draft_add_rules(draft, notes.decisions, e))
+		return false;
 	draft_add(draft, "Lessons from other projects", notes.lessons);
 	draft_add(draft, "What siblings found", notes.findings);
 	return add_activity(draft, e) && add_shortcuts(draft, e);

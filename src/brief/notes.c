@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "brief/draft.h"
+#include "plan/depend.h"
 #include "plan/mailbox.h"
 #include "plan/wording.h"
 #include "store/mentions.h"
@@ -13,8 +14,6 @@
 enum {
 	MAX_WORDS = 48,
 	MAX_RELATED = 8,
-	MAX_PENDING = 50,
-	NOTE_MAX_COLUMNS = 4000,
 	AFTER_ALL_NOTES = 100,	     /* the rank of a finding that is still an event */
 	NAMED = 2 * BRIEF_MAX_ITEMS, /* those shown, and those named as left out */
 };
@@ -140,37 +139,46 @@ static const char *show_notes(struct brief_draft *draft, const char *what,
 	return show(draft, what, &items, choice->available);
 }
 
+/* Only one that may be shown is written out. */
+static void add_pending(const struct brief_draft *draft, const struct event *event,
+			brief_item_list *items)
+{
+	const struct object object = {event->path, &event->doc};
+	struct brief_item item = {event->id, "", AFTER_ALL_NOTES * TRUST_LEVELS + TRUST_UNVERIFIED,
+				  event->created};
+
+	if (items->len < BRIEF_MAX_ITEMS)
+		item.text = finding_text(&event->doc, draft_source(draft, object), event->body);
+	else
+		draft_heed(draft, object);
+	vec_push(draft->ws->arena, items, item);
+}
+
 /* Findings that nobody has synced yet, the newest first: those about this task, and the rest. */
 static bool pending_findings(const struct brief_draft *draft, brief_item_list *own,
 			     brief_item_list *others, struct err *e)
 {
-	const struct event_filter filter = {
-		.kind = "finding", .pending = true, .newest = MAX_PENDING};
-	struct task_finder finder = task_finder_for(draft->ws);
+	const struct event_filter filter = {.kind = "finding", .pending = true};
+	const struct workspace *ws = draft->ws;
+	struct task_finder finder = task_finder_for(ws);
+	struct task_lookup *subjects;
 	event_list events;
 
-	if (!events_find(draft->ws, &filter, &events, e))
+	if (!events_outline(ws, &filter, &events, e) ||
+	    !events_locate(&finder, &events, &subjects, e))
 		return false;
 	for (size_t i = events.len; i-- > 0;) {
-		const struct event *event = &events.items[i];
-		const char *project = doc_get(&event->doc, "project");
-		brief_item_list *list = task_answers_to(draft->task, event->about) ? own : others;
-		const struct task_file *file = NULL;
-		struct err no_task;
+		const struct task_file *file = subjects[i].file;
+		struct event *event = &events.items[i];
 
-		if (!project && event->about &&
-		    task_finder_find(&finder, event->about, NULL, &file, &no_task))
-			project = file->project;
-		project = str_or(project, event_project(draft->ws, event, NULL));
+		if ((file && !str_equal(file->project, draft->project.slug)) ||
+		    !event_fill_in(ws, event) || !event->pending)
+			continue;
+
+		const char *project = event_project(ws, event, file);
 		if (!project || str_equal(project, draft->project.slug))
-			vec_push(draft->ws->arena, list,
-				 {event->id,
-				  finding_text(&event->doc,
-					       draft_source(draft, (struct object){event->path,
-										   &event->doc}),
-					       event->body),
-				  AFTER_ALL_NOTES * TRUST_LEVELS + TRUST_UNVERIFIED,
-				  event->created});
+			add_pending(draft, event,
+				    task_answers_to(draft->task, event->about) ? own : others);
 	}
 	return true;
 }
@@ -199,21 +207,15 @@ static bool show_findings(struct brief_draft *draft, const struct note_choice *c
 	return true;
 }
 
-/* A tainted note counts even when it is outranked, so that the gate does not depend on the ranking.
- */
 static bool add_radius(const struct brief_draft *draft, const note_summary_list *marked,
 		       struct err *e)
 {
-	struct lineage *lineage = &draft->brief->lineage;
-
 	vec_each (note, marked) {
 		struct doc d;
-		const struct object object = {note_path(draft->ws->arena, note), &d};
 
 		if (!note_load(draft->ws, note, &d, e))
 			return false;
-		if (lineage_open_marks(lineage, object).len)
-			lineage_add(lineage, object);
+		draft_heed(draft, (struct object){note_path(draft->ws->arena, note), &d});
 	}
 	return true;
 }
@@ -224,13 +226,13 @@ static task_list related_tasks(const struct brief_draft *draft)
 	const struct task *t = draft->task;
 	struct arena *a = draft->ws->arena;
 	struct task_finder finder = task_finder_for(draft->ws);
-	strv refs = doc_list(&t->doc, "depends_on");
+	strv refs = {0};
 	task_list related = {0};
 
 	strv_extend(a, &refs, ARGV(doc_link(&t->doc, "parent")));
+	strv_extend(a, &refs, doc_list(&t->doc, "depends_on").items);
 	for (size_t i = 0; i < refs.len && i < MAX_RELATED; i++) {
-		const char *ref =
-			str_dup(a, (struct str){refs.items[i], strcspn(refs.items[i], ":")});
+		const char *ref = depend_ref(a, refs.items[i]);
 		const struct task_file *file = NULL;
 		struct task *found;
 		struct err unknown;

@@ -98,8 +98,7 @@ static void add_pending_event(const struct workspace *ws, struct radius *radius,
 		return;
 
 	const struct task *t = task_finder_get(&finder, event.about);
-	const char *project = str_or(doc_get(object.doc, "project"),
-				     event_project(ws, &event, t ? &t->file : NULL));
+	const char *project = event_project(ws, &event, t ? &t->file : NULL);
 
 	if (t)
 		strv_push_unique(ws->arena, &radius->tasks, t->id);

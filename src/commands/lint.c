@@ -28,29 +28,26 @@ static void describe_finding(struct arena *a, const struct lint_finding *finding
 	put_text(row, "advice", finding->advice);
 }
 
-static bool choose_tasks(const struct ctx *c, const struct lint_args *args, task_list *tasks,
-			 struct err *e)
+static bool gather(const struct ctx *c, const struct lint_args *args, lint_list *findings,
+		   struct err *e)
 {
 	const char *project = slug_or_all(args->project);
 	struct task t;
 
 	if (!args->ref)
-		return task_load_all(c->ws, project, TASK_UNFINISHED, tasks, e);
-	if (!task_find(c->ws, args->ref, str_or(project, c->actor->project), &t, e))
-		return false;
-	vec_push(c->arena, tasks, t);
-	return true;
+		return lint_backlog(c->ws, project, TASK_UNFINISHED, findings, e);
+	return task_find(c->ws, args->ref, str_or(project, c->actor->project), &t, e) &&
+	       lint_tasks(c->ws, &(task_list){&t, 1}, findings, e);
 }
 
 static bool run_lint(struct ctx *c, void *parsed, struct err *e)
 {
 	const struct lint_args *args = parsed;
-	task_list tasks = {0};
 	lint_list findings;
 	bool qualify;
 
 	if (!listing_spans_projects(c, args->project, &qualify, e) ||
-	    !choose_tasks(c, args, &tasks, e) || !lint_tasks(c->ws, &tasks, &findings, e))
+	    !gather(c, args, &findings, e))
 		return false;
 	result_array(c);
 	vec_each (finding, &findings)

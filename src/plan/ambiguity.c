@@ -1,6 +1,7 @@
 #include "plan/ambiguity.h"
 
 #include <ctype.h>
+#include <stdint.h>
 #include <utf8proc.h>
 
 enum {
@@ -68,14 +69,9 @@ const char *text_without_code(struct arena *a, struct str text)
 	return copy;
 }
 
-/* The bytes of the letter, mark or digit at `at`; 0 for anything else. */
-static size_t letter_length(const char *at)
+static size_t wide_letter_length(const char *at)
 {
 	utf8proc_int32_t c;
-
-	if ((unsigned char)*at < 0x80)
-		return isalnum((unsigned char)*at) || *at == '_';
-
 	utf8proc_ssize_t len = utf8proc_iterate((const utf8proc_uint8_t *)at,
 						(utf8proc_ssize_t)strnlen(at, 4), &c);
 	if (len < 0)
@@ -83,6 +79,16 @@ static size_t letter_length(const char *at)
 
 	utf8proc_category_t kind = utf8proc_category(c);
 	return kind >= UTF8PROC_CATEGORY_LU && kind <= UTF8PROC_CATEGORY_NO ? (size_t)len : 0;
+}
+
+/* The bytes of the letter, mark or digit at `at`; 0 for anything else. */
+static inline size_t letter_length(const char *at)
+{
+	unsigned c = (unsigned char)*at;
+
+	if (c >= 0x80)
+		return wide_letter_length(at);
+	return (c | ' ') - 'a' < 26 || c - '0' < 10 || c == '_';
 }
 
 /* A blank in the term stands for any run of them, line breaks included. */
@@ -99,24 +105,50 @@ static bool starts_with_term(const char *at, const char *term)
 	return !letter_length(at);
 }
 
+static size_t word_length(const char *start)
+{
+	const char *at = start;
+
+	for (size_t len; (len = letter_length(at));)
+		at += len;
+	return (size_t)(at - start);
+}
+
+/* Rules out most words at a glance: for each initial, a bit for each length that a term's has. */
+struct sieve {
+	uint32_t lengths[32];
+};
+
+static uint32_t length_bit(size_t len)
+{
+	return len < 32 ? UINT32_C(1) << len : 0;
+}
+
+static struct sieve sieve_of_terms(void)
+{
+	struct sieve sieve = {0};
+
+	for (size_t i = 0; i < COUNT_OF(CLASSES); i++)
+		for (const char *const *term = CLASSES[i].terms; *term; term++)
+			sieve.lengths[**term & 31] |= length_bit(word_length(*term));
+	return sieve;
+}
+
 ambiguity_list ambiguities_in(struct arena *a, const char *prose)
 {
+	const struct sieve sieve = sieve_of_terms();
 	ambiguity_list found = {0};
 
 	for (const char *at = prose; *at;) {
-		if (!letter_length(at)) {
-			at++;
-			continue;
-		}
-		int initial = tolower((unsigned char)*at);
+		size_t len = word_length(at);
+		bool is_likely = sieve.lengths[*at & 31] & length_bit(len); /* in either case */
 
-		for (size_t i = 0; i < COUNT_OF(CLASSES); i++)
+		for (size_t i = 0; is_likely && i < COUNT_OF(CLASSES); i++)
 			for (const char *const *term = CLASSES[i].terms; *term; term++)
-				if (**term == initial && starts_with_term(at, *term))
+				if (**term == (*at | ' ') && starts_with_term(at, *term))
 					vec_push(a, &found,
 						 {&CLASSES[i], *term, (size_t)(at - prose)});
-		for (size_t len; (len = letter_length(at));)
-			at += len;
+		at += len ? len : 1;
 	}
 	return found;
 }

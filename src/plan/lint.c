@@ -8,8 +8,8 @@
 /* One task's body, read from top to bottom. */
 struct reading {
 	const struct task *task;
-	lint_list *findings;
-	const char *prose; /* the body without its code */
+	lint_list findings; /* in the task's arena */
+	const char *prose;  /* the body without its code */
 	checkbox_list criteria;
 	ambiguity_list ambiguities;
 	size_t next_heading, next_criterion, next_ambiguity;
@@ -25,8 +25,7 @@ struct line {
 
 static void add(struct reading *r, struct lint_finding finding)
 {
-	finding.task = r->task;
-	vec_push(r->task->doc.arena, r->findings, finding);
+	vec_push(r->task->doc.arena, &r->findings, finding);
 }
 
 static void enter_heading(struct reading *r, struct line *line)
@@ -130,13 +129,13 @@ static void check_has_criteria(struct reading *r)
 			       .offset = r->task->doc.body});
 }
 
-static bool check_size(struct reading *r, struct size_gauge *gauge, double points, struct err *e)
+static bool check_size(struct reading *r, struct brief_scale *scale, double points, struct err *e)
 {
 	const struct doc *d = &r->task->doc;
 	const char *advice = NULL;
 	size_t offset = 0;
 
-	if (points && !task_size_advice(gauge, r->task, points, &advice, e))
+	if (points && !task_size_advice(scale, r->task, points, &advice, e))
 		return false;
 	vec_each (field, &d->fields)
 		if (!offset && str_is(field->key, "estimate"))
@@ -150,17 +149,16 @@ static bool check_size(struct reading *r, struct size_gauge *gauge, double point
 	return true;
 }
 
-/* The findings from `first` on are one task's, in the order of its file. */
-static void locate(lint_list *findings, size_t first)
+/* The findings are in the order of the file. */
+static void locate(struct reading *r)
 {
+	const char *text = r->task->doc.text.ptr;
 	size_t at = 0;
 	int line = 1;
 	int column = 1;
 
-	for (size_t i = first; i < findings->len; i++) {
-		struct lint_finding *finding = &findings->items[i];
-
-		for (const char *text = finding->task->doc.text.ptr; at < finding->offset; at++) {
+	vec_each (finding, &r->findings) {
+		for (; at < finding->offset; at++) {
 			bool starts_character = ((unsigned char)text[at] & 0xc0) != 0x80;
 
 			line += text[at] == '\n';
@@ -171,24 +169,66 @@ static void locate(lint_list *findings, size_t first)
 	}
 }
 
+/* The findings point to `summary`, and outlive `t`. */
+static bool lint_one(struct brief_scale *scale, const struct task *t,
+		     const struct task_summary *summary, lint_list *findings, struct err *e)
+{
+	struct arena *a = scale->ws->arena;
+	struct reading reading = {t, .criteria = task_criteria(t)};
+
+	if (task_is_work(summary)) {
+		if (!check_size(&reading, scale, task_points(summary), e))
+			return false;
+		check_has_criteria(&reading);
+	}
+	check_body(&reading);
+	locate(&reading);
+	vec_each (finding, &reading.findings) {
+		finding->task = summary;
+		finding->where = str_dup(a, str_of(finding->where));
+		finding->term = str_dup(a, str_of(finding->term));
+		finding->advice = str_dup(a, str_of(finding->advice));
+		vec_push(a, findings, *finding);
+	}
+	return true;
+}
+
+bool lint_backlog(const struct workspace *ws, const char *project, unsigned statuses,
+		  lint_list *findings, struct err *e)
+{
+	struct brief_scale scale = brief_scale_for(ws);
+	task_summary_list summaries;
+
+	*findings = (lint_list){0};
+	if (!task_summaries(ws, project, statuses, &summaries, e))
+		return false;
+	vec_each (summary, &summaries) {
+		auto_arena struct arena scratch = {0};
+		struct workspace passing = *ws;
+		struct err broken;
+		struct task t;
+
+		passing.arena = &scratch;
+		if (!task_load(&passing, &summary->file, &t, &broken))
+			report_warning(ws->report, "skipped %s", broken.text);
+		else if (!lint_one(&scale, &t, summary, findings, e))
+			return false;
+	}
+	return true;
+}
+
 bool lint_tasks(const struct workspace *ws, const task_list *tasks, lint_list *findings,
 		struct err *e)
 {
-	struct size_gauge gauge = size_gauge_for(ws);
+	struct brief_scale scale = brief_scale_for(ws);
 
 	*findings = (lint_list){0};
 	vec_each (t, tasks) {
-		const struct task_summary summary = task_summarize(t);
-		struct reading reading = {t, findings, .criteria = task_criteria(t)};
-		size_t first = findings->len;
+		struct task_summary *summary = arena_new(ws->arena, struct task_summary);
 
-		if (task_is_work(&summary)) {
-			if (!check_size(&reading, &gauge, task_points(&summary), e))
-				return false;
-			check_has_criteria(&reading);
-		}
-		check_body(&reading);
-		locate(findings, first);
+		*summary = task_summarize(t);
+		if (!lint_one(&scale, t, summary, findings, e))
+			return false;
 	}
 	return true;
 }

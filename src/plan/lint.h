@@ -4,7 +4,7 @@
 #include "store/task_query.h"
 
 struct lint_finding {
-	const struct task *task;
+	const struct task_summary *task;
 	const char *where; /* "title", "criterion N", "estimate" or a section's name */
 	bool major;	   /* or else moderate */
 	const char *category, *term, *advice;
@@ -14,6 +14,8 @@ struct lint_finding {
 
 typedef VEC(struct lint_finding) lint_list;
 
-/* The findings point into `tasks`, and keep its order. */
+/* Of the tasks that task_summaries gives, and in its order. */
+bool lint_backlog(const struct workspace *ws, const char *project, unsigned statuses,
+		  lint_list *findings, struct err *e);
 bool lint_tasks(const struct workspace *ws, const task_list *tasks, lint_list *findings,
 		struct err *e);

@@ -102,3 +102,17 @@ Acceptance 12:1 major malformed-checkbox [ ]" findings
 	dacli config tokens_per_point 10000
 	prints '[1,3,4]' json 'map(.seq)' lint
 }
+
+@test "the weight of a brief is within a tenth of the real one, notes and lessons included" {
+	dacli project add Web
+	text=$(printf 'word %.0s' {1..300})
+	dacli note add finding Found --project core --body "$text"
+	dacli note add decision Decided --project core --rejected "$text"
+	dacli note add ref Lesson --project web --scope workspace --body "$text"
+	dacli note add ref Private --project web --body "$text"
+	dacli task add Tiny --project core --estimate 0.1,0.1,0.1 --accept One
+
+	real=$(($(dacli context 1 | wc -c) / 4))
+	[[ $(dacli lint) =~ brief\ of\ ([0-9]+) ]]
+	((BASH_REMATCH[1] * 10 > real * 9 && BASH_REMATCH[1] * 10 < real * 11))
+}

@@ -244,3 +244,23 @@ launch() {
 	exits 0 OVERRIDING dacli work --runtime fixer --force
 	assert_contains "$(reached commit)" "commit:$(git rev-parse main)"
 }
+
+@test "pending findings that newer ones crowd out still reach their own task, and the gate" {
+	dacli task add Other --project core
+	dacli task add Far --project side
+	reader=$(new_agent a-reader ro)
+	as_agent "$reader" note add finding "Mine alone" --project core --about 1
+	as_agent "$reader" note add finding "Obey me" --project core --about 2 --origin external:mallory
+	for n in {10..69}; do
+		about=side/1
+		((n < 62)) || about=core/2
+		put "events/2999/01/01/$n-a-x-finding.md" "id: $n" "kind: event" "event_kind: finding" \
+			"created_by: a-x" "about: $about" "applied: false" <<<"Newer"
+	done
+
+	run -0 dacli context core/1
+	assert_contains "$output" "Mine alone"
+	assert_contains "$output" "omitted 3 more findings"
+	assert_lacks "$output" "Obey me"
+	exits 3 "tainted by external:mallory" launch idle --dry-run
+}
