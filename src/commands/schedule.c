@@ -66,8 +66,12 @@ static bool run_next(struct ctx *c, void *parsed, struct err *e)
 	    !advise_next(c->ws, slug_or_all(args->project),
 			 (size_t)(args->parallel ? args->parallel : DEFAULT_PARALLEL), &advice, e))
 		return false;
-	if (advice.suggestions.len && !schedule_check_sized(&advice.agenda.schedule, &unsized))
-		report_step(c->report, "slack is skipped: %s", unsized.text);
+	const struct schedule *schedule = &advice.agenda.schedule;
+	if (advice.suggestions.len && !schedule_check_sized(schedule, &unsized))
+		report_step(c->report, "slack is skipped: %s",
+			    schedule->unsized.len < schedule->graph.count
+				    ? unsized.text
+				    : "no task has an estimate");
 
 	struct datum *ready = put_array(result_object(c), "ready");
 	vec_each (suggestion, &advice.suggestions)
@@ -80,7 +84,7 @@ static bool run_next(struct ctx *c, void *parsed, struct err *e)
 				 push_object(waiting));
 	if (advice.outranking > shown)
 		put_int(c->result, "more_waiting", (long long)(advice.outranking - shown));
-	return schedule_check_acyclic(&advice.agenda.schedule, e);
+	return schedule_check_acyclic(schedule, e);
 }
 
 COMMAND(next) = {

@@ -44,7 +44,7 @@ COMMAND(add) = {
 		OPT_LIST(struct add_args, draft.claims, "claim", "paths",
 			 "The only paths that its change may touch", .defines = true),
 		OPT_CHOICE(struct add_args, draft.priority, "priority", task_priority_names,
-			   "How urgent it is"),
+			   "How urgent it is; tasks with none come last"),
 		OPT_LINE(struct add_args, draft.estimate, "estimate", "o,m,p",
 			 "Optimistic, probable and pessimistic size"),
 		OPT_TEXT(struct add_args, draft.so_that, "so-that", "why",

@@ -15,10 +15,14 @@ static const char *path_of(const struct exam *exam, const struct task_summary *t
 static void check_whole(const struct exam *exam, const char *path, bool lacks_id, bool lacks_title)
 {
 	if (lacks_id || lacks_title)
-		complain(exam, "corrupt-object", "%s has %s; add what is missing", path,
+		complain(exam, "corrupt-object", "%s has %s; add %s%s%s", path,
 			 !lacks_title ? "no id"
 			 : lacks_id   ? "no id and no title"
-				      : "no title");
+				      : "no title",
+			 lacks_id ? "`id: <any word that is no other's id>` between its `---` lines"
+				  : "",
+			 lacks_id && lacks_title ? ", and " : "",
+			 lacks_title ? "a `# Title` line" : "");
 }
 
 static void check_tasks(const struct exam *exam)

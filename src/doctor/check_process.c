@@ -42,6 +42,11 @@ static void check_task(const struct exam *exam, const struct task_summary *t,
 			 "%s was claimed and is done, but its log has no `completed by` line; add "
 			 "one",
 			 exam_task_name(exam, t));
+	if (status != TASK_DONE && t->priority && str_index(task_priority_names, t->priority) < 0)
+		complain(exam, "unknown-priority",
+			 "%s has the priority '%s', which ranks last; make it one of %s",
+			 exam_task_name(exam, t), t->priority,
+			 str_join(exam->ws->arena, task_priority_names, ", "));
 	if (status != TASK_DONE && exam_is_orphaned(exam, t))
 		complain(exam, "orphaned-task",
 			 "%s belongs to %s, which is not running; root can take it with `dacli "
@@ -49,13 +54,15 @@ static void check_task(const struct exam *exam, const struct task_summary *t,
 			 exam_task_name(exam, t), t->owner);
 }
 
-static bool check_progress(const struct exam *exam, const char *project, struct err *e)
+/* `first` is the project's first among the exam's tasks, or NULL. */
+static bool check_progress(const struct exam *exam, const char *project,
+			   const struct task_summary *first, struct err *e)
 {
 	struct progress progress = {0};
 	strv findings;
 
-	vec_each (t, &exam->tasks)
-		if (!t->facts.broken && !t->shadowed && str_equal(t->file.project, project))
+	for (const struct task_summary *t = first; t && str_equal(t->file.project, project); t++)
+		if (!t->facts.broken && !t->shadowed)
 			check_task(exam, t, &progress);
 	if (progress.open_must && progress.active_lesser)
 		complain(exam, "cart-before-the-horse",
@@ -94,14 +101,19 @@ static bool check_risks(const struct exam *exam, const char *project, struct err
 bool check_process(const struct exam *exam, struct err *e)
 {
 	const struct event_filter open_questions = {.kind = "help", .pending = true};
+	struct map first_of = {exam->ws->arena};
 	int unanswered = 0;
 	strv projects;
 
 	if (!project_slugs(exam->ws, &projects, e) ||
 	    !events_count(exam->ws, &open_questions, &unanswered, e))
 		return false;
+	vec_each (t, &exam->tasks)
+		if (t == exam->tasks.items || !str_equal(t->file.project, t[-1].file.project))
+			map_put(&first_of, t->file.project, t);
 	vec_each (project, &projects)
-		if (!check_progress(exam, *project, e) || !check_risks(exam, *project, e))
+		if (!check_progress(exam, *project, map_get(&first_of, *project), e) ||
+		    !check_risks(exam, *project, e))
 			return false;
 	if (unanswered)
 		complain(exam, "unanswered-questions", "%d open; see `dacli threads`", unanswered);

@@ -1,4 +1,5 @@
 #include "doctor/checks.h"
+#include "plan/graph.h"
 
 void problem_add(struct arena *a, problem_list *problems, const char *name, const char *format, ...)
 {
@@ -11,7 +12,7 @@ void problem_add(struct arena *a, problem_list *problems, const char *name, cons
 
 const char *exam_task_name(const struct exam *exam, const struct task_summary *t)
 {
-	return str_format(exam->ws->arena, "%s/%s", t->file.project, t->file.name);
+	return task_full_name(exam->ws->arena, &t->file);
 }
 
 bool checkup(const struct workspace *ws, problem_list *problems, struct err *e)

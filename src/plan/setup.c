@@ -36,6 +36,7 @@ static bool add_ignore_line(const struct workspace *ws, struct txn *txn, const c
 	if (!txn || !path_within(path, ws->root))
 		return fs_replace(path, buf_str(&text), 0666, e);
 	txn_put(txn, path + (ws->root[1] ? strlen(ws->root) : 0), buf_str(&text));
+	report_step(ws->report, "added " WORKSPACE_DIR "/ to .gitignore, for you to commit");
 	return true;
 }
 

@@ -11,6 +11,9 @@
 #include "git/files.h"
 #include "store/markdown.h"
 
+/* What may stand between the start of a comment and its first word. */
+#define LEAD_IN "/#-*! \t"
+
 enum {
 	SOURCE_MAX_BYTES = 2 * 1024 * 1024, /* a larger file is counted, but not read */
 	MAPPED_MARKERS = 20,
@@ -65,7 +68,7 @@ static const char *language_of(struct arena *a, const char *path)
 
 static bool marker_starts(struct arena *a, struct str comment, struct marker *marker)
 {
-	while (comment.len && strchr("/#-*! \t", comment.ptr[0]))
+	while (comment.len && strchr(LEAD_IN, comment.ptr[0]))
 		comment = str_slice(comment, 1, comment.len);
 	for (const char *const *word = ARGV("TODO", "FIXME", "HACK", "XXX"); *word; word++) {
 		if (!str_starts(comment, *word))
@@ -109,7 +112,7 @@ static bool marker_in_line(struct arena *a, struct str line, struct marker *mark
 				return true;
 			if (c == '/')
 				return false;
-			i += strspn(rest.ptr + 1, "#-");
+			i += strspn(rest.ptr + 1, LEAD_IN); /* all of that has been tried */
 		}
 	}
 	return false;

@@ -26,6 +26,17 @@ static bool read_count(const struct doc *d, const char *key, int *count, struct 
 	       err_set(e, ERR_FAILED, "%s must be a whole number", key);
 }
 
+/* A cap that cannot be read must not pass for none. */
+static bool read_points(const struct doc *d, double *points, struct err *e)
+{
+	const char *key = doc_get(d, "max_task_points") ? "max_task_points" : "max_points";
+	char *end;
+
+	*points = strtod(str_or(doc_get(d, key), "0"), &end);
+	return (!*end && *points >= 0) ||
+	       err_set(e, ERR_FAILED, "%s must be a number from 0 up", key);
+}
+
 static bool read_role(const struct workspace *ws, const char *name, struct role *role,
 		      struct err *e)
 {
@@ -34,7 +45,6 @@ static bool read_role(const struct workspace *ws, const char *name, struct role 
 	if (!doc_load(ws->arena, workspace_path(ws, "%s", role_path(ws->arena, name)), &d, e))
 		return false;
 
-	const char *points = str_or(doc_get(&d, "max_task_points"), doc_get(&d, "max_points"));
 	strv runtimes = doc_list(&d, "runtime");
 	*role = (struct role){
 		.name = name,
@@ -43,7 +53,6 @@ static bool read_role(const struct workspace *ws, const char *name, struct role 
 		.model = str_or(doc_get(&d, "model_id"), doc_get(&d, "model")),
 		.kind = doc_choice(&d, "role_kind", role_kind_names),
 		.prompt = str_equal(doc_prose(&d), doc_get(&d, "summary")) ? NULL : doc_prose(&d),
-		.max_points = strtod(str_or(points, "0"), NULL),
 		.version = definition_version(&d),
 		.summary = doc_get(&d, "summary"),
 		.skills = doc_list(&d, "skills"),
@@ -58,12 +67,13 @@ static bool read_role(const struct workspace *ws, const char *name, struct role 
 		.executor = doc_get(&d, "executor"),
 		.resources = resources_read(&d),
 	};
-	return (read_count(&d, "wip", &role->wip, e) &&
+	return (read_points(&d, &role->max_points, e) && read_count(&d, "wip", &role->wip, e) &&
 		read_count(&d, "max_turns", &role->max_turns, e) &&
 		read_count(&d, "budget", &role->budget, e) &&
 		read_count(&d, "cost_tier", &role->cost_tier, e) &&
 		read_count(&d, "context_limit", &role->context_limit, e)) ||
-	       err_wrap(e, "role %s", name);
+	       err_set(e, ERR_FAILED, "role %s: %s; edit " WORKSPACE_DIR "/%s", name, e->text,
+		       role_path(ws->arena, name));
 }
 
 bool role_load(const struct workspace *ws, const char *name, struct role *role, struct err *e)

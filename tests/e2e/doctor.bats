@@ -46,12 +46,12 @@ finds() {
 	task_in open 001-a "depends_on: [99, 2:XX]"
 	task_in open 002-b
 	task_in "done" 002-b
-	task_in open 002-c
+	task_in open 002-c "priority: high"
 	put projects/core/tasks/open/003-d.md <<<"# D"
 	echo "no frontmatter" >$TASKS/open/004-e.md
 	put projects/core/notes/refs/r.md "id: r-r" </dev/null
 	finds duplicate-task-file collided-seq corrupt-object unparseable-task \
-		unresolvable-dependency unresolvable-dependency corrupt-object
+		unresolvable-dependency unresolvable-dependency corrupt-object unknown-priority
 	run -0 dacli doctor
 	assert_contains "$output" "004-e.md:1"
 	assert_contains "$output" "corrupt-object: projects/core/notes/refs/r.md has no title"

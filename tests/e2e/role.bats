@@ -88,6 +88,8 @@ sized_task() {
 	put roles/bad.md "wip: many" </dev/null
 
 	exits 0 "role bad: wip must be a whole number" dacli role list
+	put roles/bad.md "max_task_points: five" </dev/null
+	exits 0 "max_task_points must be a number from 0 up; edit .dacli/roles/bad.md" dacli role list
 	prints good json '.[].name' role list
 	prints "role bad removed" dacli role rm bad
 }
