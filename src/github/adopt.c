@@ -3,9 +3,9 @@
 #include "base/id.h"
 #include "base/text.h"
 #include "github/defuse.h"
+#include "github/lookalikes.h"
 #include "plan/numbering.h"
 #include "plan/task_create.h"
-#include "plan/wording.h"
 #include "store/lineage.h"
 #include "store/task_query.h"
 
@@ -69,19 +69,14 @@ const char *issue_why_not_work(const struct issue *issue)
 	return strstr(issue->body, MARKER_START) ? "was filed by dacli" : NULL;
 }
 
-struct candidate {
-	struct task *task;
-	strv stems;
-};
-
 struct adopter {
 	struct workspace *ws;
 	const struct actor *actor;
 	const struct link *link;
 	bool force;
 	struct txn *txn;
-	struct map mapped; /* from an issue's number, and from a marker, to its task */
-	VEC(struct candidate) candidates; /* unfinished, and with no issue */
+	struct map mapped;	      /* from an issue's number, and from a marker, to its task */
+	struct lookalikes candidates; /* unfinished, and with no issue */
 	int next_seq;
 };
 
@@ -117,7 +112,7 @@ static bool survey(struct adopter *d, struct err *e)
 		}
 		map_put(&d->mapped, marker_for(d->ws, NULL, t->id), t);
 		if (t->file.status != TASK_DONE && str_equal(t->file.project, d->link->project))
-			vec_push(a, &d->candidates, {t, wording_stems(a, t->title)});
+			lookalikes_add(&d->candidates, t);
 	}
 	return true;
 }
@@ -138,29 +133,26 @@ static bool has_criteria(const struct task *t, const strv *criteria)
 /* Leaves it as ADOPTION_CREATED if no task is like it. */
 static void match(struct adopter *d, const struct task_draft *draft, struct adopted *one)
 {
-	strv stems = wording_stems(d->ws->arena, draft->title);
-	struct candidate *same = NULL;
+	auto_arena struct arena scratch = {0};
+	task_pointers alike = lookalikes_of(&d->candidates, &scratch, draft->title);
+	struct task *same = NULL;
 	struct task *similar = NULL;
 	int same_count = 0;
 
-	vec_each (other, &d->candidates) {
-		if (!other->task)
-			continue;
-
-		bool same_title = str_is_nocase(str_of(other->task->title), draft->title);
-		if (same_title && has_criteria(other->task, &draft->criteria)) {
-			same = other;
+	vec_each (t, &alike) {
+		if (mapping_get(&(*t)->doc, d->link->repo))
+			continue; /* an earlier issue has just been linked to it */
+		if (str_is_nocase(str_of((*t)->title), draft->title) &&
+		    has_criteria(*t, &draft->criteria)) {
+			same = *t;
 			same_count++;
 		}
-		if (!similar && (same_title || wording_is_near_duplicate(&stems, &other->stems)))
-			similar = other->task;
+		similar = similar ? similar : *t;
 	}
-	if (same_count == 1) {
-		*one = (struct adopted){one->issue, same->task, ADOPTION_LINKED};
-		same->task = NULL;
-	} else if (similar && !d->force) {
+	if (same_count == 1)
+		*one = (struct adopted){one->issue, same, ADOPTION_LINKED};
+	else if (similar && !d->force)
 		*one = (struct adopted){one->issue, similar, ADOPTION_DOUBTFUL};
-	}
 }
 
 static bool compose(struct adopter *d, const struct task_draft *draft, struct adopted *one,
@@ -221,7 +213,8 @@ bool issues_adopt(struct workspace *ws, const struct actor *actor, const struct 
 		  bool force, adopted_list *list, struct err *e)
 {
 	auto_txn struct txn txn = {0};
-	struct adopter d = {ws, actor, link, force, &txn, .mapped = {ws->arena}};
+	struct adopter d = {
+		ws, actor, link, force, &txn, .mapped = {ws->arena}, .candidates = {{ws->arena}}};
 
 	if (!txn_begin(ws, &txn, e) || !survey(&d, e))
 		return false;

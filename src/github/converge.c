@@ -9,18 +9,21 @@
 static const char *sealed_marker(struct arena *a, const char *marker, const char *title,
 				 const char *text)
 {
-	const char *words = str_format(a, "%.*s\n%.*s", STR_ARG(str_trim(str_of(title))),
+	auto_arena struct arena scratch = {0};
+	const char *words = str_format(&scratch, "%.*s\n%.*s", STR_ARG(str_trim(str_of(title))),
 				       STR_ARG(str_trim(str_of(text))));
 
 	return str_format(a, "%s\n" MARKER_START "-text:%s -->", marker,
-			  digest_short(a, str_of(words), SEAL_DIGITS));
+			  digest_short(&scratch, str_of(words), SEAL_DIGITS));
 }
 
-static const char *wanted_marker(struct outlet *o, const struct issue_draft *draft)
+static const char *wanted_marker(struct outlet *o, struct posting *p)
 {
-	return sealed_marker(o->gh->ws->arena, draft->marker,
-			     outlet_text(o, draft->title, PROSE_TITLE),
-			     outlet_text(o, draft->body, PROSE_MARKDOWN));
+	if (!p->sealed_marker)
+		p->sealed_marker = sealed_marker(o->gh->ws->arena, p->draft.marker,
+						 outlet_text(o, p->draft.title, PROSE_TITLE),
+						 outlet_text(o, p->draft.body, PROSE_MARKDOWN));
+	return p->sealed_marker;
 }
 
 static bool is_unedited(struct arena *a, const struct posting *p)
@@ -45,7 +48,7 @@ bool posting_create(struct outlet *o, struct posting *p, struct err *e)
 {
 	struct issue_draft draft = p->draft;
 
-	draft.marker = wanted_marker(o, &p->draft);
+	draft.marker = wanted_marker(o, p);
 	/* That label says that dacli has closed the issue, which takes a second request. */
 	draft.labels = (strv){0};
 	vec_each (label, &p->draft.labels)
@@ -98,12 +101,12 @@ static const char *put_state(const struct posting *p, struct datum *fields)
 	return "updated";
 }
 
-static struct outward update_for(struct outlet *o, const struct posting *p, const char **action)
+static struct outward update_for(struct outlet *o, struct posting *p, const char **action)
 {
 	struct arena *a = o->gh->ws->arena;
 	struct datum *fields = datum_object(a);
 	struct outward request = {"PATCH", link_path(a, &o->link, "issues/%d", p->issue->number),
-				  .fields = fields, .marker = wanted_marker(o, &p->draft)};
+				  .fields = fields, .marker = wanted_marker(o, p)};
 
 	if (!str_after(p->issue->body, request.marker) && is_unedited(a, p)) {
 		put_text(fields, "title", p->draft.title);
@@ -115,7 +118,7 @@ static struct outward update_for(struct outlet *o, const struct posting *p, cons
 	return request;
 }
 
-bool posting_is_behind(struct outlet *o, const struct posting *p)
+bool posting_is_behind(struct outlet *o, struct posting *p)
 {
 	const char *action;
 

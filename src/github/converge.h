@@ -6,6 +6,6 @@
 /* Files p->issue. */
 bool posting_create(struct outlet *o, struct posting *p, struct err *e);
 /* Whether posting_update would send anything. */
-bool posting_is_behind(struct outlet *o, const struct posting *p);
+bool posting_is_behind(struct outlet *o, struct posting *p);
 /* At most one request, for the text, the labels and the state together. */
 bool posting_update(struct outlet *o, struct posting *p, struct err *e);

@@ -130,14 +130,11 @@ const char *outlet_text(struct outlet *o, const char *text, enum prose form)
 /* dacli's own lines come first, where no open fence or comment of the text can swallow them. */
 const char *outlet_body(struct outlet *o, const struct outward *request, const char *text)
 {
-	struct buf body = {o->gh->ws->arena};
+	struct arena *a = o->gh->ws->arena;
 
-	if (request->marker)
-		buf_printf(&body, "%s\n", request->marker);
-	if (request->closes)
-		buf_printf(&body, "Fixes #%d\n\n", request->closes);
-	buf_puts(&body, outlet_text(o, text, PROSE_MARKDOWN));
-	return buf_text(&body);
+	return str_format(a, "%s%s%s%s", str_or(request->marker, ""), request->marker ? "\n" : "",
+			  request->closes ? str_format(a, "Fixes #%d\n\n", request->closes) : "",
+			  outlet_text(o, text, PROSE_MARKDOWN));
 }
 
 /* NULL for a name that may not leave. */
@@ -220,6 +217,8 @@ static bool prepare(struct outlet *o, const struct outward *request, struct exch
 	struct datum *fields = put_object(shown, "fields");
 	if (!clear_members(o, request, request->fields, fields, e))
 		return false;
+	if (o->gh->ws->dry_run)
+		return true;
 	if (request->mutation)
 		x->body = exchange_graphql(a, request->mutation, datum_json(a, fields));
 	else if (request->fields)

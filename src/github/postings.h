@@ -25,6 +25,7 @@ struct posting {
 	int mapped;	     /* the issue that its file names, or 0 */
 
 	/* What the push made of it. */
+	const char *sealed_marker; /* NULL until it is needed */
 	struct issue *issue;
 	const char *action; /* NULL if there was nothing to do */
 };

@@ -27,13 +27,11 @@ static const char *within(struct arena *a, const char *text, size_t max_chars, c
 	return text;
 }
 
-const char *scrub_prose(struct scrubber *s, const char *text, enum prose form)
+static const char *fit_to_send(struct arena *a, const char *text, enum prose form)
 {
-	struct arena *a = s->ws->arena;
 	bool is_title = form == PROSE_TITLE;
 
-	text = text_inert(a, str_of(scrub_private(s, str_or(text, ""))),
-			  is_title ? TEXT_ONE_LINE : TEXT_MANY_LINES);
+	text = text_inert(a, str_of(text), is_title ? TEXT_ONE_LINE : TEXT_MANY_LINES);
 	text = defuse(a, text, form == PROSE_MARKDOWN || form == PROSE_PAGE);
 	if (form == PROSE_PAGE)
 		return text;
@@ -46,4 +44,15 @@ const char *scrub_prose(struct scrubber *s, const char *text, enum prose form)
 	return cut == text ? text
 			   : within(a, defuse(a, defuse_undo(a, cut), false), BODY_MAX_CHARS,
 				    CUT_NOTICE);
+}
+
+/* A push asks this of every task and note, and most texts need no change. */
+const char *scrub_prose(struct scrubber *s, const char *text, enum prose form)
+{
+	auto_arena struct arena scratch = {0};
+
+	text = scrub_private(s, str_or(text, ""));
+
+	const char *sent = fit_to_send(&scratch, text, form);
+	return str_equal(sent, text) ? text : str_dup(s->ws->arena, str_of(sent));
 }

@@ -139,6 +139,7 @@ const char *scrub_private(struct scrubber *s, const char *text)
 {
 	struct arena *a = s->ws->arena;
 	struct buf out = {a};
+	size_t copied = 0;
 	struct err e;
 
 	if (s->ws->exists && !agent_tokens_in(s->ws, text, &s->secrets, &e))
@@ -148,8 +149,15 @@ const char *scrub_private(struct scrubber *s, const char *text)
 		const char *instead;
 		size_t len = private_length(s, text, at, &instead);
 
-		buf_add(&out, len ? str_of(instead) : (struct str){text + at, 1});
+		if (len) {
+			buf_add(&out, (struct str){text + copied, at - copied});
+			buf_puts(&out, instead);
+			copied = at + len;
+		}
 		at += len ? len : 1;
 	}
+	if (!copied)
+		return text;
+	buf_puts(&out, text + copied);
 	return buf_text(&out);
 }
