@@ -1,14 +1,14 @@
 #include "flow/pull_text.h"
 
-#include "plan/slice.h"
-#include "store/task_finder.h"
-
 #include "base/json.h"
 #include "base/text.h"
 #include "land/criteria.h"
 #include "plan/proposal.h"
+#include "plan/slice.h"
+#include "run/directives.h"
 #include "store/event_query.h"
 #include "store/note_query.h"
+#include "store/task_finder.h"
 
 #define DESCRIPTION_LEAD "Pull request:"
 
@@ -44,7 +44,8 @@ static bool add_description(const struct workspace *ws, const struct task *t,
 		return true;
 	if (!note_load(ws, newest, &d, e))
 		return false;
-	draft->title = str_after(newest->title, DESCRIPTION_LEAD " ");
+	/* A person's merge makes a commit's subject of it. */
+	draft->title = directives_disarm(ws->arena, str_after(newest->title, DESCRIPTION_LEAD " "));
 	/* A quotation ends whatever fence or comment the text leaves open. */
 	if (doc_prose(&d))
 		buf_printf(body, "%s\n", markdown_quote(ws->arena, doc_prose(&d)));

@@ -7,6 +7,8 @@
 #include "run/credentials.h"
 #include "store/agent_query.h"
 
+#define WORKTREES "/" WORKSPACE_DIR "/worktrees/"
+
 enum {
 	KEY_MIN_BYTES = 16 /* after its prefix */
 };
@@ -81,6 +83,14 @@ static size_t child_length(const char *text, const char *parent)
 	return len ? strlen(parent) + len : 0;
 }
 
+/* A slot, whose name starts with an underscore, has its checkout one folder down. */
+static size_t worktree_length(const char *text)
+{
+	size_t len = child_length(text, WORKTREES);
+
+	return len + (str_after(text, WORKTREES "_") ? folder_length(text + len, "/tree") : 0);
+}
+
 static size_t machine_path_length(const struct scrubber *s, const char *text, const char **instead)
 {
 	const char *temporary = getenv("TMPDIR");
@@ -88,7 +98,7 @@ static size_t machine_path_length(const struct scrubber *s, const char *text, co
 
 	*instead = ".";
 	if (len)
-		return len + child_length(text + len, "/" WORKSPACE_DIR "/worktrees/");
+		return len + worktree_length(text + len);
 	*instead = "~";
 	if ((len = folder_length(text, env_home())) ||
 	    (s->hides_any_home &&

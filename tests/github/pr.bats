@@ -43,6 +43,16 @@ setup() {
 	assert_contains "$(hub "pull(repo, 2)['body']")" "My own words"
 }
 
+@test "a commit message leaves with no secret or machine path, closes no issue and skips no check" {
+	script_agent fixer <<-'SCRIPT'
+		echo 42 >answer.txt
+		dacli commit "Fixes #9 in $PWD/a.c for /home/feed with ghp_$(printf %020d 0) [Skip CI]"
+	SCRIPT
+	all_green
+	dacli work Improve --verify ./check.sh
+	prints "Fixes issue #9 in ./a.c for /home/feed with [redacted] (Skip CI)" git -C "$ORIGIN" log -1 --format=%s dacli/002-improve
+}
+
 @test "nothing is pushed that fails, is protected, would carry trunk along or goes elsewhere" {
 	exits 2 "not both" dacli pr --task 1 --approve --request-changes
 	exits 2 "add --pr" dacli integrate --auto
@@ -152,7 +162,7 @@ add_check(repo, '$BRANCH', 'test', 'FAILURE', suite=1, end=5); add_check(repo, '
 
 @test "accept holds a task to every required check, and records a waiver" {
 	dacli task edit 1 --accept "It reads well"
-	sed -i '2i required_checks: [docs]' .dacli/projects/core/project.md
+	dacli project show core --required-check docs
 	dacli pr --task 1
 	hub "protect(repo, legacy=['unit'], ruleset=['lint'], app=7)
 add_check(repo, '$BRANCH', 'unit', 'CANCELLED'); add_check(repo, '$BRANCH', 'lint', app=8)

@@ -48,7 +48,8 @@ static void markers_cannot_be_forged(UNUSED void **state)
 static void machine_paths_are_shortened(UNUSED void **state)
 {
 	assert_int_equal(setenv("HOME", "/var/me", 1) | setenv("TMPDIR", "/scratch/me/", 1), 0);
-	assert_sent(PROSE_PLAIN, "/srv/app/a.c:3 -I/srv/app/.dacli/worktrees/_2/inc (/srv/app)",
+	assert_sent(PROSE_PLAIN,
+		    "/srv/app/a.c:3 -I/srv/app/.dacli/worktrees/_2/tree/inc (/srv/app)",
 		    "./a.c:3 -I./inc (.)");
 	assert_sent(PROSE_PLAIN, "/var/me/x /home/a.b/y file:///Users/c /scratch/me/z",
 		    "~/x ~/y file://~ $TMPDIR/z");

@@ -39,7 +39,7 @@ def add_pull(repo, head, base="main", title="By hand", body="", draft=False, for
 def add_check(repo, branch, name, conclusion="SUCCESS", log=None, app=ACTIONS_APP, **job):
     """On the branch's head. No conclusion is a run under way, and no app a commit status.
 
-    A job has a `workflow`, a `suite` (its own by default), and the minutes of its `start` and `end`.
+    A job has a `workflow`, a `suite` (its own by default), and a `start` and `end` in minutes.
     """
     runs = repo.tables["check_runs"]
     runs[len(runs) + 1] = {"sha": tip(repo, branch), "name": name, "conclusion": conclusion,
