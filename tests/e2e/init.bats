@@ -18,11 +18,11 @@ setup() {
 	exits 1 "already a workspace" dacli init
 }
 
-@test "init adds to a .gitignore in its own line endings, and only once" {
+@test "init adds to a .gitignore in its own line endings, only once, and says so" {
 	printf 'a\r\nb' >.gitignore
-	dacli init
+	exits 0 "added .dacli/ to .gitignore" dacli init
 	rm -r .dacli
-	dacli init
+	assert_lacks "$(dacli init 2>&1)" .gitignore
 	cmp .gitignore <(printf 'a\r\nb\r\n.dacli/\r\n')
 }
 
