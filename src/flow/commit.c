@@ -34,11 +34,10 @@ static bool leave_message(const struct runner *runner, const struct commit_reque
 static bool open_checkout(struct runner *runner, const char *cwd, struct repo *here,
 			  struct branch *branch, struct err *e)
 {
-	const struct git_call head = {ARGV("symbolic-ref", "-q", "HEAD"), .may_say_no = true};
 	const struct workspace *ws = runner->ws;
 	const char *slots = str_format(ws->arena, "%s/worktrees/_",
 				       str_or(fs_realpath(ws->arena, ws->dir), ws->dir));
-	const char *ref;
+	const char *name;
 
 	/* An agent could write the .git there, so git may not even look at it. */
 	if (str_after(str_or(fs_realpath(ws->arena, cwd), cwd), slots))
@@ -46,12 +45,12 @@ static bool open_checkout(struct runner *runner, const char *cwd, struct repo *h
 			e, ERR_REFUSED,
 			"this is an agent's checkout; use `dacli worktree add --task <ref>`");
 	if (!repo_open(ws->arena, ws->root, &runner->repo, e) ||
-	    !repo_open(ws->arena, cwd, here, e) || !git_line(here, &head, &ref, e))
+	    !repo_open(ws->arena, cwd, here, e) || !branch_current(here, &name, e))
 		return false;
 	if (!str_equal(here->git_dir, runner->repo.git_dir))
 		return err_set(e, ERR_REFUSED, "%s is not this workspace's repository; use git",
 			       here->root);
-	*branch = (struct branch){str_after(ref, "refs/heads/")};
+	*branch = (struct branch){name};
 	if (!branch->name)
 		return err_set(e, ERR_REFUSED, "HEAD is detached; switch to a branch first");
 	return branches_read(here, BRANCHES(branch), e) &&
@@ -90,7 +89,7 @@ static bool find_task(const struct workspace *ws, const char *branch, struct tas
 	struct task_file named;
 	strv projects;
 
-	if (!str_after(branch, "dacli/") || !task_file_parse(path_base(branch), &named))
+	if (!str_after(branch, TASK_BRANCHES) || !task_file_parse(path_base(branch), &named))
 		return true;
 	if (!project_slugs(ws, &projects, e))
 		return false;

@@ -3,6 +3,7 @@
 #include <sys/param.h>
 
 #include "base/fs.h"
+#include "git/files.h"
 
 /* Moves the marker. One that git does not know, such as after a rewrite, counts as progress. */
 static bool mark_trunk(const struct pace *pace, struct workspace *ws, struct governor *g,
@@ -12,20 +13,17 @@ static bool mark_trunk(const struct pace *pace, struct workspace *ws, struct gov
 	const char *marker = g->trunk_marker;
 	bool gained = pace->gained;
 	struct branch trunk;
+	struct err pruned;
 
 	runner.ws = ws;
 	runner.repo.arena = ws->arena;
 	if (!runner_find_trunk(&runner, pace->settings->project, &trunk, e))
 		return false;
-	if (!gained && marker && !str_equal(marker, trunk.commit)) {
-		const char *outside_workspace = ":(exclude)" WORKSPACE_DIR;
-		const struct git_call diff = {ARGV("diff-tree", "--quiet", "-r", "--end-of-options",
-						   marker, trunk.commit, "--", outside_workspace),
-					      .env = ARGV("GIT_LITERAL_PATHSPECS", "0")};
-		struct err differs;
-
-		gained = !git_run(&runner.repo, &diff, NULL, &differs);
-	}
+	/* A marker that git has since pruned counts as a change. */
+	if (!gained && marker && !str_equal(marker, trunk.commit) &&
+	    !git_differs_outside(&runner.repo, marker, trunk.commit, WORKSPACE_DIR, &gained,
+				 &pruned))
+		gained = true;
 	g->trunk_marker = trunk.commit;
 	g->zero_streak = gained ? 0 : g->zero_streak;
 	return true;

@@ -63,8 +63,7 @@ static void stop_on_error(struct parcel *p, enum err_kind kind, const char *text
 /* A task can be accepted where there is no repository, or no commit yet. */
 static bool open_repo(struct runner *runner, const struct delivery *how, struct err *e)
 {
-	const struct git_call any = {ARGV("for-each-ref", "--count=1", "refs/heads")};
-	const char *branch;
+	bool any;
 
 	if (how->into && !branch_name_is_valid(how->into))
 		return err_set(e, ERR_USAGE, "'%s' cannot be the name of a branch", how->into);
@@ -72,9 +71,9 @@ static bool open_repo(struct runner *runner, const struct delivery *how, struct 
 		return e->kind == ERR_NOT_FOUND && !how->lands;
 	if (how->lands)
 		return true;
-	if (!git_line(&runner->repo, &any, &branch, e))
+	if (!branches_exist(&runner->repo, &any, e))
 		return false;
-	if (!*branch)
+	if (!any)
 		runner->repo = (struct repo){0};
 	return true;
 }

@@ -54,23 +54,19 @@ static bool choose_proposed(struct choosing *c, struct err *e)
 /* Few of the done tasks still have a branch, so only those are read. */
 static bool choose_done(struct choosing *c, bool only_accepted, struct err *e)
 {
-	const struct git_call call = {
-		ARGV("for-each-ref", "--format=%(refname:lstrip=-1)", "refs/heads/dacli")};
 	const struct workspace *ws = c->finder.ws;
 	task_summary_list done;
 	struct map numbers = {ws->arena};
-	const char *output;
 	struct repo repo;
+	strv names;
 
-	if (!repo_open(ws->arena, ws->root, &repo, e) || !git_line(&repo, &call, &output, e) ||
+	if (!repo_open(ws->arena, ws->root, &repo, e) || !branches_of_tasks(&repo, &names, e) ||
 	    !task_summaries(ws, c->project, TASK_IN(TASK_DONE), &done, e))
 		return false;
-
-	strv names = strv_split(ws->arena, output, '\n');
 	vec_each (name, &names) {
 		struct task_file file;
 
-		if (task_file_parse(*name, &file))
+		if (task_file_parse(path_base(*name), &file))
 			map_put(&numbers, str_format(ws->arena, "%d", file.seq), c);
 	}
 	vec_each (summary, &done) {
@@ -81,7 +77,7 @@ static bool choose_done(struct choosing *c, bool only_accepted, struct err *e)
 			continue;
 		if (!task_load(ws, &summary->file, &t, e) || !task_branch_name(ws, &t, &branch, e))
 			return false;
-		if (strv_has(&names, path_base(branch)) && !task_is_milestone(&t) &&
+		if (strv_has_sorted(&names, branch) && !task_is_milestone(&t) &&
 		    (!only_accepted || doc_get(&t.doc, ACCEPTED_KEY)))
 			choose(c, &t);
 	}

@@ -3,6 +3,7 @@
 #include "base/digest.h"
 #include "base/id.h"
 #include "base/json.h"
+#include "git/history.h"
 #include "git/objects.h"
 #include "plan/proposal.h"
 #include "run/record.h"
@@ -33,16 +34,6 @@ static bool find_subject(struct runner *runner, const struct task *t, struct bra
 				    runner_find_trunk(runner, &project, subject, e)));
 }
 
-static bool contains(const struct repo *repo, const char *commit, const char *part, bool *does,
-		     struct err *e)
-{
-	const char *base = NULL;
-	bool ok = git_merge_base(repo, commit, part, &base, e);
-
-	*does = str_equal(base, part);
-	return ok;
-}
-
 static bool require_in_view(struct runner *runner, const struct task *t, struct branch *subject,
 			    struct err *e)
 {
@@ -58,7 +49,7 @@ static bool require_in_view(struct runner *runner, const struct task *t, struct 
 		return err_set(e, ERR_REFUSED, "%s has no criteria; ask its owner for some",
 			       t->file.name);
 	return find_subject(runner, t, subject, e) &&
-	       contains(&runner->repo, runner->parent->base, subject->commit, &seen, e) &&
+	       git_is_ancestor(&runner->repo, subject->commit, runner->parent->base, &seen, e) &&
 	       (seen || err_set(e, ERR_REFUSED,
 				"your checkout lacks the latest of %s; say so, and end your run",
 				subject->name));
@@ -149,8 +140,8 @@ static bool require_fresh(struct runner *runner, const struct task *t, const jso
 	/* A branch that has landed since is gone, and part of trunk. */
 	bool same = str_equal(subject.commit, commit);
 	if (!same && !str_equal(subject.name, js_copy(a, bound, "branch")) &&
-	    !str_after(subject.name, "dacli/") &&
-	    !contains(&runner->repo, subject.commit, commit, &same, e))
+	    !str_after(subject.name, TASK_BRANCHES) &&
+	    !git_is_ancestor(&runner->repo, commit, subject.commit, &same, e))
 		return false;
 	if (same && str_equal(js_copy(a, bound, "checklist"), checklist_digest(t)))
 		return true;

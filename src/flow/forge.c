@@ -83,8 +83,9 @@ bool forge_begin_merge(struct forge *forge, int *turn, struct err *e)
 /* A run's snapshot has none, but anyone may commit to the branch. */
 bool forge_vet_history(const struct repo *repo, const struct branch *branch, struct err *e)
 {
+	const char *not_tasks = "--exclude=" TASK_BRANCHES "*";
 	const char *const *its_own =
-		ARGV(branch->commit, "--not", "--remotes", "--exclude=dacli/*", "--branches");
+		ARGV(branch->commit, "--not", "--remotes", not_tasks, "--branches");
 	strv paths;
 
 	return git_history_adds(repo, its_own, token_pattern(repo->arena), &paths, e) &&

@@ -1,6 +1,7 @@
 #include "flow/taint_report.h"
 
 #include "brief/taint.h"
+#include "git/history.h"
 #include "git/repo.h"
 #include "store/task_query.h"
 
@@ -55,28 +56,25 @@ static bool add_object(struct report *r, const struct reached *reached, struct e
 static bool add_commits(struct report *r, struct err *e)
 {
 	static const char TRAILER[] = "-Run: ";
-	const struct git_call call = {ARGV("log", "--all", "-z", "--no-show-signature",
-					   "--format=%H%n%b", "--fixed-strings", "--grep", TRAILER,
-					   "--")};
 	struct arena *a = r->ws->arena;
+	commit_body_list commits;
 	struct repo repo;
-	strv commits;
 
 	if (!r->runs.len)
 		return true;
 	if (!repo_open(a, r->ws->root, &repo, e))
 		return e->kind == ERR_NOT_FOUND;
-	if (!git_fields(&repo, &call, &commits, e))
+	if (!git_bodies_with(&repo, ARGV("--all"), TRAILER, &commits, e))
 		return false;
 	vec_each (commit, &commits) {
-		strv lines = strv_split(a, *commit, '\n');
+		strv lines = strv_split(a, commit->body, '\n');
 		const struct reached *run = NULL;
 
-		for (size_t i = 1; i < lines.len && !run; i++)
+		for (size_t i = 0; i < lines.len && !run; i++)
 			run = map_get(&r->runs,
 				      str_after(strstr(lines.items[i], TRAILER), TRAILER));
 		if (run)
-			add_row(r, &(struct reached){str_format(a, "commit:%s", lines.items[0]),
+			add_row(r, &(struct reached){str_format(a, "commit:%s", commit->commit),
 						     .from = run});
 	}
 	return true;
