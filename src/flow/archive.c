@@ -76,22 +76,14 @@ static int by_time(const void *x, const void *y)
 	return strcmp(((const struct step *)x)->id, ((const struct step *)y)->id);
 }
 
-/* An agent may serve several runs. Its events belong to the latest that had started. */
-static bool add_steps(const struct workspace *ws, const strv *newest_first, size_t index,
-		      step_list *steps, struct err *e)
+/* An agent may serve several runs, so its events end where `next`, if there is one, starts. */
+static bool add_steps(const struct workspace *ws, const char *run, const char *agent,
+		      const char *next, step_list *steps, struct err *e)
 {
-	const char *run = newest_first->items[index];
-	struct event_filter filter = {.author = record_value(ws, run, "child")};
-	const char *next = NULL;
 	event_list events = {0};
 
 	vec_push(ws->arena, steps, {run, run});
-	if (!filter.author)
-		return true;
-	while (!next && index-- > 0)
-		if (str_equal(record_value(ws, newest_first->items[index], "child"), filter.author))
-			next = newest_first->items[index];
-	if (!events_find(ws, &filter, &events, e))
+	if (agent && !events_find(ws, &(struct event_filter){.author = agent}, &events, e))
 		return false;
 	vec_each (event, &events)
 		if (strcmp(event->id, run) > 0 && (!next || strcmp(event->id, next) < 0))
@@ -117,7 +109,7 @@ static bool describe_step(const struct workspace *ws, const struct step *step, b
 		return true;
 	}
 
-	struct doc outcome = record_read(ws, step->run, "outcome.md");
+	struct doc outcome = record_outcome(ws, step->run);
 	if (!fs_read_optional(ws->arena, record_path(ws, step->run, "brief.md"), DOC_MAX_BYTES,
 			      &brief, e))
 		return false;
@@ -132,15 +124,22 @@ static bool describe_step(const struct workspace *ws, const struct step *step, b
 static bool replay(const struct workspace *ws, const char *key, const char *value, bool full,
 		   struct datum *described, struct err *e)
 {
+	struct map later_run_of = {ws->arena};
 	step_list steps = {0};
 	strv runs;
 
 	if (!record_ids(ws, &runs, e))
 		return false;
-	for (size_t i = 0; i < runs.len; i++)
-		if (str_equal(record_value(ws, runs.items[i], key), value) &&
-		    !add_steps(ws, &runs, i, &steps, e))
+	vec_each (run, &runs) {
+		struct doc invocation = record_read(ws, *run, "invocation.txt");
+		const char *agent = doc_get(&invocation, "child");
+
+		if (str_equal(doc_get(&invocation, key), value) &&
+		    !add_steps(ws, *run, agent, map_get(&later_run_of, agent), &steps, e))
 			return false;
+		if (agent)
+			map_put(&later_run_of, agent, (void *)*run);
+	}
 	vec_sort(&steps, by_time);
 	vec_each (step, &steps)
 		if (!describe_step(ws, step, full, push_object(described), e))
