@@ -18,18 +18,12 @@ struct crew {
 	struct crew_member *members;
 };
 
-static void say_nothing(UNUSED struct reporter *self, UNUSED enum report_level level,
-			UNUSED const char *text)
-{
-}
-
 bool crew_vet(const struct runner *runner, struct task *t, const struct crew_member *members,
 	      size_t count, struct err *e)
 {
-	struct reporter quiet = {say_nothing}; /* the launch itself repeats any warning */
 	struct workspace ws = *runner->ws;
 
-	ws.report = ws.dry_run ? ws.report : &quiet;
+	ws.report = ws.dry_run ? ws.report : &report_nowhere; /* the launch repeats any warning */
 	ws.dry_run = true;
 	for (size_t i = 0; i < count; i++) {
 		struct runner rehearsal = *runner;

@@ -18,24 +18,26 @@ enum {
 	QUEUE_ROOM = 64
 };
 
-/* A lane that is starting may be about to hand in a finished branch, which is worth the wait. */
+/*
+ * A lane that is starting may be about to hand in a finished branch, which is worth the wait. The
+ * last in the batch serves it, since a server hears its own verdict only after all the others.
+ */
 static void open_batch(struct roster *roster)
 {
 	auto_arena struct arena scratch = {0};
 	struct buf lines = {&scratch};
-	struct post *server = roster_first(roster, POST_IS(POST_QUEUED));
 
-	if (!server || roster->server || roster_first(roster, POST_IS(POST_STARTING)))
+	if (roster->server || roster_first(roster, POST_IS(POST_STARTING)))
 		return;
-	for (struct post *post = server; post; post = roster_first(roster, POST_IS(POST_QUEUED))) {
+	for (struct post *post; (post = roster_first(roster, POST_IS(POST_QUEUED)));) {
 		buf_printf(&lines, "%td %s\n", post - roster->posts, post->ticket);
 		post->state = POST_IN_BATCH;
+		roster->server = post;
 	}
-	roster->server = server;
-	frame_send(server->socket, LANE_SERVE, buf_str(&lines));
+	if (roster->server)
+		frame_send(roster->server->socket, LANE_SERVE, buf_str(&lines));
 }
 
-/* The server's own answer waits in its socket until it has served the rest. */
 static void relay_answer(struct roster *roster, struct str bytes)
 {
 	struct str number;
