@@ -26,13 +26,14 @@
 #define JOBS_VIEW                                                                                  \
 	"{#tasks}{task}: {outcome}{#landed} on {trunk} as {commit:short}{/}{#reason}: "            \
 	"{reason}{/}\n"                                                                            \
-	"{check_output:quote}" PLAN_VIEW                                                           \
+	"{_check_output:quote}" PLAN_VIEW                                                          \
 	"{#branch}  work:\tbranch {branch} (git diff {trunk}...{branch})\n{/}"                     \
 	"{#attempts}  attempt {number}:\t{outcome}{#runtime} ({runtime}){/}{#reason}: {reason}{/}" \
 	"{#saved}; saved at {saved}{/}\n{/}"                                                       \
 	"{#pr}  pull request:\t{pr}\n{/}"                                                          \
 	"{#saved}  set aside:\t{saved}\n{/}"                                                       \
-	"{#next}{#last_run}  log:\tdacli runs show {last_run}\n{/}  next:\t{next}\n{/}{/}"
+	"{#next}{#last_run}  log:\tdacli runs show {last_run}\n{/}  next:\t{next}\n{/}"            \
+	"{#alternative}  or:\t{alternative}\n{/}{/}"
 
 #define SUMMARY_VIEW                                                                               \
 	"{#summary}{#_elapsed}{landed} of {taken} landed in {_elapsed}{#need_you}; {need_you} "    \

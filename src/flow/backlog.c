@@ -7,6 +7,11 @@
 #include "plan/depend.h"
 #include "plan/ready.h"
 
+/* Each is read afresh at every look, and a role at its limit can hold back a whole backlog. */
+enum {
+	MAX_PASSED_OVER = 500
+};
+
 static bool is_included(const struct backlog *backlog, const struct project *project)
 {
 	if (backlog->project)
@@ -39,21 +44,22 @@ static bool find_members(struct backlog *backlog, struct err *e)
 	const struct graph *graph;
 	project_list projects;
 	struct project named;
-	struct agenda agenda;
+	struct agenda *agenda = arena_new(ws->arena, struct agenda);
 	strv included = {0};
 
 	if ((backlog->project && !project_load(ws, backlog->project, &named, e)) ||
 	    !project_load_all(ws, &projects, e) ||
-	    !agenda_build(ws, backlog->project, BACKLOG_STATUSES, &agenda, e))
+	    !agenda_build(ws, backlog->project, BACKLOG_STATUSES, agenda, e))
 		return false;
-	agenda_report_faults(&agenda);
+	agenda_report_faults(agenda);
+	backlog->fixed = ws->dry_run ? agenda : NULL;
 	if (backlog->is_standing)
 		return true;
 	vec_each (project, &projects)
 		if (is_included(backlog, project))
 			strv_push(ws->arena, &included, project->slug);
 
-	graph = &agenda.schedule.graph;
+	graph = &agenda->schedule.graph;
 	backlog->members = (struct map){ws->arena};
 	for (size_t i = 0; i < graph->count; i++) {
 		struct task_file *file = arena_new(ws->arena, struct task_file);
@@ -91,18 +97,36 @@ bool backlog_wants(const struct actor *caller, const struct task *t)
 	return t->file.status == TASK_ACTIVE && owned && stage_resumes_unasked(stage_of(t));
 }
 
+static bool is_member(const struct backlog *backlog, struct arena *a, const struct task_file *file)
+{
+	const char *name = task_full_name(a, file);
+
+	return backlog->is_standing ? !map_get(&backlog->set_aside, name)
+				    : map_get(&backlog->members, name) != NULL;
+}
+
 /* Reads the task as it is now, if it is a member. */
 static bool wanted(const struct backlog *backlog, const struct workspace *ws,
 		   const struct scheduled_task *candidate, struct task *t)
 {
 	const struct task_file file = task_file_copy(ws->arena, &candidate->node->task->file);
-	const char *name = task_full_name(ws->arena, &file);
 	struct err gone;
 
-	if (backlog->is_standing ? map_get(&backlog->set_aside, name) != NULL
-				 : !map_get(&backlog->members, name))
-		return false;
-	return task_load(ws, &file, t, &gone) && backlog_wants(backlog->runner->caller, t);
+	return is_member(backlog, ws->arena, &file) && task_load(ws, &file, t, &gone) &&
+	       backlog_wants(backlog->runner->caller, t);
+}
+
+static size_t count_waiting(const struct backlog *backlog, struct arena *a,
+			    const struct agenda *agenda)
+{
+	size_t count = 0;
+
+	vec_each (waiting, &agenda->waiting) {
+		const struct task_file *file = &waiting->node->task->file;
+
+		count += file->status == TASK_OPEN && is_member(backlog, a, file);
+	}
+	return count;
 }
 
 /* Only the task is left in the caller's arena, since each lane inherits that for good. */
@@ -111,14 +135,20 @@ static bool next_member(struct backlog *backlog, const struct workspace *ws,
 {
 	auto_arena struct arena scratch = {0};
 	const struct workspace view = workspace_in(ws, &scratch);
-	struct agenda agenda;
+	struct agenda fresh;
+	struct agenda *agenda = backlog->fixed ? backlog->fixed : &fresh;
+	int passed_over = 0;
 
-	if (!agenda_build(&view, backlog->project, BACKLOG_STATUSES, &agenda, e))
+	if (!backlog->fixed && !agenda_build(&view, backlog->project, BACKLOG_STATUSES, &fresh, e))
 		return false;
-	for (const struct scheduled_task *ready; (ready = agenda_take(&agenda));) {
-		if (!wanted(backlog, &view, ready, t) ||
-		    (look->fits && !look->fits(look->context, t, &agenda.live)))
+	for (const struct scheduled_task *ready;
+	     passed_over < MAX_PASSED_OVER && (ready = agenda_take(agenda));) {
+		if (!wanted(backlog, &view, ready, t))
 			continue;
+		if (look->fits && !look->fits(look->context, t, &agenda->live)) {
+			passed_over++;
+			continue;
+		}
 		if (!ws->dry_run && !task_lock(ws, t, lock, e)) {
 			if (e->kind == ERR_REFUSED)
 				continue; /* another dacli was quicker */
@@ -133,9 +163,7 @@ static bool next_member(struct backlog *backlog, const struct workspace *ws,
 		}
 		fd_close(lock);
 	}
-	backlog->not_ready = 0;
-	vec_each (waiting, &agenda.waiting)
-		backlog->not_ready += !look->fits && wanted(backlog, &view, waiting, t);
+	backlog->not_ready = look->fits ? 0 : count_waiting(backlog, &scratch, agenda);
 	*t = (struct task){0};
 	return true;
 }

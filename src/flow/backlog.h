@@ -22,6 +22,7 @@ struct backlog {
 	 * handed out. Agents can file more, which must not keep `work` going.
 	 */
 	struct map members;
+	struct agenda *fixed; /* in a dry run, where nothing lands to change it; else NULL */
 	struct map set_aside; /* by full name */
 	struct arena aside_arena;
 	size_t not_ready; /* once none is ready, how many are left waiting on others */

@@ -24,7 +24,7 @@ static bool require_ended(const struct workspace *ws, const char *run, struct er
 static bool handoff_load(const struct workspace *ws, const char *run, struct handoff *h,
 			 struct err *e)
 {
-	struct doc outcome = record_read(ws, run, "outcome.md");
+	struct doc outcome = record_outcome(ws, run);
 	file_change_list changes;
 	const char *now;
 	struct repo repo;

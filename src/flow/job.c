@@ -1,4 +1,5 @@
 #include "base/fs.h"
+#include "flow/lane.h"
 #include "flow/race.h"
 #include "flow/task_pull.h"
 
@@ -45,7 +46,10 @@ bool job_run(struct job *job, struct err *e)
 		return false;
 	if (job->ending == JOB_ALREADY_DONE || job->ending == JOB_PLANNED)
 		return ws->dry_run || race_clear(job, e);
-	report_step(ws->report, "task %s: %s", job->task.file.name, job->task.title);
+	if (lane_is_labelled(job->lane))
+		report_step(ws->report, "task: %s", job->task.title);
+	else
+		report_step(ws->report, "task %s: %s", job->task.file.name, job->task.title);
 	if (job->detected_check)
 		report_step(ws->report, "no check was given, so this uses `%s`",
 			    job->detected_check);
@@ -58,6 +62,7 @@ bool job_run(struct job *job, struct err *e)
 	bool driven = drive(&m, e);
 	session_forget(&job->session, &job->runner->slot);
 	if (!driven) {
+		job->output = NULL;
 		machine_end(&m, JOB_STOPPED, str_dup(ws->arena, str_of(e->text)));
 		job_put_down(job, NULL, &unwritten);
 		return false;

@@ -55,8 +55,9 @@ struct attempt {
 struct job {
 	struct runner *runner;
 	const struct job_options *options;
-	bool locked;	   /* the caller already holds the task's lock */
-	struct lane *lane; /* to the scheduler; NULL for a job that runs alone */
+	bool locked;	       /* the caller already holds the task's lock */
+	struct lane *lane;     /* to the scheduler; NULL for a job that runs alone */
+	bool project_is_clean; /* a dry run has found no taint in the brief of one of its tasks */
 	struct task task;
 	struct project project;
 	struct standard standard;
@@ -77,10 +78,11 @@ struct job {
 	/* How it ended. */
 	enum job_ending ending;
 	bool has_branch;
-	const char *reason; /* or NULL */
-	const char *output; /* of the check that failed last, or NULL */
-	const char *commit; /* that landed or was verified, or NULL */
-	const char *saved;  /* a ref with work that is not on the branch, or NULL */
+	bool lacks_only_attesting; /* of some criteria, as it was last judged */
+	const char *reason;	   /* or NULL */
+	const char *output;	   /* of the check that failed last, or NULL */
+	const char *commit;	   /* that landed or was verified, or NULL */
+	const char *saved;	   /* a ref with work that is not on the branch, or NULL */
 	VEC(struct attempt) attempts;
 	strv runs;
 	double cost_usd; /* where the vendor reported it */

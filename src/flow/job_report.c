@@ -119,6 +119,22 @@ static const char *next_command(const struct job *job)
 	return next_in_engine(job);
 }
 
+/* The other way on from an ending that leaves the user a choice, or NULL. */
+static const char *alternative(const struct job *job)
+{
+	struct arena *a = job->task.doc.arena;
+	const char *ref = task_ref(&job->task);
+
+	if (job_lands_apart(job))
+		return NULL;
+	if (job->ending == JOB_NEEDS_APPROVAL)
+		return str_format(a, "dacli work --task %s --accept '<what must change>'%s", ref,
+				  job->options->no_land ? " --no-land" : "");
+	if (job->ending == JOB_UNCHECKED && !task_lands_by_pr(&job->task, &job->project))
+		return str_format(a, "dacli merge --task %s --allow-unverified", ref);
+	return NULL;
+}
+
 static void describe_plan(const struct job *job, struct datum *plan)
 {
 	const struct launch *launch = &job->launch;
@@ -176,7 +192,8 @@ void job_describe(const struct job *job, struct datum *described)
 									   : NULL);
 	put_text(described, "pr", job->pull ? job->pull->url : NULL);
 	put_text(described, "saved", job->saved);
-	put_text(described, "check_output", job->ending == JOB_FAILED ? job->output : NULL);
+	put_text(described, "check_output",
+		 job->ending == JOB_FAILED || job->ending == JOB_STOPPED ? job->output : NULL);
 	if (job->attempts.len)
 		describe_attempts(job, put_array(described, "attempts"));
 	put_list(described, "runs", job->runs.items);
@@ -186,6 +203,7 @@ void job_describe(const struct job *job, struct datum *described)
 	if (job->cost_usd > 0)
 		put_real(described, "cost_usd", job->cost_usd);
 	put_text(described, "next", next_command(job));
+	put_text(described, "alternative", alternative(job));
 	if (job->ending == JOB_PLANNED)
 		describe_plan(job, put_object(described, "plan"));
 }

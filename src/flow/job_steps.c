@@ -1,6 +1,7 @@
 #include "flow/job_steps.h"
 
 #include "base/path.h"
+#include "flow/escalation.h"
 #include "flow/forge.h"
 #include "flow/reviewer.h"
 #include "flow/terms.h"
@@ -8,6 +9,7 @@
 #include "plan/depend.h"
 #include "plan/projects.h"
 #include "plan/slice.h"
+#include "plan/task_status.h"
 #include "run/taint_gate.h"
 #include "store/exposure.h"
 
@@ -120,9 +122,12 @@ static bool is_untainted(const struct job *job, struct err *e)
 {
 	auto_arena struct arena scratch = {0};
 	const struct workspace ws = workspace_in(job->runner->ws, &scratch);
-	struct lineage shown;
+	struct lineage shown = {&ws};
 
-	if (!taint_foresee(&ws, &job->launch, &job->task, &shown, e))
+	if (job->project_is_clean)
+		lineage_add(&shown, (struct object){task_file_path(&scratch, &job->task.file),
+						    &job->task.doc});
+	else if (!taint_foresee(&ws, &job->launch, &job->task, &shown, e))
 		return ws.dry_run && e->kind == ERR_NOT_FOUND; /* its project is only imagined */
 	return taint_permits(&job->options->launch, &job->task, &shown, e);
 }
@@ -172,13 +177,16 @@ bool job_take(struct job *job, bool *judge_first, struct err *e)
 	if (!may_take(job, e) || (*judge_first && !find_merged(job, &trunk, &branch, e)) ||
 	    (!*judge_first && job->options->max_turns &&
 	     (!job_resolve_launch(job, e) || !is_untainted(job, e))) ||
-	    !terms_settle(job, &trunk, &branch, e) ||
+	    !terms_settle(job, &txn, &trunk, &branch, e) ||
 	    !(job_only_reads(job) ? suits_reader : has_reviewer)(job, e) || !can_be_won(job, e))
 		return false;
 	if (ws->dry_run) {
 		job->ending = JOB_PLANNED;
 		return true;
 	}
+	if ((t->file.status == TASK_BLOCKED || job->options->supervised) &&
+	    !escalation_withdraw(job, &txn, e))
+		return false;
 	/* Whoever names a task has decided that it is worth a fresh start. */
 	job->turns = job->options->named ? 0 : turns_stored(t, NULL);
 	turns_store(t, NULL, job->turns);
@@ -212,6 +220,14 @@ static void park(struct task *t, enum work_stage stage, const char *what, const 
 {
 	stage_set(t, stage);
 	task_log(t, "%s: %s", what, reason);
+}
+
+/* `work` is no way to go on with a reader's task, or with one that was to land elsewhere. */
+static enum work_stage stage_to_block_at(const struct job *job)
+{
+	if (job->ending == JOB_BLOCKED)
+		return STAGE_RUNNING;
+	return job_only_reads(job) || job_lands_apart(job) ? STAGE_NONE : STAGE_FAILED;
 }
 
 static void note_ending(struct job *job, const char *tip)
@@ -249,8 +265,7 @@ static void note_ending(struct job *job, const char *tip)
 		break;
 	case JOB_FAILED:
 	case JOB_BLOCKED:
-		park(t, job->ending == JOB_BLOCKED ? STAGE_RUNNING : STAGE_NONE, "blocked",
-		     job->reason);
+		park(t, stage_to_block_at(job), "blocked", job->reason);
 		t->file.status = TASK_BLOCKED;
 		break;
 	default: /* through no fault of the task's, so it is ready again */
@@ -274,6 +289,11 @@ bool job_put_down(struct job *job, const char *tip, struct err *e)
 	/* Whoever closed it by hand meanwhile has the last word on its status. */
 	bool closed = job->task.file.status == TASK_DONE;
 	if (job->ending == JOB_LANDED && !land_close(&job->landing, &txn, e))
+		return false;
+	/* Its word was about work that failed, and `ship` would take the task for finished. */
+	if (job->ending == JOB_FAILED && job->worker.registered && !job->lacks_only_attesting &&
+	    !task_void_word_of(&txn, job->runner->caller, &job->task, job->worker.actor.id,
+			       "the task failed", e))
 		return false;
 	note_ending(job, tip);
 	/* The count matters only while the task can be picked up again without a person's word. */

@@ -2,6 +2,7 @@
 
 #include "base/interrupt.h"
 #include "flow/race.h"
+#include "land/criteria.h"
 
 bool machine_end(struct machine *m, enum job_ending ending, const char *reason)
 {
@@ -22,6 +23,7 @@ bool machine_send_back(struct machine *m, const char *complaint, const char *adv
 	m->complaint = complaint;
 	m->correction = buf_text(&correction);
 	m->job->output = output;
+	m->job->lacks_only_attesting = str_equal(advice, criteria_advice);
 	m->next = STEP_RUN;
 	return true;
 }

@@ -132,6 +132,8 @@ static const char *why_parked(const struct task *t)
 		return logged(t, "stopped at its branch", "stopped at its branch");
 	case STAGE_VERIFIED:
 		return "verified, and not landed";
+	case STAGE_IN_REVIEW:
+		return "its pull request is open";
 	default:
 		return "the dacli that worked on it has gone";
 	}

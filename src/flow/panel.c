@@ -1,6 +1,7 @@
 #include "flow/panel.h"
 
 #include "base/id.h"
+#include "base/text.h"
 #include "brief/brief.h"
 #include "flow/crew.h"
 #include "plan/ballot.h"
@@ -31,7 +32,7 @@ static bool settle_terms(struct panel *p, const struct panel_request *request, s
 		return err_set(e, ERR_USAGE,
 			       "--require %zu cannot be met by %zu seat%s; lower it, or add to "
 			       "--panel",
-			       p->required, p->seats, p->seats == 1 ? "" : "s");
+			       p->required, p->seats, text_plural((long long)p->seats));
 	if (str_equal(request->launch.grant, grant_names[GRANT_RW]))
 		return err_set(e, ERR_REFUSED,
 			       "a verifier must not change what it judges; drop --grant rw");

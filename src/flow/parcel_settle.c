@@ -160,6 +160,7 @@ static bool block(struct parcel *p, const char *reason, struct txn *txn)
 	}
 	doc_set(&t->doc, ACCEPTED_KEY, NULL);
 	clear_progress(t);
+	stage_set(t, STAGE_FAILED);
 	p->next = str_format(t->doc.arena, "dacli work --task %s", task_ref(t));
 	return parcel_stop(p, PARCEL_CONFLICT, ERR_REFUSED, reason);
 }

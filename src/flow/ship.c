@@ -105,10 +105,8 @@ static bool send(const struct workspace *ws, const struct repo *repo, const strv
 	return true;
 }
 
-typedef VEC(struct link) link_list;
-
 /* The links of projects to origin, or else one with no consent if origin is on GitHub. */
-static bool find_links(const struct runner *runner, link_list *links, struct err *e)
+static bool find_links(const struct runner *runner, link_vec *links, struct err *e)
 {
 	const struct workspace *ws = runner->ws;
 	project_list projects;
@@ -121,8 +119,8 @@ static bool find_links(const struct runner *runner, link_list *links, struct err
 		if (link_of(project, &link, &elsewhere) &&
 		    remote_require_named(&runner->repo, link.repo, &elsewhere))
 			vec_push(ws->arena, links, link);
-	if (!links->len && repo_of_origin(ws, &link.repo, &elsewhere))
-		vec_push(ws->arena, links, {.repo = link.repo});
+	if (!links->len && link_of_origin(runner->ws, &link, &elsewhere))
+		vec_push(ws->arena, links, link);
 	return true;
 }
 
@@ -130,7 +128,7 @@ static bool find_links(const struct runner *runner, link_list *links, struct err
 static const char *why_record_stays(const struct runner *runner, const struct shipment *s)
 {
 	auto_gh struct gh gh = {runner->ws};
-	link_list links = {0};
+	link_vec links = {0};
 	struct outlet outlet;
 	struct err e;
 

@@ -121,7 +121,7 @@ static bool report_ending(const struct spawning *s, struct datum *described, str
 {
 	const struct workspace *ws = s->request.runner->ws;
 	const char *run = record_last_attempt(ws, s->hold.run);
-	struct doc record = record_read(ws, run, "outcome.md");
+	struct doc record = record_outcome(ws, run);
 	int outcome = str_index(run_outcome_names, str_or(doc_get(&record, "outcome"), ""));
 	const char *branch;
 	int events = 0;

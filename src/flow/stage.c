@@ -1,14 +1,16 @@
 #include "flow/stage.h"
 
-static const char *const NAMES[] = {"",		 "running",	   "checking",
-				    "unchecked", "needs-approval", "verified",
-				    "waiting",	 "in-review",	   NULL};
+static const char *const NAMES[] = {
+	"",	    "running", "checking",  "unchecked", "needs-approval",
+	"verified", "waiting", "in-review", "failed",	 NULL};
 
 enum work_stage stage_of(const struct task *t)
 {
 	int stage = str_index(NAMES, doc_get(&t->doc, STAGE_KEY));
 
-	return stage < 0 ? STAGE_NONE : (enum work_stage)stage;
+	if (stage < 0 || (stage == STAGE_FAILED && t->file.status != TASK_BLOCKED))
+		return STAGE_NONE;
+	return (enum work_stage)stage;
 }
 
 const char *stage_name(enum work_stage stage)
@@ -28,5 +30,6 @@ bool stage_resumes_unasked(enum work_stage stage)
 
 bool stage_is_finished(enum work_stage stage)
 {
-	return stage != STAGE_NONE && stage != STAGE_RUNNING && stage != STAGE_CHECKING;
+	return stage != STAGE_NONE && stage != STAGE_RUNNING && stage != STAGE_CHECKING &&
+	       stage != STAGE_FAILED;
 }

@@ -13,6 +13,7 @@ enum work_stage {
 	STAGE_VERIFIED,	 /* it passed, and was not to be landed */
 	STAGE_WAITING,	 /* it passed, and the operator's work is in the way */
 	STAGE_IN_REVIEW, /* it passed, and its pull request is open */
+	STAGE_FAILED,	 /* it is blocked, because its branch was turned away */
 };
 
 enum work_stage stage_of(const struct task *t);

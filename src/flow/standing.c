@@ -60,6 +60,19 @@ static const char *next_for_done(const struct standing *s, const char *missing_c
 	return str_format(t->doc.arena, "dacli merge --task %s%s", task_ref(t), missing_check);
 }
 
+/* What the engine blocked goes on as the engine said, and what a person did, at their word. */
+static const char *next_for_blocked(const struct standing *s, const char *work)
+{
+	const struct task *t = s->task;
+	enum work_stage stage = stage_of(t);
+
+	if (s->answer)
+		return s->answer;
+	if (stage == STAGE_FAILED || (stage == STAGE_RUNNING && task_history(t).needs_only_answers))
+		return work;
+	return str_format(t->doc.arena, "dacli task unblock %s", task_ref(t));
+}
+
 static const char *next_command(const struct standing *s)
 {
 	const struct task *t = s->task;
@@ -71,6 +84,8 @@ static const char *next_command(const struct standing *s)
 	bool is_linked = project_is_linked(&s->project);
 	const char *missing_check =
 		stored_checks(t, &s->project).len ? "" : " --verify '<test command>'";
+	const char *work = str_format(a, "dacli work --task %s%s", ref,
+				      by_pull_request && !is_linked ? " --no-land" : "");
 
 	if (s->lease)
 		return str_format(a, "dacli logs %s", s->lease->run);
@@ -86,7 +101,7 @@ static const char *next_command(const struct standing *s)
 	if (s->blockers.len)
 		return next_for_blocker(t, s->blockers.items);
 	if (t->file.status == TASK_BLOCKED)
-		return str_or(s->answer, str_format(a, "dacli task unblock %s", ref));
+		return next_for_blocked(s, work);
 	if (stage == STAGE_HELD)
 		return str_format(a, "dacli approve %s", ref);
 	for (size_t i = s->unlanded ? 0 : s->proposals.len; i-- > 0;) {
@@ -98,9 +113,7 @@ static const char *next_command(const struct standing *s)
 	if (task_is_milestone(t) ||
 	    (!s->unlanded && criteria.len && criteria_ticked(&criteria) == criteria.len))
 		return str_format(a, "dacli task done %s", ref);
-	return str_format(a, "dacli work --task %s%s%s", ref,
-			  by_pull_request && !is_linked ? " --no-land" : "",
-			  stage == STAGE_UNCHECKED ? missing_check : "");
+	return str_format(a, "%s%s", work, stage == STAGE_UNCHECKED ? missing_check : "");
 }
 
 const char *standing_next(const struct task *t, const struct project *project,

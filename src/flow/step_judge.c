@@ -3,13 +3,29 @@
 #include "flow/machine.h"
 #include "flow/reviewer.h"
 #include "land/criteria.h"
+#include "land/lack.h"
 
 enum {
 	MAX_SPARED_TURNS = 10
 };
 
+/* Whoever names the task again may know better, and so gets one more turn for it. */
+static bool is_past_mending(const struct job *job, const struct verdict *verdict)
+{
+	return str_equal(verdict->advice, lack_advice) && (job->runs.len || !job->options->named);
+}
+
 static bool reject(struct machine *m, const struct verdict *verdict)
 {
+	if (is_past_mending(m->job, verdict)) {
+		m->job->output = verdict->output;
+		return machine_end(
+			m, JOB_STOPPED,
+			str_format(m->arena,
+				   "%s; provide that and test it with `dacli sandbox try`, "
+				   "or give another --verify",
+				   verdict->summary));
+	}
 	/* A failed check has had its line, but in a crowd that does not say whose it was. */
 	if (!verdict->output || lane_is_labelled(m->job->lane))
 		report_step(m->report, "not accepted: %s", verdict->summary);
@@ -45,7 +61,7 @@ bool step_accept(struct machine *m, struct err *e)
 		return land_accept(&job->landing, &verifier, &entrant, e) &&
 		       machine_end(m, JOB_ACCEPTED,
 				   job->merged_by_hand ? "trunk already had its work" : NULL);
-	if (!verdict.output || !job_only_reads(job))
+	if (!verdict.output || !job_only_reads(job) || is_past_mending(job, &verdict))
 		return reject(m, &verdict);
 	job->output = verdict.output;
 	return machine_end(

@@ -1,6 +1,7 @@
 /* The step in which an agent takes a turn. */
 #include "base/clock.h"
 #include "base/text.h"
+#include "flow/escalation.h"
 #include "flow/lane.h"
 #include "flow/machine.h"
 #include "flow/turn.h"
@@ -126,7 +127,7 @@ static const char *correction_for(const struct machine *m)
 static const char *exhaustion(const struct machine *m)
 {
 	const struct job_options *options = m->job->options;
-	const char *lead = options->supervised ? "stalled after" : "after";
+	const char *lead = options->supervised ? STALLED : "after";
 	int budget = launch_spent_limit(&m->job->launch, m->job->spent);
 
 	if (budget)
@@ -135,7 +136,7 @@ static const char *exhaustion(const struct machine *m)
 	if (m->job->turns < options->max_turns)
 		return NULL;
 	return m->job->turns ? str_format(m->arena, "%s %d turn%s, %s", lead, m->job->turns,
-					  m->job->turns == 1 ? "" : "s",
+					  text_plural(m->job->turns),
 					  str_or(m->complaint, "it is unfinished"))
 			     : str_or(m->complaint, "no agent has finished with it");
 }

@@ -2,10 +2,13 @@
 
 #include "base/clock.h"
 #include "base/interrupt.h"
+#include "base/text.h"
 
-/* Of those that reached their goal, and again of the others. */
 enum {
-	ENDLESS_MAX_LISTED = 100
+	ENDLESS_MAX_LISTED = 100, /* of those that reached their goal, and again of the others */
+	FIRST_LINES =
+		5, /* of a check's output: compilers put the cause first, and test runners last */
+	LAST_LINES = 15,
 };
 
 static bool reached_goal(const struct job *job)
@@ -114,9 +117,33 @@ void tally_add_cost(struct tally *tally, const struct job_score *score)
 	tally->cost_usd += score->cost_usd;
 }
 
-void tally_add(struct tally *tally, const struct job_score *score, const struct datum *described)
+static const char *abridge(struct arena *a, const char *output)
 {
+	struct buf shown = {a};
+	size_t count = 0;
+	struct str line;
+
+	for (struct str rest = str_of(output); str_next(&rest, '\n', &line);)
+		count++;
+	if (count <= FIRST_LINES + LAST_LINES + 1)
+		return output;
+
+	struct str rest = str_of(output);
+	for (size_t i = 0; str_next(&rest, '\n', &line); i++)
+		if (i < FIRST_LINES || i >= count - LAST_LINES)
+			buf_printf(&shown, "%.*s\n", STR_ARG(line));
+		else if (i == FIRST_LINES)
+			buf_puts(&shown, "[more is in the log]\n");
+	return buf_text(&shown);
+}
+
+void tally_add(struct tally *tally, const struct job_score *score, struct datum *described)
+{
+	auto_arena struct arena scratch = {0};
 	enum job_ending ending = score->ending;
+
+	put_text(described, TEXT_ONLY "check_output",
+		 abridge(&scratch, datum_text(described, "check_output")));
 
 	tally->taken++;
 	tally->landed += ending == JOB_LANDED;
@@ -163,14 +190,14 @@ bool tally_conclude(struct tally *tally, const struct job_options *options, stru
 	if (!tally->short_of_goal && !tally->halted)
 		return true;
 	if (interrupt_requested())
-		return err_set(e, ERR_INTERRUPTED, "interrupted; the work so far is kept");
+		return err_set(e, ERR_INTERRUPTED, INTERRUPTED_TEXT);
 	if (tally->taken == 1 && tally->last.is_only_error) {
 		datum_clear(tally->jobs); /* it would only repeat the error */
 		*e = tally->last.error;
 		return false;
 	}
 	return err_set(e, tally->any_failed ? ERR_FAILED : ERR_REFUSED, "%zu of %zu task%s %s; %s",
-		       tally->short_of_goal, tally->taken, tally->taken == 1 ? "" : "s",
+		       tally->short_of_goal, tally->taken, text_plural((long long)tally->taken),
 		       shortfall(options),
 		       tally->halted ? "stopped, because the agent's provider is failing"
 				     : "`next` says how to go on");

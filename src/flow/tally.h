@@ -4,6 +4,9 @@
 #include "flow/job.h"
 #include "land/notify.h"
 
+#define INTERRUPTED_TEXT                                                                           \
+	"interrupted; the work so far is kept, and the same command goes on from it"
+
 /* Holds no pointer, so that a lane can send it as it is. */
 struct job_score {
 	enum job_ending ending;
@@ -47,7 +50,7 @@ struct tally tally_start(const struct workspace *ws, struct datum *result);
 struct datum *tally_entry(struct tally *tally, const struct job_score *score);
 void tally_add_cost(struct tally *tally, const struct job_score *score);
 /* Its cost and its outcome. Also tells the project's notify command. */
-void tally_add(struct tally *tally, const struct job_score *score, const struct datum *described);
+void tally_add(struct tally *tally, const struct job_score *score, struct datum *described);
 /* Adds the summary, and waits for the notify commands. */
 void tally_close(struct tally *tally);
 /* The same, but fails unless every job got as far as the options ask. */

@@ -8,6 +8,7 @@
 #include "plan/projects.h"
 #include "plan/task_create.h"
 #include "plan/task_edit.h"
+#include "plan/task_status.h"
 #include "store/config.h"
 
 strv stored_checks(const struct task *t, const struct project *project)
@@ -95,8 +96,8 @@ static bool settle_claims(struct job *job, const struct branch *trunk, const str
 	return true;
 }
 
-bool terms_settle(struct job *job, const struct branch *trunk, const struct branch *branch,
-		  struct err *e)
+bool terms_settle(struct job *job, struct txn *txn, const struct branch *trunk,
+		  const struct branch *branch, struct err *e)
 {
 	const struct job_options *options = job->options;
 	struct standard *standard = &job->standard;
@@ -110,7 +111,11 @@ bool terms_settle(struct job *job, const struct branch *trunk, const struct bran
 		doc_set_list(&t->doc, "claims", standard->rules.claims.items);
 	/* The project's check guards changes, and a reader makes none. */
 	standard->rules.checks = stored_checks(t, job_only_reads(job) ? NULL : &job->project);
-	task_add_criteria(t, &options->criteria);
+	/* An agent that said "done" spoke only of the criteria that it saw. */
+	if (task_add_criteria(t, &options->criteria) &&
+	    !task_void_attestations(txn, job->runner->caller, t, false, "the criteria have changed",
+				    e))
+		return false;
 	if (standard->rules.checks.len && !task_criteria(t).len) {
 		strv implied = {0};
 

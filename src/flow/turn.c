@@ -22,6 +22,7 @@ static bool hold_run(struct job *job, struct run_request *request, struct run_re
 	return true;
 }
 
+/* A script has no session to miss, and pays for no brief. */
 static void announce_delivery(const struct run_request *request)
 {
 	const struct adapter *adapter = &request->launch->adapter;
@@ -30,7 +31,7 @@ static void announce_delivery(const struct run_request *request)
 	if (session_resumes(request))
 		report_step(report, "%s: resuming the session, with only the correction",
 			    request->phase);
-	else if (request->turn > 1)
+	else if (request->turn > 1 && (adapter->usage_format || session_is_supported(adapter)))
 		report_step(report, "%s: %s %s, so the whole brief is sent again", request->phase,
 			    adapter->name,
 			    session_is_supported(adapter) ? "left no session" : "cannot resume");

@@ -3,8 +3,8 @@
 #include <sys/param.h>
 
 #include "base/fs.h"
-
 #include "flow/delivery.h"
+#include "flow/escalation.h"
 #include "flow/pull_commands.h"
 #include "flow/pull_round.h"
 #include "flow/race.h"
@@ -19,7 +19,7 @@
 #include "store/task_query.h"
 
 enum {
-	MAX_PREVIEWED = 20 /* tasks of a backlog in a dry run, since each costs its brief */
+	MAX_PREVIEWED = 20 /* tasks of a backlog in a dry run, since each costs calls of git */
 };
 
 static bool take_slot(struct runner *runner, struct err *e)
@@ -35,12 +35,10 @@ static void run_loaded(struct job *job, struct tally *tally)
 	tally_add(tally, &score, described);
 }
 
-static void run_alone(struct runner *runner, const struct job_options *options,
-		      const struct task_file *file, struct tally *tally)
+static void run_alone(struct job *job, const struct task_file *file, struct tally *tally)
 {
-	struct job job = {runner, options};
 	struct datum *described = push_object(tally->jobs);
-	const struct job_score score = job_load_and_run(&job, file, described);
+	const struct job_score score = job_load_and_run(job, file, described);
 
 	tally_add(tally, &score, described);
 }
@@ -131,6 +129,7 @@ static bool work_on_issue(struct runner *runner, const struct work_request *requ
 static bool work_in_turn(const struct shift *shift, struct err *e)
 {
 	const struct backlog_look look = {shift->runner->ws->arena};
+	strv clean_projects = {0};
 	struct task t;
 	int no_lock = -1;
 
@@ -144,7 +143,13 @@ static bool work_in_turn(const struct shift *shift, struct err *e)
 				MAX_PREVIEWED);
 			return true;
 		}
-		run_alone(shift->runner, shift->options, &t.file, shift->tally);
+
+		struct job job = {shift->runner, shift->options,
+				  .project_is_clean = !shift->backlog->refs.len &&
+						      strv_has(&clean_projects, t.file.project)};
+		run_alone(&job, &t.file, shift->tally);
+		if (job.ending == JOB_PLANNED && job.launch.program)
+			strv_push_unique(look.arena, &clean_projects, t.file.project);
 	}
 	return false;
 }
@@ -226,6 +231,10 @@ bool supervise(struct runner *runner, const struct task *t, struct job_options *
 	options->named = options->supervised = true;
 	options->no_land = options->launch.pr || task_lands_by_pr(t, &job.project);
 	run_loaded(&job, &tally);
+
+	struct err unfiled;
+	if (!escalation_file(&job, &unfiled))
+		report_warning(runner->ws->report, "no escalation was filed: %s", unfiled.text);
 	return tally_conclude(&tally, options, e) &&
 	       (job.ending == JOB_PLANNED || has_every_box_ticked(&job.task, e));
 }
@@ -249,7 +258,7 @@ static bool record_approval(const struct runner *runner, struct task *t, struct 
 		return true;
 	if (stage_of(t) != STAGE_HELD || is_over)
 		return err_set(e, ERR_REFUSED,
-			       "%s is not waiting for approval; see `dacli task show %s`",
+			       "%s is not waiting for approval; see `dacli task status %s`",
 			       t->file.name, task_ref(t));
 	if (!branch.commit || !str_equal(branch.commit, doc_get(&t->doc, HELD_KEY)))
 		return err_set(e, ERR_REFUSED,
@@ -288,6 +297,6 @@ bool approve(struct runner *runner, struct task *t, const struct job_options *op
 	if (!runner_open_for(runner, &options->launch, e) || !record_approval(runner, t, e) ||
 	    !take_slot(runner, e))
 		return false;
-	run_alone(runner, options, &t->file, &tally);
+	run_alone(&(struct job){runner, options}, &t->file, &tally);
 	return tally_conclude(&tally, options, e);
 }

@@ -1,5 +1,7 @@
 #include "land/lack.h"
 
+#define NETWORK "network"
+
 enum {
 	EXIT_NO_COMMAND = 127
 };
@@ -45,6 +47,17 @@ static const char *bare_name(struct arena *a, const char *text)
 	return *name && !strpbrk(name, "/.`") ? name : NULL;
 }
 
+static bool lacks_network(const char *output)
+{
+	static const char *const SIGNS[] = {"EAI_AGAIN", "Temporary failure in name resolution",
+					    "Could not resolve host", "Network is unreachable"};
+
+	for (size_t i = 0; i < COUNT_OF(SIGNS); i++)
+		if (strstr(output, SIGNS[i]))
+			return true;
+	return false;
+}
+
 static const char *missing_name(struct arena *a, const struct check_result *failed)
 {
 	bool lacks_program =
@@ -58,7 +71,7 @@ static const char *missing_name(struct arena *a, const struct check_result *fail
 		if (name)
 			return name;
 	}
-	return NULL;
+	return lacks_network(failed->excerpt) ? NETWORK : NULL;
 }
 
 const char *lack_of(struct arena *a, const struct check_result *failed)
@@ -67,8 +80,7 @@ const char *lack_of(struct arena *a, const struct check_result *failed)
 		      failed->denials.len ? failed->denials.items->subject : NULL);
 }
 
-/* Such as a function to write, or a tool to do without. A criterion that quotes the check is not.
- */
+/* As a function to write would be, or a tool to do without. Quoting the check does not count. */
 static bool is_part_of_task(const struct task *t, const char *command, const char *lack)
 {
 	struct arena *a = t->doc.arena;
@@ -94,7 +106,8 @@ void lack_explain(const struct task *t, const struct check_result *failed,
 	/* A denial may be only a warning among the lines of an ordinary failure. */
 	if (!missing_name(a, failed) && !str_equal(failed->digest, on_trunk->digest))
 		return;
-	verdict->summary = str_format(a, "%s, as it does on trunk, for lack of %s",
-				      verdict->summary, markdown_code(a, lack));
+	verdict->summary =
+		str_format(a, "%s, as it does on trunk, for lack of %s", verdict->summary,
+			   str_equal(lack, NETWORK) ? "the " NETWORK : markdown_code(a, lack));
 	verdict->advice = lack_advice;
 }

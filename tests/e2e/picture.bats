@@ -22,7 +22,7 @@ pictures() {
 @test "the picture lists what needs the user, and each command settles its item" {
 	chore 'dacli ask "Which port?"'
 	chore 'echo >>check.sh'
-	chore 'dacli shortcut add greet --command "echo hi" --effect read; touch bad'
+	chore 'mv bad mended || { dacli shortcut add greet --command "echo hi" --effect read; touch bad; }'
 	chore 'touch kept'
 	run dacli work --no-land --task 4
 	run dacli work --max-turns 1
@@ -37,7 +37,7 @@ pictures() {
 	for command in "${commands[@]}"; do
 		run -0 bash -c "$command"
 	done
-	assert_equal "$(picture '[.needs, .counts.done]')" '[[],2]'
+	assert_equal "$(picture '[.needs, .counts.done]')" '[[],3]'
 }
 
 @test "it follows a task from its agent to its check, and to the death of its engine" {

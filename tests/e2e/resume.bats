@@ -81,7 +81,7 @@ record_of() {
 @test "a session behind a link is none, and so is one of a runtime that cannot resume" {
 	mkdir -p "$HOME/sessions" && touch "$HOME/sessions/log"
 	resumable_agent <<<"ln -s '$HOME' ~/.bot; echo \$# >answer.txt"
-	script_agent plain <<<'echo 43 >answer.txt'
+	script_agent plain --usage-format stream-json <<<'echo 43 >answer.txt'
 
 	run -1 fix --max-turns 2 --runtime bot
 	assert_contains "$output" "turn 2/2: bot left no session, so the whole brief is sent again"

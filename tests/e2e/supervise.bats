@@ -48,6 +48,8 @@ prompt_of() {
 	assert_equal "$(next_command)" "dacli supervise --task core/001"
 	assert_equal "$(run_count) $(task_field 1 status)" "3 blocked"
 	assert_contains "$(<".dacli/runs/$(last_run)/invocation.txt")" "supervise_turn: 3/3"
+	run -1 dacli supervise 1 --max-turns 1
+	prints '[true]' json '[.needs[] | select(.kind == "question").text | contains("stalled after 1 turn,")]' watch
 }
 
 @test "an agent that exits 3 was refused, so it gets no further turn" {

@@ -1,5 +1,6 @@
 load ../support/common
 load ../support/engine
+load ../support/workspace
 
 setup() {
 	common_setup
@@ -364,4 +365,50 @@ setup() {
 	assert_equal "$(run_count) $(task_field 1 status)" "1 blocked"
 	assert_equal "$(git show dacli/001-fix-the-answer:answer.txt)" 42
 	assert_not_landed
+}
+
+@test "a check that lacks a tool on trunk too ends the task's turns, and one that its task mends does not" {
+	new_workspace
+	commit_file suite.sh 'seq 100' 'valgrinder ./check.sh'
+	script_agent slow <<<'echo "$DACLI_RUN" >answer.txt'
+
+	run -1 dacli work "Fix the answer" --verify 'sh suite.sh'
+
+	assert_contains "$output" 'stopped: the check `sh suite.sh` failed (exit 127), as it does on trunk, for lack of `valgrinder`'
+	assert_contains "$output" $'> 5\n> [more is in the log]\n> 87\n'
+	assert_equal "$(run_count) $(task_field 1 status)" "1 open"
+	run -1 dacli work
+	assert_equal "$(run_count)" 1
+	run -1 dacli work --task 1
+	assert_equal "$(run_count)" 2
+	run -1 dacli work "Do without valgrinder" --verify 'sh suite.sh' --max-turns 2
+	assert_contains "$output" "failed: after 2 turns"
+}
+
+@test "a failed task leaves no proposal behind, and every command gives one next step for it" {
+	new_workspace
+	script_agent hasty <<<'echo 43 >answer.txt; dacli task check --n 1; dacli task done'
+
+	run -1 fix --max-turns 2 --accept "It is right"
+
+	assert_lacks "$output" "cannot resume"
+	assert_equal "$(next_command)" "dacli work --task core/001"
+	prints "dacli work --task core/001" json '.needs[].command' watch
+	prints '["dacli work --task core/001",[]]' json '[.next, .proposals]' task status 1
+	dacli task unblock 1
+	prints null json .stage task status 1
+}
+
+@test "--accept sends a held change back, whatever its agent had attested" {
+	new_workspace
+	script_agent sly <<-'EOF'
+		grep -q "Leave check.sh" && git checkout main check.sh || echo >>check.sh
+		echo 42 >answer.txt && dacli task done
+	EOF
+	run -3 fix
+	assert_contains "$output" "dacli work --task core/001 --accept '<what must change>'"
+
+	run -0 dacli work --task 1 --accept "Leave check.sh alone"
+
+	assert_equal "$(git show --name-only --format= main)" answer.txt
 }
