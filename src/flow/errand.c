@@ -9,6 +9,7 @@
 #include "flow/pull_round.h"
 #include "flow/ship.h"
 #include "flow/spawn.h"
+#include "flow/upstream.h"
 #include "land/worktrees.h"
 #include "plan/graph.h"
 #include "plan/lint.h"
@@ -123,8 +124,9 @@ static bool apply_events(struct round *r, struct err *e)
 	return sync_events(r->ws, r->job->runner->caller, &(struct sync_counts){0}, e);
 }
 
-static bool visit_pulls(struct round *r, UNUSED struct err *e)
+static bool visit_remote(struct round *r, UNUSED struct err *e)
 {
+	upstream_follow(r->job->runner, r->project);
 	pull_round(r->job->runner, r->project, r->job->options);
 	return true;
 }
@@ -245,9 +247,9 @@ static void do_chores(struct round *r)
 	static const struct {
 		const char *name;
 		bool (*run)(struct round *, struct err *);
-	} CHORES[] = {{"sync", apply_events},	  {"pulls", visit_pulls}, {"retro", write_retro},
-		      {"stage", advance_stages},  {"lint", lint},	  {"doctor", examine},
-		      {"prune", prune_worktrees}, {"record", record},	  {"review", review}};
+	} CHORES[] = {{"sync", apply_events},	  {"remote", visit_remote}, {"retro", write_retro},
+		      {"stage", advance_stages},  {"lint", lint},	    {"doctor", examine},
+		      {"prune", prune_worktrees}, {"record", record},	    {"review", review}};
 	struct err e;
 
 	for (size_t i = 0; i < COUNT_OF(CHORES) && !interrupt_requested(); i++)

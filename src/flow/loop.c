@@ -8,11 +8,13 @@
 #include "base/path.h"
 #include "flow/casting.h"
 #include "flow/forge.h"
+#include "flow/loop_journal.h"
 #include "flow/pace.h"
 #include "flow/pull_round.h"
 #include "flow/race.h"
 #include "flow/reviewer.h"
 #include "flow/sizing.h"
+#include "flow/upstream.h"
 #include "plan/claims.h"
 #include "plan/ready.h"
 #include "run/harness.h"
@@ -76,7 +78,7 @@ bool loop_settle(struct runner *runner, struct loop_settings *settings, struct e
 	if (!fs_is_dir(path_dir(ws->arena, settings->stop_file)))
 		return err_set(e, ERR_USAGE, "the folder of the stop file %s is missing; make it",
 			       settings->stop_file);
-	return vet_launch(runner, settings, e) &&
+	return vet_launch(runner, settings, e) && loop_journal_read(ws, settings, e) &&
 	       governor_load(ws, settings->project->slug, &governor, e) &&
 	       runner_open_for(runner, &settings->options.launch, e) &&
 	       runner_find_trunk(runner, settings->project, &trunk, e) &&
@@ -102,7 +104,7 @@ static bool conclude(const struct pace *pace, struct tally *tally, struct err *e
 	describe_yields(pace->yields, described);
 	tally_close(tally);
 	if (interrupt_requested())
-		return err_set(e, ERR_INTERRUPTED, "interrupted; the work so far is kept");
+		return err_set(e, ERR_INTERRUPTED, INTERRUPTED_TEXT);
 	*e = pace->fault.kind ? pace->fault : pace->mishap;
 	return !e->kind;
 }
@@ -126,6 +128,10 @@ bool loop_run(struct runner *runner, const struct loop_settings *settings, struc
 			       "project %s has a loop running; see `dacli loop status`", project);
 	tally.is_endless = true;
 	runner->loop = project;
+	if (!loop_journal_take_over(runner, settings->project, e))
+		return false;
+	if (!fs_exists(settings->stop_file))
+		upstream_follow(runner, project);
 	pull_round(runner, project, &settings->options);
 	if (!backlog_open(&backlog, e) || !pace_open(&pace, &shift, e))
 		return false;

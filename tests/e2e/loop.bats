@@ -265,3 +265,23 @@ count_tokens() {
 	echo '{' >.dacli/profiles/core.json
 	exits 3 "is damaged" dacli start
 }
+
+@test "trunk follows the remote, but not back to a dropped commit, and an old journal's window holds" {
+	git clone -q --bare . ../remote.git
+	git remote add origin ../remote.git
+	git fetch -q
+	git update-ref refs/pushed "$(git commit-tree -p main -m Theirs 'main^{tree}')"
+	git push -q origin refs/pushed:main
+	mkdir .dacli/loop
+	printf '%s\n' "window_tokens: 700" "pending_accept: 9 dacli/009-gone" >.dacli/loop/core-journal.txt
+
+	run -0 dacli loop
+
+	assert_equal "$(git log -1 --format=%s)" Theirs
+	prints 700 json .window_tokens loop status
+	assert_equal "$(<.dacli/loop/core-journal.txt)" "window_tokens: 700"
+	git reset -q --hard HEAD^
+	run -0 dacli loop
+	assert_contains "$output" "would bring back commits that you dropped"
+	assert_lacks "$(git log --format=%s)" Theirs
+}

@@ -75,6 +75,23 @@ protect(repo, ruleset=['ci'])"
 	assert_equal "$(run_count) $(git log -1 --format='%(trailers:key=Dacli-Run,valueonly)')" "3 $(last_run)"
 }
 
+@test "a task that a format 0 journal has waiting for its pull request is not done again" {
+	listing_agent
+	all_green
+	dacli task add Apples --verify true
+	cp -a .dacli/projects ../projects
+	dacli loop
+	hub "merge_pull(repo, max(repo.issues))"
+	git branch -qD dacli/001-apples
+	rm -r .dacli/projects
+	mv ../projects .dacli
+	echo "pending_accept: 1 dacli/001-apples generation=0" >.dacli/loop/core-journal.txt
+
+	run -0 dacli loop
+
+	assert_equal "$(task_field 1 status) $(run_count) $(git ls-files apples.txt)" "done 1 apples.txt"
+}
+
 @test "a loop leaves pull requests open, and starts a dependant from the merge that a person made" {
 	listing_agent
 	all_green
