@@ -11,6 +11,7 @@
 #include "store/lease.h"
 #include "store/task_finder.h"
 
+#define DETACHED " (detached)"
 #define NOT_ENDED "-"
 
 const char *record_path(const struct workspace *ws, const char *run, const char *file)
@@ -67,13 +68,29 @@ struct doc record_outcome(const struct workspace *ws, const char *run)
 	return outcome;
 }
 
-bool record_end(const struct workspace *ws, const char *run, const struct doc *outcome,
-		struct err *e)
+bool record_begin_detached(const struct workspace *ws, const char *run, struct err *e)
+{
+	return record_rewrite(ws, run, "outcome.md",
+			      str_of("outcome: running" DETACHED "\nending: " NOT_ENDED "\n"), e);
+}
+
+/* Format 0's word for how a detached run ended. */
+static const char *gist_of(const struct doc *outcome)
+{
+	return str_or(doc_get(outcome, "result"), str_or(doc_get(outcome, "outcome"), "unknown"));
+}
+
+bool record_end(const struct workspace *ws, const char *run, struct doc *outcome, struct err *e)
 {
 	struct doc proc = record_read(ws, run, "proc.txt");
+	const char *ending = doc_get(outcome, "outcome");
 
 	doc_set(&proc, "claims", NULL);
-	doc_set(&proc, "outcome", doc_get(outcome, "outcome"));
+	doc_set(&proc, "outcome", ending);
+	if (record_value(ws, run, "detached")) {
+		doc_set(outcome, "outcome", str_format(ws->arena, "%s" DETACHED, gist_of(outcome)));
+		doc_set(outcome, "ending", ending);
+	}
 	return fs_replace(record_path(ws, run, "outcome.md"), outcome->text, 0666, e) &&
 	       record_write(ws, run, "proc.txt", proc.text, e);
 }
@@ -101,20 +118,25 @@ const char *record_last_attempt(const struct workspace *ws, const char *run)
 
 bool record_has_ended(const struct workspace *ws, const char *run)
 {
-	return fs_exists(record_path(ws, run, "outcome.md"));
+	if (!fs_exists(record_path(ws, run, "outcome.md")))
+		return false;
+
+	auto_arena struct arena scratch = {0};
+	const struct workspace passing = workspace_in(ws, &scratch);
+	struct doc outcome = record_read(&passing, run, "outcome.md");
+	return !str_equal(doc_get(&outcome, "ending"), NOT_ENDED);
 }
 
 static void log_exit(struct txn *txn, const char *run, const struct doc *invocation)
 {
-	struct doc outcome = record_read(txn->ws, run, "outcome.md");
+	struct doc outcome = record_outcome(txn->ws, run);
 	const char *elapsed = doc_get(&outcome, "elapsed");
 	struct event exit = {
 		.kind = "exit",
 		.author = doc_get(invocation, "child"),
 		.about = doc_get(invocation, "task"),
 		.origin = "run",
-		.body = str_format(txn->ws->arena, "run %s ended: %s%s%s", run,
-				   str_or(doc_get(&outcome, "outcome"), "unknown"),
+		.body = str_format(txn->ws->arena, "run %s ended: %s%s%s", run, gist_of(&outcome),
 				   elapsed ? " after " : "", str_or(elapsed, "")),
 	};
 

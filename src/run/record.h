@@ -19,9 +19,10 @@ const char *record_value(const struct workspace *ws, const char *run, const char
  * In the file itself a detached run has format 0's words there, and that name under `ending`.
  */
 struct doc record_outcome(const struct workspace *ws, const char *run);
+/* Writes the outcome.md that a detached run has until it ends. */
+bool record_begin_detached(const struct workspace *ws, const char *run, struct err *e);
 /* Writes outcome.md, which starts with the key `outcome`, and marks proc.txt as ended. */
-bool record_end(const struct workspace *ws, const char *run, const struct doc *outcome,
-		struct err *e);
+bool record_end(const struct workspace *ws, const char *run, struct doc *outcome, struct err *e);
 /* A run that failed at its provider may be tried again, as another. */
 bool record_retry(const struct workspace *ws, const char *run, const char *next, struct err *e);
 /* NULL if there is none. */

@@ -152,7 +152,8 @@ bool run_record_start(const struct run_request *request, const struct order *ord
 	       (!plan || record_write(ws, run, "plan.json", str_of(facts.plan), e)) &&
 	       record_write(ws, run, "launch-contract.json",
 			    str_of(datum_json_indented(&scratch, contract)), e) &&
-	       record_write(ws, run, "proc.txt", proc.text, e);
+	       record_write(ws, run, "proc.txt", proc.text, e) &&
+	       (!request->runner->detached || record_begin_detached(ws, run, e));
 }
 
 static bool write_vendor_report(const struct workspace *ws, const struct run_result *result,

@@ -15,7 +15,7 @@ teardown() {
 	run -137 setsid -w bash -c 'dacli spawn --task 1 --grant rw --claim . --detach --timeout 1 && kill -9 0'
 	id=$(basename .dacli/runs/0*)
 
-	wait_until grep -rq "run $id ended: stalled after" .dacli/events
+	wait_until grep -rq "run $id ended: timed out after" .dacli/events
 
 	assert_equal "$(dacli wait "$id" --json | jq -r '.[0] | "\(.outcome), \(.result): \(.reason)"')" \
 		"stalled, timed out: timed out after 1s"
@@ -63,6 +63,7 @@ teardown() {
 	grep -E '^pgid: [0-9]+$' proc.txt
 	date -d "$(sed -n 's/^pid_start: //p' proc.txt)"
 	grep "^elapsed_since_start: " outcome.md
+	assert_equal "$(head -1 outcome.md)" "outcome: no visible result (detached)"
 }
 
 @test "wait with no names shows a run that had already ended, once" {
@@ -80,6 +81,7 @@ teardown() {
 	run -1 dacli wait --timeout 1
 
 	assert_contains "$output" "still running after 1s: $id"
+	assert_equal "$(head -1 ".dacli/runs/$id/outcome.md")" "outcome: running (detached)"
 	assert_equal "$(live_count)" 1
 }
 
