@@ -1,5 +1,6 @@
 #include "run/login_file.h"
 
+#include "base/base64.h"
 #include "base/json.h"
 
 /* A time this large counts milliseconds: in seconds it would lie in the year 5138. */
@@ -12,25 +13,9 @@ static json_t *parse(struct str text)
 
 static long long jwt_expiry(struct arena *a, const char *token)
 {
-	static const char DIGITS[] =
-		"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
 	const char *dot = strchr(token, '.');
-	const char *payload = dot ? dot + 1 : "";
-	size_t len = strspn(payload, DIGITS);
-	struct buf decoded = {a};
-	unsigned bits = 0;
-	unsigned held = 0;
+	json_auto_t *claims = parse(base64_decode(a, dot ? dot + 1 : ""));
 
-	for (size_t i = 0; i < len; i++) {
-		bits = bits << 6 | (unsigned)(strchr(DIGITS, payload[i]) - DIGITS);
-		held += 6;
-		if (held >= 8) {
-			held -= 8;
-			buf_putc(&decoded, (char)(bits >> held & 0xff));
-		}
-	}
-
-	json_auto_t *claims = parse(buf_str(&decoded));
 	return js_get_int(claims, "exp");
 }
 

@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <unistd.h>
 
+#include "base/base64.h"
 #include "base/env.h"
 #include "base/fs.h"
 #include "base/path.h"
@@ -12,7 +13,7 @@
 enum {
 	MAX_LINKS = 20000, /* what does not fit is downloaded again */
 	LOCK_FILE_MAX_BYTES = 64 * 1024 * 1024,
-	SHA512_BASE64_DIGITS = 86,
+	SHA512_BYTES = 64,
 };
 
 struct furnishing {
@@ -109,19 +110,13 @@ static bool link_if_shown(struct furnishing *f, const struct doc *tool, const ch
 /* NULL unless it is the base64 of a SHA-512 digest. */
 static const char *digest_in_hex(struct arena *a, const char *base64)
 {
-	static const char DIGITS[] =
-		"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+	struct str digest = base64_decode(a, base64);
 	struct buf hex = {a};
-	unsigned bits = 0;
-	int count = 0;
 
-	if (strspn(base64, DIGITS) != SHA512_BASE64_DIGITS)
+	if (digest.len != SHA512_BYTES)
 		return NULL;
-	for (int i = 0; i < SHA512_BASE64_DIGITS; i++) {
-		bits = bits << 6 | (unsigned)(strchr(DIGITS, base64[i]) - DIGITS);
-		for (count += 6; count >= 4 && hex.len < 128; count -= 4)
-			buf_putc(&hex, "0123456789abcdef"[bits >> (count - 4) & 15]);
-	}
+	for (size_t i = 0; i < digest.len; i++)
+		buf_printf(&hex, "%02x", (unsigned char)digest.ptr[i]);
 	return buf_text(&hex);
 }
 
