@@ -149,10 +149,11 @@ const char *station_blocker(const struct slot *slot)
 	struct arena *a = slot->ws->arena;
 	const char *path = path_join(a, slot->home, "blocked.txt");
 	auto_close int fd = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-	struct err absent;
-	struct str text;
+	char start[BLOCKER_MAX_BYTES];
+	ssize_t len = fd < 0 ? 0 : read(fd, start, sizeof(start));
+	const struct str text = {start, len > 0 ? (size_t)len : 0};
 
-	if (!fd_read_file(a, fd, path, BLOCKER_MAX_BYTES, &text, &absent) || !str_trim(text).len)
+	if (!str_trim(text).len)
 		return NULL;
 	return text_repair(a, secrets_redact(a, &slot->vault->secrets, text));
 }

@@ -50,7 +50,7 @@ teardown() {
 @test "wait says what came of a run, and its record has every key of format 0" {
 	script_agent idle <<<true
 	script_agent noter <<<'dacli note add finding Seen'
-	script_agent stuck <<<'echo "No key" >~/blocked.txt'
+	script_agent stuck <<<'{ echo "No key"; seq 20000; } >~/blocked.txt'
 	id=$(detach idle)
 	detach noter
 	detach stuck
