@@ -233,14 +233,13 @@ static void copy_keys(const struct doc *d, const char *const *keys, struct datum
 			put_text(summary, *keys, doc_get(d, *keys));
 }
 
-void record_summarize(const struct workspace *lasting, const char *run, struct datum *summary)
+void record_summarize(const struct workspace *ws, const char *run, struct datum *summary)
 {
 	auto_arena struct arena scratch = {0};
-	const struct workspace passing = workspace_in(lasting, &scratch);
-	const struct workspace *ws = &passing;
-	struct doc invocation = record_read(ws, run, "invocation.txt");
-	struct doc outcome = record_outcome(ws, run);
-	struct doc usage = record_read(ws, run, "usage.txt");
+	const struct workspace passing = workspace_in(ws, &scratch);
+	struct doc invocation = record_read(&passing, run, "invocation.txt");
+	struct doc outcome = record_outcome(&passing, run);
+	struct doc usage = record_read(&passing, run, "usage.txt");
 	const char *tokens = doc_get(&usage, "output_tokens");
 
 	put_text(summary, "id", run);
@@ -248,7 +247,7 @@ void record_summarize(const struct workspace *lasting, const char *run, struct d
 		  ARGV("task", "task_name", "child", "role", "grant", "runtime", "model",
 		       "parent_run", "executor"),
 		  summary);
-	if (!doc_get(&outcome, "outcome") && run_is_live(ws, run))
+	if (!doc_get(&outcome, "outcome") && run_is_live(&passing, run))
 		put_text(summary, "outcome", "running");
 	else
 		put_text(summary, "outcome", str_or(doc_get(&outcome, "outcome"), "unknown"));

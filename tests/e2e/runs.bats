@@ -59,12 +59,12 @@ setup() {
 	{ echo first; yes '{"type":"tool_progress"}' | head -70000; echo last; } >"$record/transcript.log"
 	{ seq 200000; echo '{"type":"result"}'; } >"$record/check.log"
 
-	run -0 --separate-stderr dacli runs show 1 --json
+	run -0 dacli runs show 1
 
-	assert_equal "$(jq -c '[.transcript, .check_output[:6], .check_output[-18:]]' <<<"$output")" \
+	assert_equal "$(jq -c '[.transcript, .check_output[:6], .check_output[-18:]]' <(dacli runs show 1 --json))" \
 		'["last\n","41909\n","{\"type\":\"result\"}\n"]'
-	assert_contains "$stderr" "only the transcript's end"
-	assert_contains "$stderr" "$record/check.log"
+	assert_contains "$output" "only the transcript's end"
+	assert_contains "$output" "$record/check.log"
 }
 
 @test "no record holds the run's token or a variable's value" {
