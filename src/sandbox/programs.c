@@ -125,14 +125,22 @@ static void add_path_dir(struct launch_plan *plan, const char *dir)
 	}
 }
 
-/* A tracked folder of the operator's would have a check run their version, not the one it judges.
- */
-static bool is_in_checkout_too(const struct launch_plan *plan, const char *dir)
+/* The folder of the run's checkout that stands for one of the operator's, or NULL. */
+static const char *counterpart_of(const struct launch_plan *plan, const char *dir)
 {
 	const char *real = plan->original ? fs_realpath(plan->arena, dir) : NULL;
 
-	return real && path_within(real, plan->original) &&
-	       fs_is_dir(str_format(plan->arena, "%s%s", plan->cwd, real + strlen(plan->original)));
+	if (!real || !path_within(real, plan->original))
+		return NULL;
+
+	const char *own = str_format(plan->arena, "%s%s", plan->cwd, real + strlen(plan->original));
+	return fs_is_dir(own) ? own : NULL;
+}
+
+static bool is_filled_by_installer(struct arena *a, const char *dir)
+{
+	return str_ends(dir, "/node_modules/.bin") ||
+	       fs_is_file(path_join(a, path_dir(a, dir), "pyvenv.cfg"));
 }
 
 void plan_add_path(struct launch_plan *plan)
@@ -142,10 +150,16 @@ void plan_add_path(struct launch_plan *plan)
 	strv kept = {0};
 
 	vec_each (dir, &dirs) {
-		if (**dir != '/' || strv_has(&kept, *dir) || is_in_checkout_too(plan, *dir))
+		if (**dir != '/' || strv_has(&kept, *dir))
+			continue;
+
+		/* A tracked folder would have a check run the operator's version, not the one it
+		 * judges. */
+		const char *own = counterpart_of(plan, *dir);
+		if (own && !is_filled_by_installer(a, fs_realpath(a, *dir)))
 			continue;
 		add_path_dir(plan, *dir);
-		strv_push(a, &kept, *dir);
+		strv_push(a, &kept, own && !strchr(own, ':') ? own : *dir);
 	}
 	env_set(a, &plan->env, "PATH", str_join(a, kept.items, ":"));
 

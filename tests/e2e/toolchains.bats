@@ -154,4 +154,6 @@ follow_advice() {
 	run -0 dacli sandbox try .venv/bin/tool
 
 	assert_contains "$output" "path=@/src:@"
+	PATH=$PWD/.venv/bin:$PATH run -0 dacli sandbox try 'test "$(command -v tool)" = "$PWD/.venv/bin/tool" && tool'
+	assert_contains "$output" "path=@/src:@"
 }
