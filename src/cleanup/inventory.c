@@ -3,7 +3,6 @@
 #include "github/pulls.h"
 #include "plan/projects.h"
 #include "plan/task_work.h"
-#include "store/run_query.h"
 
 const char *const remnant_kind_names[] = {"worktree", "branch", "ref", "slot", "artifact", NULL};
 
@@ -58,24 +57,20 @@ const struct map *inventory_read_pulls(struct inventory *inv, const strv *branch
 bool inventory_take(struct inventory *inv, struct err *e)
 {
 	struct workspace *ws = inv->ws;
-	struct map task_of_run = {ws->arena};
-	run_summary_list runs = {0};
 
 	if (!worktrees_require_inside(ws, e) || !repo_open(ws->arena, ws->root, &inv->repo, e) ||
 	    !trunk_find(&inv->repo, project_landing(inv->project).base, &inv->trunk, e) ||
 	    !task_summaries(ws, NULL, TASK_ANY, &inv->tasks, e) ||
-	    !leases_all(ws, &inv->leases, e) || (!inv->only_tasks && !run_summaries(ws, &runs, e)))
+	    !leases_all(ws, &inv->leases, e) ||
+	    (!inv->only_tasks && !run_summaries(ws, &inv->runs, e)))
 		return false;
 	inv->tasks_by_id = (struct map){ws->arena};
 	vec_each (t, &inv->tasks)
 		map_put(&inv->tasks_by_id, t->id, t);
-	vec_each (run, &runs)
-		map_put(&task_of_run, run->id, map_get(&inv->tasks_by_id, run->task));
-	if (!inventory_add_git(inv, &task_of_run, e) ||
-	    (!inv->only_tasks && !inventory_add_slots(inv, e)))
+	if (!inventory_add_git(inv, e) || (!inv->only_tasks && !inventory_add_slots(inv, e)))
 		return false;
-	vec_each (run, &runs) {
-		const struct task_summary *t = map_get(&task_of_run, run->id);
+	vec_each (run, &inv->runs) {
+		const struct task_summary *t = map_get(&inv->tasks_by_id, run->task);
 
 		if (t && str_equal(t->file.project, inv->project->slug) &&
 		    !inventory_add_artifacts(inv, run->id, t, e))

@@ -6,6 +6,7 @@
 #include "land/worktrees.h"
 #include "store/lease.h"
 #include "store/project.h"
+#include "store/run_query.h"
 #include "store/task_query.h"
 
 enum remnant_kind {
@@ -51,6 +52,7 @@ struct inventory {
 	struct branch trunk;
 	task_summary_list tasks; /* of every project */
 	lease_list leases;	 /* with those of dead supervisors */
+	run_summary_list runs;	 /* none with `only_tasks` */
 	struct map tasks_by_id;
 	VEC(struct remnant) remnants;
 	const char *github_trouble; /* why pull requests could not be read, or NULL */
@@ -69,7 +71,7 @@ const struct map *inventory_read_pulls(struct inventory *inv, const strv *branch
 const char *summary_ref(struct arena *a, const struct task_summary *t);
 
 /* The parts of inventory_take. */
-bool inventory_add_git(struct inventory *inv, const struct map *task_of_run, struct err *e);
+bool inventory_add_git(struct inventory *inv, struct err *e);
 bool inventory_add_slots(struct inventory *inv, struct err *e);
 bool inventory_add_artifacts(struct inventory *inv, const char *run, const struct task_summary *t,
 			     struct err *e);

@@ -7,6 +7,7 @@
 #include "plan/projects.h"
 #include "plan/task_work.h"
 #include "run/keep.h"
+#include "run/record.h"
 
 typedef VEC(const struct task_summary *) namesakes;
 
@@ -17,8 +18,10 @@ struct survey {
 	struct map by_number; /* to namesakes */
 	struct map by_worktree;
 	struct map branches; /* to refs */
-	struct map freed;    /* the paths of the worktrees that can go */
-	strv bases;	     /* the branches that any project lands on */
+	struct map task_of_run;
+	struct map last_landed; /* a task's id, to the last of its runs that trunk names */
+	struct map freed;	/* the paths of the worktrees that can go */
+	strv bases;		/* the branches that any project lands on */
 	bool by_pull_request;
 	const struct map *pulls; /* with that, by branch; NULL if they are unknown */
 };
@@ -27,7 +30,9 @@ static bool index_tasks(struct survey *s, struct err *e)
 {
 	project_list projects;
 
-	s->by_number = s->by_worktree = (struct map){s->arena};
+	s->by_number = s->by_worktree = s->task_of_run = (struct map){s->arena};
+	vec_each (run, &s->inv->runs)
+		map_put(&s->task_of_run, run->id, map_get(&s->inv->tasks_by_id, run->task));
 	vec_each (t, &s->inv->tasks) {
 		const char *number = str_format(s->arena, "%d", t->file.seq);
 		namesakes *all = map_get(&s->by_number, number);
@@ -169,20 +174,49 @@ static bool judge_branch(const struct survey *s, struct remnant *r, const struct
 	return true;
 }
 
+/* For once trunk's history has been read. */
+static const char *last_landed_run(struct survey *s, const struct task_summary *t)
+{
+	if (!s->last_landed.arena) {
+		s->last_landed.arena = s->arena;
+		vec_each (run, &s->inv->runs)
+			if (run->task && map_get(&s->landed->runs, run->id))
+				map_put(&s->last_landed, run->task, (void *)run->id);
+	}
+	return map_get(&s->last_landed, t->id);
+}
+
+/* Work that was refused never reached the task's branch, so no later run can have built on it. */
+static bool judge_unlanded_run(struct survey *s, struct remnant *r, const char *run)
+{
+	const char *last = last_landed_run(s, r->task);
+	struct doc outcome = record_read(s->inv->ws, run, "outcome.md");
+
+	if (doc_get(&outcome, "refusal"))
+		return remnant_keep(
+			r, str_format(s->arena,
+				      "its change was refused; see `dacli handoff show %s`", run));
+	return last && strcmp(run, last) < 0 && doc_get(&outcome, "saved")
+		       ? remnant_release(r, "a later run of its task has landed")
+		       : remnant_keep(r, verdict_of_trunk(s, false));
+}
+
 /* A run whose record was pruned has no task; its ref can still go, once trunk has its work. */
-static bool judge_ref(const struct survey *s, struct remnant *r, const struct map *task_of_run,
-		      struct err *e)
+static bool judge_ref(struct survey *s, struct remnant *r, struct err *e)
 {
 	const char *run = str_after(r->name, RUN_REFS "/");
 	bool has = false;
 
-	r->task = map_get(task_of_run, run);
+	r->task = map_get(&s->task_of_run, run);
 
 	const char *hold = r->task ? inventory_task_holds(s->inv, r->task) : NULL;
 	if (hold || (run && lease_of_run(&s->inv->leases, run)))
 		return remnant_keep(r, str_or(hold, "its run has not ended"));
-	return landed_knows(s->landed, r->state, &has, e) &&
-	       (has ? remnant_release : remnant_keep)(r, verdict_of_trunk(s, has));
+	if (!landed_knows(s->landed, r->state, &has, e))
+		return false;
+	if (!has && r->task)
+		return judge_unlanded_run(s, r, run);
+	return (has ? remnant_release : remnant_keep)(r, verdict_of_trunk(s, has));
 }
 
 static void read_pulls(struct survey *s, const ref_list *refs)
@@ -197,7 +231,7 @@ static void read_pulls(struct survey *s, const ref_list *refs)
 		s->pulls = inventory_read_pulls(s->inv, &branches);
 }
 
-bool inventory_add_git(struct inventory *inv, const struct map *task_of_run, struct err *e)
+bool inventory_add_git(struct inventory *inv, struct err *e)
 {
 	struct arena *a = inv->ws->arena;
 	ref_list refs;
@@ -227,7 +261,7 @@ bool inventory_add_git(struct inventory *inv, const struct map *task_of_run, str
 
 		if (ref_branch_name(ref) || inv->only_tasks)
 			continue;
-		if (!judge_ref(&s, &r, task_of_run, e))
+		if (!judge_ref(&s, &r, e))
 			return false;
 		vec_push(a, &inv->remnants, r);
 	}

@@ -12,10 +12,12 @@ struct landed {
 	const struct branch *trunk;
 	const ref_list *refs; /* with those under refs/dacli/ */
 	struct map commits;   /* a set; it has no arena until history has been read */
-	const char *scratch;  /* takes the objects of trial merges */
+	struct map runs;      /* those that its commits name */
+	const char *scratch;
+	struct repo trial; /* for merges, whose objects go there */
 };
 
-/* For a commit in trunk's history, or of a run that one of those names, or found by the next. */
+/* For a commit in trunk's history, or of a run that one of those names, or is a landed tip. */
 bool landed_knows(struct landed *landed, const char *commit, bool *has, struct err *e);
 /* Failing that, tries a merge, which leaves nothing in the repository. */
 bool landed_has_branch(struct landed *landed, const struct ref *branch, bool *has, struct err *e);

@@ -1,5 +1,10 @@
 #include "git/history.h"
 
+#include <stdint.h>
+
+#include "base/fs.h"
+#include "base/path.h"
+
 bool git_is_ancestor(const struct repo *repo, const char *part, const char *commit, bool *is,
 		     struct err *e)
 {
@@ -16,6 +21,80 @@ bool git_is_pushed(const struct repo *repo, const char *commit, bool *is, struct
 		return false;
 	*is = refs.len;
 	return true;
+}
+
+bool git_history_basis(const struct repo *repo, const char **basis, struct err *e)
+{
+	struct arena *a = repo->arena;
+	strv parts;
+
+	if (!git_lines(repo, ARGV("for-each-ref", "refs/replace"), &parts, e))
+		return false;
+	for (const char *const *name = ARGV("shallow", "info/grafts"); *name; name++) {
+		struct str text;
+
+		if (!fs_read_optional(a, path_join(a, repo->git_dir, *name), PTRDIFF_MAX, &text, e))
+			return false;
+		strv_push(a, &parts, str_or(text.ptr, ""));
+	}
+	*basis = str_join(a, parts.items, "\n");
+	return true;
+}
+
+#define FACTS_FORMAT "--format=%H%x00%P%x00%an%x00%ae%x00%ad%x00%aN%x00%B%x00"
+
+enum {
+	FACT_COUNT = sizeof(struct commit_facts) / sizeof(const char *)
+};
+
+struct visit {
+	commit_visitor *visitor;
+	void *context;
+	struct buf record;
+	size_t starts[FACT_COUNT + 1], count;
+};
+
+static void take_facts(void *context, struct str bytes)
+{
+	struct visit *v = context;
+
+	for (const char *end; (end = memchr(bytes.ptr, '\0', bytes.len));) {
+		size_t len = (size_t)(end - bytes.ptr) + 1;
+
+		buf_add(&v->record, str_slice(bytes, 0, len));
+		bytes = str_slice(bytes, len, bytes.len);
+		v->starts[++v->count] = v->record.len;
+		if (v->count < FACT_COUNT)
+			continue;
+
+		const char *text = v->record.ptr;
+		const size_t *at = v->starts;
+		v->visitor(v->context,
+			   &(struct commit_facts){text + (*text == '\n'), text + at[1],
+						  text + at[2], text + at[3], text + at[4],
+						  text + at[5], text + at[6]});
+		buf_clear(&v->record);
+		v->count = 0;
+	}
+	buf_add(&v->record, bytes);
+}
+
+bool git_visit_commits(const struct repo *repo, const char *const *options, const strv *revisions,
+		       commit_visitor *visit, void *context, struct err *e)
+{
+	struct arena *a = repo->arena;
+	struct visit v = {visit, context, {a}};
+	strv args = {0};
+
+	if (!revisions->len)
+		return true;
+	strv_extend(a, &args, ARGV("rev-list", "--no-commit-header", "--date=raw", FACTS_FORMAT));
+	strv_extend(a, &args, options);
+	strv_push(a, &args, "--stdin");
+
+	const char *input = str_format(a, "%s\n", str_join(a, revisions->items, "\n"));
+	return git_stream(repo, &(struct git_call){args.items, .input = str_of(input)}, take_facts,
+			  &v, e);
 }
 
 bool git_bodies_with(const struct repo *repo, const char *const *revisions, const char *text,
@@ -82,7 +161,7 @@ bool git_paths_ever(const struct repo *repo, const char *branch, const char *cwd
 
 	strv_extend(a, &args,
 		    ARGV("log", "-z", "--format=", "--name-only", "--no-renames", "--full-history",
-			 "--no-show-signature"));
+			 "--root", "--no-show-signature"));
 	strv_extend(a, &args,
 		    branch ? ARGV(str_format(a, "--glob=*/%s", branch))
 			   : ARGV("--branches", "--remotes", "--tags"));

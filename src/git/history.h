@@ -9,6 +9,24 @@ bool git_is_ancestor(const struct repo *repo, const char *part, const char *comm
 /* Whether a remote-tracking branch holds it. */
 bool git_is_pushed(const struct repo *repo, const char *commit, bool *is, struct err *e);
 
+/* A text that changes whenever commits may have gained other parents, as in a deepened clone. */
+bool git_history_basis(const struct repo *repo, const char **basis, struct err *e);
+
+/* Its texts last only for the visit. */
+struct commit_facts {
+	const char *commit, *parents;
+	const char *name, *email, *date; /* the author's, as they were written */
+	const char *known_as;		 /* that name after .mailmap */
+	const char *message;
+};
+
+typedef void commit_visitor(void *context, const struct commit_facts *facts);
+
+/* Visits what git rev-list gives for `options` and `revisions`, of which there may be any number.
+ */
+bool git_visit_commits(const struct repo *repo, const char *const *options, const strv *revisions,
+		       commit_visitor *visit, void *context, struct err *e);
+
 struct commit_body {
 	const char *commit, *body;
 };

@@ -37,16 +37,8 @@ strv git_tagged(struct arena *a, const char *tags)
 	return lines;
 }
 
-static bool start(const struct repo *repo, const char *revisions, struct proc *packer,
-		  struct err *e)
-{
-	const struct git_call call = {ARGV("pack-objects", "--revs", "--thin", "--stdout",
-					   "--delta-base-offset", "--quiet"),
-				      .input = str_of(revisions)};
-	const struct proc_spec spec = git_spec(repo, &call);
-
-	return proc_start(&spec, packer, e);
-}
+static const char *const PACK_OBJECTS[] = {"pack-objects",	  "--revs",  "--thin", "--stdout",
+					   "--delta-base-offset", "--quiet", NULL};
 
 bool pack_start(const struct repo *repo, const strv *wants, const strv *haves, struct proc *packer,
 		struct err *e)
@@ -68,37 +60,19 @@ bool pack_start(const struct repo *repo, const strv *wants, const strv *haves, s
 	vec_each (have, &known)
 		if (git_is_object_id(*have))
 			buf_printf(&revisions, "^%s\n", *have);
-	return start(repo, buf_text(&revisions), packer, e);
-}
 
-struct passing {
-	void (*sink)(void *context, struct str bytes);
-	void *context;
-	struct buf said;
-};
-
-static void pass(void *context, enum proc_stream stream, struct str bytes)
-{
-	struct passing *p = context;
-
-	if (stream == PROC_STDOUT)
-		p->sink(p->context, bytes);
-	else
-		buf_add(&p->said, bytes);
+	const struct proc_spec spec =
+		git_spec(repo, &(struct git_call){PACK_OBJECTS, .input = buf_str(&revisions)});
+	return proc_start(&spec, packer, e);
 }
 
 bool pack_tree(const struct repo *repo, const char *tree, const char *base,
 	       void (*sink)(void *context, struct str bytes), void *context, struct err *e)
 {
-	struct passing passing = {sink, context, {repo->arena}};
-	auto_proc struct proc packer = {0};
+	const char *revisions = str_format(repo->arena, "%s\n^%s^{tree}\n", tree, base);
 
-	if (!start(repo, str_format(repo->arena, "%s\n^%s^{tree}\n", tree, base), &packer, e))
-		return false;
-	while (packer.pid)
-		proc_pump(&packer, pass, &passing, NULL, 0, -1);
-	return !packer.status || err_set(e, ERR_FAILED, "git pack-objects failed: %.*s",
-					 STR_ARG(str_trim(buf_str(&passing.said))));
+	return git_stream(repo, &(struct git_call){PACK_OBJECTS, .input = str_of(revisions)}, sink,
+			  context, e);
 }
 
 bool pack_spool_add(struct pack_spool *s, struct str bytes, struct err *e)

@@ -186,6 +186,38 @@ bool git_run(const struct repo *repo, const struct git_call *call, struct proc_r
 	return proc_run(repo->arena, &spec, r, e) && git_check(call, r, e);
 }
 
+struct stream {
+	void (*sink)(void *context, struct str bytes);
+	void *context;
+	struct buf said;
+};
+
+static void pass_on(void *context, enum proc_stream which, struct str bytes)
+{
+	struct stream *stream = context;
+
+	if (which == PROC_STDOUT)
+		stream->sink(stream->context, bytes);
+	else
+		buf_add(&stream->said, bytes);
+}
+
+bool git_stream(const struct repo *repo, const struct git_call *call,
+		void (*sink)(void *context, struct str bytes), void *context, struct err *e)
+{
+	const struct proc_spec spec = git_spec(repo, call);
+	struct stream stream = {sink, context, {repo->arena}};
+	auto_proc struct proc git = {0};
+
+	if (!proc_start(&spec, &git, e))
+		return false;
+	while (git.pid)
+		proc_pump(&git, pass_on, &stream, NULL, 0, -1);
+	return git_check(
+		call,
+		&(struct proc_result){proc_exit_code(git.status), .err = buf_str(&stream.said)}, e);
+}
+
 bool git_line(const struct repo *repo, const struct git_call *call, const char **line,
 	      struct err *e)
 {

@@ -63,6 +63,9 @@ bool git_check_removals(const struct proc_result *r, struct err *e);
 /* `r` may be NULL. */
 bool git_run(const struct repo *repo, const struct git_call *call, struct proc_result *r,
 	     struct err *e);
+/* For an output of any size, which `sink` gets piece by piece. */
+bool git_stream(const struct repo *repo, const struct git_call *call,
+		void (*sink)(void *context, struct str bytes), void *context, struct err *e);
 /* The trimmed output, or NULL when git says no. */
 bool git_line(const struct repo *repo, const struct git_call *call, const char **line,
 	      struct err *e);

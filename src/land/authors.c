@@ -1,7 +1,39 @@
 #include "land/authors.h"
 
+#include "git/history.h"
+#include "land/memo.h"
 #include "run/attribution.h"
 #include "store/config.h"
+
+#define MEMO "authors"
+
+/* Reading fewer than this again takes less time than writing all of them down. */
+enum {
+	WORTH_KEEPING = 100
+};
+
+struct reading {
+	const struct repo *repo;
+	struct arena *arena;
+	const char *domain, *agent_key, *role_key, *run_key;
+	bool names_people;
+	authored_list *found;
+};
+
+static struct reading reading_into(const struct workspace *ws, const struct repo *repo,
+				   authored_list *found)
+{
+	struct arena *a = ws->arena;
+
+	*found = (authored_list){0};
+	return (struct reading){repo,
+				a,
+				str_format(a, "@%s", config_text(ws, CONFIG_ATTRIBUTION_DOMAIN)),
+				str_format(a, "%s:", trailer_key(ws, "Agent")),
+				str_format(a, "%s:", trailer_key(ws, "Role")),
+				str_format(a, "%s:", trailer_key(ws, "Run")),
+				.found = found};
+}
 
 /* The last line with that key, wherever it is: a squash indents trailers, or puts text after them.
  */
@@ -27,49 +59,136 @@ static const char *role_in(struct arena *a, const char *name)
 					   : NULL;
 }
 
-bool authors_read(const struct workspace *ws, const struct repo *repo, const char *const *revisions,
-		  struct str input, authored_list *commits, struct err *e)
+static void add_commit(void *context, const struct commit_facts *facts)
 {
-	enum {
-		COMMIT,
-		NAME,
-		EMAIL,
-		SUBJECT,
-		BODY,
-		FIELD_COUNT
-	};
-	struct arena *a = ws->arena;
-	const char *domain = str_format(a, "@%s", config_text(ws, CONFIG_ATTRIBUTION_DOMAIN));
-	const char *agent_key = str_format(a, "%s:", trailer_key(ws, "Agent"));
-	const char *role_key = str_format(a, "%s:", trailer_key(ws, "Role"));
-	const char *run_key = str_format(a, "%s:", trailer_key(ws, "Run"));
-	strv args = {0};
-	strv fields;
+	const struct reading *r = context;
+	struct arena *a = r->arena;
+	const char *body = strchrnul(facts->message, '\n');
+	struct authored commit = {
+		str_dup(a, str_of(facts->commit)), trailer_in(a, body, r->agent_key),
+		.run = trailer_in(a, body, r->run_key), .is_merge = strchr(facts->parents, ' ')};
 
-	*commits = (authored_list){0};
-	strv_extend(a, &args,
-		    ARGV("rev-list", "--no-commit-header", "--encoding=UTF-8",
-			 "--format=%H%x00%aN%x00%aE%x00%s%x00%b%x00"));
-	strv_extend(a, &args, revisions);
-	if (!git_fields(repo, &(struct git_call){args.items, .input = input}, &fields, e))
-		return false;
-	for (size_t i = 0; i + FIELD_COUNT <= fields.len; i += FIELD_COUNT) {
-		const char **row = fields.items + i;
-		const char *agent = trailer_in(a, row[BODY], agent_key);
-		const char *role = agent ? trailer_in(a, row[BODY], role_key) : NULL;
+	commit.role = commit.agent ? trailer_in(a, body, r->role_key) : NULL;
+	/* The domain may be one that people use too. */
+	if (str_after(facts->email, "a-") && str_ends(facts->email, r->domain)) {
+		const char *author = str_dup(
+			a, (struct str){facts->email, strlen(facts->email) - strlen(r->domain)});
 
-		/* The domain may be one that people use too. */
-		if (str_after(row[EMAIL], "a-") && str_ends(row[EMAIL], domain)) {
-			const char *author = str_dup(
-				a, (struct str){row[EMAIL], strlen(row[EMAIL]) - strlen(domain)});
-
-			role = role && str_equal(author, agent) ? role : role_in(a, row[NAME]);
-			agent = author;
-		}
-		vec_push(a, commits,
-			 {row[COMMIT] + (row[COMMIT][0] == '\n'), row[SUBJECT],
-			  str_or(agent, row[NAME]), role, trailer_in(a, row[BODY], run_key),
-			  agent != NULL});
+		if (!commit.role || !str_equal(author, commit.agent))
+			commit.role = role_in(a, facts->name);
+		commit.agent = author;
 	}
+	if (commit.run)
+		commit.subject =
+			str_dup(a, (struct str){facts->message, (size_t)(body - facts->message)});
+	if (r->names_people)
+		commit.person = str_dup(a, str_of(facts->known_as));
+	vec_push(a, r->found, commit);
+}
+
+bool authors_of(const struct workspace *ws, const struct repo *repo, const strv *commits,
+		authored_list *found, struct err *e)
+{
+	struct reading r = reading_into(ws, repo, found);
+
+	r.names_people = true;
+	return git_visit_commits(repo, ARGV("--no-walk"), commits, add_commit, &r, e);
+}
+
+/* A memo is its tips, and then these for each commit. */
+enum {
+	COMMIT,
+	AGENT,
+	ROLE,
+	RUN,
+	SUBJECT,
+	MERGE,
+	FIELD_COUNT
+};
+
+static void keep(const struct workspace *ws, const char *basis, const strv *tips,
+		 const authored_list *commits)
+{
+	auto_arena struct arena scratch = {0};
+	strv fields = {0};
+
+	strv_push(&scratch, &fields, str_join(&scratch, tips->items, " "));
+	vec_each (c, commits)
+		strv_extend(&scratch, &fields,
+			    ARGV(c->commit, str_or(c->agent, ""), str_or(c->role, ""),
+				 str_or(c->run, ""), str_or(c->subject, ""),
+				 c->is_merge ? "m" : ""));
+	memo_keep(ws, MEMO, basis, &fields);
+}
+
+static const char *unless_empty(const char *text)
+{
+	return *text ? text : NULL;
+}
+
+/* The revisions for what `tips` have and `others` have not. Both are sorted. */
+static strv beyond(struct arena *a, const strv *tips, const strv *others)
+{
+	strv revisions = {0};
+
+	vec_each (tip, tips)
+		if (!strv_has_sorted(others, *tip))
+			strv_push(a, &revisions, *tip);
+	for (size_t i = 0; revisions.len && i < others->len; i++)
+		strv_push(a, &revisions, str_format(a, "^%s", others->items[i]));
+	return revisions;
+}
+
+static void note_commit(void *context, const struct commit_facts *facts)
+{
+	struct map *set = context;
+
+	map_put(set, str_dup(set->arena, str_of(facts->commit)), set);
+}
+
+static void recall(const struct reading *r, const strv *memo, const struct map *left_out)
+{
+	for (size_t i = 1; i + FIELD_COUNT <= memo->len; i += FIELD_COUNT) {
+		const char **row = memo->items + i;
+
+		if (!map_get(left_out, row[COMMIT]))
+			vec_push(r->arena, r->found,
+				 {row[COMMIT], unless_empty(row[AGENT]), unless_empty(row[ROLE]),
+				  unless_empty(row[RUN]), *row[RUN] ? row[SUBJECT] : NULL,
+				  .is_merge = *row[MERGE]});
+	}
+}
+
+bool authors_of_history(const struct workspace *ws, const struct repo *repo, const strv *tips,
+			authored_list *found, struct err *e)
+{
+	struct reading r = reading_into(ws, repo, found);
+	strv sorted = strv_distinct(r.arena, tips);
+	struct map changed = {r.arena};
+	const char *basis;
+	struct err pruned;
+
+	if (!git_history_basis(repo, &basis, e))
+		return false;
+	basis = str_format(r.arena, "%s %s %s", r.domain, r.run_key, basis);
+	strv_sort(&sorted);
+
+	strv memo = memo_read(ws, MEMO, basis);
+	strv known = strv_split(r.arena, memo.len ? memo.items[0] : "", ' ');
+	strv dropped = beyond(r.arena, &known, &sorted);
+	if (!git_visit_commits(repo, NULL, &dropped, note_commit, &changed, &pruned))
+		memo = known = (strv){0};
+
+	strv added = beyond(r.arena, &sorted, &known);
+	if (!git_visit_commits(repo, NULL, &added, add_commit, &r, e))
+		return false;
+
+	bool is_outdated = changed.len + found->len >= WORTH_KEEPING;
+	/* Where clocks were wrong, git may list a commit that the memo has too. */
+	for (size_t i = 0; memo.len && i < found->len; i++)
+		map_put(&changed, found->items[i].commit, &changed);
+	recall(&r, &memo, &changed);
+	if (is_outdated)
+		keep(ws, basis, &sorted, found);
 	return true;
 }

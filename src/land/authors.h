@@ -5,14 +5,18 @@
 #include "store/workspace.h"
 
 struct authored {
-	const char *commit, *subject;
-	const char *name;	/* an agent's id, or a person's name */
+	const char *commit;
+	const char *agent;	/* its id; NULL for a person's commit */
 	const char *role, *run; /* or NULL */
-	bool by_agent;
+	const char *subject;	/* of a run's commit; else NULL */
+	const char *person;	/* the author's name; only from authors_of */
+	bool is_merge;
 };
 
 typedef VEC(struct authored) authored_list;
 
-/* One `git rev-list` with `revisions` as its last arguments, and `input` on its stdin. */
-bool authors_read(const struct workspace *ws, const struct repo *repo, const char *const *revisions,
-		  struct str input, authored_list *commits, struct err *e);
+bool authors_of(const struct workspace *ws, const struct repo *repo, const strv *commits,
+		authored_list *found, struct err *e);
+/* Of `tips` and all their history, in no order. Git reads only what the index has not seen. */
+bool authors_of_history(const struct workspace *ws, const struct repo *repo, const strv *tips,
+			authored_list *found, struct err *e);

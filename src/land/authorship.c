@@ -1,10 +1,14 @@
 #include "land/authorship.h"
 
+#include "base/path.h"
+#include "git/blame.h"
+#include "git/refs.h"
 #include "land/authors.h"
+#include "land/memo.h"
+#include "land/worktrees.h"
 #include "store/agent_query.h"
 #include "store/config.h"
 #include "store/event_query.h"
-#include "store/lease.h"
 #include "store/note_query.h"
 
 struct share {
@@ -37,9 +41,12 @@ static struct share *share_of(struct shares *shares, const char *name, bool is_a
 
 static void credit(struct shares *shares, const struct authored *commit, int count)
 {
-	struct share *share = share_of(shares, commit->name, commit->by_agent);
+	struct share *share =
+		share_of(shares, str_or(commit->agent, commit->person), commit->agent);
 
-	share->role = str_or(share->role, commit->role);
+	/* The first in the alphabet, since commits come in no order. */
+	if (commit->role && (!share->role || strcmp(commit->role, share->role) < 0))
+		share->role = commit->role;
 	share->count += count;
 }
 
@@ -52,43 +59,32 @@ static int largest_first(const void *x, const void *y)
 					     : strcmp(first->name, second->name);
 }
 
-/* Adds each commit's lines to `lines`, and lists the commits. A group is "<id> <from> <to>
- * <count>". */
-static void count_lines(struct str blame, struct map *lines, struct buf *commits, int *uncommitted)
+/* The memo is a commit, and then the commit of each line that the file had there. */
+static bool read_blame(const struct workspace *ws, const struct repo *repo, const char *cwd,
+		       const char *file, struct blame *blame, struct err *e)
 {
-	bool starts_group = true;
+	const char *name = str_format(ws->arena, "blame %s", path_join(ws->arena, cwd, file));
+	struct blame known = {0};
+	struct blame head = {0};
+	struct err uncommitted;
+	const char *basis;
 
-	for (struct str line, id, number; str_next(&blame, '\n', &line);) {
-		bool ends_group = str_starts(line, "filename ");
-		int count = 0;
+	if (!git_blame_basis(repo, &basis, e) ||
+	    (basis && !ref_read(repo, "HEAD", &head.commit, e)))
+		return false;
 
-		if (starts_group && str_next(&line, ' ', &id) && str_next(&line, ' ', &number) &&
-		    str_next(&line, ' ', &number) && str_to_int(line, &count)) {
-			const char *commit = str_dup(lines->arena, id);
-			int *total = commit[strspn(commit, "0")] ? map_counter(lines, commit)
-								 : uncommitted;
-
-			if (!*total && total != uncommitted)
-				buf_printf(commits, "%s\n", commit);
-			*total += count;
-		}
-		starts_group = ends_group;
+	strv memo = head.commit ? memo_read(ws, name, basis) : (strv){0};
+	if (memo.len)
+		known = (struct blame){memo.items[0], {memo.items + 1, memo.len - 1}};
+	if (head.commit && !git_blame(repo, cwd, file, &known, &head, &uncommitted))
+		head.commit = NULL;
+	if (head.commit && !str_equal(head.commit, known.commit)) {
+		memo = (strv){0};
+		strv_push(ws->arena, &memo, head.commit);
+		strv_extend(ws->arena, &memo, head.lines.items);
+		memo_keep(ws, name, basis, &memo);
 	}
-}
-
-static bool read_blame(const struct repo *repo, const char *cwd, const char *file,
-		       struct proc_result *r, struct err *e)
-{
-	const struct git_call call = {ARGV("blame", "--incremental", "--no-textconv", "--", file),
-				      cwd};
-
-	if (git_run(repo, &call, r, e))
-		return true;
-	if (r->err.ptr &&
-	    (strstr(r->err.ptr, "no such path") || strstr(r->err.ptr, "no such ref") ||
-	     strstr(r->err.ptr, "outside repository")))
-		err_set(e, ERR_NOT_FOUND, "git tracks no file %s; see `git ls-files`", file);
-	return false;
+	return git_blame(repo, cwd, file, &head, blame, e);
 }
 
 bool authorship_blame(const struct workspace *ws, const char *cwd, const char *file,
@@ -96,27 +92,28 @@ bool authorship_blame(const struct workspace *ws, const char *cwd, const char *f
 {
 	struct shares shares = {{ws->arena}, {ws->arena}};
 	struct map lines = {ws->arena};
-	struct buf listed = {ws->arena};
-	authored_list commits = {0};
-	struct proc_result r = {0};
-	int uncommitted = 0;
+	struct blame blame = {0};
+	authored_list commits;
+	strv distinct = {0};
 	struct repo repo;
 
-	if (str_after(cwd, slot_dir(ws, "_")))
+	if (str_after(cwd, worktree_path(ws, "_")))
 		return err_set(e, ERR_REFUSED,
 			       "this is an agent's checkout, whose .git cannot be trusted; go to "
 			       "your own");
-	if (!repo_open(ws->arena, cwd, &repo, e) || !read_blame(&repo, cwd, file, &r, e))
+	if (!repo_open(ws->arena, cwd, &repo, e) || !read_blame(ws, &repo, cwd, file, &blame, e))
 		return false;
-	count_lines(r.out, &lines, &listed, &uncommitted);
-	if (listed.len &&
-	    !authors_read(ws, &repo, ARGV("--no-walk", "--stdin"), buf_str(&listed), &commits, e))
+	vec_each (commit, &blame.lines)
+		if (!(*map_counter(&lines, *commit))++ && **commit)
+			strv_push(ws->arena, &distinct, *commit);
+	if (!authors_of(ws, &repo, &distinct, &commits, e))
 		return false;
 	vec_each (commit, &commits)
 		credit(&shares, commit, *map_counter(&lines, commit->commit));
 	vec_sort(&shares.all, largest_first);
 
 	struct datum *rows = put_array(described, "authors");
+	int uncommitted = *map_counter(&lines, "");
 	int total = uncommitted;
 	vec_each (share, &shares.all) {
 		struct datum *row = push_object(rows);
@@ -143,20 +140,26 @@ static bool count_commits(const struct workspace *ws, struct shares *agents, int
 	const char *record = config_text(ws, CONFIG_RECORD_BRANCH);
 	struct map seen = {a};
 	authored_list commits;
-	strv revisions = {0};
+	ref_list branches;
+	strv tips = {0};
 	struct repo repo;
 
-	if (record)
-		strv_push(a, &revisions, str_format(a, "--exclude=%s", record));
-	strv_extend(a, &revisions, ARGV("--branches", "--no-merges", "--"));
 	if (!repo_open(a, ws->root, &repo, e) ||
-	    !authors_read(ws, &repo, revisions.items, (struct str){0}, &commits, e))
+	    !refs_read(&repo, ARGV("refs/heads"), &branches, e))
+		return false;
+	vec_each (branch, &branches)
+		if (!str_equal(ref_branch_name(branch), record))
+			strv_push(a, &tips, branch->commit);
+	if (!authors_of_history(ws, &repo, &tips, &commits, e))
 		return false;
 	vec_each (commit, &commits) {
-		if (!commit->by_agent)
+		if (commit->is_merge)
+			continue;
+		if (!commit->agent)
 			++*by_people;
-		else if (!commit->run || !(*map_counter(&seen, str_format(a, "%s %s", commit->run,
-									  commit->subject)))++)
+		else if (!commit->run ||
+			 !(*map_counter(&seen, str_format(a, "%s %s %s", commit->agent, commit->run,
+							  commit->subject)))++)
 			credit(agents, commit, 1);
 	}
 	return true;

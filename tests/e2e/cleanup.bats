@@ -95,12 +95,16 @@ keep | refs/dacli/saved/old | main lacks its work"
 }
 
 @test "the engine's idle checkouts and landed refs go, and temporary files can be restored" {
-	fix
-	landed=$(last_run)
-	dacli task add Other
+	dacli task add "Fix the answer" --verify ./check.sh
 	script_agent stray <<<'echo x >elsewhere'
-	run -1 dacli spawn --task 2 --runtime stray --grant rw --claim answer.txt
+	run -1 dacli spawn --task 1 --runtime stray --grant rw --claim answer.txt
 	refused=$(last_run)
+	dacli spawn --task 1 --runtime stray --grant rw --claim .
+	superseded=$(last_run)
+	dacli work --task 1 --runtime fixer
+	landed=$(last_run)
+	assert_contains "$(verdicts)" "$refused | its change was refused; see \`dacli handoff show $refused\`
+remove | refs/dacli/runs/$superseded | a later run of its task has landed"
 	mkdir .dacli/worktrees/_mine
 	echo half >".dacli/runs/$landed/usage.tmp"
 	id=$(plan cleanup)
@@ -227,4 +231,38 @@ keep | refs/dacli/saved/old | main lacks its work"
 	exits 4 "git tracks no file" dacli blame answer.txt
 	prints '[{"role":"fixer","agent_count":2,"commits":2,"findings":1,"defect_rate":0.5}]' json .roles contrib
 	prints "$agent" json '.agents[] | select(.findings == 1).agent' contrib
+}
+
+@test "what the index remembers of history follows new, dropped and pruned commits" {
+	for n in {1..120}; do
+		printf 'commit refs/heads/side\ncommitter a <a-%s@agent.dacli> %s +0000\ndata 1\nx\n' $((n % 3)) "$n"
+		printf 'M 644 inline f\ndata <<END\n%s\nEND\n' "$(seq "$n")"
+	done | git fast-import --quiet
+	git switch -q side
+	answers() {
+		dacli contrib
+		dacli blame f
+	}
+	# Compares with no index, and then puts the old one back.
+	agrees() {
+		cp .dacli/build/commits.db ../
+		remembered=$(answers)
+		rm .dacli/build/commits.db
+		prints "$remembered" answers
+		mv ../commits.db .dacli/build/
+	}
+	assert_contains "$(answers)" "* 40  a-2"
+
+	sed -i '2,7d' f
+	git commit -qam Cut
+	sed -i '1d;$a new' f
+	agrees
+	git mv f g
+	commit_file f other
+	agrees
+	git reset -q --hard side~9
+	agrees
+	git reflog expire --expire=now --all
+	git gc -q --prune=now
+	agrees
 }
