@@ -181,7 +181,7 @@ COMMAND(push_command) = {
 	.summary = "Push a task's branch to origin, never by force",
 	.example = "dacli push --task 1",
 	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
-	IRREVERSIBLE("Merges what the remote's branch has gained into the task's, pushes that, and "
+	IRREVERSIBLE("Rebases the task's branch if the remote's has gained commits, pushes it, and "
 		     "has it track the remote's",
 		     "others may have fetched it; see `git push --delete`"),
 	OPTIONS(struct integrate_args,

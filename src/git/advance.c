@@ -4,15 +4,7 @@
 #include "base/path.h"
 #include "git/follow.h"
 #include "git/operation.h"
-
-static bool find_own_dir(const struct repo *repo, const char *worktree, const char **dir,
-			 struct err *e)
-{
-	const struct git_call call = {ARGV("rev-parse", "--absolute-git-dir"), .cwd = worktree};
-
-	*dir = worktree ? path_join(repo->arena, worktree, ".git") : NULL;
-	return !worktree || str_equal(*dir, repo->git_dir) || git_line(repo, &call, dir, e);
-}
+#include "git/refs_stamp.h"
 
 /* Also finds the git directory of the branch's worktree. */
 static bool find_operation(const struct repo *repo, const struct branch *branch,
@@ -20,7 +12,8 @@ static bool find_operation(const struct repo *repo, const struct branch *branch,
 {
 	const char *operation;
 
-	if (!find_own_dir(repo, branch->worktree, own_dir, e) ||
+	*own_dir = NULL;
+	if ((branch->worktree && !repo_own_dir(repo, branch->worktree, own_dir, e)) ||
 	    !operation_rebasing(repo, branch_ref(repo->arena, branch->name), &operation, e) ||
 	    (!operation && branch->worktree &&
 	     !operation_in(repo, branch->worktree, *own_dir, &operation, e)))
@@ -128,22 +121,6 @@ bool branch_rename(const struct repo *repo, const char *from, const char *to, st
 	       branch_delete(repo, &old, e);
 }
 
-/* Without running git, since every command asks. */
-static const char *nearest_git_dir(struct arena *a, const char *dir)
-{
-	for (; dir[1]; dir = path_dir(a, dir)) {
-		const char *entry = path_join(a, dir, ".git");
-
-		if (fs_is_dir(entry))
-			return entry;
-
-		const char *named = str_after(fs_peek(a, entry), "gitdir: ");
-		if (named)
-			return *named == '/' ? named : path_join(a, dir, named);
-	}
-	return NULL;
-}
-
 static bool has_note(struct arena *a, const char *git_dir)
 {
 	return fs_exists(path_join(a, git_dir, REF_NOTE)) ||
@@ -153,7 +130,7 @@ static bool has_note(struct arena *a, const char *git_dir)
 
 bool advance_recover(struct arena *a, const char *dir, struct err *e)
 {
-	const char *git_dir = nearest_git_dir(a, dir);
+	const char *git_dir = git_dir_around(a, dir);
 	auto_ref_turn struct ref_turn turn = {0};
 	struct repo repo;
 

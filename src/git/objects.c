@@ -1,6 +1,7 @@
 #include "git/objects.h"
 
 #include "base/fs.h"
+#include "git/history.h"
 
 static bool knows_committer(const struct repo *repo)
 {
@@ -24,6 +25,8 @@ bool git_commit(const struct repo *repo, const struct commit_draft *draft, const
 		strv_extend(a, &args, ARGV("-p", draft->parents[i]));
 	strv_extend(a, &env,
 		    ARGV("GIT_AUTHOR_NAME", author->name, "GIT_AUTHOR_EMAIL", author->email));
+	if (draft->date)
+		strv_extend(a, &env, ARGV("GIT_AUTHOR_DATE", str_format(a, "@%s", draft->date)));
 
 	struct git_call call = {args.items, .env = env.items, .input = str_of(draft->message)};
 	if (draft->by_operator && git_line(repo, &call, commit, e))
@@ -47,11 +50,11 @@ bool git_merge_base(const struct repo *repo, const char *x, const char *y, const
 bool git_contains(const struct repo *repo, const char *commit, const char *part)
 {
 	struct err absent;
-	const char *base;
+	bool has;
 
 	return commit && part &&
 	       (str_equal(commit, part) ||
-		(git_merge_base(repo, part, commit, &base, &absent) && str_equal(base, part)));
+		(git_is_ancestor(repo, part, commit, &has, &absent) && has));
 }
 
 bool git_fork_point(const struct repo *repo, const char *ref, const char *commit, const char **fork,
@@ -123,11 +126,24 @@ bool git_merge(const struct repo *repo, const char *ours, const char *theirs, co
 	return true;
 }
 
+/* Before git 2.40, a merge can be told its base only through history. */
+bool git_merge_from(const struct repo *repo, const char *base, const char *ours, const char *theirs,
+		    const char **tree, strv *conflicts, struct err *e)
+{
+	const struct commit_draft graft = {str_format(repo->arena, "%s^{tree}", ours),
+					   {base},
+					   "Graft\n",
+					   {"dacli", "dacli@localhost"}};
+
+	return git_commit(repo, &graft, &ours, e) &&
+	       git_merge(repo, ours, theirs, tree, conflicts, e);
+}
+
 bool git_added_matches(const struct repo *repo, const char *from, const char *to,
 		       const char *pattern, strv *paths, struct err *e)
 {
 	const struct git_call call = {ARGV("diff-tree", "-r", "-z", "--name-only", "--no-textconv",
-					   "--diff-filter=AM", "--pickaxe-regex",
+					   "--diff-filter=AMT", "--pickaxe-regex",
 					   str_format(repo->arena, "-S%s", pattern), from, to)};
 	strv differing;
 
@@ -157,8 +173,8 @@ bool git_history_adds(const struct repo *repo, const char *const *revisions, con
 	strv commits;
 
 	strv_extend(a, &args,
-		    ARGV("log", "--format=%H", "--no-show-signature", "--no-textconv",
-			 "--min-parents=1", str_format(a, "-G%s", pattern)));
+		    ARGV("log", "--format=%H", "--no-show-signature", "--no-textconv", "--text",
+			 "--no-renames", "--min-parents=1", str_format(a, "-G%s", pattern)));
 	strv_extend(a, &args, revisions);
 	strv_push(a, &args, "--");
 	if (!git_lines(repo, args.items, &commits, e))
@@ -175,7 +191,7 @@ bool git_diff_mentions(const struct repo *repo, const char *from, const char *to
 		       const char *pattern, bool *mentions, struct err *e)
 {
 	const struct git_call call = {ARGV("diff-tree", "-r", "--name-only", "--no-textconv",
-					   "--text", "--diff-filter=AM",
+					   "--text", "--diff-filter=AMT",
 					   str_format(repo->arena, "-G%s", pattern), from, to)};
 	const char *paths;
 

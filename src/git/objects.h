@@ -15,6 +15,7 @@ struct commit_draft {
 	const char *message;
 	struct person author;
 	bool by_operator; /* the operator is its committer, if git knows who that is */
+	const char *date; /* the author's, in git's raw form; NULL for now */
 };
 
 bool git_commit(const struct repo *repo, const struct commit_draft *draft, const char **commit,
@@ -35,6 +36,9 @@ bool git_tree_of(const struct repo *repo, const char *commit, const char **tree,
 /* With conflicts, `tree` holds conflict markers in those that are files. */
 bool git_merge(const struct repo *repo, const char *ours, const char *theirs, const char **tree,
 	       strv *conflicts, struct err *e);
+/* Applies to `ours` only what `theirs` has changed since its ancestor `base`. */
+bool git_merge_from(const struct repo *repo, const char *base, const char *ours, const char *theirs,
+		    const char **tree, strv *conflicts, struct err *e);
 /* The files in which `to` adds a match of an extended regular expression. */
 bool git_added_matches(const struct repo *repo, const char *from, const char *to,
 		       const char *pattern, strv *paths, struct err *e);

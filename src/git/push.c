@@ -2,7 +2,10 @@
 
 #include "git/branch.h"
 #include "git/config.h"
-#include "git/intent.h"
+#include "git/objects.h"
+#include "git/refs.h"
+
+#define FETCH_KEY "remote." PUSH_REMOTE ".fetch"
 
 bool push_require_remote(const struct repo *repo, struct err *e)
 {
@@ -14,74 +17,96 @@ bool push_require_remote(const struct repo *repo, struct err *e)
 			       "; add one with `git remote add " PUSH_REMOTE " <url>`"));
 }
 
-/* With both sides spelt out, no configured refspec can force it or send it elsewhere. */
-static void add_refspec(struct arena *a, strv *args, const char *source, const char *name)
-{
-	strv_push(a, args, str_format(a, "%s:%s", source, branch_ref(a, name)));
-}
-
-static strv push_args(struct arena *a, const char *condition)
-{
-	strv args = {0};
-
-	strv_extend(a, &args,
-		    ARGV("push", "--no-verify", "--no-follow-tags", "--recurse-submodules=no",
-			 condition, "--", PUSH_REMOTE));
-	return args;
-}
-
-static bool explain_failure(const char *complaint, const char *names, struct err *e)
-{
-	if (complaint &&
-	    (strstr(complaint, "(fetch first)") || strstr(complaint, "(non-fast-forward)")))
-		err_set(e, ERR_REFUSED,
-			PUSH_REMOTE " has commits that %s lacks here, so nothing was pushed; fetch "
-				    "and merge them, then run this again",
-			names);
-	return false;
-}
-
-bool push_branches(const struct repo *repo, const strv *names, struct err *e)
-{
-	struct arena *a = repo->arena;
-	strv args = push_args(a, names->len > 1 ? "--atomic" : "--no-atomic");
-	struct proc_result r = {0};
-
-	vec_each (name, names)
-		add_refspec(a, &args, branch_ref(a, *name), *name);
-	return git_run(repo, &(struct git_call){args.items}, &r, e) ||
-	       explain_failure(r.err.ptr, str_join(a, names->items, " or "), e);
-}
-
 const char *tracking_ref(struct arena *a, const char *name)
 {
 	return str_format(a, "refs/remotes/" PUSH_REMOTE "/%s", name);
 }
 
-/* Git goes on to change the remote-tracking branch. A NULL commit deletes. */
-static bool push_one(const struct repo *repo, const char *name, const char *commit,
-		     const char *condition, struct err *e)
+/* A branch with no commit is to be deleted. */
+typedef VEC(struct branch) branch_list;
+
+/* With both sides spelt out, no configured refspec can force it or send it elsewhere. */
+static strv push_args(struct arena *a, const branch_list *branches, const char *condition)
+{
+	strv args = {0};
+
+	/* Keeps git off the remote-tracking branch. It heeds the second only after the first. */
+	vec_each (branch, branches)
+		strv_extend(a, &args,
+			    ARGV("-c", str_format(a, FETCH_KEY "=%s", branch_ref(a, branch->name)),
+				 "-c",
+				 str_format(a, FETCH_KEY "=^%s", branch_ref(a, branch->name))));
+	strv_extend(a, &args,
+		    ARGV("push", "--no-verify", "--no-follow-tags", "--recurse-submodules=no",
+			 condition, "--", PUSH_REMOTE));
+	vec_each (branch, branches)
+		strv_push(a, &args,
+			  str_format(a, "%s:%s", str_or(branch->commit, ""),
+				     branch_ref(a, branch->name)));
+	return args;
+}
+
+/* In a turn of its own (git/intent.h), which must not last for as long as the network takes. */
+static bool note_pushed(const struct repo *repo, const struct branch *branch, struct err *e)
+{
+	struct ref tracking = {tracking_ref(repo->arena, branch->name)};
+
+	if (branch->commit)
+		return ref_set(repo, tracking.name, branch->commit, e);
+	return ref_read(repo, tracking.name, &tracking.commit, e) &&
+	       (!tracking.commit || refs_delete(repo, &tracking, 1, e));
+}
+
+static bool push(const struct repo *repo, const branch_list *branches, const char *condition,
+		 struct err *e)
 {
 	struct arena *a = repo->arena;
-	strv args = push_args(a, condition);
+	struct proc_result r = {0};
+	strv names = {0};
 
-	add_refspec(a, &args, str_or(commit, ""), name);
-	return git_change_ref(repo, &(struct intent){tracking_ref(a, name), commit},
-			      &(struct git_call){args.items}, e) ||
-	       explain_failure(e->text, name, e);
+	vec_each (branch, branches)
+		strv_push(a, &names, branch->name);
+	if (!git_run(repo, &(struct git_call){push_args(a, branches, condition).items}, &r, e)) {
+		if (r.err.ptr &&
+		    (strstr(r.err.ptr, "(fetch first)") || strstr(r.err.ptr, "(non-fast-forward)")))
+			err_set(e, ERR_REFUSED,
+				PUSH_REMOTE
+				" has commits that %s lacks here, so nothing was pushed; fetch "
+				"and merge them, then run this again",
+				str_join(a, names.items, " or "));
+		return false;
+	}
+	vec_each (branch, branches)
+		if (!note_pushed(repo, branch, e))
+			return false;
+	return true;
+}
+
+bool push_branches(const struct repo *repo, const strv *names, struct err *e)
+{
+	branch_list branches = {0};
+
+	vec_each (name, names) {
+		struct branch branch = {*name};
+
+		if (!git_commit_of(repo, branch_ref(repo->arena, *name), &branch.commit, e))
+			return false;
+		vec_push(repo->arena, &branches, branch);
+	}
+	return push(repo, &branches, names->len > 1 ? "--atomic" : "--no-atomic", e);
 }
 
 bool push_commit(const struct repo *repo, const char *name, const char *commit, struct err *e)
 {
-	return push_one(repo, name, commit, "--no-atomic", e);
+	return push(repo, &(branch_list){&(struct branch){name, commit}, 1}, "--no-atomic", e);
 }
 
 bool push_removal(const struct repo *repo, const char *name, const char *commit, struct err *e)
 {
 	struct arena *a = repo->arena;
 
-	return push_one(repo, name, NULL,
-			str_format(a, "--force-with-lease=%s:%s", branch_ref(a, name), commit), e);
+	return push(repo, &(branch_list){&(struct branch){name}, 1},
+		    str_format(a, "--force-with-lease=%s:%s", branch_ref(a, name), commit), e);
 }
 
 bool push_track(const struct repo *repo, const char *name, struct err *e)

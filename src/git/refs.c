@@ -41,6 +41,18 @@ bool ref_read(const struct repo *repo, const char *name, const char **commit, st
 	return git_line(repo, &call, commit, e);
 }
 
+bool refs_point_at(const struct repo *repo, const char *prefix, const char *commit, bool *any,
+		   struct err *e)
+{
+	strv found;
+
+	if (!git_lines(repo, ARGV("for-each-ref", "--count=1", "--points-at", commit, prefix),
+		       &found, e))
+		return false;
+	*any = found.len;
+	return true;
+}
+
 const char *ref_branch_name(const struct ref *ref)
 {
 	return str_after(ref->name, "refs/heads/");

@@ -18,6 +18,9 @@ typedef VEC(struct ref) ref_list;
 bool refs_read(const struct repo *repo, const char *const *prefixes, ref_list *refs, struct err *e);
 /* `*commit` is NULL if there is no such ref. */
 bool ref_read(const struct repo *repo, const char *name, const char **commit, struct err *e);
+/* Whether one of those below `prefix` is at `commit`. */
+bool refs_point_at(const struct repo *repo, const char *prefix, const char *commit, bool *any,
+		   struct err *e);
 /* NULL unless it is a branch. */
 const char *ref_branch_name(const struct ref *ref);
 /* All of them if each is still where it was seen, and otherwise none. */

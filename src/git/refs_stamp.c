@@ -8,6 +8,29 @@
 #include "base/path.h"
 #include "base/stamp.h"
 
+static const char *resolve(struct arena *a, const char *dir, const char *path)
+{
+	return !path || *path == '/' ? path : path_join(a, dir, path);
+}
+
+/* As gitrepository-layout(5) has it. */
+const char *git_dir_around(struct arena *a, const char *dir)
+{
+	for (;; dir = path_dir(a, dir)) {
+		const char *entry = path_join(a, dir, ".git");
+
+		if (fs_is_dir(entry))
+			return entry;
+
+		const char *own = resolve(a, dir, str_after(fs_peek(a, entry), "gitdir: "));
+		if (own)
+			return str_or(resolve(a, own, fs_peek(a, path_join(a, own, "commondir"))),
+				      own);
+		if (!dir[1])
+			return NULL;
+	}
+}
+
 struct sum {
 	uint64_t hash;
 	int64_t began;
@@ -26,13 +49,10 @@ static void add(struct sum *sum, const char *path)
 uint64_t refs_stamp(struct arena *a, const char *dir)
 {
 	struct sum sum = {HASH_START, stamp_clock(), true};
+	const char *git_dir = git_dir_around(a, dir);
 
-	while (!fs_exists(path_join(a, dir, ".git")) && dir[1])
-		dir = path_dir(a, dir);
-
-	const char *git_dir = path_join(a, dir, ".git");
-	if (!fs_is_dir(git_dir))
-		return fs_exists(git_dir) ? STAMP_UNTRUSTED : STAMP_MISSING;
+	if (!git_dir)
+		return STAMP_MISSING;
 	for (const char *const *file = ARGV("packed-refs", "shallow", "reftable/tables.list");
 	     *file; file++)
 		add(&sum, path_join(a, git_dir, *file));

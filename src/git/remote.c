@@ -5,6 +5,7 @@
 #include "git/advance.h"
 #include "git/objects.h"
 #include "git/push.h"
+#include "git/rebase.h"
 #include "git/refs.h"
 
 static bool url_names(const char *url, const char *name)
@@ -85,10 +86,22 @@ bool remote_fetch_branch(const struct repo *repo, const char *name, const char *
 	       (remote_fetch_commit(repo, *commit, e) && ref_set(repo, tracking, *commit, e));
 }
 
+static bool follow(const struct repo *repo, struct branch *branch, const char *commit,
+		   struct err *e)
+{
+	struct advance advance;
+
+	if (!branch_advance(repo, branch, commit, "dacli: follow " PUSH_REMOTE, &advance, e))
+		return false;
+	if (advance.result != ADVANCE_DONE)
+		return err_set(e, ERR_REFUSED, "%s cannot follow " PUSH_REMOTE ": %s", branch->name,
+			       str_or(advance.obstacle, "it has just moved; run this again"));
+	return branches_read(repo, BRANCHES(branch), e);
+}
+
 bool remote_fast_forward(const struct repo *repo, struct branch *branch, const char *commit,
 			 struct err *e)
 {
-	struct advance advance;
 
 	if (git_contains(repo, branch->commit, commit))
 		return true;
@@ -99,23 +112,13 @@ bool remote_fast_forward(const struct repo *repo, struct branch *branch, const c
 			       "%s has diverged from " PUSH_REMOTE
 			       "; merge %s into it, then run this again",
 			       branch->name, git_short(repo->arena, commit));
-	if (!branch_advance(repo, branch, commit, "dacli: follow " PUSH_REMOTE, &advance, e))
-		return false;
-	if (advance.result != ADVANCE_DONE)
-		return err_set(e, ERR_REFUSED, "%s cannot follow " PUSH_REMOTE ": %s", branch->name,
-			       str_or(advance.obstacle, "it has just moved; run this again"));
-	return branches_read(repo, BRANCHES(branch), e);
+	return follow(repo, branch, commit, e);
 }
 
-bool remote_take_in(const struct repo *repo, struct branch *branch, struct person merger,
-		    struct err *e)
+bool remote_rebase(const struct repo *repo, struct branch *branch, struct err *e)
 {
 	struct arena *a = repo->arena;
-	struct commit_draft draft = {
-		.parents = {branch->commit},
-		.message = str_format(a, "merge " PUSH_REMOTE "/%s\n", branch->name),
-		.author = merger,
-		.by_operator = true};
+	const char *rebased;
 	const char *theirs;
 	const char *fork;
 	strv conflicts;
@@ -126,20 +129,25 @@ bool remote_take_in(const struct repo *repo, struct branch *branch, struct perso
 		return remote_fast_forward(repo, branch, theirs, e);
 	if (!git_fork_point(repo, branch_ref(a, branch->name), theirs, &fork, e))
 		return false;
-	/* Commits that were amended or dropped here would come back with a merge. */
+	/* Commits that were amended or dropped here would come back. */
 	if (!git_contains(repo, branch->commit, fork))
 		return err_set(
 			e, ERR_REFUSED,
 			PUSH_REMOTE
 			" has another history of %s; merge or delete that one, then run this again",
 			branch->name);
-	if (!git_merge(repo, branch->commit, theirs, &draft.tree, &conflicts, e))
+	if (!git_rebase(repo, branch->commit, theirs, &rebased, &conflicts, e))
 		return false;
 	if (conflicts.len)
 		return err_set(e, ERR_REFUSED,
 			       "%s conflicts with " PUSH_REMOTE
-			       "/%s in %s; merge them, then run this again",
+			       "/%s in %s; rebase or merge it with git, then run this again",
 			       branch->name, branch->name, strv_summary(a, &conflicts));
-	draft.parents[1] = theirs;
-	return git_commit(repo, &draft, &theirs, e) && remote_fast_forward(repo, branch, theirs, e);
+	return follow(repo, branch, rebased, e);
+}
+
+bool remote_take_in(const struct repo *repo, struct branch *branch, UNUSED struct person merger,
+		    struct err *e)
+{
+	return remote_rebase(repo, branch, e);
 }

@@ -20,8 +20,9 @@ bool remote_fetch_commit(const struct repo *repo, const char *commit, struct err
 bool remote_fast_forward(const struct repo *repo, struct branch *branch, const char *commit,
 			 struct err *e);
 /*
- * Merges what its namesake there has gained into `branch`, and updates it. ERR_REFUSED for a
+ * Rebases `branch` onto its namesake there, and updates it. ERR_REFUSED for a
  * conflict, or if that does not build on a commit that the branch has named and still holds.
  */
+bool remote_rebase(const struct repo *repo, struct branch *branch, struct err *e);
 bool remote_take_in(const struct repo *repo, struct branch *branch, struct person merger,
 		    struct err *e);

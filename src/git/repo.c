@@ -112,20 +112,24 @@ bool repo_divert(const struct repo *repo, const char *scratch, struct repo *asid
 			str_of(str_format(a, "%s/objects\n", repo->git_dir)), 0666, e);
 }
 
+bool repo_own_dir(const struct repo *repo, const char *worktree, const char **dir, struct err *e)
+{
+	const struct git_call call = {ARGV("rev-parse", "--absolute-git-dir"), worktree};
+
+	*dir = path_join(repo->arena, worktree, ".git");
+	return str_equal(*dir, repo->git_dir) || git_line(repo, &call, dir, e);
+}
+
 /* A checkout whose git directory is elsewhere, as a submodule's is, is listed as that directory. */
 const char *repo_worktree_at(const struct repo *repo, const char *path)
 {
 	const struct git_call top = {ARGV("rev-parse", "--show-toplevel"), path};
-	struct arena *a = repo->arena;
 	struct err unknown;
+	const char *own_dir;
 
 	if (!str_equal(path, repo->git_dir))
 		return path;
-
-	const char *named = str_after(fs_peek(a, path_join(a, repo->root, ".git")), "gitdir: ");
-	if (named &&
-	    str_equal(fs_realpath(a, *named == '/' ? named : path_join(a, repo->root, named)),
-		      path))
+	if (repo_own_dir(repo, repo->root, &own_dir, &unknown) && str_equal(own_dir, path))
 		return repo->root;
 	git_line(repo, &top, &path, &unknown);
 	return path;

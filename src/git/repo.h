@@ -38,6 +38,8 @@ bool repo_none(struct arena *a, struct repo *repo, struct err *e);
 /* The same repository, but with its new objects going to the empty folder `scratch`. */
 bool repo_divert(const struct repo *repo, const char *scratch, struct repo *aside, struct err *e);
 
+/* The git directory of one checkout, which holds its HEAD and index. */
+bool repo_own_dir(const struct repo *repo, const char *worktree, const char **dir, struct err *e);
 /* The folder of a worktree that git has listed as `path`. */
 const char *repo_worktree_at(const struct repo *repo, const char *path);
 

@@ -65,8 +65,7 @@ bool staging_commit(const struct repo *repo, const struct branch *branch, bool a
 {
 	struct intent intent = {branch_ref(repo->arena, branch->name), branch->commit};
 
-	if (!git_line(repo, &(struct git_call){ARGV("rev-parse", "--absolute-git-dir")},
-		      &intent.own_dir, e) ||
+	if (!repo_own_dir(repo, repo->root, &intent.own_dir, e) ||
 	    !require_at_rest(repo, intent.own_dir, e) ||
 	    !stage(repo, &intent, adds, &draft->tree, e))
 		return false;

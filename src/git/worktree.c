@@ -142,12 +142,11 @@ bool worktree_require_removable(const struct repo *repo, const struct worktree *
 static bool write_index(const struct repo *repo, const struct worktree *w, const char *env[3],
 			const char **tree, struct err *e)
 {
-	const struct git_call where = {ARGV("rev-parse", "--absolute-git-dir"), w->path};
 	struct arena *a = repo->arena;
 	struct str entries = {0};
 	const char *dir;
 
-	if (!git_line(repo, &where, &dir, e))
+	if (!repo_own_dir(repo, w->path, &dir, e))
 		return false;
 	env[0] = "GIT_INDEX_FILE";
 	env[1] = path_join(a, dir, "dacli-index");
@@ -277,8 +276,7 @@ bool worktree_restore(const struct repo *repo, const char *path, const char *bra
 	    !begin_worktree(repo, path, head, e))
 		return false;
 	if (str_equal(now.commit, head) && !now.worktree &&
-	    !git_in(repo, path,
-		    ARGV("symbolic-ref", "HEAD", str_format(a, "refs/heads/%s", branch)), e))
+	    !git_in(repo, path, ARGV("symbolic-ref", "HEAD", branch_ref(a, branch)), e))
 		return false;
 	return git_in(repo, path,
 		      ARGV("read-tree", "--reset", "-u", "--no-recurse-submodules",

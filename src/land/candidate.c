@@ -1,5 +1,6 @@
 #include "land/candidate.h"
 
+#include "git/refs.h"
 #include "run/attribution.h"
 #include "run/keep.h"
 
@@ -21,7 +22,7 @@ static bool find_start(const struct repo *repo, struct candidate *c, const char 
 		       struct err *e)
 {
 	const char *fork;
-	const char *runs;
+	bool is_a_runs;
 
 	if (!git_fork_point(repo, branch_ref(repo->arena, c->trunk.name), c->branch.commit, &fork,
 			    e))
@@ -35,10 +36,9 @@ static bool find_start(const struct repo *repo, struct candidate *c, const char 
 		return true;
 
 	/* A run's commit is still the task's, though trunk held it for a while. */
-	const struct git_call call = {ARGV("for-each-ref", "--points-at", fork, RUN_REFS)};
-	if (!git_line(repo, &call, &runs, e))
+	if (!refs_point_at(repo, RUN_REFS, fork, &is_a_runs, e))
 		return false;
-	c->rewritten = !*runs;
+	c->rewritten = !is_a_runs;
 	*start = c->rewritten ? fork : *start;
 	return true;
 }
@@ -46,13 +46,12 @@ static bool find_start(const struct repo *repo, struct candidate *c, const char 
 static bool merge_from(const struct runner *runner, const char *start, struct candidate *c,
 		       struct err *e)
 {
-	struct commit_draft graft = draft_of_callers(runner, c->trunk.tree, "Trunk, rewritten\n");
-	const char *ours = c->trunk.commit;
+	const struct repo *repo = &runner->repo;
 
-	/* Before git 2.40, a merge can be told its base only through history. */
-	graft.parents[0] = start;
-	return (!c->rewritten || git_commit(&runner->repo, &graft, &ours, e)) &&
-	       git_merge(&runner->repo, ours, c->branch.commit, &c->tree, &c->conflicts, e);
+	return c->rewritten ? git_merge_from(repo, start, c->trunk.commit, c->branch.commit,
+					     &c->tree, &c->conflicts, e)
+			    : git_merge(repo, c->trunk.commit, c->branch.commit, &c->tree,
+					&c->conflicts, e);
 }
 
 bool candidate_build_on(const struct runner *runner, const struct branch *onto, const char *branch,

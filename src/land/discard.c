@@ -3,6 +3,7 @@
 #include "base/id.h"
 #include "base/path.h"
 #include "git/files.h"
+#include "git/history.h"
 #include "run/attribution.h"
 #include "store/txn.h"
 
@@ -63,17 +64,16 @@ static bool discard_branch(struct workspace *ws, const struct repo *repo,
 			   const struct leftovers *leftovers, strv *saved, struct err *e)
 {
 	const struct branch *branch = leftovers->branch;
-	const char *base = NULL;
+	bool is_on_trunk = false;
 
 	if (ws->dry_run) {
 		report_step(ws->report, "would delete the branch %s", branch->name);
 		return true;
 	}
 	if (leftovers->trunk &&
-	    !git_merge_base(repo, leftovers->trunk->commit, branch->commit, &base, e))
+	    !git_is_ancestor(repo, branch->commit, leftovers->trunk->commit, &is_on_trunk, e))
 		return false;
-	return (str_equal(base, branch->commit) ||
-		keep(ws, repo, branch->name, branch->commit, saved, e)) &&
+	return (is_on_trunk || keep(ws, repo, branch->name, branch->commit, saved, e)) &&
 	       txn_note_git(ws, &(struct git_change){GIT_BRANCH, branch->name, branch->commit},
 			    e) &&
 	       branch_delete(repo, branch, e);

@@ -81,13 +81,10 @@ const char *land_find_landed(const struct landing *landing)
 {
 	const struct repo *repo = &landing->runner->repo;
 	const char *verified = doc_get(&landing->task->doc, VERIFIED_KEY);
-	struct err collected; /* as a commit that never landed may have been */
-	const char *base;
 
-	if (!verified || !git_merge_base(repo, verified, branch_ref(repo->arena, landing->trunk),
-					 &base, &collected))
-		return NULL;
-	return str_equal(base, verified) ? verified : NULL;
+	/* A commit that never landed may have been collected. */
+	return git_contains(repo, branch_ref(repo->arena, landing->trunk), verified) ? verified
+										     : NULL;
 }
 
 static void settle_criteria(const struct landing *landing, const event_list *attestations)

@@ -1,5 +1,6 @@
 #include "land/tick.h"
 
+#include "git/refs.h"
 #include "land/check.h"
 #include "land/criteria.h"
 #include "plan/proposal.h"
@@ -61,17 +62,13 @@ static bool may_tick(const struct actor *actor, const struct task *t,
 /* Outside git, or before its first commit, the evidence names no commit. */
 static void locate(struct arena *a, struct evidence *evidence)
 {
-	const struct git_call call = {ARGV("rev-parse", "HEAD", "--abbrev-ref", "HEAD")};
-	struct repo repo;
 	struct err no_commit;
-	const char *lines;
+	struct repo repo;
 
-	if (!repo_open(a, ".", &repo, &no_commit) || !git_line(&repo, &call, &lines, &no_commit))
-		return;
-
-	strv answers = strv_split(a, lines, '\n');
-	evidence->commit = answers.len == 2 ? answers.items[0] : NULL;
-	evidence->branch = answers.len == 2 ? answers.items[1] : NULL;
+	if (repo_open(a, ".", &repo, &no_commit) &&
+	    ref_read(&repo, "HEAD", &evidence->commit, &no_commit) && evidence->commit &&
+	    branch_current(&repo, &evidence->branch, &no_commit))
+		evidence->branch = str_or(evidence->branch, "HEAD");
 }
 
 static bool prove(const struct workspace *ws, const char *command, struct evidence *evidence,

@@ -1,19 +1,20 @@
 #include "land/worktree_setup.h"
 
 #include "base/fs.h"
+#include "base/path.h"
 #include "plan/projects.h"
 #include "run/setup.h"
 
 static bool furnish(const struct workspace *ws, struct repo repo, const char *path, struct err *e)
 {
-	const struct git_call where = {
-		ARGV("rev-parse", "--path-format=absolute", "--git-path", "index"), .cwd = path};
 	struct checkout c = {&repo, .tree = path};
 	struct err left_behind;
+	const char *own_dir;
 
-	if (!git_line(&repo, &where, &c.index, e) ||
+	if (!repo_own_dir(&repo, path, &own_dir, e) ||
 	    !fs_make_temporary_dir(ws->arena, "dacli-worktree", &c.dir, e))
 		return false;
+	c.index = path_join(ws->arena, own_dir, "index");
 
 	bool furnished = checkout_furnish(&c, ws->report, e);
 	fs_remove_tree(c.dir, &left_behind);

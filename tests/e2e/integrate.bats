@@ -299,19 +299,22 @@ outcomes() {
 	grep -q 'closed WITHOUT verification' "$(task_file 1)"
 }
 
-@test "push takes in what others added to the branch, but no conflict and no history that was dropped" {
+@test "push rebases onto what others added to the branch, but past no conflict and no history that was dropped" {
 	git init -q --bare -b main ../origin.git
 	git remote add origin ../origin.git
 	by_hand Greet hello.txt hello
 	dacli push --task 1
 	git clone -q -b dacli/001-greet ../origin.git ../clone
 	(cd ../clone && commit_file theirs.txt theirs && git push -q)
-	(cd "$TREE" && commit_file ours.txt ours)
+	commit_file trunk.txt trunk
+	(cd "$TREE" && GIT_AUTHOR_DATE='2001-01-01 12:00 +0530' commit_file ours.txt ours && git merge -q --no-edit main)
 	ours=$(git rev-parse dacli/001-greet)
+	picks=(git log -2 --first-parent --format='%an %ae %ai %B')
 
 	dacli push --task 1
 
-	prints "$ours" git -C ../origin.git rev-parse dacli/001-greet^
+	prints "$("${picks[@]}" "$ours")" "${picks[@]}" origin/dacli/001-greet
+	prints "$(git -C ../clone rev-parse HEAD && git rev-parse main)" git -C ../origin.git rev-parse dacli/001-greet{~2,^2}
 	prints $'ours\ntheirs' cat "$TREE"/{ours,theirs}.txt
 	(cd ../clone && git pull -q && commit_file ours.txt changed && git push -q)
 	(cd "$TREE" && commit_file ours.txt differently)
@@ -321,9 +324,10 @@ outcomes() {
 	exits 3 "another history" dacli push --task 1
 }
 
-@test "push refuses a branch whose history holds a token" {
+@test "push refuses a branch whose history holds a token, even in a binary file" {
 	git init -q --bare ../origin.git
 	git remote add origin ../origin.git
+	echo 'token.txt binary' >.git/info/attributes
 	by_hand Leak token.txt "$(dacli agent spawn)"
 
 	exits 3 "adds an agent's token in token.txt" dacli push --task 1
