@@ -1,7 +1,5 @@
 #include "git/repo.h"
 
-#include <limits.h>
-#include <stdio.h>
 #include <unistd.h>
 
 #include "base/env.h"
@@ -72,17 +70,11 @@ bool repo_open(struct arena *a, const char *dir, struct repo *repo, struct err *
 {
 	const struct git_call call = {
 		ARGV("rev-parse", "--path-format=absolute", "--show-toplevel", "--git-common-dir")};
-	/* Many parts of one command open the main checkout, and it cannot move meanwhile. */
-	static char main_checkout[PATH_MAX];
 	struct proc_result r = {0};
 
 	if (!repo_none(a, repo, e))
 		return false;
 	repo->root = dir;
-	if (str_equal(dir, main_checkout)) {
-		repo->git_dir = path_join(a, dir, ".git");
-		return true;
-	}
 	if (!git_run(repo, &call, &r, e)) {
 		if (r.err.ptr && strstr(r.err.ptr, "not a git repository"))
 			err_set(e, ERR_NOT_FOUND,
@@ -95,8 +87,6 @@ bool repo_open(struct arena *a, const char *dir, struct repo *repo, struct err *
 	str_next(&r.out, '\n', &root);
 	repo->root = str_dup(a, root);
 	repo->git_dir = str_dup(a, str_trim(r.out));
-	if (str_equal(repo->git_dir, path_join(a, repo->root, ".git")))
-		snprintf(main_checkout, sizeof(main_checkout), "%s", repo->root);
 	return true;
 }
 
