@@ -13,6 +13,7 @@
 #include "base/proc.h"
 #include "base/text.h"
 #include "store/config.h"
+#include "store/consent.h"
 #include "store/index.h"
 #include "store/mentions.h"
 
@@ -93,6 +94,10 @@ void notifier_send(struct notifier *n, const struct workspace *ws, enum notice n
 	if (!notice || ws->dry_run || !project_load(&view, fact(facts, "project"), &project, &e) ||
 	    !doc_get(&project.doc, NOTIFY_KEY))
 		return;
+	if (!consent_require(&view, "it runs with your access", &e)) {
+		warn(ws, facts, e.text);
+		return;
+	}
 	reap(n, WNOHANG);
 	if (n->count == NOTIFY_MAX_AT_ONCE) {
 		warn(ws, facts, "too many earlier ones are still running");
