@@ -62,9 +62,13 @@ static const char *const TESTS[] = {
 };
 
 /* A runner obeys these just because they are there, so even a new one can switch tests off. */
-static const char *const TEST_SETTINGS[] = {
-	"conftest.py", "pytest.ini", "sitecustomize.py", "jest.config.*",  "vitest.config.*",
-	".mocharc*",   ".rspec",     ".npmrc",		 ".cargo/config*", NULL};
+static const char *const TEST_SETTINGS[] = {"pytest.ini",      "sitecustomize.py", "jest.config.*",
+					    "vitest.config.*", ".mocharc*",	   ".rspec",
+					    ".npmrc",	       ".cargo/config*",   NULL};
+
+/* It is one of those if it says any of this. Otherwise it holds fixtures, which are tests. */
+#define CONFTEST "conftest.py"
+static const char *const CONFTEST_POWERS[] = {"collect_ignore", "pytest_", NULL};
 
 static const char *const BUILD_FILES[] = {
 	"Makefile",
@@ -108,7 +112,8 @@ static const char *const BUILD_FILES[] = {
 
 bool path_is_test(const char *path)
 {
-	return path_matches_any(TESTS, path) || path_matches_any(TEST_SETTINGS, path);
+	return path_matches_any(TESTS, path) || path_matches_any(TEST_SETTINGS, path) ||
+	       str_equal(path_base(path), CONFTEST);
 }
 
 struct commit_files {
@@ -201,6 +206,21 @@ static bool is_script(const strv *scripts, const struct blob *blobs,
 	return false;
 }
 
+static bool steers_runner(const struct repo *repo, const char *candidate, const char *path,
+			  bool *steers, struct err *e)
+{
+	struct blob *blob;
+
+	*steers = path_matches_any(TEST_SETTINGS, path);
+	if (!str_equal(path_base(path), CONFTEST))
+		return true;
+	if (!git_read_files(repo, candidate, ARGV(path), &blob, e))
+		return false;
+	for (const char *const *word = CONFTEST_POWERS; blob->text && *word; word++)
+		*steers |= strstr(blob->text, *word) != NULL;
+	return true;
+}
+
 bool goalposts_find(const struct repo *repo, const char *trunk, const char *candidate,
 		    const file_change_list *changes, const struct goalpost_rules *rules,
 		    struct goalposts *found, struct err *e)
@@ -233,11 +253,14 @@ bool goalposts_find(const struct repo *repo, const char *trunk, const char *cand
 			continue;
 
 		bool runs = is_script(&before.scripts, blobs, change);
+		bool steers;
+		if (!steers_runner(repo, candidate, path, &steers, e))
+			return false;
 		if (runs && !change->old_mode)
 			strv_push(a, &found->protected_paths,
 				  str_format(a, "%s (new; if it is built, have git ignore it)",
 					     path));
-		else if (redefinition == CHECK_REPLACED)
+		else if (steers || redefinition == CHECK_REPLACED)
 			strv_push(a, &found->protected_paths,
 				  str_format(a, "%s (what the check runs)", path));
 		else if (runs || path_matches_any(CI_AND_AGENT_SETTINGS, path) ||
@@ -246,7 +269,7 @@ bool goalposts_find(const struct repo *repo, const char *trunk, const char *cand
 			strv_push(a, &found->protected_paths, path);
 		else if (redefinition == CHECK_EXTENDED ||
 			 (change->old_mode ? path_is_test(path)
-					   : path_matches_any(TEST_SETTINGS, path)))
+					   : str_equal(path_base(path), CONFTEST)))
 			vec_push(a, &found->tests, *change);
 	}
 	return true;

@@ -232,6 +232,13 @@ static bool judge_tests(struct verifier *v, struct chain chain, struct verdict *
 		return false;
 
 	strv paths = changed_paths(a, &tests);
+	strv removed = {0};
+	vec_each (change, &tests)
+		if (!change->new_mode)
+			strv_push(a, &removed, change->path);
+	if (!failed && removed.len)
+		report_warning(runner->ws->report, "it deletes or moves the test %s",
+			       strv_summary(a, &removed));
 	if (failed)
 		*verdict = (struct verdict){
 			VERDICT_HELD, str_format(a, "it passes only with its own changes to %s",

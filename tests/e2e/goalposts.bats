@@ -130,12 +130,14 @@ new_suite() {
 
 @test "added and edited tests land when trunk's versions pass too" {
 	new_suite
-	script_agent fixer <<<'echo 42 >answer.txt; echo true | tee tests/new.sh >>tests/exists.sh'
+	commit_file tests/old.sh :
+	script_agent fixer <<<'rm tests/old.sh; echo 42 >answer.txt; echo true | tee tests/new.sh >>tests/exists.sh'
 
 	run -0 dacli work "Fix the answer" --verify ./all.sh
 
 	assert_contains "$output" "with trunk's tests: \`./all.sh\` passed"
-	assert_equal "$(git show --name-only --format= | xargs)" "answer.txt tests/exists.sh tests/new.sh"
+	assert_contains "$output" "it deletes or moves the test tests/old.sh"
+	assert_equal "$(git show --name-only --format= | xargs)" "answer.txt tests/exists.sh tests/new.sh tests/old.sh"
 }
 
 @test "a claim that names the file or its folder is approval in advance, and . is not" {
@@ -195,14 +197,16 @@ new_suite() {
 	assert_equal "$(run_count)" 1
 }
 
-@test "a new file that switches tests off waits for approval" {
+@test "a runner's settings wait for approval, and a new file of fixtures if the check needs it" {
 	new_workspace
 	commit_file check.sh '#!/bin/sh' '[ -e conftest.py ] || grep -qx 42 answer.txt'
-	script_agent skipper <<<'echo "collect_ignore_glob = [\"*\"]" >conftest.py'
+	script_agent fixtures <<<'echo "import pytest" >conftest.py'
+	script_agent skipper <<<'echo 42 >answer.txt; echo "collect_ignore = []" >conftest.py; touch .npmrc'
 
-	run -3 fix
-
+	run -3 fix --runtime fixtures
 	assert_contains "$output" "passes only with its own changes to conftest.py"
+	run -3 dacli work Skip --verify ./check.sh --runtime skipper
+	assert_contains "$output" ".npmrc (what the check runs), conftest.py (what the check runs)"
 	assert_not_landed
 }
 
