@@ -27,9 +27,20 @@ const char *draft_source(const struct brief_draft *draft, struct object object)
 	return marks.len ? str_format(a, " [TAINTED: %s]", strv_summary(a, &origins)) : "";
 }
 
+/* Each one is stamped on all that a forced run writes, and one is enough to shut the gate. */
+bool draft_is_tainted_enough(const struct brief_draft *draft)
+{
+	enum {
+		MAX_CARRIERS = 50
+	};
+
+	return draft->brief->lineage.carriers.len >= MAX_CARRIERS;
+}
+
 void draft_heed(const struct brief_draft *draft, struct object object)
 {
-	if (lineage_open_marks(&draft->brief->lineage, object).len)
+	if (!draft_is_tainted_enough(draft) &&
+	    lineage_open_marks(&draft->brief->lineage, object).len)
 		lineage_add(&draft->brief->lineage, object);
 }
 

@@ -24,6 +24,8 @@ void draft_add(struct brief_draft *draft, const char *title, const char *content
 const char *draft_source(const struct brief_draft *draft, struct object object);
 /* For one that is crowded out: it counts if it is tainted, so that no ranking decides the gate. */
 void draft_heed(const struct brief_draft *draft, struct object object);
+/* Whether draft_heed would take no more. */
+bool draft_is_tainted_enough(const struct brief_draft *draft);
 /* Whether a text is the operator's own, and so needs no quoting. */
 bool draft_trusts(const struct doc *d);
 /* A quote that names its source, and the blank line that keeps the next thing out of it. */

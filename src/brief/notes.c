@@ -213,6 +213,8 @@ static bool add_radius(const struct brief_draft *draft, const note_summary_list 
 	vec_each (note, marked) {
 		struct doc d;
 
+		if (draft_is_tainted_enough(draft))
+			break;
 		if (!note_load(draft->ws, note, &d, e))
 			return false;
 		draft_heed(draft, (struct object){note_path(draft->ws->arena, note), &d});

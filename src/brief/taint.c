@@ -82,6 +82,13 @@ bool taint_load(const struct workspace *ws, const char *path, struct object *obj
 	return load(ws->arena, workspace_path(ws, "%s", path), d, e);
 }
 
+static void add_task(struct arena *a, struct radius *radius, const char *id)
+{
+	radius->seen.arena = a;
+	if (!(*map_counter(&radius->seen, id))++)
+		strv_push(a, &radius->tasks, id);
+}
+
 static void add_pending_event(const struct workspace *ws, struct radius *radius,
 			      struct object object)
 {
@@ -101,7 +108,7 @@ static void add_pending_event(const struct workspace *ws, struct radius *radius,
 	const char *project = event_project(ws, &event, t ? &t->file : NULL);
 
 	if (t)
-		strv_push_unique(ws->arena, &radius->tasks, t->id);
+		add_task(ws->arena, radius, t->id);
 	if (!str_equal(event.kind, "finding"))
 		return;
 	radius->tree_wide |= !project;
@@ -117,7 +124,7 @@ void radius_add(const struct workspace *ws, struct radius *radius, struct object
 	if (str_after(name, "event:")) {
 		add_pending_event(ws, radius, object);
 	} else if (str_after(name, "task:")) {
-		strv_push_unique(ws->arena, &radius->tasks, str_after(name, "task:"));
+		add_task(ws->arena, radius, str_after(name, "task:"));
 	} else if (str_after(object.path, "projects/")) {
 		strv_push_unique(ws->arena, &radius->projects, parts.items[1]);
 		radius->tree_wide |=

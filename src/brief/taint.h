@@ -24,6 +24,7 @@ struct radius {
 	strv projects;
 	strv tasks; /* the ids of those that are reached, or that a pending event is about */
 	bool tree_wide;
+	struct map seen; /* of `tasks` */
 };
 
 void radius_add(const struct workspace *ws, struct radius *radius, struct object object);

@@ -25,7 +25,8 @@ static void check_whole(const struct exam *exam, const char *path, bool lacks_id
 			 lacks_title ? "a `# Title` line" : "");
 }
 
-static void check_tasks(const struct exam *exam)
+/* Returns the first task of each id. */
+static struct map check_tasks(const struct exam *exam)
 {
 	struct map by_id = {exam->ws->arena};
 	const struct task_summary *holder = NULL; /* of the current number */
@@ -53,10 +54,11 @@ static void check_tasks(const struct exam *exam)
 		else
 			holder = t;
 	}
+	return by_id;
 }
 
-/* Only an unfinished task can be held up by one. */
-static bool check_dependencies(const struct exam *exam, struct err *e)
+/* Only an unfinished task can be held up by one. An id that two have is reported as that. */
+static bool check_dependencies(const struct exam *exam, const struct map *by_id, struct err *e)
 {
 	struct arena *a = exam->ws->arena;
 	struct task_finder finder = task_finder_for(exam->ws);
@@ -73,12 +75,12 @@ static bool check_dependencies(const struct exam *exam, struct err *e)
 			enum edge_type type;
 			const char *ref;
 
-			if (edge_parse(a, *spelling, &ref, &type, &why)) {
-				vec_push(a, &lookups, {ref, t->file.project});
-				vec_push(a, &dependants, t);
-			} else {
+			if (!edge_parse(a, *spelling, &ref, &type, &why)) {
 				complain(exam, "unresolvable-dependency", "%s: %s",
 					 exam_task_name(exam, t), why.text);
+			} else if (!map_get(by_id, ref)) {
+				vec_push(a, &lookups, {ref, t->file.project});
+				vec_push(a, &dependants, t);
 			}
 		}
 	}
@@ -97,8 +99,9 @@ static bool check_dependencies(const struct exam *exam, struct err *e)
 
 bool check_task_files(const struct exam *exam, struct err *e)
 {
-	check_tasks(exam);
-	return check_dependencies(exam, e);
+	const struct map by_id = check_tasks(exam);
+
+	return check_dependencies(exam, &by_id, e);
 }
 
 static void check_document(const struct exam *exam, const char *path)

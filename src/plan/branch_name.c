@@ -65,6 +65,17 @@ bool task_branch_name(const struct workspace *ws, const struct task *t, const ch
 	return true;
 }
 
+bool task_owns_branch(const struct workspace *ws, const struct task *t, const char *branch,
+		      bool *owns, struct err *e)
+{
+	const char *name = NULL;
+	bool ok = !str_equal(last_part(ws->arena, &t->file), path_base(branch)) ||
+		  task_branch_name(ws, t, &name, e);
+
+	*owns = str_equal(name, branch);
+	return ok;
+}
+
 /* The last parts of the branches that exist, and of those of other projects' tasks. */
 static bool parts_in_use(const struct workspace *ws, const task_summary_list *tasks,
 			 const char *project, struct map *parts, struct err *e)
