@@ -163,9 +163,11 @@ static void describe(const struct survey *s, const char *run, struct datum *row)
 
 static bool is_selected(const struct survey *s, const char *run)
 {
-	struct doc invocation = record_read(s->ws, run, "invocation.txt");
+	auto_arena struct arena scratch = {0};
+	const struct workspace ws = workspace_in(s->ws, &scratch);
+	struct doc invocation = record_read(&ws, run, "invocation.txt");
 
-	return doc_get(&invocation, "child") && family_may_reach(s->ws, s->actor, run) &&
+	return doc_get(&invocation, "child") && family_may_reach(&ws, s->actor, run) &&
 	       (!s->query->project || map_get(&s->tasks, doc_get(&invocation, "task")));
 }
 

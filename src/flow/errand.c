@@ -142,10 +142,8 @@ static bool review(struct round *r, struct err *e)
 static bool lint(struct round *r, struct err *e)
 {
 	lint_list findings;
-	task_list tasks;
 
-	if (!task_load_all(r->ws, r->project, TASK_IN(TASK_OPEN), &tasks, e) ||
-	    !lint_tasks(r->ws, &tasks, &findings, e))
+	if (!lint_backlog(r->ws, r->project, TASK_IN(TASK_OPEN), &findings, e))
 		return false;
 	if (findings.len)
 		report_step(r->ws->report, "%zu finding(s) in open tasks; see `dacli lint`",

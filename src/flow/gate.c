@@ -3,6 +3,7 @@
 #include "base/fs.h"
 #include "base/path.h"
 #include "flow/gate_command.h"
+#include "plan/graph.h"
 #include "plan/wording.h"
 #include "store/note_query.h"
 #include "store/risk.h"
@@ -159,7 +160,7 @@ static bool lacks_criteria(const struct task_summary *t)
 
 static bool lacks_estimate(const struct task_summary *t)
 {
-	return !t->facts.sized;
+	return !t->facts.sized && task_is_work(t);
 }
 
 static bool is_unfinished_must(const struct task_summary *t)

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "flow/toolchain.h"
 #include "land/check.h"
+#include "store/consent.h"
 #include "store/index.h"
 
 enum {
@@ -34,6 +35,10 @@ static bool execute(const struct gate_scope *s, const char *template, const char
 	if (s->ws->dry_run) {
 		gate->result = GATE_NOT_EVALUATED;
 		return err_set(e, ERR_REFUSED, "would execute `%s`", command);
+	}
+	if (!consent_require(s->ws, "this gate runs a command with your access", e)) {
+		gate->result = GATE_NOT_EVALUATED;
+		return false;
 	}
 	indexes_close(s->ws); /* the command may call dacli */
 	check.command =

@@ -19,12 +19,11 @@ static bool reject(struct machine *m, const struct verdict *verdict)
 {
 	if (is_past_mending(m->job, verdict)) {
 		m->job->output = verdict->output;
-		return machine_end(
-			m, JOB_STOPPED,
-			str_format(m->arena,
-				   "%s; provide that and test it with `dacli sandbox try`, "
-				   "or give another --verify",
-				   verdict->summary));
+		return machine_end(m, JOB_STOPPED,
+				   str_format(m->arena,
+					      "%s; install or activate that and test it with "
+					      "`dacli sandbox try`, or give another --verify",
+					      verdict->summary));
 	}
 	/* A failed check has had its line, but in a crowd that does not say whose it was. */
 	if (!verdict->output || lane_is_labelled(m->job->lane))

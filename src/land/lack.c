@@ -84,10 +84,12 @@ const char *lack_of(struct arena *a, const struct check_result *failed)
 static bool is_part_of_task(const struct task *t, const char *command, const char *lack)
 {
 	struct arena *a = t->doc.arena;
+	const char *words = str_format(a, "%s ", command);
 	strv lines = strv_split(a, str_or(task_description(t), ""), '\n');
 
-	if (str_after(str_format(a, "%s ", command), str_format(a, "%s ", lack)))
-		return false; /* no change can put the check's own program on PATH */
+	if (str_after(words, str_format(a, "%s ", lack)) ||
+	    strstr(words, str_format(a, " -m %s ", lack)))
+		return false; /* no change can install the check's own program */
 	vec_each (line, &lines)
 		if (strcasestr(*line, lack) && !strstr(*line, command))
 			return true;
