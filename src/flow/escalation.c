@@ -15,14 +15,24 @@ bool escalation_file(const struct job *job, struct err *e)
 				 str_format(ws->arena, SUBJECT "%s", job->reason), &question, e);
 }
 
+static bool has_stalled(const struct task *t)
+{
+	strv entries = task_log_entries(t);
+
+	vec_each (entry, &entries)
+		if (str_after(*entry, "blocked: " STALLED))
+			return true;
+	return false;
+}
+
 bool escalation_withdraw(const struct job *job, struct txn *txn, struct err *e)
 {
 	const char *caller = job->runner->caller->id;
 	const struct event_filter own = {
 		.task = &job->task, .kind = "help", .author = caller, .pending = true};
-	event_list questions;
+	event_list questions = {0};
 
-	if (!events_find(txn->ws, &own, &questions, e))
+	if (has_stalled(&job->task) && !events_find(txn->ws, &own, &questions, e))
 		return false;
 	vec_each (question, &questions)
 		if (question_is_escalation(question) && strstr(question->body, SUBJECT STALLED))

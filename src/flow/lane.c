@@ -170,7 +170,7 @@ void lane_run(const struct lane_start *start)
 
 	struct lane *lane =
 		lane_open(&runner, start->socket, start->is_labelled ? start->file->name : NULL);
-	struct job job = {&runner, start->options, start->lock >= 0, lane};
+	struct job job = {&runner, start->options, .locked = start->lock >= 0, .lane = lane};
 	struct datum *described = datum_object(ws->arena);
 	struct buf ending = {ws->arena};
 

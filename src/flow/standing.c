@@ -11,7 +11,7 @@
 #include "store/event_query.h"
 #include "store/task_history.h"
 
-struct standing {
+struct task_standing {
 	const struct task *task;
 	struct project project;
 	blocker_list blockers;
@@ -49,7 +49,7 @@ static const char *next_for_blocker(const struct task *t, const struct blocker *
 			  text_shell_word(a, blocker->spelling));
 }
 
-static const char *next_for_done(const struct standing *s, const char *missing_check)
+static const char *next_for_done(const struct task_standing *s, const char *missing_check)
 {
 	const struct task *t = s->task;
 
@@ -61,7 +61,7 @@ static const char *next_for_done(const struct standing *s, const char *missing_c
 }
 
 /* What the engine blocked goes on as the engine said, and what a person did, at their word. */
-static const char *next_for_blocked(const struct standing *s, const char *work)
+static const char *next_for_blocked(const struct task_standing *s, const char *work)
 {
 	const struct task *t = s->task;
 	enum work_stage stage = stage_of(t);
@@ -73,7 +73,7 @@ static const char *next_for_blocked(const struct standing *s, const char *work)
 	return str_format(t->doc.arena, "dacli task unblock %s", task_ref(t));
 }
 
-static const char *next_command(const struct standing *s)
+static const char *next_command(const struct task_standing *s)
 {
 	const struct task *t = s->task;
 	struct arena *a = t->doc.arena;
@@ -119,11 +119,11 @@ static const char *next_command(const struct standing *s)
 const char *standing_next(const struct task *t, const struct project *project,
 			  const char *unlanded_branch)
 {
-	return next_command(&(struct standing){t, *project, .branch.name = unlanded_branch,
-					       .unlanded = unlanded_branch != NULL});
+	return next_command(&(struct task_standing){t, *project, .branch.name = unlanded_branch,
+						    .unlanded = unlanded_branch != NULL});
 }
 
-static void describe_blockers(const struct standing *s, struct datum *rows)
+static void describe_blockers(const struct task_standing *s, struct datum *rows)
 {
 	vec_each (blocker, &s->blockers) {
 		struct datum *row = push_object(rows);
@@ -179,7 +179,7 @@ static bool describe_last_run(const struct workspace *ws, const struct task *t,
 	return true;
 }
 
-static void describe_proposals(const struct standing *s, struct datum *rows)
+static void describe_proposals(const struct task_standing *s, struct datum *rows)
 {
 	vec_each (event, &s->proposals) {
 		struct datum *row = push_object(rows);
@@ -192,7 +192,7 @@ static void describe_proposals(const struct standing *s, struct datum *rows)
 }
 
 /* A stage is stored so as to resume from it, and may outlast what it names. */
-static const char *stage_shown(const struct standing *s)
+static const char *stage_shown(const struct task_standing *s)
 {
 	enum work_stage stage = stage_of(s->task);
 
@@ -205,7 +205,7 @@ bool standing_describe(const struct workspace *ws, const struct task *t, struct 
 		       struct err *e)
 {
 	struct task_finder finder = task_finder_for(ws);
-	struct standing s = {t, .locked = task_is_locked(ws, t)};
+	struct task_standing s = {t, .locked = task_is_locked(ws, t)};
 	lease_list live;
 
 	if (!project_load(ws, t->file.project, &s.project, e) || !leases_live(ws, &live, e) ||

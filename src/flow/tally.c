@@ -156,6 +156,14 @@ void tally_add(struct tally *tally, const struct job_score *score, struct datum 
 	notifier_send(&tally->notifier, tally->ws, notice_of(score), described);
 }
 
+void tally_run(struct tally *tally, struct job *job, const struct task_file *file)
+{
+	struct datum *described = push_object(tally->jobs);
+	const struct job_score score = job_load_and_run(job, file, described);
+
+	tally_add(tally, &score, described);
+}
+
 void tally_close(struct tally *tally)
 {
 	auto_arena struct arena scratch = {0};

@@ -51,6 +51,8 @@ struct datum *tally_entry(struct tally *tally, const struct job_score *score);
 void tally_add_cost(struct tally *tally, const struct job_score *score);
 /* Its cost and its outcome. Also tells the project's notify command. */
 void tally_add(struct tally *tally, const struct job_score *score, struct datum *described);
+/* job_load_and_run in this process, then tally_add. */
+void tally_run(struct tally *tally, struct job *job, const struct task_file *file);
 /* Adds the summary, and waits for the notify commands. */
 void tally_close(struct tally *tally);
 /* The same, but fails unless every job got as far as the options ask. */
