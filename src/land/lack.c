@@ -1,9 +1,12 @@
 #include "land/lack.h"
 
+#include <ctype.h>
+
 #define NETWORK "network"
 
 enum {
-	EXIT_NO_COMMAND = 127
+	EXIT_NO_COMMAND = 127,
+	COMPARED_BYTES = 2000,
 };
 
 const char lack_advice[] =
@@ -58,15 +61,19 @@ static bool lacks_network(const char *output)
 	return false;
 }
 
+static bool lacks_program(const struct check_result *failed)
+{
+	return failed->exit.code == EXIT_NO_COMMAND || strstr(failed->excerpt, "] Error 127");
+}
+
 static const char *missing_name(struct arena *a, const struct check_result *failed)
 {
-	bool lacks_program =
-		failed->exit.code == EXIT_NO_COMMAND || strstr(failed->excerpt, "] Error 127");
+	bool is_program = lacks_program(failed);
 	strv lines = strv_split(a, failed->excerpt, '\n');
 
 	vec_each (line, &lines) {
-		const char *name = bare_name(a, lacks_program ? missing_program(a, *line)
-							      : missing_package(*line));
+		const char *name = bare_name(a, is_program ? missing_program(a, *line)
+							   : missing_package(*line));
 
 		if (name)
 			return name;
@@ -96,6 +103,17 @@ static bool is_part_of_task(const struct task *t, const char *command, const cha
 	return strcasestr(t->title, lack);
 }
 
+/* Without its digits, since times and process ids differ from run to run. */
+static const char *ending_of(struct arena *a, const char *output)
+{
+	struct buf kept = {a};
+
+	for (; *output; output++)
+		if (!isdigit((unsigned char)*output))
+			buf_putc(&kept, *output);
+	return buf_text(&kept) + (kept.len > COMPARED_BYTES ? kept.len - COMPARED_BYTES : 0);
+}
+
 void lack_explain(const struct task *t, const struct check_result *failed,
 		  const struct check_result *on_trunk, struct verdict *verdict)
 {
@@ -105,8 +123,9 @@ void lack_explain(const struct task *t, const struct check_result *failed,
 	if (on_trunk->passed || !str_equal(lack, lack_of(a, on_trunk)) ||
 	    is_part_of_task(t, failed->command, lack))
 		return;
-	/* A denial may be only a warning among the lines of an ordinary failure. */
-	if (!missing_name(a, failed) && !str_equal(failed->digest, on_trunk->digest))
+	/* Anything else may be only a warning among the lines of an ordinary failure. */
+	if (!lacks_program(failed) &&
+	    !str_equal(ending_of(a, failed->excerpt), ending_of(a, on_trunk->excerpt)))
 		return;
 	verdict->summary =
 		str_format(a, "%s, as it does on trunk, for lack of %s", verdict->summary,

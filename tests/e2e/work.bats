@@ -383,6 +383,11 @@ setup() {
 	assert_equal "$(run_count)" 2
 	run -1 dacli work "Do without valgrinder" --verify 'sh suite.sh' --max-turns 2
 	assert_contains "$output" "failed: after 2 turns"
+
+	run -1 dacli work "Import it" --verify 'echo "No module named numpy after $$ ms"; false'
+	assert_contains "$output" 'for lack of `numpy`'
+	run -1 dacli work "Mind a warning" --verify 'echo No module named numpy; ./check.sh' --max-turns 2
+	assert_contains "$output" "failed: after 2 turns"
 }
 
 @test "a failed task leaves no proposal behind, and every command gives one next step for it" {
