@@ -1,6 +1,6 @@
-#include "base/env.h"
 #include "base/fs.h"
 #include "base/path.h"
+#include "git/history.h"
 #include "git/objects.h"
 #include "git/refs.h"
 #include "land/worktrees.h"
@@ -25,16 +25,6 @@ static bool is_well_formed(const struct git_change *change)
 	return (is_worktree ? path_is_name(change->name) && !change->before != !change->after
 			    : branch_name_is_valid(change->name)) &&
 	       (!change->branch || branch_name_is_valid(change->branch));
-}
-
-static bool is_ancestor(const struct repo *repo, const char *commit, const char *of, bool *is,
-			struct err *e)
-{
-	const char *base = NULL;
-	bool ok = git_merge_base(repo, commit, of, &base, e);
-
-	*is = str_equal(base, commit);
-	return ok;
 }
 
 /* Before git 2.40, a merge can be told its base only through history. */
@@ -63,19 +53,14 @@ static bool rehearse_revert(const struct reversal *r, const struct repo *repo,
 			    struct git_step *step, struct err *e)
 {
 	struct arena *a = repo->arena;
-	struct repo aside = *repo;
+	struct repo aside;
 	struct err left_behind;
 	const char *objects;
 
 	if (!fs_make_temporary_dir(a, "dacli-undo", &objects, e))
 		return false;
-	aside.env = (strv){0};
-	strv_extend(a, &aside.env, repo->env.items);
-	env_set(a, &aside.env, "GIT_OBJECT_DIRECTORY", objects);
 
-	bool ok = fs_write(path_join(a, objects, "info/alternates"),
-			   str_of(path_join(a, repo->git_dir, "objects")), 0666, e) &&
-		  plan_revert(r, &aside, step, e);
+	bool ok = repo_divert(repo, objects, &aside, e) && plan_revert(r, &aside, step, e);
 	if (!fs_remove_tree(objects, &left_behind))
 		report_warning(r->ws->report, "%s", left_behind.text);
 	return ok;
@@ -86,20 +71,17 @@ static bool plan_trunk(const struct reversal *r, const struct repo *repo, struct
 {
 	const char *from = step->change.before;
 	const struct branch *trunk = &step->branch;
-	const struct git_call remotes = {
-		ARGV("for-each-ref", "--count=1", "--contains", from, "refs/remotes")};
-	const struct git_call parent = {
-		ARGV("rev-parse", "--verify", str_format(repo->arena, "%s^", from))};
+	const char *parent = str_format(repo->arena, "%s^", from);
 	bool is_tip = str_equal(trunk->commit, from);
 	bool is_forward = false;
 	bool has_it = false;
-	const char *pushed;
+	bool is_pushed;
 
-	if (!step->change.after && !git_line(repo, &parent, &step->change.after, e))
+	if (!step->change.after && !git_commit_of(repo, parent, &step->change.after, e))
 		return false;
 	if (str_equal(trunk->commit, step->change.after) && !str_equal(from, step->change.after))
 		return true;
-	if (trunk->commit && !is_ancestor(repo, from, trunk->commit, &has_it, e))
+	if (trunk->commit && !git_is_ancestor(repo, from, trunk->commit, &has_it, e))
 		return false;
 	if (!has_it)
 		return err_set(e, ERR_REFUSED,
@@ -110,11 +92,11 @@ static bool plan_trunk(const struct reversal *r, const struct repo *repo, struct
 			       "%s has moved since, so the work must be checked again; land it "
 			       "with `dacli work`",
 			       trunk->name);
-	if (!git_line(repo, &remotes, &pushed, e) ||
-	    !is_ancestor(repo, from, step->change.after, &is_forward, e))
+	if (!git_is_pushed(repo, from, &is_pushed, e) ||
+	    !git_is_ancestor(repo, from, step->change.after, &is_forward, e))
 		return false;
 	step->reverted = from;
-	if (is_tip && (is_forward || !*pushed))
+	if (is_tip && (is_forward || !is_pushed))
 		return true;
 	return r->ws->dry_run ? rehearse_revert(r, repo, step, e) : plan_revert(r, repo, step, e);
 }
