@@ -53,6 +53,24 @@ static bool is_among(const void *paths, const struct task_file *file)
 	return map_get(map, task_file_path(map->arena, file));
 }
 
+/* Whatever has been done to it since, unless that made it open again. */
+static bool has_started_since(const struct reversal *r, struct task_file file)
+{
+	static const enum task_status STARTED[] = {TASK_ACTIVE, TASK_DONE};
+
+	if (file.status == TASK_OPEN)
+		return false;
+	for (size_t i = 0; i < COUNT_OF(STARTED); i++) {
+		file.status = STARTED[i];
+		for (const struct touch *t =
+			     history_last_touch(r->history, task_file_path(r->ws->arena, &file));
+		     t; t = t->previous)
+			if (t->change->after.content.ptr && reversal_is_later(r, t->by))
+				return true;
+	}
+	return false;
+}
+
 /* With `only_started`, only a task that was taken up or finished since counts. */
 static bool require_no_dependants(const struct reversal *r, const struct map *paths,
 				  bool only_started, struct err *e)
@@ -63,11 +81,8 @@ static bool require_no_dependants(const struct reversal *r, const struct map *pa
 		return false;
 	vec_each (file, &dependants) {
 		const char *path = task_file_path(r->ws->arena, file);
-		const struct touch *last = history_last_touch(r->history, path);
-		bool started = (file->status == TASK_ACTIVE || file->status == TASK_DONE) && last &&
-			       reversal_is_later(r, last->by);
 
-		if (!map_get(&r->by_path, path) && (started || !only_started))
+		if (!map_get(&r->by_path, path) && (!only_started || has_started_since(r, *file)))
 			return err_set(
 				e, ERR_REFUSED, "%s now depends on it%s", file->name,
 				reversal_remedy(r, path, "remove that task or its link first"));

@@ -60,6 +60,20 @@ teardown() {
 	exits 3 "cannot undo operation 12" dacli undo 12
 }
 
+@test "a task is not reopened under a dependant that has started, whatever became of that since" {
+	dacli task add Base
+	dacli task add Upper --depends-on 1
+	dacli task done 1 --allow-unverified
+	closed=$(json '.[0].op' history)
+	dacli task claim 2
+	dacli task block 2 --why Stuck
+	exits 3 "002-upper now depends on it" dacli undo "$closed"
+	dacli undo
+	exits 3 "002-upper now depends on it" dacli undo "$closed"
+	dacli undo
+	dacli undo "$closed"
+}
+
 @test "project rm comes back with its attachments, links and modes, by undo or by rollback" {
 	cd .dacli/projects/core
 	mkdir tools
@@ -149,6 +163,7 @@ teardown() {
 	start=$(git rev-parse main)
 	fix
 	landed=$(git rev-parse main)
+	prints "$landed" json '.[].landed // empty' history
 	echo mine | tee notes.txt >answer.txt
 	exits 3 "uncommitted work" dacli undo
 	prints mine cat answer.txt
