@@ -39,5 +39,8 @@ struct operation *call_operation(const struct ctx *c, const struct call *call)
 	op->final = call->command->irreversible;
 	/* An agent's arguments may hold a secret of its run. */
 	op->command = actor_is_root(c->actor) ? line_of(c->arena, call) : call->command->path;
+	if (c->actor->task_name)
+		op->command = str_format(c->arena, "%s (working on %s)", op->command,
+					 c->actor->task_name);
 	return op;
 }

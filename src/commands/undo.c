@@ -44,7 +44,8 @@ COMMAND(history) = {
 		OPT_NUMBER(struct undo_args, limit, "limit", "N",
 			   "How many to list; 20 by default")),
 	.run = run_history,
-	.view = "{#.}{op}\t{time}\t{actor}\t{command}{#undone_by} (undone by {undone_by}){/}"
+	.view = "{#.}{op}\t{time}\t{actor}\t{command}{#landed} (landed {landed:short}){/}"
+		"{#undone_by} (undone by {undone_by}){/}"
 		"{#irreversible} (cannot be undone){/}\n{#changes}  {.}\n{/}{/}",
 };
 

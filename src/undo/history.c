@@ -119,6 +119,18 @@ bool history_choose(const struct history *h, const struct actor *actor, int numb
 		label, str_or(past->op.final, "the journal no longer has all of it"));
 }
 
+/* NULL if it landed nothing. */
+static const char *landed_commit(const struct past_op *past)
+{
+	const char *commit = NULL;
+
+	vec_each (entry, &past->entries)
+		vec_each (change, &(*entry)->git)
+			if (change->kind == GIT_LANDING)
+				commit = change->after;
+	return commit;
+}
+
 void past_op_describe(const struct past_op *past, struct datum *row)
 {
 	put_int(row, "op", past->op.number);
@@ -128,6 +140,8 @@ void past_op_describe(const struct past_op *past, struct datum *row)
 	put_text(row, "irreversible", past->op.final);
 	if (past->op.undoes)
 		put_int(row, "undoes", past->op.undoes);
+	else
+		put_text(row, "landed", landed_commit(past));
 	if (is_undone(past))
 		put_int(row, "undone_by", last_word(past)->op.number);
 }
