@@ -64,26 +64,44 @@ void indexes_close(const struct workspace *ws)
 		close_database(ix);
 }
 
-static int open_file(struct index *ix)
+static const char *file_of(struct index *ix)
 {
-	const int flags = SQLITE_OPEN_NOMUTEX;
 	const struct workspace ws = workspace_in(&ix->ws, &ix->connection);
-	const char *path = workspace_path(&ws, "build/%s.db", ix->collection->name);
+
+	return workspace_path(&ws, "build/%s.db", ix->collection->name);
+}
+
+static int open_file(struct index *ix, bool writes, sqlite3 **db)
+{
+	struct arena *a = &ix->connection;
+	const char *path = file_of(ix);
+	const char *folder = path_dir(a, path);
+	int flags = SQLITE_OPEN_NOMUTEX | (writes ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY);
 	struct err unwritable;
 
 	/* A clone can bring links, and what one leads to would be wiped as a damaged index. */
-	if (fs_readlink(ws.arena, path) || fs_readlink(ws.arena, path_dir(ws.arena, path)))
+	if (fs_readlink(a, path) || fs_readlink(a, folder))
 		return SQLITE_CANTOPEN;
-	if (ix->ws.dry_run || fs_exists(path))
-		return sqlite3_open_v2(
-			path, &ix->db,
-			flags | (ix->ws.dry_run ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE),
-			NULL);
-	if (!fs_write(workspace_path(&ix->ws, "build/.gitignore"), str_of("*\n"), 0666,
-		      &unwritable))
-		return SQLITE_CANTOPEN;
-	return sqlite3_open_v2(path, &ix->db, flags | SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE,
-			       NULL);
+	if (writes && !fs_exists(path)) {
+		if (!fs_write(path_join(a, folder, ".gitignore"), str_of("*\n"), 0666, &unwritable))
+			return SQLITE_CANTOPEN;
+		flags |= SQLITE_OPEN_CREATE;
+	}
+	return sqlite3_open_v2(path, db, flags, NULL);
+}
+
+/* If this fails the index stays empty, which only costs time. */
+static void copy_file(struct index *ix)
+{
+	sqlite3_backup *backup = NULL;
+	sqlite3 *file = NULL;
+
+	if (open_file(ix, false, &file) == SQLITE_OK)
+		backup = sqlite3_backup_init(ix->db, "main", file, "main");
+	if (backup)
+		sqlite3_backup_step(backup, -1);
+	sqlite3_backup_finish(backup);
+	sqlite3_close(file);
 }
 
 /* SQLite's pools repay a long-lived process. A command would only fault their pages in. */
@@ -105,10 +123,12 @@ static void open_database(struct index *ix)
 	configure_sqlite();
 	ix->statements = (struct map){&ix->connection};
 	ix->opened++;
-	if (!index_note_status(ix, ix->in_memory || !ix->ws.exists
+	if (!index_note_status(ix, ix->place != INDEX_ON_DISK || !ix->ws.exists
 					   ? sqlite3_open(":memory:", &ix->db)
-					   : open_file(ix)))
+					   : open_file(ix, !ix->ws.dry_run, &ix->db)))
 		return;
+	if (ix->place == INDEX_COPIED)
+		copy_file(ix);
 	sqlite3_busy_timeout(ix->db, BUSY_TIMEOUT_MS);
 	if (ix->collection->has_full_text)
 		index_note_status(ix, tokenizer_register(ix->db));
@@ -165,16 +185,16 @@ static void begin(struct index *ix)
  */
 static void wipe(struct index *ix)
 {
-	int status = open_file(ix);
+	int status = open_file(ix, true, &ix->db);
 	struct err kept;
 
 	if (status == SQLITE_OK) {
 		sqlite3_db_config(ix->db, SQLITE_DBCONFIG_RESET_DATABASE, 1, NULL);
 		status = sqlite3_exec(ix->db, "VACUUM", NULL, NULL, NULL);
 	}
-	close_database(ix);
 	if (status != SQLITE_OK && status != SQLITE_BUSY)
-		fs_remove_tree(workspace_path(&ix->ws, "build/%s.db", ix->collection->name), &kept);
+		fs_remove_tree(file_of(ix), &kept);
+	close_database(ix);
 }
 
 static void recover(struct index *ix)
@@ -185,10 +205,19 @@ static void recover(struct index *ix)
 		       status == SQLITE_CONSTRAINT;
 
 	close_database(ix);
-	if (damaged && !ix->ws.dry_run)
+	ix->failures++;
+	if (ix->place == INDEX_ON_DISK && status == SQLITE_READONLY) {
+		ix->place = INDEX_COPIED;
+		return;
+	}
+
+	bool may_mend = ix->place == INDEX_ON_DISK && !ix->ws.dry_run;
+
+	if (may_mend && damaged)
 		wipe(ix);
-	ix->in_memory = ++ix->failures >= MAX_FAILURES_ON_DISK || ix->ws.dry_run ||
-			(!damaged && (status != SQLITE_BUSY || ix->failures > 1));
+	if (!may_mend || ix->failures >= MAX_FAILURES_ON_DISK ||
+	    (!damaged && (status != SQLITE_BUSY || ix->failures > 1)))
+		ix->place = INDEX_AFRESH;
 }
 
 static void finish(struct index *ix)
@@ -208,7 +237,7 @@ bool index_attempt(struct index *ix)
 		ix->has_error = false;
 	} else {
 		finish(ix);
-		if (ix->status && ix->in_memory && !ix->has_error) {
+		if (ix->status && ix->place == INDEX_AFRESH && !ix->has_error) {
 			err_set(&ix->error, ERR_FAILED,
 				"cannot index %s: %s; it is safe to delete .dacli/build and try "
 				"again",

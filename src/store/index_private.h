@@ -6,6 +6,13 @@
 #include "base/map.h"
 #include "store/index.h"
 
+/* Each is where an index goes when the one before fails it. */
+enum index_place {
+	INDEX_ON_DISK,
+	INDEX_COPIED, /* to memory, because the file needs changes and may not have them */
+	INDEX_AFRESH, /* in memory too */
+};
+
 struct index {
 	const struct collection *collection;
 	struct workspace ws; /* a copy, with the arena that outlives every user */
@@ -15,7 +22,7 @@ struct index {
 	struct arena connection; /* freed with it, since a loop opens one for each task */
 	struct map statements;	 /* by their text */
 	struct map mentioned;
-	bool in_memory;
+	enum index_place place;
 	unsigned opened;
 
 	bool attempting;

@@ -132,7 +132,12 @@ edit_in_place() {
 	put_task 007-by-hand <<<"# By hand"
 	before=$(index_digest)
 
-	exits 0 "008-another" dacli task add Another --dry-run
+	exits 0 "008-another" env ASAN_OPTIONS="$ASAN_OPTIONS:detect_leaks=0" \
+		strace -qq -o ../opened -e trace=openat dacli task add Another --dry-run
+
+	# Its copy of the index spares it the files that have not changed.
+	assert_contains "$(<../opened)" 007-by-hand.md
+	assert_lacks "$(<../opened)" 001-write-the-parser.md
 
 	assert_equal "$(index_digest)" "$before"
 	rm .gitignore .git/info/exclude .dacli/.gitignore
