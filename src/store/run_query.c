@@ -57,7 +57,7 @@ static double cost_of(const struct doc *usage)
 
 static const char *outcome_of(const struct doc *d)
 {
-	const char *outcome = text_of(d, "outcome");
+	const char *outcome = str_or(text_of(d, "ending"), text_of(d, "outcome"));
 
 	if (!outcome || str_after(outcome, "running"))
 		return NULL;
