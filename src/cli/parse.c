@@ -57,12 +57,22 @@ static bool explain_unknown(struct arena *a, const command_list *commands, const
 	return err_set(e, ERR_USAGE, "unknown command '%s'; `dacli help --all` lists them", first);
 }
 
+/* The first word of several commands, with --help, asks for a list of them. */
+static bool take_group(const struct parser *p, const strv *words, struct err *e)
+{
+	command_list commands = commands_all(p->arena);
+
+	p->line->group = words->items[0];
+	vec_each (command, &commands)
+		if (p->line->help && words->len == 1 && is_in_group(*command, p->line->group))
+			return true;
+	return explain_unknown(p->arena, &commands, words, e);
+}
+
 /* The longest run of leading words that is a command wins. */
 static bool find_command(struct parser *p, struct err *e)
 {
-	command_list commands = commands_all(p->arena);
 	struct command_line *line = p->line;
-	bool names_group = false;
 	bool json = false;
 	bool help = false;
 	strv words = {0};
@@ -81,15 +91,12 @@ static bool find_command(struct parser *p, struct err *e)
 		strv_push(p->arena, &words,
 			  str_equal(*at, "--version") && !words.len ? "version" : *at);
 
-		const char *path = str_join(p->arena, words.items, " ");
-		vec_each (command, &commands) {
-			names_group |= is_in_group(*command, path);
-			if (str_equal((*command)->path, path)) {
-				line->call.command = *command;
-				line->json = json;
-				line->help = help;
-				p->next = at + 1;
-			}
+		const struct command *command = command_at(str_join(p->arena, words.items, " "));
+
+		if (command) {
+			*line = (struct command_line){
+				{command}, .extent = line->extent, .help = help, .json = json};
+			p->next = at + 1;
 		}
 	}
 	if (line->call.command && (line->help || !line->extent))
@@ -99,9 +106,7 @@ static bool find_command(struct parser *p, struct err *e)
 			       line->call.command->path);
 	line->json = json;
 	line->help = help || !words.len;
-	line->group = words.len ? words.items[0] : NULL;
-	return !words.len || (line->help && names_group && words.len == 1) ||
-	       explain_unknown(p->arena, &commands, &words, e);
+	return !words.len || take_group(p, &words, e);
 }
 
 const struct opt *find_flag(const struct command *command, struct str name)
