@@ -102,11 +102,21 @@ bool task_finder_find_all(struct task_finder *finder, struct task_lookup *lookup
 	struct index *ix = task_index(finder->ws);
 
 	while (count && index_attempt(ix)) {
-		for (size_t i = 0; i < count; i++) {
-			match_list matches =
-				matches_of(finder, ix, lookups[i].ref, lookups[i].home);
+		auto_arena struct arena scratch = {0};
+		struct map latest = {&scratch}; /* the last lookup of each ref */
 
-			lookups[i].file = matches.len == 1 ? matches.items[0] : NULL;
+		for (struct task_lookup *lookup = lookups; lookup < lookups + count; lookup++) {
+			const struct task_lookup *same = map_get(&latest, lookup->ref);
+
+			if (same && str_equal(same->home, lookup->home)) {
+				lookup->file = same->file;
+				continue;
+			}
+
+			match_list matches = matches_of(finder, ix, lookup->ref, lookup->home);
+
+			lookup->file = matches.len == 1 ? matches.items[0] : NULL;
+			map_put(&latest, lookup->ref, lookup);
 		}
 	}
 	return !count || index_result(ix, e);
