@@ -182,8 +182,9 @@ class Injector:
                     break
                 if pid == leader:
                     code = os.waitstatus_to_exitcode(status)
-                if time.monotonic() > deadline:
-                    hung = True
+                hung = hung or time.monotonic() > deadline
+                # A process that was being forked escapes one round, and may never make a call.
+                if hung or self.fault == KILL_ALL:
                     kill(descendants(os.getpid()))
             os.close(listener)
             output.seek(0)

@@ -133,7 +133,8 @@ template long-panel
 new_workspace repo
 dacli task add "Fix the answer"
 script_agent judge <<<'dacli note add finding "verdict: confirmed" --body "It holds"'
-case_for verify "verify --task 1 --panel judge,judge --claim Holds"
+case_for verify "verify --task 1 --panel judge --claim Holds"
+case_for "verify, two seats at once" "verify --task 1 --panel judge,judge --claim Holds"
 
 # The server keeps what the first run filed, so a second issue would show as another number.
 for verb in link push sync; do

@@ -21,6 +21,7 @@ from world import World
 Case = collections.namedtuple("Case", "name template call")
 JUDGES = {"long": LongJudge, "stepped": SteppedJudge, "worktree": WorktreeJudge, "hub": HubJudge}
 LONG_SHARE = 2
+RACING = "at once"  # ends the name of a case whose calls come in no fixed order
 SCRATCH = re.compile(r"^/repo/\.dacli/(build|worktrees)/")
 REF = re.compile(r"^/repo/\.git/(refs/|logs/|packed-refs|HEAD)")
 
@@ -72,11 +73,14 @@ def kind_of(call):
     return "ref update" if REF.match(call.path) else call.kind
 
 
-def sample(plan, size, chance):
-    """Most points lie in the index and the slots, which would crowd out those that matter most."""
+def sample(plan, size, seed):
+    """Most points lie in the index and the slots, which would crowd out those that matter most.
+
+    Each trial draws its own lot, since whether the index is written at all depends on the clock.
+    """
     def rank(trial):
         (call, _), _ = trial
-        return chance.expovariate(0.1 if SCRATCH.match(call.path) else 1)
+        return random.Random(f"{seed} {trial}").expovariate(0.1 if SCRATCH.match(call.path) else 1)
     return sorted(plan, key=rank)[:size]
 
 
@@ -91,7 +95,7 @@ def sweep(job):
             if re.search(options.at, f"{fault} at {point[0].kind} {point[0].path}")]
     if options.sample:
         size = options.sample * (LONG_SHARE if type(trials.judge) is LongJudge else 1)
-        plan = sample(plan, size, random.Random(f"{options.seed} {case.name}"))
+        plan = sample(plan, size, f"{options.seed} {case.name}")
     for point, fault in plan:
         call, nth = point
         ending, points, agent_worked = trials.run(point, fault)
@@ -134,7 +138,8 @@ def main():
     total, failed = collections.Counter(), False
     with tempfile.TemporaryDirectory() as folder:
         jobs = [(folder, case, options) for case in prepare(folder)
-                if re.search(options.only, case.name)]
+                if re.search(options.only, case.name)
+                and not (options.sample and case.name.endswith(RACING))]
         # A worker that has run a trial adopts orphans and waits for them, a fake GitHub included.
         with multiprocessing.Pool(options.jobs, maxtasksperchild=1) as pool:
             for case, tried, broken in pool.imap_unordered(sweep, jobs):
