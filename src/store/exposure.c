@@ -8,7 +8,9 @@
 #include "store/lock.h"
 
 enum {
-	NAME_START_BYTES = 24 /* a listing may cut a long name or title short */
+	NAME_START_BYTES = 24, /* a listing may cut a long name or title short */
+	/* After so many, the rest count as shown: looking for each in every write is quadratic. */
+	MAX_SIGHTINGS = 100,
 };
 
 /* Not a member of the workspace, because doc_load is given none. */
@@ -131,6 +133,12 @@ static bool output_names(const char *name)
 		      strnlen(name, NAME_START_BYTES));
 }
 
+static bool is_shown(const struct glimpse *glimpse)
+{
+	return current->sightings >= MAX_SIGHTINGS || output_names(glimpse->name) ||
+	       output_names(glimpse->id) || output_names(glimpse->title);
+}
+
 static void confirm_glimpses(struct str output)
 {
 	struct buf *window = &current->output;
@@ -140,9 +148,9 @@ static void confirm_glimpses(struct str output)
 	buf_keep_last(window, MIN(window->len, NAME_START_BYTES));
 	buf_add(window, output);
 	vec_each (glimpse, &current->glimpses) {
-		if (glimpse->path && (output_names(glimpse->name) || output_names(glimpse->id) ||
-				      output_names(glimpse->title))) {
+		if (glimpse->path && is_shown(glimpse)) {
 			exposure_see_file(workspace_path(current->shown.ws, "%s", glimpse->path));
+			current->sightings++;
 			glimpse->path = NULL;
 		}
 	}
@@ -155,6 +163,8 @@ static bool record_news(struct err *e)
 	struct lineage news = {shown->ws, .clearances = shown->clearances};
 	size_t known = shown->sources.len + shown->marks.len;
 
+	if (!current->loaded.len && !current->runs.len)
+		return true;
 	vec_each (object, &current->loaded)
 		lineage_add(&news, *object);
 	vec_each (run, &current->runs)

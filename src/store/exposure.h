@@ -27,6 +27,7 @@ struct exposure {
 	struct lineage shown;
 	VEC(struct object) loaded;
 	VEC(struct glimpse) glimpses;
+	int sightings; /* of those, in the output */
 	strv runs;
 	struct buf output; /* the end of it, in case a name is split over two writes */
 	bool settling;

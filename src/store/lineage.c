@@ -123,8 +123,8 @@ strv marks_origins(struct arena *a, const strv *marks)
 	strv origins = {0};
 
 	vec_each (mark, marks)
-		strv_push_unique(a, &origins, mark_origin(*mark));
-	return origins;
+		strv_push(a, &origins, mark_origin(*mark));
+	return strv_distinct(a, &origins);
 }
 
 strv doc_sources(const struct doc *d)
@@ -148,11 +148,18 @@ bool doc_has_lineage(const struct doc *d)
 }
 
 /* Copies them, since a lineage may outlive the documents that it was read from. */
-static void add_all(struct arena *a, strv *list, const strv *items)
+static void add_all(struct arena *a, strv *list, struct map *listed, const strv *items)
 {
-	vec_each (item, items)
-		if (!strv_has(list, *item))
-			strv_push(a, list, str_dup(a, str_of(*item)));
+	listed->arena = a;
+	vec_each (item, items) {
+		if (map_get(listed, *item))
+			continue;
+
+		char *copy = str_dup(a, str_of(*item));
+
+		map_put(listed, copy, copy);
+		strv_push(a, list, copy);
+	}
 }
 
 static void extend_key(struct doc *d, const char *key, const strv *items)
@@ -161,8 +168,9 @@ static void extend_key(struct doc *d, const char *key, const strv *items)
 		return;
 
 	strv list = doc_list(d, key);
-	add_all(d->arena, &list, items);
-	doc_set_list(d, key, list.items);
+
+	strv_extend(d->arena, &list, items->items);
+	doc_set_list(d, key, strv_distinct(d->arena, &list).items);
 }
 
 void doc_mark_external(struct doc *d, const char *source)
@@ -221,13 +229,15 @@ strv lineage_add(struct lineage *lineage, struct object object)
 	strv edges = edges_to(a, name, object.doc);
 	strv open = lineage_open_marks(lineage, object);
 
-	add_all(a, &lineage->sources, &edges);
+	add_all(a, &lineage->sources, &lineage->listed.sources, &edges);
 	vec_each (mark, &open) {
-		bool is_expected = str_equal(mark_origin(*mark), lineage->ws->expected_origin);
-
-		add_all(a, is_expected ? &lineage->expected : &lineage->marks, &(strv){mark, 1});
-		if (!is_expected)
-			strv_push_unique(a, &lineage->carriers, name);
+		if (str_equal(mark_origin(*mark), lineage->ws->expected_origin)) {
+			add_all(a, &lineage->expected, &lineage->listed.expected, &(strv){mark, 1});
+		} else {
+			add_all(a, &lineage->marks, &lineage->listed.marks, &(strv){mark, 1});
+			add_all(a, &lineage->carriers, &lineage->listed.carriers,
+				&(strv){&name, 1});
+		}
 	}
 	return open;
 }
@@ -236,10 +246,10 @@ void lineage_merge(struct lineage *lineage, const struct lineage *other)
 {
 	struct arena *a = lineage->ws->arena;
 
-	add_all(a, &lineage->sources, &other->sources);
-	add_all(a, &lineage->marks, &other->marks);
-	add_all(a, &lineage->expected, &other->expected);
-	add_all(a, &lineage->carriers, &other->carriers);
+	add_all(a, &lineage->sources, &lineage->listed.sources, &other->sources);
+	add_all(a, &lineage->marks, &lineage->listed.marks, &other->marks);
+	add_all(a, &lineage->expected, &lineage->listed.expected, &other->expected);
+	add_all(a, &lineage->carriers, &lineage->listed.carriers, &other->carriers);
 }
 
 void lineage_store(const struct lineage *lineage, struct doc *d)

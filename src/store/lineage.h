@@ -46,6 +46,9 @@ struct lineage {
 	strv sources, marks;
 	strv expected; /* marks of ws->expected_origin, which are passed on but stop no launch */
 	strv carriers; /* the objects that brought the marks */
+	struct {
+		struct map sources, marks, expected, carriers;
+	} listed;		/* what each list holds, since a run can be shown thousands */
 	struct map *clearances; /* read when the first mark is met */
 };
 

@@ -82,3 +82,16 @@ repeat() {
 	prints "ok 7" json '.[0] | "\(.outcome) \(.output_tokens)"' runs list
 	assert_contains "$(tail -c 100 .dacli/runs/*/transcript.log)" "reached its size limit"
 }
+
+@test "a run that lists thousands of outside texts is marked with each, in linear time" {
+	dacli task add List --accept Done
+	mkdir .dacli/projects/core/tasks/done
+	perl -e 'for (2 .. 4001) {
+		open my $file, ">", ".dacli/projects/core/tasks/done/$_-issue.md" or die;
+		print $file "---\norigin: external:github\n---\n# Issue $_\n" }'
+	script_agent lister <<<'dacli task list --json >/dev/null'
+
+	capped 192 spawn --task 1 --force
+
+	prints 4000 eval "grep ^tainted: .dacli/taint/*.md | grep -o external:github | wc -l"
+}

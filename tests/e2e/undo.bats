@@ -63,7 +63,7 @@ teardown() {
 @test "a task is not reopened under a dependant that has started, whatever became of that since" {
 	dacli task add Base
 	dacli task add Upper --depends-on 1
-	dacli task done 1 --allow-unverified
+	dacli task "done" 1 --allow-unverified
 	closed=$(json '.[0].op' history)
 	dacli task claim 2
 	dacli task block 2 --why Stuck
