@@ -62,10 +62,11 @@ static bool require_readable(const struct change *change, struct err *e)
 
 	return S_ISREG(change->after.mode) ||
 	       (content.len <= DOC_MAX_BYTES &&
-		!(is_document && doc_has_too_many_lines(content))) ||
+		!(is_document && doc_has_too_many_pieces(content))) ||
 	       err_set(e, ERR_FAILED,
-		       "%s would be over the limit of %d MiB or %d lines; shorten it, or split it",
-		       change->path, DOC_MAX_BYTES >> 20, DOC_MAX_LINES);
+		       "%s would be over the limit of %d MiB, or of %d lines and list items; "
+		       "shorten it, or split it",
+		       change->path, DOC_MAX_BYTES >> 20, DOC_MAX_PIECES);
 }
 
 /* Each change with its before-image, unless it changes nothing. */

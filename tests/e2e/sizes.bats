@@ -22,24 +22,26 @@ repeat() {
 @test "a document is refused past its limits, and read in linear time below them" {
 	{
 		echo "note: |$(repeat 500000 x)"
-		repeat 80000 $' #\n'
+		repeat 45000 $' #\n'
 		echo "claims: [$(seq -s , 100000)]"
 	} >keys
 	{
 		printf '# Heavy\n## Acceptance\n- [ ] first\n'
 		repeat 200000 '- '
-		repeat 80000 $'\n'
+		repeat 45000 $'\n'
 		printf -- '- [ ] last\n## Notes\n'
 		repeat 1000000 '`'
-		repeat 80000 $'\nx'
+		repeat 45000 $'\nx'
 	} | put_task 001-heavy "$(<keys)"
 	capped 512 task show 1 --json >shown
 	prints "first last" jq -r '[.acceptance[].text] | join(" ")' shown
 	capped 512 context 1 >brief
 	grep -q Heavy brief
 
-	repeat 2000000 $'##\n' | put_task 001-heavy
+	repeat 300000 $'##\n' | put_task 001-heavy
 	exits 1 "over the limit of 250000 lines" capped 64 task show 1
+	put_task 001-heavy "claims: [$(repeat 300000 a,)]" </dev/null
+	exits 1 "over the limit of 250000 lines and list items" capped 64 task show 1
 	put_task 001-heavy "$(repeat 1001 $'a:\n')" </dev/null
 	exits 1 "over the limit of 1000 keys" capped 64 task show 1
 	repeat 249998 $'x\n' | cat <(printf -- '---\n---\n') - >"$(task_file 1)"
