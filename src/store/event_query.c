@@ -191,12 +191,23 @@ static struct query select_events(struct index *ix, const struct workspace *ws,
 			 filter->author, filter->id_prefix, filter->since, ws->seat);
 }
 
+/* Without the top folder, which may be the archive. */
+static int oldest_first(const void *x, const void *y)
+{
+	return strcmp(strchrnul(((const struct event *)x)->path, '/'),
+		      strchrnul(((const struct event *)y)->path, '/'));
+}
+
 bool events_outline(const struct workspace *ws, const struct event_filter *filter,
 		    event_list *events, struct err *e)
 {
 	struct arena *a = ws->arena;
-	const char *tail = str_format(a, " ORDER BY substr(path,instr(path,'/')) DESC LIMIT %d",
-				      filter->newest ? filter->newest : -1);
+	/* SQLite sorts a long list several times more slowly than qsort does. */
+	const char *tail =
+		filter->newest
+			? str_format(a, " ORDER BY substr(path,instr(path,'/')) DESC LIMIT %d",
+				     filter->newest)
+			: "";
 	struct index *ix = event_index(ws);
 
 	*events = (event_list){0};
@@ -212,12 +223,7 @@ bool events_outline(const struct workspace *ws, const struct event_filter *filte
 				  .id = sql_text(&q, 3, a),
 				  .kind = sql_text(&q, 4, a)});
 	}
-	for (size_t i = 0, j = events->len; i + 1 < j; i++, j--) {
-		struct event newer = events->items[i];
-
-		events->items[i] = events->items[j - 1];
-		events->items[j - 1] = newer;
-	}
+	vec_sort(events, oldest_first);
 	return index_result(ix, e);
 }
 

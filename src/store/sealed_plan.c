@@ -7,6 +7,15 @@
 #define PLAN_FILE "plans/%s/%s.json"
 #define AUDIT_FILE "plans/%s/%s.audit.json"
 
+enum {
+	MIN_ID_DIGITS = 8
+};
+
+static bool names(const char *typed, const char *id)
+{
+	return strlen(typed) >= MIN_ID_DIGITS && str_after(id, typed);
+}
+
 static const char *id_of(struct arena *a, struct str text)
 {
 	return str_after(digest_of(a, text), "sha256:");
@@ -31,7 +40,7 @@ bool plan_seal(struct txn *txn, const char *kind, const struct datum *plan, cons
 	struct str text = str_of(datum_json_indented(a, plan));
 
 	*id = id_of(a, text);
-	if (approved && !str_equal(approved, *id))
+	if (approved && !names(approved, *id))
 		return err_set(
 			e, ERR_REFUSED,
 			"%s is not the current plan; review that with --dry-run, and apply its id",
@@ -43,6 +52,28 @@ bool plan_seal(struct txn *txn, const char *kind, const struct datum *plan, cons
 static bool is_sealed(const struct workspace *ws, const char *kind, const char *id)
 {
 	return path_is_name(id) && fs_exists(workspace_path(ws, PLAN_FILE, kind, id));
+}
+
+const char *plan_whole_id(const struct workspace *ws, const char *kind, const char *typed,
+			  const char *current)
+{
+	const char *found = NULL;
+	struct err none;
+	strv files = {0};
+
+	if (current && names(typed, current))
+		return current;
+	fs_list(ws->arena, workspace_path(ws, "plans/%s", kind), ".json", &files, &none);
+	vec_each (file, &files) {
+		const char *id = str_dup(ws->arena, (struct str){*file, strcspn(*file, ".")});
+
+		if (!names(typed, id))
+			continue;
+		if (found && !str_equal(found, id))
+			return typed;
+		found = id;
+	}
+	return str_or(found, typed);
 }
 
 bool plan_load(const struct workspace *ws, const char *kind, const char *id, json_t **plan,

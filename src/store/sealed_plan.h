@@ -15,6 +15,9 @@ bool plan_require_review(const struct workspace *ws, const char *approved, const
  */
 bool plan_seal(struct txn *txn, const char *kind, const struct datum *plan, const char *approved,
 	       const char **id, struct err *e);
+/* The id that starts with `typed`: `current`, if given, or one sealed plan's. Else `typed`. */
+const char *plan_whole_id(const struct workspace *ws, const char *kind, const char *typed,
+			  const char *current);
 /* One that was sealed, and is still what its id says. The caller releases it. */
 bool plan_load(const struct workspace *ws, const char *kind, const char *id, json_t **plan,
 	       struct err *e);
