@@ -7,7 +7,6 @@
 #include "git/submodules.h"
 
 enum {
-
 	MAX_OBJECT_DIRS = 16,
 	GIT_FILE_MAX_BYTES = 1024 * 1024 * 1024,
 };

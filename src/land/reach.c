@@ -33,7 +33,9 @@ struct tracer {
 	file_reader *read;
 	void *context;
 	struct reach *reach;
-	strv followed; /* each target once */
+	/* Each target once. Apart, so that a long list of sources cannot crowd out what a check
+	 * names. */
+	strv named, needed;
 	struct err *e;
 };
 
@@ -61,13 +63,14 @@ static void add_step(struct tracer *t, const char *file, const char *text)
 	vec_push(t->arena, &t->reach->steps, {file, str_dup(t->arena, str_of(text))});
 }
 
-static bool is_new_target(struct tracer *t, const char *file, const char *target)
+static bool is_new_target(struct tracer *t, const char *file, const char *target, bool named)
 {
 	const char *key = str_format(t->arena, "%s:%s", file, str_or(target, ""));
+	strv *followed = named ? &t->named : &t->needed;
 
-	if (t->followed.len >= MAX_TARGETS || strv_has(&t->followed, key))
+	if (followed->len >= MAX_TARGETS || strv_has(followed, key))
 		return false;
-	strv_push(t->arena, &t->followed, key);
+	strv_push(t->arena, followed, key);
 	return true;
 }
 
@@ -90,10 +93,11 @@ struct makefile {
 static bool trace_target(struct tracer *t, const struct makefile *file, const char *target,
 			 bool named, int depth)
 {
-	if (!is_new_target(t, file->path, target))
+	auto_arena struct arena scratch = {0};
+
+	if (!is_new_target(t, file->path, target, named))
 		return true;
 
-	auto_arena struct arena scratch = {0};
 	struct make_rule rule = makefile_rule(&scratch, file->text, target);
 	vec_each (line, &rule.recipe) {
 		const char *expanded = makefile_expand(&scratch, &file->variables, &rule, *line);
@@ -177,7 +181,7 @@ static bool trace_package_script(struct tracer *t, const char **args, const char
 	}
 
 	const char *path = locate(t->arena, dir, "package.json");
-	if (!*args || !path || !is_new_target(t, path, *args))
+	if (!*args || !path || !is_new_target(t, path, *args, true))
 		return true;
 	if (!t->read(t->context, path, &text, t->e))
 		return false;

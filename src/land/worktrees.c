@@ -2,6 +2,7 @@
 
 #include "base/fs.h"
 #include "base/path.h"
+#include "base/text.h"
 #include "git/advance.h"
 #include "git/push.h"
 #include "git/remote.h"
@@ -141,6 +142,11 @@ bool worktree_add(struct workspace *ws, const struct repo *repo, const struct ta
 	*branch_name = *existed ? there->branch : branch.name;
 	if (*existed)
 		return true;
+	/* As when the repository has been moved. */
+	if (!there && fs_is_file(path_join(ws->arena, path, ".git")))
+		return err_set(e, ERR_REFUSED,
+			       "git has lost track of that worktree; run `git worktree repair %s`",
+			       text_shell_word(ws->arena, path));
 	if (!there && fs_exists(path))
 		return err_set(e, ERR_REFUSED, "%s is in the way; move it", path);
 	if (branch.worktree && !str_equal(branch.worktree, path))

@@ -141,3 +141,14 @@ setup() {
 	dacli worktree reclaim --claim src,./docs --apply
 	prints $'new_owner: a-root\nclaims: src,docs' head -2 "$REPO/$transfer"
 }
+
+@test "after the repository has moved, add says how to get the worktree back" {
+	dacli task add "Moved along"
+	dacli worktree add --task moved-along
+	mv "$REPO" "$REPO.moved"
+	cd "$REPO.moved"
+
+	exits 3 "git worktree repair" dacli worktree add --task moved-along
+	git worktree repair .dacli/worktrees/*-moved-along
+	prints true json .existed worktree add --task moved-along
+}

@@ -6,9 +6,16 @@
 
 #include "land/reach.h"
 
+#define SIX(name) name "0 " name "1 " name "2 " name "3 " name "4 " name "5 "
+#define SIX_SIXES(name)                                                                            \
+	SIX(name "0") SIX(name "1") SIX(name "2") SIX(name "3") SIX(name "4") SIX(name "5")
+#define SOURCES                                                                                    \
+	SIX_SIXES("a") SIX_SIXES("b") SIX_SIXES("c") SIX_SIXES("d") SIX_SIXES("e") SIX_SIXES("f")
+
 static const char *const FILES[][2] = {
 	{"Makefile", "PY ?= python3\ntest: build\n\t$(PY) run.py\nbuild:\n\t./gen\n\t$(CC) main.c\n"
 		     "all: test\nloop: loop\n\t$(MAKE) loop\n"},
+	{"many.mk", "check: prog test\nprog: " SOURCES "\n\tcc $^\ntest:\n\t./last\n"},
 	{"sub/Makefile", "test:\n\t./inner\n"},
 	{"other.mk", "test:\n\t./other\n"},
 	{"package.json", "{\"scripts\":{\"pretest\":\"./pre\",\"test\":\"npm run unit\","
@@ -70,6 +77,7 @@ static void a_file_that_is_only_read_is_no_script(UNUSED void **state)
 
 static void make_targets_are_followed(UNUSED void **state)
 {
+	assert_true(runs("make -f many.mk check", "last"));
 	assert_true(runs("make -j 4 V=1 test", "run.py"));
 	assert_true(runs("make", "gen"));
 	assert_false(runs("make test", "main.c"));
