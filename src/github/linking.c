@@ -77,15 +77,6 @@ bool links_in_use(struct workspace *ws, link_vec *links, struct err *e)
 	return true;
 }
 
-bool repo_of_origin(const struct workspace *ws, const char **repo, struct err *e)
-{
-	struct link link;
-	bool found = link_of_origin((struct workspace *)ws, &link, e);
-
-	*repo = link.repo;
-	return found;
-}
-
 /* The same name on another host can be anyone's, so GH_HOST never moves a link. */
 static bool locate(struct workspace *ws, const struct link *before, struct link *wanted,
 		   struct err *e)

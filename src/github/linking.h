@@ -5,11 +5,11 @@
 
 /* Origin's repository, with no consent. ERR_NOT_FOUND if there is no origin on GitHub. */
 bool link_of_origin(struct workspace *ws, struct link *link, struct err *e);
+
 typedef VEC(struct link) link_vec;
 
 /* Those of the projects, or else origin's. */
 bool links_in_use(struct workspace *ws, link_vec *links, struct err *e);
-bool repo_of_origin(const struct workspace *ws, const char **repo, struct err *e);
 /*
  * Stores `wanted`, with exactly its consents, if GitHub agrees. Without a repository it takes the
  * project's, or else origin's. The name may start with a host. `o` is left describing the result.
