@@ -203,6 +203,7 @@ bool cleanup_apply(struct inventory *inv, const char *approved, struct datum *de
 	json_auto_t *plan = NULL;
 	strv saved = {0};
 
+	approved = plan_whole_id(ws, CLEANUP_PLANS, approved, cleanup_plan_id(inv));
 	if (!plan_begin(ws, CLEANUP_PLANS, plan_of(inv), approved, &plan, e))
 		return false;
 	narrow(inv, plan);
@@ -220,6 +221,7 @@ bool cleanup_restore(struct workspace *ws, const char *plan, const char *identit
 {
 	json_auto_t *sealed = NULL;
 
+	plan = plan_whole_id(ws, CLEANUP_PLANS, plan, NULL);
 	if (!plan_load(ws, CLEANUP_PLANS, plan, &sealed, e))
 		return err_wrap(e, "cannot restore %s", identity);
 

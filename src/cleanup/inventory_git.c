@@ -4,6 +4,7 @@
 #include "cleanup/landed.h"
 #include "git/objects.h"
 #include "github/pulls.h"
+#include "plan/branch_name.h"
 #include "plan/projects.h"
 #include "plan/task_work.h"
 #include "run/keep.h"
@@ -60,11 +61,12 @@ static bool find_task(const struct survey *s, struct remnant *branch, struct err
 	const namesakes *all = map_get(&s->by_number, str_format(s->arena, "%d", named.seq));
 	for (size_t i = 0; all && i < all->len && !branch->task; i++) {
 		const struct task_summary *t = all->items[i];
-		const char *name;
+		bool owns;
 
-		if (!task_branch_name(s->inv->ws, &(struct task){t->file, t->id}, &name, e))
+		if (!task_owns_branch(s->inv->ws, &(struct task){t->file, t->id}, branch->name,
+				      &owns, e))
 			return false;
-		branch->task = str_equal(name, branch->name) ? t : NULL;
+		branch->task = owns ? t : NULL;
 	}
 	return true;
 }
@@ -214,7 +216,7 @@ static bool judge_ref(struct survey *s, struct remnant *r, struct err *e)
 		return remnant_keep(r, str_or(hold, "its run has not ended"));
 	if (!landed_knows(s->landed, r->state, &has, e))
 		return false;
-	if (!has && r->task)
+	if (!has && run && r->task)
 		return judge_unlanded_run(s, r, run);
 	return (has ? remnant_release : remnant_keep)(r, verdict_of_trunk(s, has));
 }

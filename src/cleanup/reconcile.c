@@ -78,6 +78,7 @@ static bool apply(struct reconciliation *r, const struct actor *actor, const cha
 	struct datum *audit = datum_object(ws->arena);
 	json_auto_t *plan = NULL;
 
+	approved = plan_whole_id(ws, RECONCILE_PLANS, approved, plan_id(ws->arena, plan_of(r)));
 	if ((events_part(r) && !actor_require_root(actor, "dismiss events in bulk", e)) ||
 	    !plan_begin(ws, RECONCILE_PLANS, plan_of(r), approved, &plan, e))
 		return false;

@@ -31,6 +31,22 @@ static bool next_group(struct arena *a, struct str *output, struct group *group)
 	return true;
 }
 
+static const char *line_at(const strv *lines, size_t number)
+{
+	return number < lines->len ? lines->items[number] : "";
+}
+
+/* Groups come in any order. */
+static void set_line(struct arena *a, strv *lines, size_t number, const char *commit)
+{
+	while (lines->len < number)
+		strv_push(a, lines, "");
+	if (number < lines->len)
+		lines->items[number] = commit;
+	else
+		strv_push(a, lines, commit);
+}
+
 /* False if git stopped anywhere but at lines that `known` has. */
 static bool read_groups(struct arena *a, struct str output, const char *path,
 			const struct blame *known, strv *lines)
@@ -42,14 +58,12 @@ static bool read_groups(struct arena *a, struct str output, const char *path,
 		size_t to = (size_t)group.to - 1;
 		size_t count = (size_t)group.count;
 
-		if (is_known ? !path || !str_is(group.path, path) || from + count > known->lines.len
+		if (is_known ? !path || !str_is(group.path, path)
 			     : known->commit && group.is_boundary)
 			return false;
-		while (lines->len < to + count)
-			strv_push(a, lines, "");
 		for (size_t i = 0; i < count; i++)
-			lines->items[to + i] =
-				is_known ? known->lines.items[from + i] : group.commit;
+			set_line(a, lines, to + i,
+				 is_known ? line_at(&known->lines, from + i) : group.commit);
 	}
 	return true;
 }

@@ -108,13 +108,14 @@ remove | refs/dacli/runs/$superseded | a later run of its task has landed"
 	mkdir .dacli/worktrees/_mine
 	echo half >".dacli/runs/$landed/usage.tmp"
 	id=$(plan cleanup)
-	identity=$(json '.items[].identity // empty' cleanup --apply-safe "$id")
+	exits 3 "is not the current plan" dacli cleanup --apply-safe "${id:0:7}"
+	identity=$(json '.items[].identity // empty' cleanup --apply-safe "${id:0:8}")
 
 	prints _mine ls -A .dacli/worktrees
 	prints "refs/dacli/runs/$refused" git for-each-ref --format='%(refname)' refs/dacli
 	[[ ! -e .dacli/runs/$landed/usage.tmp && -e .dacli/runs/$landed/outcome.md ]]
 
-	restore=(dacli cleanup --restore "$id" --artifact "$identity")
+	restore=(dacli cleanup --restore "${id:0:8}" --artifact "$identity")
 	exits 4 "has no artifact" dacli cleanup --restore "$id" --artifact other
 	echo new >".dacli/runs/$landed/usage.tmp"
 	exits 3 "is there already" "${restore[@]}"
