@@ -53,7 +53,7 @@ static bool read_groups(struct arena *a, struct str output, const char *path,
 {
 	*lines = (strv){0};
 	for (struct group group; next_group(a, &output, &group);) {
-		bool is_known = str_equal(group.commit, known->commit);
+		bool is_known = known->commit && str_equal(group.commit, known->commit);
 		size_t from = (size_t)group.from - 1;
 		size_t to = (size_t)group.to - 1;
 		size_t count = (size_t)group.count;
