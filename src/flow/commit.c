@@ -5,6 +5,7 @@
 #include "git/message.h"
 #include "git/staging.h"
 #include "land/scope.h"
+#include "plan/branch_name.h"
 #include "plan/claims.h"
 #include "run/attribution.h"
 #include "store/event_query.h"
@@ -94,12 +95,12 @@ static bool find_task(const struct workspace *ws, const char *branch, struct tas
 	if (!project_slugs(ws, &projects, e))
 		return false;
 	vec_each (project, &projects) {
-		const char *own;
 		struct err absent;
+		bool owns;
 
 		if (!task_find(ws, str_format(ws->arena, "%s/%d", *project, named.seq), NULL, found,
 			       &absent) ||
-		    !task_branch_name(ws, found, &own, &absent) || !str_equal(own, branch))
+		    !task_owns_branch(ws, found, branch, &owns, &absent) || !owns)
 			continue;
 		if (*t && !str_equal((*t)->id, found->id))
 			return err_set(e, ERR_REFUSED, "%s belongs to %s; leave out --task", branch,

@@ -56,8 +56,8 @@ struct job {
 	struct runner *runner;
 	const struct job_options *options;
 	bool locked;	       /* the caller already holds the task's lock */
-	struct lane *lane;     /* to the scheduler; NULL for a job that runs alone */
 	bool project_is_clean; /* a dry run has found no taint in the brief of one of its tasks */
+	struct lane *lane;     /* to the scheduler; NULL for a job that runs alone */
 	struct task task;
 	struct project project;
 	struct standard standard;

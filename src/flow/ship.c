@@ -181,17 +181,16 @@ bool ship(struct runner *runner, struct shipment *s, struct datum *result, struc
 	       (!s->push || send_all(runner, s, &branches, record_branch, result, e));
 }
 
-/* A merge and not a rebase, because evidence, approvals and events name commits by their ids. */
 static bool catch_up(const struct workspace *ws, const struct actor *actor, const struct repo *repo,
 		     const struct task *t, struct branch *branch, struct err *e)
 {
 	auto_close int lock = -1;
 
 	if (!ownership_require(actor, t, e) || !task_require_idle(ws, t, e) ||
-	    !task_lock(ws, t, &lock, e) ||
-	    !remote_take_in(repo, branch, agent_as_person(ws, actor->id, NULL), e))
+	    !task_lock(ws, t, &lock, e) || !remote_rebase(repo, branch, e))
 		return err_wrap(e, "nothing was pushed");
-	report_step(ws->report, "%s took in the new commits of " PUSH_REMOTE, branch->name);
+	report_step(ws->report, "%s was rebased onto the new commits of " PUSH_REMOTE,
+		    branch->name);
 	return true;
 }
 
