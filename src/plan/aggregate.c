@@ -1,6 +1,7 @@
 #include "plan/aggregate.h"
 
 #include "base/digest.h"
+#include "plan/criterion.h"
 #include "plan/depend.h"
 #include "plan/ownership.h"
 #include "plan/task_work.h"
@@ -127,12 +128,12 @@ bool aggregate_settle(const struct workspace *ws, struct task *t, struct err *e)
 		checkbox_list theirs = task_criteria(&child);
 		vec_each (criterion, &theirs)
 			if (criterion->ticked)
-				strv_push(ws->arena, &met, criterion->text);
+				strv_push(ws->arena, &met, criterion_whole(&child, criterion));
 	}
 
 	checkbox_list criteria = task_criteria(t);
 	vec_each (criterion, &criteria)
-		criterion->ticked |= strv_has(&met, criterion->text);
+		criterion->ticked |= strv_has(&met, criterion_whole(t, criterion));
 	task_tick(t, &criteria);
 	return true;
 }

@@ -1,6 +1,7 @@
 #include "plan/lint.h"
 
 #include "plan/ambiguity.h"
+#include "plan/criterion.h"
 #include "plan/estimate.h"
 #include "plan/graph.h"
 #include "plan/task_size.h"
@@ -13,6 +14,7 @@ struct reading {
 	checkbox_list criteria;
 	ambiguity_list ambiguities;
 	size_t next_heading, next_criterion, next_ambiguity;
+	size_t criterion_end; /* of the latest, with the lines that it is wrapped over */
 	const struct heading *title, *section; /* either may be NULL */
 };
 
@@ -74,19 +76,26 @@ static void check_false_box(struct reading *r, const struct line *line)
 static void check_line(struct reading *r, struct line line)
 {
 	const struct doc *d = &r->task->doc;
+	bool in_criterion = line.start < r->criterion_end;
 
 	if (r->next_heading < d->headings.len &&
 	    d->headings.items[r->next_heading].start < line.end) {
 		enter_heading(r, &line);
 	} else if (r->next_criterion < r->criteria.len &&
 		   r->criteria.items[r->next_criterion].mark < line.end) {
-		line.where = str_format(d->arena, "criterion %zu", ++r->next_criterion);
-		line.is_strict = true;
+		r->criterion_end =
+			line.end +
+			criterion_overflow(r->task, &r->criteria.items[r->next_criterion++]).len;
+		in_criterion = true;
 	} else if (r->section) {
 		line.where = str_dup(d->arena, r->section->title);
 		line.is_exempt = heading_is_record(r->section);
 		if (heading_is_acceptance(r->section))
 			check_false_box(r, &line);
+	}
+	if (in_criterion) {
+		line.where = str_format(d->arena, "criterion %zu", r->next_criterion);
+		line.is_strict = true;
 	}
 	for (; r->next_ambiguity < r->ambiguities.len; r->next_ambiguity++) {
 		const struct ambiguity *word = &r->ambiguities.items[r->next_ambiguity];

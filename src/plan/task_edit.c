@@ -2,6 +2,7 @@
 
 #include "base/datum.h"
 #include "plan/claims.h"
+#include "plan/criterion.h"
 #include "plan/depend.h"
 #include "plan/ownership.h"
 #include "plan/task_create.h"
@@ -103,7 +104,14 @@ static bool edit_criteria(struct task *t, const struct task_edit *edit, strv *ch
 	if (edit->number) {
 		const struct checkbox *chosen = &criteria.items[edit->number - 1];
 		bool differs = note_change(a, changes, str_format(a, "criterion %d", edit->number),
-					   chosen->text, edit->text);
+					   criterion_whole(t, chosen), edit->text);
+		struct str overflow = criterion_overflow(t, chosen);
+
+		if (differs && overflow.len) {
+			size_t from = (size_t)(overflow.ptr - t->doc.text.ptr);
+
+			doc_replace(&t->doc, from, from + overflow.len, "");
+		}
 
 		if (edit->drop)
 			task_drop_criterion(t, chosen);

@@ -90,12 +90,12 @@ static bool group_is_filled(const struct expansion *x, struct str group, bool *f
 	return true;
 }
 
-/* In quotes it takes a placeholder to make a group, so that '[[:alpha:]]' stays a pattern. */
+/* In quotes, and for [[:alpha:]], it takes a placeholder to make a group: they may be patterns. */
 static bool starts_group(struct expansion *x, struct str rest)
 {
 	if (!str_starts(rest, "[["))
 		return false;
-	if (quoting_is_bare(&x->out))
+	if (quoting_is_bare(&x->out) && !str_starts(rest, "[[:"))
 		return true;
 	if (rest.ptr < x->no_group_before)
 		return false;

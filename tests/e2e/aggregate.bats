@@ -98,3 +98,26 @@ apply() {
 	dacli task add Work --estimate 9,9,9 --claim src --accept "src/a.c reads" --accept "ci/run passes"
 	prints '[["src/a.c"],["src"]]' json '[.children[].claims]' task decompose 1 --dry-run
 }
+
+@test "a wrapped criterion is linted, handed down, reworded and dropped whole" {
+	put_task 001-wrapped "claims: [src]" "verify: make" \
+		"estimate: {optimistic: 9, probable: 9, pessimistic: 9}" <<-'END'
+			# Wrapped
+			## Acceptance
+			- [ ] It reads
+			  some pages
+			- [ ] It writes
+			  --force or not
+			  - a remark
+		END
+	prints "criterion 1" json '.[] | select(.term == "some").where' lint
+	prints '["It reads some pages","It writes --force or not"]' \
+		json '[.children[].title]' task decompose 1 --dry-run
+	exits 0 "no child gets the check" dacli task decompose 1 --dry-run
+
+	dacli task edit 1 --n 2 --text "It saves"
+	dacli task edit 1 --n 1 --drop
+	run -0 dacli task show 1
+	assert_contains "$output" $'## Acceptance\n- [ ] It saves\n  - a remark\n'
+	assert_contains "$output" '`It reads some pages` -> none'
+}

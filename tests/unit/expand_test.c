@@ -27,6 +27,7 @@ TEST(groups_need_every_value)
 {
 	assert_text(expanded("a[[-n {{x}}]]b", "A 1"), "a -n 'A 1' b");
 	assert_text(expanded("a [[{{x}} {{none}}]] b [[{{none}}]]", "1"), "a b");
+	assert_text(expanded("ls [[:digit:]]* [[:{{x}}]]", "b"), "ls [[:digit:]]* :b");
 	assert_text(expanded("grep '[[:alpha:]]' \"a[[,{{x}}]]\"", "b"),
 		    "grep '[[:alpha:]]' \"a,b\"");
 }
