@@ -37,7 +37,7 @@ static bool gather(const struct ctx *c, const struct lint_args *args, lint_list 
 	if (!args->ref)
 		return lint_backlog(c->ws, project, TASK_UNFINISHED, findings, e);
 	return task_find(c->ws, args->ref, str_or(project, c->actor->project), &t, e) &&
-	       lint_tasks(c->ws, &(task_list){&t, 1}, findings, e);
+	       lint_task(c->ws, &t, findings, e);
 }
 
 static bool run_lint(struct ctx *c, void *parsed, struct err *e)

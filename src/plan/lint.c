@@ -226,18 +226,12 @@ bool lint_backlog(const struct workspace *ws, const char *project, unsigned stat
 	return true;
 }
 
-bool lint_tasks(const struct workspace *ws, const task_list *tasks, lint_list *findings,
-		struct err *e)
+bool lint_task(const struct workspace *ws, const struct task *t, lint_list *findings, struct err *e)
 {
+	struct task_summary *summary = arena_new(ws->arena, struct task_summary);
 	struct brief_scale scale = brief_scale_for(ws);
 
+	*summary = task_summarize(t);
 	*findings = (lint_list){0};
-	vec_each (t, tasks) {
-		struct task_summary *summary = arena_new(ws->arena, struct task_summary);
-
-		*summary = task_summarize(t);
-		if (!lint_one(&scale, t, summary, findings, e))
-			return false;
-	}
-	return true;
+	return lint_one(&scale, t, summary, findings, e);
 }

@@ -17,5 +17,5 @@ typedef VEC(struct lint_finding) lint_list;
 /* Of the tasks that task_summaries gives, and in its order. */
 bool lint_backlog(const struct workspace *ws, const char *project, unsigned statuses,
 		  lint_list *findings, struct err *e);
-bool lint_tasks(const struct workspace *ws, const task_list *tasks, lint_list *findings,
-		struct err *e);
+bool lint_task(const struct workspace *ws, const struct task *t, lint_list *findings,
+	       struct err *e);

@@ -54,13 +54,13 @@ bool advise_next(const struct workspace *ws, const char *project, size_t limit,
 	while (advice->suggestions.len < limit) {
 		const struct scheduled_task *next = agenda_take(agenda);
 
-		if (!next || task_urgency(next->node->task) > urgency)
+		if (!next || next->urgency > urgency)
 			break;
-		urgency = task_urgency(next->node->task);
+		urgency = next->urgency;
 		vec_push(ws->arena, &advice->suggestions, {next});
 	}
 	vec_each (waiting, &agenda->waiting)
-		advice->outranking += task_urgency(waiting->node->task) < urgency;
+		advice->outranking += waiting->urgency < urgency;
 
 	vec_each (source, &projects)
 		if (!add_lessons(ws, *source, advice, e))

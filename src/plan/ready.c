@@ -10,7 +10,8 @@ static bool is_hindered(const struct node *node)
 	return false;
 }
 
-int task_urgency(const struct task_summary *t)
+/* A priority that is unknown ranks as none does. */
+static int task_urgency(const struct task_summary *t)
 {
 	int rank = 0;
 
@@ -19,15 +20,24 @@ int task_urgency(const struct task_summary *t)
 	return rank;
 }
 
+static struct scheduled_task ranked_entry(const struct schedule *schedule, const struct node *node)
+{
+	struct scheduled_task entry = schedule_entry(schedule, node);
+
+	entry.urgency = task_urgency(node->task);
+	entry.seq = node->task->file.seq;
+	return entry;
+}
+
 static int compare_urgency(const void *x, const void *y)
 {
 	const struct scheduled_task *first = x;
 	const struct scheduled_task *second = y;
-	int order = task_urgency(first->node->task) - task_urgency(second->node->task);
+	int order = first->urgency - second->urgency;
 
 	if (!order && first->slack != second->slack)
 		return first->slack < second->slack ? -1 : 1;
-	order = order ? order : first->node->task->file.seq - second->node->task->file.seq;
+	order = order ? order : first->seq - second->seq;
 	return order ? order : (first->node > second->node) - (first->node < second->node);
 }
 
@@ -48,7 +58,7 @@ bool agenda_build(const struct workspace *ws, const char *project, unsigned stat
 
 		if (statuses & TASK_IN(node->task->file.status) && task_is_work(node->task) &&
 		    !str_equal(node->task->priority, "wont"))
-			vec_push(ws->arena, list, schedule_entry(&agenda->schedule, node));
+			vec_push(ws->arena, list, ranked_entry(&agenda->schedule, node));
 	}
 	vec_sort(&agenda->unhindered, compare_urgency);
 	vec_sort(&agenda->waiting, compare_urgency);

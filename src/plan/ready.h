@@ -21,6 +21,3 @@ bool agenda_build(const struct workspace *ws, const char *project, unsigned stat
 void agenda_report_faults(struct agenda *agenda);
 /* The next unhindered task that no run or engine is working on, or NULL. */
 const struct scheduled_task *agenda_take(struct agenda *agenda);
-
-/* The lowest is the most urgent. A priority that is unknown ranks as none does. */
-int task_urgency(const struct task_summary *t);

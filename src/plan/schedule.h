@@ -14,6 +14,8 @@ struct scheduled_task {
 	const struct node *node;
 	double points, early_start, early_finish, slack;
 	bool critical;
+	int urgency,
+		seq; /* set in an agenda, whose sort would otherwise visit each task many times */
 };
 
 typedef VEC(struct scheduled_task) scheduled_list;
