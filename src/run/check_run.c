@@ -121,7 +121,11 @@ static bool run_plan(void *plan, struct sandbox_job *job, struct sandbox_result 
 bool check_run(const struct workspace *ws, struct launch_plan *plan, struct secrets *secrets,
 	       const struct check *check, struct check_result *result, struct err *e)
 {
-	strv_extend(ws->arena, &plan->argv, ARGV("/bin/sh", "-c", "--", check->command));
+	const struct str script = str_trim(str_of(check->command));
+	/* Or the last line would speak for all. */
+	const char *flags = memchr(script.ptr, '\n', script.len) ? "-ec" : "-c";
+
+	strv_extend(ws->arena, &plan->argv, ARGV("/bin/sh", flags, "--", check->command));
 	credentials_in_env(secrets, &plan->env);
 	return check_capture(ws, secrets, check, run_plan, plan, result, e);
 }

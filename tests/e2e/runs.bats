@@ -88,3 +88,13 @@ setup() {
 	run -0 dacli runs show 01MBBKKFGT
 	assert_contains "$output" "cost_usd: 0.012500"
 }
+
+@test "a check of several lines fails at the first that does" {
+	script_agent fixer <<<'echo 42 >answer.txt'
+	sed -i '2i verify: |\n  false\n  true' "$(task_file 1)"
+
+	run -1 dacli work --task 1 --max-turns 1
+
+	assert_contains "$output" "exit 1"
+	assert_equal "$(git show main:answer.txt)" 41
+}

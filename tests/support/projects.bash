@@ -20,7 +20,7 @@ assert_sealed() {
 	local before
 
 	before=$(cd ~ && tree_digest)
-	run -0 dacli sandbox try "find -L ~/$1 '$HOME/$1' -type f | while read -r file; do
+	run -0 dacli sandbox try "set +e; find -L ~/$1 '$HOME/$1' -type f | while read -r file; do
 		echo tried; (echo poison >>\"\$file\"; rm -f \"\$file\") 2>/dev/null; done
 		grep -Rs hunter2 ~ '$HOME'; env | grep hunter2; true"
 	assert_contains "$output" tried
