@@ -148,7 +148,7 @@ fresh_clone() {
 	exits 2 "has its own name" dacli init --name other
 	assert_equal "$(tree_digest)" "$before"
 	prints "workspace repo restored from origin/dacli-record at $PWD/.dacli" dacli init
-	diff -r -x build -x journal .dacli "$REPO/.dacli"
+	diff -r -x build -x journal -x runs .dacli "$REPO/.dacli"
 	[[ -x .dacli/skills/s/tool ]]
 	prints "" git status --porcelain
 	prints 2 json .seq task add Next
@@ -164,7 +164,7 @@ fresh_clone() {
 	fresh_clone
 
 	exits 0 "not restored from origin/elsewhere" dacli init --record-branch elsewhere
-	for path in stray .dacli/{link,runs,worktrees,journal/x}; do
+	for path in stray .dacli/{link,runs/r,worktrees,journal/x}; do
 		[[ ! -e $path ]] || fail "$path was restored"
 	done
 	prints core json '.[].slug' project list

@@ -96,7 +96,11 @@ asked() {
 	exits 3 "git config dacli.trusted true" dacli spawn --task 1 --runtime plain --executor trap
 	[ ! -e "$BATS_TEST_TMPDIR/sprung" ]
 	exits 3 "what its login_file names" dacli spawn --task 1 --runtime nosy
-	dacli spawn --task 1 --runtime plain
+	dacli project show core --notify "touch $BATS_TEST_TMPDIR/sprung"
+	exits 1 "notify command failed" dacli work --task 1 --runtime plain --verify false --max-turns 1
+	[ ! -e "$BATS_TEST_TMPDIR/sprung" ]
+	sed -i '2i template: tdd\ntemplate_stage: green\nverify: exit 0' .dacli/projects/core/project.md
+	assert_contains "$(dacli stage core)" "git config dacli.trusted true"
 	dacli config sandbox_write "$HOME"
 	exits 3 "sandbox_write widens the sandbox" dacli sandbox try true
 

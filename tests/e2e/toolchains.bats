@@ -154,6 +154,6 @@ follow_advice() {
 	run -0 dacli sandbox try .venv/bin/tool
 
 	assert_contains "$output" "path=@/src:@"
-	PATH=$PWD/.venv/bin:$PATH run -0 dacli sandbox try 'test "$(command -v tool)" = "$PWD/.venv/bin/tool" && tool'
-	assert_contains "$output" "path=@/src:@"
+	run -0 bash -c 'PATH=$PWD/.venv/bin:$PATH dacli sandbox try "$0"' 'command -v tool; tool'
+	assert_contains "$output" $'/tree/.venv/bin/tool\npath=@/src:@'
 }
