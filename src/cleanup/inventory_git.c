@@ -145,9 +145,7 @@ static bool add_worktrees(struct survey *s, struct err *e)
 
 	if (!worktrees_read(&s->inv->repo, &all, e))
 		return false;
-	/* The first is the main checkout. */
-	for (size_t i = 1; i < all.len; i++) {
-		struct worktree *w = &all.items[i];
+	vec_each (w, &all) {
 		struct remnant r = {REMNANT_WORKTREE, w->path, w->head, .worktree = w};
 
 		if (!judge_worktree(s, &r, e))

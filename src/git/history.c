@@ -5,6 +5,8 @@
 #include "base/fs.h"
 #include "base/path.h"
 
+#define REPLACEMENTS "refs/replace"
+
 bool git_is_ancestor(const struct repo *repo, const char *part, const char *commit, bool *is,
 		     struct err *e)
 {
@@ -23,20 +25,35 @@ bool git_is_pushed(const struct repo *repo, const char *commit, bool *is, struct
 	return true;
 }
 
+static bool read_own_file(const struct repo *repo, const char *name, const char **text,
+			  struct err *e)
+{
+	struct str content = {0};
+	bool ok = fs_read_optional(repo->arena, path_join(repo->arena, repo->git_dir, name),
+				   PTRDIFF_MAX, &content, e);
+
+	*text = str_or(content.ptr, "");
+	return ok;
+}
+
 bool git_history_basis(const struct repo *repo, const char **basis, struct err *e)
 {
 	struct arena *a = repo->arena;
-	strv parts;
+	const char *shallow, *grafts, *packed;
+	strv parts = {0};
 
-	if (!git_lines(repo, ARGV("for-each-ref", "refs/replace"), &parts, e))
+	if (!read_own_file(repo, "shallow", &shallow, e) ||
+	    !read_own_file(repo, "info/grafts", &grafts, e) ||
+	    !read_own_file(repo, "packed-refs", &packed, e))
 		return false;
-	for (const char *const *name = ARGV("shallow", "info/grafts"); *name; name++) {
-		struct str text;
 
-		if (!fs_read_optional(a, path_join(a, repo->git_dir, *name), PTRDIFF_MAX, &text, e))
-			return false;
-		strv_push(a, &parts, str_or(text.ptr, ""));
-	}
+	/* Few repositories have any, and starting git is much of a quick command's time. */
+	bool may_replace = strstr(packed, REPLACEMENTS) ||
+			   fs_exists(path_join(a, repo->git_dir, REPLACEMENTS)) ||
+			   fs_exists(path_join(a, repo->git_dir, "reftable"));
+	if (may_replace && !git_lines(repo, ARGV("for-each-ref", REPLACEMENTS), &parts, e))
+		return false;
+	strv_extend(a, &parts, ARGV(shallow, grafts));
 	*basis = str_join(a, parts.items, "\n");
 	return true;
 }

@@ -16,9 +16,12 @@
 bool worktrees_read(const struct repo *repo, worktree_list *worktrees, struct err *e)
 {
 	struct worktree w = {0};
+	bool is_main = true;
 	strv fields;
 
 	*worktrees = (worktree_list){0};
+	if (!fs_exists(path_join(repo->arena, repo->git_dir, "worktrees")))
+		return true;
 	if (!git_fields(repo, &(struct git_call){ARGV("worktree", "list", "--porcelain", "-z")},
 			&fields, e))
 		return false;
@@ -31,7 +34,9 @@ bool worktrees_read(const struct repo *repo, worktree_list *worktrees, struct er
 		if (**field || !w.path)
 			continue;
 		w.is_broken = !fs_exists(path_join(repo->arena, w.path, ".git"));
-		vec_push(repo->arena, worktrees, w);
+		if (!is_main)
+			vec_push(repo->arena, worktrees, w);
+		is_main = false;
 		w = (struct worktree){0};
 	}
 	return true;

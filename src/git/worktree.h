@@ -22,6 +22,7 @@ struct worktree {
 
 typedef VEC(struct worktree) worktree_list;
 
+/* Without the main checkout. */
 bool worktrees_read(const struct repo *repo, worktree_list *worktrees, struct err *e);
 /* NULL if git has none at `path`. */
 bool worktree_find(const struct repo *repo, const char *path, const struct worktree **found,

@@ -263,6 +263,9 @@ remove | refs/dacli/runs/$superseded | a later run of its task has landed"
 	agrees
 	git reset -q --hard side~9
 	agrees
+	git replace --graft side~50
+	agrees
+	git replace -d "$(git replace -l)"
 	git reflog expire --expire=now --all
 	git gc -q --prune=now
 	agrees
