@@ -1,5 +1,7 @@
 #include "store/task.h"
 
+#include <math.h>
+
 #include "base/clock.h"
 #include "base/text.h"
 #include "store/value.h"
@@ -202,16 +204,27 @@ size_t criteria_ticked(const checkbox_list *criteria)
 	return ticked;
 }
 
+/* NaN unless it is one number, so that a slip such as a missing key is not read as 0. */
+static double point_of(const strv *points, const char *key)
+{
+	const char *text = str_or(value_map_get(points, key), "");
+	char *end;
+	double point = strtod(text, &end);
+
+	return end > text && !*end && isfinite(point) ? point : NAN;
+}
+
 bool task_estimate(const struct task *t, struct estimate *estimate)
 {
 	strv points = doc_map(&t->doc, "estimate");
+	const struct estimate read = {point_of(&points, "optimistic"),
+				      point_of(&points, "probable"),
+				      point_of(&points, "pessimistic")};
+	bool sized = 0 <= read.optimistic && read.optimistic <= read.probable &&
+		     read.probable <= read.pessimistic && read.pessimistic > 0;
 
-	*estimate = (struct estimate){
-		strtod(str_or(value_map_get(&points, "optimistic"), "0"), NULL),
-		strtod(str_or(value_map_get(&points, "probable"), "0"), NULL),
-		strtod(str_or(value_map_get(&points, "pessimistic"), "0"), NULL),
-	};
-	return estimate_expected(estimate) > 0;
+	*estimate = sized ? read : (struct estimate){0};
+	return sized;
 }
 
 double estimate_expected(const struct estimate *estimate)
@@ -267,18 +280,25 @@ void task_drop_criterion(struct task *t, const struct checkbox *criterion)
 	doc_replace(&t->doc, from, to + (text[to] == '\n'), "");
 }
 
+const char *log_line_split(const char *line, struct str *time)
+{
+	const char *start = line + strcspn(line, " \t");
+
+	start += strspn(start, " \t"); /* a formatter may pad a bullet */
+	*time = (struct str){start, strcspn(start, " \t")};
+
+	const char *entry = start + time->len + strspn(start + time->len, " \t");
+
+	return *entry ? entry : line;
+}
+
 strv task_log_entries(const struct task *t)
 {
 	strv lines = strv_split(t->doc.arena, doc_section(&t->doc, "Log"), '\n');
+	struct str time;
 
-	vec_each (line, &lines) {
-		struct str rest = str_of(*line);
-		struct str bullet;
-		struct str time;
-
-		if (str_next(&rest, ' ', &bullet) && str_next(&rest, ' ', &time) && rest.len)
-			*line = rest.ptr;
-	}
+	vec_each (line, &lines)
+		*line = log_line_split(*line, &time);
 	return lines;
 }
 

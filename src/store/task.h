@@ -97,7 +97,7 @@ struct estimate {
 	double optimistic, probable, pessimistic;
 };
 
-/* False when the task has none. */
+/* False when the task has none, or not three numbers in order. */
 bool task_estimate(const struct task *t, struct estimate *estimate);
 double estimate_expected(const struct estimate *estimate);
 
@@ -109,6 +109,8 @@ void task_reword_criterion(struct task *t, const struct checkbox *criterion, con
 /* Removes its own line, and leaves whatever is nested below it. */
 void task_drop_criterion(struct task *t, const struct checkbox *criterion);
 
+/* What follows the bullet and the time; or all of a line that has less. */
+const char *log_line_split(const char *line, struct str *time);
 /* The lines of the log, oldest first, without their bullets and times. */
 strv task_log_entries(const struct task *t);
 /* Adds one line to the log, whatever the arguments hold. */

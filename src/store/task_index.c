@@ -47,22 +47,25 @@ static void read_log(const struct task *t, struct task_summary *summary)
 	const char *started = NULL; /* the first claim since it was last completed */
 
 	vec_each (line, &lines) {
-		struct str rest = str_of(str_or(str_after(*line, "- "), str_after(*line, "* ")));
-		struct str time = rest;
+		struct str time;
 
-		str_next(&rest, ' ', &time);
-		const char *claimant = str_after(rest.ptr, "claimed by ");
+		if (!strchr("-*+", **line))
+			continue;
+
+		const char *entry = log_line_split(*line, &time);
+		const char *claimant = str_after(entry, "claimed by ");
+
 		if (claimant)
 			summary->claimant =
 				str_dup(a, (struct str){claimant, strcspn(claimant, " ")});
 		if (claimant && !started)
 			started = str_dup(a, time);
-		if (str_after(rest.ptr, "completed by ")) {
+		if (str_after(entry, "completed by ")) {
 			summary->completed = str_dup(a, time);
 			set_pace(&summary->facts, started, summary->completed);
 			started = NULL;
 		}
-		summary->facts.needed_help |= is_help(rest.ptr);
+		summary->facts.needed_help |= is_help(entry);
 	}
 }
 

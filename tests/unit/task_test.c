@@ -2,6 +2,7 @@
 #include "store/task.h"
 
 #include "fixture.h"
+#include "store/task_query.h"
 
 enum {
 	ROUNDS = 1000,
@@ -157,9 +158,47 @@ TEST(an_edit_touches_only_its_own_bytes)
 	}
 }
 
+static struct task task_of(const char *text)
+{
+	struct task t = {.file = {"core", .name = "001-t", .slug = "t"}};
+	struct err e;
+	struct doc d;
+
+	assert_true(doc_parse(a, "t.md", str_of(text), &d, &e));
+	task_adopt(&t, d);
+	return t;
+}
+
+TEST(an_estimate_with_a_slip_is_none)
+{
+	static const char *const ENDS[] = {", pessimistic: 4",	 "",
+					   ", pesimistic: 4",	 ", pessimistic: 1",
+					   ", pessimistic: inf", ", pessimistic: 4d"};
+
+	for (size_t i = 0; i < COUNT_OF(ENDS); i++) {
+		struct task t = task_of(str_format(
+			a, "---\nestimate: {optimistic: 1, probable: 2%s}\n---\n", ENDS[i]));
+		struct estimate estimate;
+
+		assert_int_equal(task_estimate(&t, &estimate), i == 0);
+	}
+}
+
+TEST(a_log_is_read_however_a_formatter_left_its_bullets)
+{
+	struct task t = task_of("---\n---\n## Log\n-   2027-01-02T10:00:00Z claimed by a-x\n"
+				"+ 2027-01-02T11:00:00Z completed by a-x\n");
+
+	assert_items(task_log_entries(&t), "claimed by a-x|completed by a-x");
+	assert_text(task_summarize(&t).claimant, "a-x");
+	assert_text(task_summarize(&t).completed, "2027-01-02T11:00:00Z");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(an_estimate_with_a_slip_is_none),
+		cmocka_unit_test(a_log_is_read_however_a_formatter_left_its_bullets),
 		cmocka_unit_test(a_saved_file_reads_like_a_clean_one_and_is_written_back_as_it_was),
 		cmocka_unit_test(an_edit_touches_only_its_own_bytes),
 	};
