@@ -20,6 +20,14 @@ const char *path_base(const char *path)
 	return slash ? slash + 1 : path;
 }
 
+const char *path_stem(struct arena *a, const char *path)
+{
+	const char *name = path_base(path);
+	const char *dot = strrchr(name, '.');
+
+	return dot ? str_dup(a, (struct str){name, (size_t)(dot - name)}) : name;
+}
+
 const char *path_dir(struct arena *a, const char *path)
 {
 	const char *slash = strrchr(path, '/');

@@ -5,6 +5,8 @@
 
 const char *path_join(struct arena *a, const char *dir, const char *name);
 const char *path_base(const char *path);
+/* The base name, without its last dot and what follows that. */
+const char *path_stem(struct arena *a, const char *path);
 const char *path_dir(struct arena *a, const char *path);
 /* Drops ".", ".." and repeated slashes. NULL if a relative path climbs out; "." if it is empty. */
 const char *path_clean(struct arena *a, const char *path);

@@ -1,4 +1,4 @@
-/* What doc.c shares with doc_edit.c. */
+/* What doc.c, doc_scan.c and doc_edit.c share. */
 #pragma once
 
 #include "store/doc.h"

@@ -78,8 +78,7 @@ static bool learn(const struct scan *scan, struct file *file)
 	if (fd < 0 && errno == ENOENT)
 		return false;
 	ws.arena = &scratch;
-	entry.name =
-		str_dup(&scratch, (struct str){file->name, strlen(file->name) - strlen(".md")});
+	entry.name = path_stem(&scratch, file->name);
 	if (!fd_read_file(&scratch, fd, file->name, DOC_MAX_BYTES, &text, &problem))
 		file->listed.stamp =
 			STAMP_UNTRUSTED; /* another user, or another moment, may succeed */

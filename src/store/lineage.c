@@ -26,8 +26,7 @@ static const char *spell_name(struct object object)
 {
 	struct arena *a = object.doc->arena;
 	strv parts = strv_split(a, object.path, '/');
-	const char *file = path_base(object.path);
-	const char *stem = str_dup(a, (struct str){file, strlen(file) - strlen(".md")});
+	const char *stem = path_stem(a, object.path);
 	const char *id = str_or(doc_get(object.doc, "id"), stem);
 
 	if (is_in_project(&parts, "tasks"))

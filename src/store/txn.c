@@ -79,12 +79,12 @@ static bool net_changes(const struct txn *txn, change_list *net, struct err *e)
 	vec_each (path, &txn->paths) {
 		struct change change = *(const struct change *)map_get(&txn->staged, *path);
 
-		if (!require_readable(&change, e) ||
-		    !image_read(txn->ws, change.path, &change.before, e))
+		if (!image_read(txn->ws, change.path, &change.before, e))
 			return false;
 		if (same_image(change.before, change.after))
 			continue;
-		if (!exposure_stamp(change.path, &change.after.content, e))
+		if (!exposure_stamp(change.path, &change.after.content, e) ||
+		    !require_readable(&change, e))
 			return false;
 		vec_push(a, net, change);
 	}

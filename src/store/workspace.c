@@ -98,7 +98,7 @@ bool workspace_names(const struct workspace *ws, const char *folder, strv *names
 	if (!fs_list(ws->arena, workspace_path(ws, "%s", folder), ".md", names, e))
 		return false;
 	vec_each (name, names)
-		*name = str_dup(ws->arena, (struct str){*name, strlen(*name) - strlen(".md")});
+		*name = path_stem(ws->arena, *name);
 	strv_sort(names);
 	return true;
 }

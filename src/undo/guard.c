@@ -198,7 +198,6 @@ static bool guard_file(const struct reversal *r, const struct change *change, st
 {
 	struct arena *a = r->ws->arena;
 	const char *path = change->path;
-	const char *name = path_base(path);
 
 	if (!is_removal(change))
 		return !path_matches("projects/*/*/**", path) ||
@@ -209,8 +208,7 @@ static bool guard_file(const struct reversal *r, const struct change *change, st
 	if (path_matches("projects/*/project.md", path))
 		return require_project_empty(r, path_dir(a, path), e);
 	return r->is_total || !path_matches("roles/*.md", path) ||
-	       role_require_unheld(r->ws,
-				   str_dup(a, (struct str){name, strlen(name) - strlen(".md")}), e);
+	       role_require_unheld(r->ws, path_stem(a, path), e);
 }
 
 bool reversal_guard(const struct reversal *r, struct err *e)

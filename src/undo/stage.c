@@ -104,10 +104,9 @@ static void add_version(struct arena *a, const char *path, struct image image,
 	if (!path_matches("projects/*/tasks/*/*.md", path) || !image_parse(a, image, &d))
 		return;
 
-	strv parts =
-		strv_split(a, str_dup(a, (struct str){path, strlen(path) - strlen(".md")}), '/');
+	strv parts = strv_split(a, path, '/');
 	int status = parts.len > NAME ? str_index(task_status_names, parts.items[STATUS]) : -1;
-	if (status < 0 || !task_file_parse(parts.items[NAME], &t.file))
+	if (status < 0 || !task_file_parse(path_stem(a, path), &t.file))
 		return;
 	t.file.project = parts.items[PROJECT];
 	t.file.status = (enum task_status)status;
@@ -164,14 +163,10 @@ bool reversal_stage(struct reversal *r, struct err *e)
 
 	vec_each (change, &r->files) {
 		enum record_kind kind = record_kind_of(r, change);
-		const char *name = path_base(change->path);
 
 		if (kind == RECORD_IDENTITY && !change->before.content.ptr &&
-		    str_ends(name, ".md")) {
-			if (!agent_retire(
-				    r->txn,
-				    str_dup(a, (struct str){name, strlen(name) - strlen(".md")}),
-				    e))
+		    str_ends(change->path, ".md")) {
+			if (!agent_retire(r->txn, path_stem(a, change->path), e))
 				return false;
 		} else if (kind == RECORD_IDENTITY) {
 			txn_put_image(r->txn, change->path, without_dead_token(r, change));
