@@ -6,6 +6,7 @@
 #include "git/branch.h"
 #include "git/files.h"
 #include "git/objects.h"
+#include "store/consent.h"
 #include "store/lock.h"
 
 const char *const record_local_folders[] = {"runs", "build", "worktrees", JOURNAL_DIR, NULL};
@@ -130,5 +131,6 @@ bool record_branch_restore(struct workspace *ws, const struct record_branch *rec
 		return false;
 	vec_each (file, &record->files)
 		(file->executable ? txn_put_executable : txn_put)(&txn, file->path, file->content);
+	txn_put(&txn, RESTORED_MARK, str_of(record->name));
 	return txn_commit(&txn, e);
 }
