@@ -55,11 +55,9 @@ static const char *next_in_loop(const struct job *job)
 }
 
 /* With the options that it was given. */
-static const char *next_in_engine(const struct job *job)
+static const char *engine_command(const struct job *job, bool approves, bool supervises)
 {
 	const struct launch_options *launch = &job->options->launch;
-	bool approves = job->ending == JOB_NEEDS_APPROVAL;
-	bool supervises = job->options->supervised && job->ending != JOB_UNCHECKED && !approves;
 	struct buf command = {job->task.doc.arena};
 
 	buf_printf(&command, "dacli %s %s",
@@ -87,8 +85,12 @@ static const char *next_in_engine(const struct job *job)
 		add_supervision(&command, launch);
 	else if (job->options->no_land && job->ending != JOB_VERIFIED)
 		buf_puts(&command, " --no-land");
-	buf_puts(&command, job->ending == JOB_UNCHECKED ? " --verify '<test command>'" : "");
 	return buf_text(&command);
+}
+
+static const char *work_with(const struct job *job, const char *option)
+{
+	return str_format(job->task.doc.arena, "%s %s", engine_command(job, false, false), option);
 }
 
 static const char *next_command(const struct job *job)
@@ -116,22 +118,35 @@ static const char *next_command(const struct job *job)
 	}
 	if (job_lands_apart(job) && job->ending != JOB_NEEDS_APPROVAL)
 		return next_in_loop(job);
-	return next_in_engine(job);
+	if (job->ending == JOB_UNCHECKED)
+		return work_with(job, "--verify '<test command>'");
+
+	bool approves = job->ending == JOB_NEEDS_APPROVAL;
+	return engine_command(job, approves, job->options->supervised && !approves);
+}
+
+/* Which --verify can replace, unlike the project's. */
+static bool failed_own_check(const struct job *job)
+{
+	const char *check = job->standard.task_check;
+
+	return (job->ending == JOB_FAILED || job->ending == JOB_STOPPED) && job->output && check &&
+	       !job_only_reads(job) &&
+	       strstr(job->reason, markdown_code(job->task.doc.arena, check));
 }
 
 /* The other way on from an ending that leaves the user a choice, or NULL. */
 static const char *alternative(const struct job *job)
 {
-	struct arena *a = job->task.doc.arena;
-	const char *ref = task_ref(&job->task);
-
 	if (job_lands_apart(job))
 		return NULL;
 	if (job->ending == JOB_NEEDS_APPROVAL)
-		return str_format(a, "dacli work --task %s --accept '<what must change>'%s", ref,
-				  job->options->no_land ? " --no-land" : "");
+		return work_with(job, "--accept '<what must change>'");
+	if (failed_own_check(job))
+		return work_with(job, "--verify '<test command>'");
 	if (job->ending == JOB_UNCHECKED && !task_lands_by_pr(&job->task, &job->project))
-		return str_format(a, "dacli merge --task %s --allow-unverified", ref);
+		return str_format(job->task.doc.arena, "dacli merge --task %s --allow-unverified",
+				  task_ref(&job->task));
 	return NULL;
 }
 

@@ -21,7 +21,7 @@ static bool reject(struct machine *m, const struct verdict *verdict)
 		m->job->output = verdict->output;
 		return machine_end(m, JOB_STOPPED,
 				   str_format(m->arena,
-					      "%s; install or activate that and test it with "
+					      "%s; provide or activate that and test it with "
 					      "`dacli sandbox try`, or give another --verify",
 					      verdict->summary));
 	}

@@ -30,10 +30,12 @@ static const char *missing_program(struct arena *a, const char *line)
 	return NULL;
 }
 
-static const char *missing_package(const char *line)
+/* A package, or a target of make or npm. */
+static const char *missing_part(const char *line)
 {
 	static const char *const STARTS[] = {"No module named ", "Cannot find module ",
-					     "Cannot find package "};
+					     "Cannot find package ", "No rule to make target ",
+					     "Missing script: "};
 
 	for (size_t i = 0; i < COUNT_OF(STARTS); i++)
 		if (strstr(line, STARTS[i]))
@@ -52,7 +54,8 @@ static const char *bare_name(struct arena *a, const char *text)
 
 static bool lacks_network(const char *output)
 {
-	static const char *const SIGNS[] = {"EAI_AGAIN", "Temporary failure in name resolution",
+	static const char *const SIGNS[] = {"EAI_AGAIN", "ENOTCACHED",
+					    "Temporary failure in name resolution",
 					    "Could not resolve host", "Network is unreachable"};
 
 	for (size_t i = 0; i < COUNT_OF(SIGNS); i++)
@@ -72,8 +75,8 @@ static const char *missing_name(struct arena *a, const struct check_result *fail
 	strv lines = strv_split(a, failed->excerpt, '\n');
 
 	vec_each (line, &lines) {
-		const char *name = bare_name(a, is_program ? missing_program(a, *line)
-							   : missing_package(*line));
+		const char *name =
+			bare_name(a, is_program ? missing_program(a, *line) : missing_part(*line));
 
 		if (name)
 			return name;

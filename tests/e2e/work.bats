@@ -386,6 +386,7 @@ setup() {
 
 	run -1 dacli work "Import it" --verify 'echo "No module named numpy after $$ ms"; false'
 	assert_contains "$output" 'for lack of `numpy`'
+	assert_contains "$output" "dacli work --task core/003 --verify '<test command>'"
 	run -1 dacli work "Mind a warning" --verify 'echo No module named numpy; ./check.sh' --max-turns 2
 	assert_contains "$output" "failed: after 2 turns"
 }
