@@ -153,6 +153,8 @@ fresh_clone() {
 	prints "" git status --porcelain
 	prints 2 json .seq task add Next
 	exits 1 "already a workspace" dacli init
+	dacli executor add lab --arg env
+	exits 3 "git config dacli.trusted true" dacli executor check lab
 }
 
 @test "only regular files of the workspace proper are restored" {
