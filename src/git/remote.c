@@ -145,9 +145,3 @@ bool remote_rebase(const struct repo *repo, struct branch *branch, struct err *e
 			       branch->name, branch->name, strv_summary(a, &conflicts));
 	return follow(repo, branch, rebased, e);
 }
-
-bool remote_take_in(const struct repo *repo, struct branch *branch, UNUSED struct person merger,
-		    struct err *e)
-{
-	return remote_rebase(repo, branch, e);
-}

@@ -24,5 +24,3 @@ bool remote_fast_forward(const struct repo *repo, struct branch *branch, const c
  * conflict, or if that does not build on a commit that the branch has named and still holds.
  */
 bool remote_rebase(const struct repo *repo, struct branch *branch, struct err *e);
-bool remote_take_in(const struct repo *repo, struct branch *branch, struct person merger,
-		    struct err *e);
