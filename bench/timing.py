@@ -48,6 +48,8 @@ def peak_mb(top: Path, *command: str) -> float:
     """Through GNU time, because a child of this interpreter would be charged for its memory."""
     timed = ["/usr/bin/time", "-f", "%M", *command]
     done = subprocess.run(timed, cwd=top, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    if done.returncode:
+        print(f"{' '.join(command[1:])} failed: {done.stderr.decode()}")
     return int(done.stderr.split()[-1]) / 1024
 
 
