@@ -42,6 +42,7 @@ endif()
 if(DACLI_FUZZ)
   # GCC defines this itself.
   add_compile_options(-fsanitize=fuzzer-no-link -D__SANITIZE_ADDRESS__)
+  add_compile_options(-fsanitize-coverage-ignorelist=${PROJECT_SOURCE_DIR}/tests/fuzz/unguided.txt)
 endif()
 if(DACLI_SANITIZE OR DACLI_FUZZ)
   add_compile_options(-g -fsanitize=address,undefined -fno-sanitize-recover=all
