@@ -12,14 +12,15 @@ def split(calls: str) -> list[str]:
 READS = split("""agent show a-root; agent tree; agents; blame dir0/file0.txt; burndown; calibrate;
 catchup --since 30m; completion bash; config; context TASK; contrib; critical-path --project core;
 doctor; estimate TASK; events pending; events tail; executor list; glossary --project core; history;
-lint --project core; lint TASK; logs RUN --tail 20; loop status; metrics; next --project core;
+lint; lint TASK; logs RUN --tail 20; loop status --project core; metrics; next --project core;
 overview; preflight --runtime instant --grant rw; project list; project show core; prompt list;
 prompt show git_workflow; proposals; queue list; replay RUN; risk list --project core; role list;
 role show builder; runs list; runs show RUN; runtime list; sandbox path /usr; search bacode;
 skill list; stage core; standup; status; taint external:; task list; task show TASK;
 task status TASK; team; team assign TASK; team route dir0/file0.txt; template list;
 template show tdd; threads; velocity; version; watch; wbs --project core; whoami; worktree list;
-branches prune --dry-run; cleanup --dry-run; events reconcile --dry-run; reconcile --dry-run""")
+branches prune --project core --dry-run; cleanup --project core --dry-run;
+events reconcile --project core --dry-run; reconcile --project core --dry-run""")
 
 # Made for real, in this order. Each pass brings the things that it changes.
 WRITES = split("""project add Other{n}; project rm other{n} --force;
