@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -46,11 +47,12 @@ def long_history(space: Synthetic, tasks: int) -> None:
     space.history(tasks)
     real_run(space.dacli.parent)
     stream = ["reset refs/heads/main\nfrom refs/heads/main^0\n"]
+    start = int(time.time()) - tasks * 10
     for number in range(tasks * 10):
         message = f"Change\n\nDacli-Agent: a-{number % 500}\nDacli-Task: {number // 10 + 1:03}-x\n"
         stream.append(
             "commit refs/heads/main\n"
-            f"committer b <b@example.invalid> {space.clock + number} +0000\n"
+            f"committer b <b@example.invalid> {start + number} +0000\n"
             f"data {len(message)}\n{message}"
             f"M 644 inline dir1/file{10 + number % 10}.txt\ndata <<END\n{number}\nEND\n"
         )
