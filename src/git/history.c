@@ -96,6 +96,11 @@ static void take_facts(void *context, struct str bytes)
 	buf_add(&v->record, bytes);
 }
 
+static struct str as_input(struct arena *a, const strv *revisions)
+{
+	return str_of(str_format(a, "%s\n", str_join(a, revisions->items, "\n")));
+}
+
 bool git_visit_commits(const struct repo *repo, const char *const *options, const strv *revisions,
 		       commit_visitor *visit, void *context, struct err *e)
 {
@@ -108,10 +113,8 @@ bool git_visit_commits(const struct repo *repo, const char *const *options, cons
 	strv_extend(a, &args, ARGV("rev-list", "--no-commit-header", "--date=raw", FACTS_FORMAT));
 	strv_extend(a, &args, options);
 	strv_push(a, &args, "--stdin");
-
-	const char *input = str_format(a, "%s\n", str_join(a, revisions->items, "\n"));
-	return git_stream(repo, &(struct git_call){args.items, .input = str_of(input)}, take_facts,
-			  &v, e);
+	return git_stream(repo, &(struct git_call){args.items, .input = as_input(a, revisions)},
+			  take_facts, &v, e);
 }
 
 bool git_bodies_with(const struct repo *repo, const char *const *revisions, const char *text,
@@ -170,18 +173,37 @@ bool git_file_log(const struct repo *repo, const char *file, strv *lines, struct
 	       (!is_tracked || git_fields(repo, &log, lines, e));
 }
 
-bool git_paths_ever(const struct repo *repo, const char *branch, const char *cwd,
+bool git_tips(const struct repo *repo, const char *branch, strv *tips, struct err *e)
+{
+	if (!git_lines(repo,
+		       branch ? ARGV("rev-parse", str_format(repo->arena, "--glob=*/%s", branch))
+			      : ARGV("rev-parse", "--branches", "--remotes", "--tags"),
+		       tips, e))
+		return false;
+	strv_sort(tips);
+	return true;
+}
+
+strv git_revisions_beyond(struct arena *a, const strv *tips, const strv *others)
+{
+	strv revisions = {0};
+
+	vec_each (tip, tips)
+		if (!strv_has_sorted(others, *tip))
+			strv_push(a, &revisions, *tip);
+	for (size_t i = 0; revisions.len && i < others->len; i++)
+		strv_push(a, &revisions, str_format(a, "^%s", others->items[i]));
+	return revisions;
+}
+
+bool git_paths_ever(const struct repo *repo, const strv *revisions, const char *cwd,
 		    const char *folder, strv *paths, struct err *e)
 {
-	struct arena *a = repo->arena;
-	strv args = {0};
+	const struct git_call call = {ARGV("log", "-z", "--format=", "--name-only", "--no-renames",
+					   "--full-history", "--root", "--no-show-signature",
+					   "--stdin", "--", folder),
+				      cwd, .input = as_input(repo->arena, revisions)};
 
-	strv_extend(a, &args,
-		    ARGV("log", "-z", "--format=", "--name-only", "--no-renames", "--full-history",
-			 "--root", "--no-show-signature"));
-	strv_extend(a, &args,
-		    branch ? ARGV(str_format(a, "--glob=*/%s", branch))
-			   : ARGV("--branches", "--remotes", "--tags"));
-	strv_extend(a, &args, ARGV("--", folder));
-	return git_fields(repo, &(struct git_call){args.items, cwd}, paths, e);
+	*paths = (strv){0};
+	return !revisions->len || git_fields(repo, &call, paths, e);
 }

@@ -43,9 +43,10 @@ bool git_trailer_values(const struct repo *repo, const char *from, const char *t
 bool git_commits_touching(const struct repo *repo, const strv *paths, strv *commits, struct err *e);
 /* "<short id> <date> <subject>" of the last ten commits to a file; none if it is untracked. */
 bool git_file_log(const struct repo *repo, const char *file, strv *lines, struct err *e);
-/*
- * Every path below `folder`, which is relative to `cwd`, that any branch or tag has ever held; or
- * only those of `branch`, here and on the remotes. Walks all of their history.
- */
-bool git_paths_ever(const struct repo *repo, const char *branch, const char *cwd,
+/* Of every branch and tag; or only of `branch`, here and on the remotes. Sorted. */
+bool git_tips(const struct repo *repo, const char *branch, strv *tips, struct err *e);
+/* The revisions for what `tips` have and `others` have not. Both are sorted. */
+strv git_revisions_beyond(struct arena *a, const strv *tips, const strv *others);
+/* Every path below `folder`, which is relative to `cwd`, that any of `revisions` changes. */
+bool git_paths_ever(const struct repo *repo, const strv *revisions, const char *cwd,
 		    const char *folder, strv *paths, struct err *e);

@@ -126,19 +126,6 @@ static const char *unless_empty(const char *text)
 	return *text ? text : NULL;
 }
 
-/* The revisions for what `tips` have and `others` have not. Both are sorted. */
-static strv beyond(struct arena *a, const strv *tips, const strv *others)
-{
-	strv revisions = {0};
-
-	vec_each (tip, tips)
-		if (!strv_has_sorted(others, *tip))
-			strv_push(a, &revisions, *tip);
-	for (size_t i = 0; revisions.len && i < others->len; i++)
-		strv_push(a, &revisions, str_format(a, "^%s", others->items[i]));
-	return revisions;
-}
-
 static void note_commit(void *context, const struct commit_facts *facts)
 {
 	struct map *set = context;
@@ -175,11 +162,11 @@ bool authors_of_history(const struct workspace *ws, const struct repo *repo, con
 
 	strv memo = memo_read(ws, MEMO, basis);
 	strv known = strv_split(r.arena, memo.len ? memo.items[0] : "", ' ');
-	strv dropped = beyond(r.arena, &known, &sorted);
+	strv dropped = git_revisions_beyond(r.arena, &known, &sorted);
 	if (!git_visit_commits(repo, NULL, &dropped, note_commit, &changed, &pruned))
 		memo = known = (strv){0};
 
-	strv added = beyond(r.arena, &sorted, &known);
+	strv added = git_revisions_beyond(r.arena, &sorted, &known);
 	if (!git_visit_commits(repo, NULL, &added, add_commit, &r, e))
 		return false;
 

@@ -25,49 +25,91 @@ static int highest_among(const strv *paths)
 	return highest;
 }
 
-/* An ignored workspace is only ever on its record branch, which spares a walk of all history. */
-static bool ask_git(const struct workspace *ws, const char *project, const char *record,
-		    int *highest, struct err *e)
-{
-	struct arena *a = ws->arena;
-	struct err no_repo;
+/* What history said when it was last asked. */
+struct memo {
+	int64_t refs; /* their stamp */
+	const char *basis;
+	strv tips;
+	int highest;
+};
+
+struct question {
 	struct repo repo;
+	const char *cwd, *folder;
+};
+
+static bool highest_beyond(const struct question *q, const strv *tips, const strv *others,
+			   int *highest, struct err *e)
+{
+	strv revisions = git_revisions_beyond(q->repo.arena, tips, others);
 	strv paths;
 
-	*highest = 0;
-	if (!repo_open(a, ws->root, &repo, &no_repo))
-		return true;
-	/* A record branch has the workspace at its top, wherever that is in the checkout. */
-	if (!git_paths_ever(&repo, record, record ? NULL : ws->root,
-			    str_format(a, WORKSPACE_DIR "/projects/%s/tasks", project), &paths, e))
+	if (!git_paths_ever(&q->repo, &revisions, q->cwd, q->folder, &paths, e))
 		return false;
 	*highest = highest_among(&paths);
 	return true;
 }
 
-/* Remembered for as long as no ref moves. */
+/* An ignored workspace is only ever on its record branch, which spares a walk of all history. */
+static bool update(const struct workspace *ws, const char *project, const char *record,
+		   struct memo *memo, struct err *e)
+{
+	struct arena *a = ws->arena;
+	/* A record branch has the workspace at its top, wherever that is in the checkout. */
+	struct question q = {.cwd = record ? NULL : ws->root,
+			     .folder = str_format(a, WORKSPACE_DIR "/projects/%s/tasks", project)};
+	struct memo old = *memo;
+	struct err absent;
+	int dropped = 0;
+
+	*memo = (struct memo){0};
+	if (!repo_open(a, ws->root, &q.repo, &absent))
+		return true;
+	if (!git_history_basis(&q.repo, &memo->basis, e) ||
+	    !git_tips(&q.repo, record, &memo->tips, e))
+		return false;
+	/* It still holds unless the commits that have gone since had its highest number. */
+	if (!str_equal(old.basis, memo->basis) ||
+	    !highest_beyond(&q, &old.tips, &memo->tips, &dropped, &absent) ||
+	    (dropped && dropped >= old.highest))
+		old = (struct memo){0};
+	if (!highest_beyond(&q, &memo->tips, &old.tips, &memo->highest, e))
+		return false;
+	memo->highest = MAX(memo->highest, old.highest);
+	return true;
+}
+
+/* Git is not asked while no ref moves, and then only about the commits that have come or gone. */
 static bool highest_in_history(const struct workspace *ws, const char *project, int *highest,
 			       struct err *e)
 {
 	static const struct collection HISTORY = {
-		"history", "CREATE TABLE memo(question PRIMARY KEY,refs,highest)"};
+		"history", "CREATE TABLE memo(question PRIMARY KEY,refs,highest,basis,tips)"};
+	struct arena *a = ws->arena;
 	const char *record = config_text(ws, CONFIG_RECORD_BRANCH);
-	const char *question = path_join(ws->arena, project, str_or(record, ""));
-	int64_t refs = (int64_t)refs_stamp(ws->arena, ws->root);
+	const char *question = path_join(a, project, str_or(record, ""));
+	uint64_t refs = refs_stamp(a, ws->root);
 	struct index *ix = index_of(ws, &HISTORY);
+	struct memo memo = {0};
 
-	*highest = -1;
-	while (refs != STAMP_UNTRUSTED && index_attempt(ix))
-		*highest =
-			(int)sql_run(ix, "SELECT highest+1 FROM memo WHERE question=? AND refs=?",
-				     "tl", question, refs) -
-			1;
-	if (*highest >= 0)
-		return true;
-	if (!ask_git(ws, project, record, highest, e))
+	while (index_attempt(ix)) {
+		struct query q =
+			sql_query(ix, "SELECT refs,basis,tips,highest FROM memo WHERE question=?",
+				  "t", question);
+
+		memo = sql_next(&q) ? (struct memo){sql_int(&q, 0), sql_text(&q, 1, a),
+						    strv_split(a, sql_text(&q, 2, a), ' '),
+						    (int)sql_int(&q, 3)}
+				    : (struct memo){0};
+	}
+
+	bool is_current = stamp_proves_same((uint64_t)memo.refs, refs);
+	if (!is_current && !update(ws, project, record, &memo, e))
 		return false;
-	while (refs != STAMP_UNTRUSTED && index_attempt(ix))
-		sql_run(ix, "REPLACE INTO memo VALUES(?,?,?)", "tli", question, refs, *highest);
+	while (!is_current && !ws->dry_run && index_attempt(ix))
+		sql_run(ix, "REPLACE INTO memo VALUES(?,?,?,?,?)", "tlitt", question, (int64_t)refs,
+			memo.highest, memo.basis, str_join(a, memo.tips.items, " "));
+	*highest = memo.highest;
 	return true;
 }
 

@@ -234,3 +234,26 @@ completed by a-root"
 	dacli task add 4242
 	exits 4 "there is no task '4242'; see" dacli task show 4242
 }
+
+@test "a task's number follows those in commits that have come and gone" {
+	next_is() {
+		dacli task add "Try $1"
+		assert_equal "$(basename "$(find .dacli/projects -name "*-try-$1.md")")" "$2-try-$1.md"
+	}
+	elsewhere() {
+		git switch -qc "$1"
+		put "projects/core/tasks/open/$1.md" <<<"# Elsewhere"
+		git add -f ".dacli/projects/core/tasks/open/$1.md"
+		git commit -qm Elsewhere
+		git switch -q main
+	}
+	dacli config record_branch --unset
+	next_is a 001
+	elsewhere 020-low
+	elsewhere 050-high
+	next_is b 051
+	rm .dacli/projects/core/tasks/open/051-*
+	commit_file more work
+	git branch -qD 050-high
+	next_is c 021
+}
