@@ -253,7 +253,7 @@ completed by a-root"
 	elsewhere 050-high
 	next_is b 051
 	rm .dacli/projects/core/tasks/open/051-*
-	commit_file more work
+	git commit -qm More --allow-empty
 	git branch -qD 050-high
 	next_is c 021
 }
