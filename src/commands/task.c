@@ -1,5 +1,7 @@
+#include "commands/launch_options.h"
 #include "commands/task_result.h"
 #include "flow/standing.h"
+#include "land/finish.h"
 #include "land/tick.h"
 #include "plan/proposal.h"
 #include "plan/task_create.h"
@@ -101,7 +103,7 @@ struct task_args {
 	struct task *task;
 	struct tick_request tick;
 	const char *by, *reason;
-	bool all, allow_unverified;
+	bool all, allow_unverified, cooperative;
 };
 
 /* On stderr, since stdout is the file. */
@@ -233,9 +235,11 @@ COMMAND(check) = {
 static bool run_done(struct ctx *c, void *parsed, struct err *e)
 {
 	const struct task_args *args = parsed;
+	auto_runner struct runner runner = runner_for(c);
 	const char *proposal;
 
-	return task_finish(c->ws, c->actor, args->task, args->allow_unverified, &proposal, e) &&
+	runner.cooperative = args->cooperative;
+	return task_finish(&runner, args->task, args->allow_unverified, &proposal, e) &&
 	       describe_task_change(c, args->task, proposal);
 }
 
@@ -244,11 +248,14 @@ COMMAND(done) = {
 	.summary = "Close a task whose criteria are ticked, or propose to",
 	.example = "dacli task done 1",
 	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS | HAS_DRY_RUN,
-	UNDOABLE("Closes a task"),
+	UNDOABLE("Closes a task, after running its check on trunk if it is an aggregate"),
 	.gate = "Anyone but the task's owner leaves an event for `sync`",
 	OPTIONS(struct task_args, TASK_ARG(struct task_args),
 		OPT_FLAG(struct task_args, allow_unverified, "allow-unverified",
-			 "Close one that has no criteria")),
+			 "Close one that has no criteria"),
+		OPT_FLAG(struct task_args, cooperative, "cooperative",
+			 "Without a sandbox, run an aggregate's check unconfined",
+			 .privileged = true)),
 	.run = run_done,
 	.view = CHANGED_OR_PROPOSED(" is done"),
 };

@@ -13,7 +13,7 @@ const struct tool tools[] = {
 	{"list_tasks", "task list", "project status", .prints_json = true},
 	{"claim_task", "task claim", "ref"},
 	{"check_task", "task check", "ref n all", .harmless = true},
-	{"finish_task", "task done", "ref"},
+	{"finish_task", "task done", "ref", .waits = true},
 	{"block_task", "task block", "ref by why"},
 	{"add_note", "note add",
 	 "kind title project about body severity rejected because scope origin"},

@@ -13,7 +13,7 @@ struct tool {
 	const char *offers;
 	const char *summary; /* where the command's own promises more than is offered */
 	bool prints_json;
-	bool waits;    /* it may take long, though it executes nothing */
+	bool waits;    /* it may take long, though it is not open-ended */
 	bool harmless; /* what `undo` cannot reverse is only a record, or is not offered */
 };
 

@@ -147,7 +147,6 @@ bool task_decompose(struct workspace *ws, const struct regrouping *r, struct err
 
 	checkbox_list criteria = task_criteria(parent);
 	struct datum *rows = put_array(r->plan, "children");
-	bool check_is_kept = !doc_get(&parent->doc, "verify");
 	vec_each (criterion, &criteria) {
 		const char *text = criterion_whole(parent, criterion);
 		struct task child = {.file = {parent->file.project, .seq = seq++},
@@ -168,14 +167,7 @@ bool task_decompose(struct workspace *ws, const struct regrouping *r, struct err
 		task_save(&txn, &child);
 		describe_child(&child, &draft, push_object(rows));
 		strv_push(a, &ids, child.id);
-		check_is_kept |= draft.verify != NULL;
 	}
-	if (!check_is_kept)
-		report_warning(
-			ws->report,
-			"no child gets the check of %s, and nothing runs an aggregate's; give "
-			"it to the last to land, with `dacli task edit <ref> --verify`",
-			parent->file.name);
 	strv_extend(a, &inherited, ids.items);
 	doc_set_list(&parent->doc, "depends_on", inherited.items);
 	return regrouping_commit(&txn, r, "decompose", &ids, e);

@@ -1,6 +1,5 @@
 #include "plan/task_status.h"
 
-#include "plan/aggregate.h"
 #include "plan/ownership.h"
 #include "plan/proposal.h"
 #include "plan/slice.h"
@@ -69,48 +68,6 @@ bool task_claim(struct workspace *ws, const struct actor *actor, struct task *t,
 	} else {
 		*proposal = propose_claim(&txn, actor, t);
 	}
-	return txn_commit(&txn, e);
-}
-
-static bool require_criteria_met(const struct task *t, bool allow_unverified, struct err *e)
-{
-	checkbox_list criteria = task_criteria(t);
-
-	vec_each (criterion, &criteria)
-		if (!criterion->ticked)
-			return err_set(
-				e, ERR_REFUSED,
-				"%s has %zu of %zu criteria open, first '%s'; once it holds, run "
-				"`dacli task check %s --n %td`",
-				t->file.name, criteria.len - criteria_ticked(&criteria),
-				criteria.len, criterion->text, task_ref(t),
-				criterion - criteria.items + 1);
-	return criteria.len || allow_unverified ||
-	       err_set(e, ERR_REFUSED, "%s has no criteria; add some, or pass --allow-unverified",
-		       t->file.name);
-}
-
-bool task_finish(struct workspace *ws, const struct actor *actor, struct task *t,
-		 bool allow_unverified, const char **proposal, struct err *e)
-{
-	auto_txn struct txn txn = {0};
-
-	*proposal = NULL;
-	if (!task_begin(ws, &txn, t, e))
-		return false;
-	if (t->file.status == TASK_DONE)
-		return true;
-	if (!actor_may_change(actor, task_owner(t))) {
-		*proposal = propose_done(&txn, actor, t);
-		return txn_commit(&txn, e);
-	}
-	if (!aggregate_settle(ws, t, e) || !slices_require_delivered(ws, t, e) ||
-	    !require_criteria_met(t, allow_unverified || task_is_milestone(t), e))
-		return false;
-	if (!task_criteria(t).len && !task_is_milestone(t))
-		task_log(t, "closed with NO acceptance criteria");
-	task_apply_completion(t, actor->id, "");
-	task_save(&txn, t);
 	return txn_commit(&txn, e);
 }
 

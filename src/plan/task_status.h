@@ -7,8 +7,6 @@
 /* A caller who may not change the task proposes: `*proposal` is that event's id, or else NULL. */
 bool task_claim(struct workspace *ws, const struct actor *actor, struct task *t,
 		const char **proposal, struct err *e);
-bool task_finish(struct workspace *ws, const struct actor *actor, struct task *t,
-		 bool allow_unverified, const char **proposal, struct err *e);
 /* `by` is the task that is in the way. It and `why` may be NULL. */
 bool task_block(struct workspace *ws, const struct actor *actor, struct task *t,
 		const struct task *by, const char *why, const char **proposal, struct err *e);

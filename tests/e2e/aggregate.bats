@@ -91,7 +91,11 @@ apply() {
 		dacli task check "$n" --all --verify true
 		dacli task "done" "$n"
 	done
+	exits 1 "fails on main" dacli task "done" 2
+	prints open task_field 2 status
+	dacli work "Fix the answer" --verify ./check.sh
 	prints '["done",3]' json '[.status, .acceptance_done]' task "done" 2
+	grep -q "\"commit_sha\":\"$(git rev-parse main)" "$(task_file 2)"
 }
 
 @test "a child never claims more than its parent may" {
@@ -113,7 +117,6 @@ apply() {
 	prints "criterion 1" json '.[] | select(.term == "some").where' lint
 	prints '["It reads some pages","It writes --force or not"]' \
 		json '[.children[].title]' task decompose 1 --dry-run
-	exits 0 "no child gets the check" dacli task decompose 1 --dry-run
 
 	dacli task edit 1 --n 2 --text "It saves"
 	dacli task edit 1 --n 1 --drop
