@@ -17,6 +17,18 @@ static void renumber(struct ward *ward, struct patient *p, int seq)
 	problem_add(a, ward->fixed, "renumbered", "%s to %s", old_name, patient_name(p));
 }
 
+/* By a task of another project, whose branch would then pass to this one. */
+static bool is_name_taken(const struct ward *ward, int seq, const char *slug)
+{
+	for (size_t i = 0; i < ward->patients.len; i++) {
+		const struct task_file *file = &ward->patients.items[i]->task.file;
+
+		if (file->seq == seq && str_equal(file->slug, slug))
+			return true;
+	}
+	return false;
+}
+
 /* The oldest keeps the number, so every clone that repairs the same merge makes the same choice. */
 static bool renumber_younger(struct ward *ward, bool *any, struct err *e)
 {
@@ -39,6 +51,8 @@ static bool renumber_younger(struct ward *ward, bool *any, struct err *e)
 		}
 		if (!next && !task_next_seq(ward->ws, p->found.project, &next, e))
 			return false;
+		while (is_name_taken(ward, next, p->found.slug))
+			next++;
 		renumber(ward, p, next++);
 		*any = true;
 	}

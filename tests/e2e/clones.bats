@@ -108,6 +108,27 @@ assert_references_hold() {
 	git rev-parse --verify dacli/002-parse-dates
 }
 
+@test "renumbering takes no branch from a namesake in another project, and strands none" {
+	new_workspace
+	put_task 001-first <<<"# First"
+	put_task 001-same <<<"# Same"
+	dacli project add Web
+	put projects/web/tasks/open/001-same.md "id: t-3" <<<"# Same"
+	put projects/web/tasks/open/002-same.md "id: t-4" <<<"# Same"
+	git branch dacli/001-same
+	mkdir -p .dacli/runs/01MBBKKFAAXQ7QC0JWWNBRRNCJ
+	echo "task: t-3" >.dacli/runs/01MBBKKFAAXQ7QC0JWWNBRRNCJ/invocation.txt
+	run -0 dacli doctor --fix
+	assert_contains "$output" "core/001-same to core/003-same"
+	prints dacli/001-same git branch --list --format='%(refname:short)' 'dacli/*'
+
+	dacli undo
+	git branch dacli/web/001-same
+	run -0 dacli doctor --fix
+	assert_contains "$output" "branch dacli/web/001-same to dacli/001-same"
+	prints $'dacli/001-same\ndacli/003-same' git branch --list --format='%(refname:short)' 'dacli/*'
+}
+
 @test "a branch in the way stops the repair before it changes anything" {
 	two_clones
 	diverge "Parse dates" "Print receipts"
