@@ -79,19 +79,31 @@ static bool parse(struct arena *a, const json_t *policy, struct profile *p, stru
 	       read_number(policy, "budgets", "window", NS_PER_S, &p->window_s, e);
 }
 
+/* *policy is NULL unless the file holds an object. */
+static bool read_policy(const struct workspace *ws, const char *path, json_t **policy, bool *exists,
+			struct err *e)
+{
+	struct str text;
+
+	if (!fs_read_optional(ws->arena, path, POLICY_MAX_BYTES, &text, e))
+		return false;
+	*exists = text.ptr;
+	*policy = js_parse_object(str_trim(str_without_bom(text)));
+	return true;
+}
+
 bool profile_load(const struct workspace *ws, const char *project, struct profile *profile,
 		  struct err *e)
 {
 	const char *path = workspace_path(ws, "%s", path_of(ws, project));
-	struct str text;
+	json_auto_t *policy = NULL;
+	bool exists;
 
 	*profile = (struct profile){0};
-	if (!fs_read_optional(ws->arena, path, POLICY_MAX_BYTES, &text, e))
-		return false;
-
-	json_auto_t *policy = js_parse_object(str_trim(str_without_bom(text)));
-	return !text.ptr || parse(ws->arena, policy, profile, e) ||
-	       err_set(e, ERR_REFUSED, "%s is damaged (%s); mend it, or delete it", path, e->text);
+	return read_policy(ws, path, &policy, &exists, e) &&
+	       (!exists || parse(ws->arena, policy, profile, e) ||
+		err_set(e, ERR_REFUSED, "%s is damaged (%s); mend it, or delete it", path,
+			e->text));
 }
 
 void profile_apply(const struct profile *profile, struct loop_settings *settings)
@@ -140,13 +152,24 @@ void profile_describe(const struct profile *profile, const struct project *proje
 	put_text(put_object(policy, "provenance"), "source", "dacli start");
 }
 
+/* Keys that dacli does not know stay as they are. */
 bool profile_save(struct workspace *ws, const char *project, const struct datum *policy,
 		  struct err *e)
 {
+	const char *path = path_of(ws, project);
+	json_auto_t *ours = js_parse_object(str_of(datum_json(ws->arena, policy)));
+	struct datum *merged = datum_object(ws->arena);
+	json_auto_t *saved = NULL;
 	auto_txn struct txn txn = {0};
+	bool exists;
 
-	if (!txn_begin(ws, &txn, e))
+	if (!txn_begin(ws, &txn, e) ||
+	    !read_policy(ws, workspace_path(ws, "%s", path), &saved, &exists, e))
 		return false;
-	txn_put(&txn, path_of(ws, project), str_of(datum_json_indented(ws->arena, policy)));
+	/* The one key that `policy` leaves out when it has no value. */
+	json_object_del(json_object_get(saved, "landing"), "base");
+	json_object_update_recursive(saved, ours);
+	js_copy_members(ws->arena, saved ? saved : ours, merged);
+	txn_put(&txn, path, str_of(datum_json_indented(ws->arena, merged)));
 	return txn_commit(&txn, e);
 }

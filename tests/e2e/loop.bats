@@ -254,7 +254,10 @@ count_tokens() {
 	assert_equal "$(dacli start --profile wave --json |
 		jq -c '[.policy.scheduling.width, .policy.budgets.window, (.tasks | length)]')" \
 		"[3,86400000000000,2]"
+	saved=$(jq '.mine = [1] | .budgets.why = "thrift"' .dacli/profiles/core.json)
+	echo "$saved" >.dacli/profiles/core.json
 	dacli start --profile task --configure
+	prints '[[1],"thrift",1]' jq -c '[.mine, .budgets.why, .scheduling.width]' .dacli/profiles/core.json
 	assert_contains "$(dacli loop --advise)" "touch first"
 	assert_equal "$(run_count)" 0
 
