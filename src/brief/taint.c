@@ -4,8 +4,7 @@
 #include "plan/mailbox.h"
 #include "store/clearance.h"
 #include "store/event_query.h"
-#include "store/lineage_query.h"
-#include "store/note.h"
+
 #include "store/task_finder.h"
 
 struct node {
@@ -43,7 +42,8 @@ static bool walk(const struct workspace *ws, const char *origin, const char *nam
 		struct node *object = node_named(&nodes, edge->object);
 		const char *declared = str_after(edge->source, ORIGIN_SOURCE);
 
-		object->reached.path = str_or(edge->path, object->reached.path);
+		if (edge->facts)
+			object->reached.facts = edge->facts;
 		vec_push(a, &source->derived, object);
 		if (!source->visited && (origin ? declared && strcasestr(declared, origin)
 						: str_equal(edge->source, name))) {
@@ -73,7 +73,9 @@ bool taint_walk(const struct workspace *ws, const char *origin, reached_list *re
 	return walk(ws, origin, NULL, reached, e);
 }
 
-bool taint_load(const struct workspace *ws, const char *path, struct object *object, struct err *e)
+/* Skills are written for a YAML reader, so this suits any object. */
+static bool taint_load(const struct workspace *ws, const char *path, struct object *object,
+		       struct err *e)
 {
 	doc_loader *load = str_after(path, "skills/") ? doc_load_wrapped : doc_load;
 	struct doc *d = arena_new(ws->arena, struct doc);
@@ -82,54 +84,60 @@ bool taint_load(const struct workspace *ws, const char *path, struct object *obj
 	return load(ws->arena, workspace_path(ws, "%s", path), d, e);
 }
 
-static void add_task(struct arena *a, struct radius *radius, const char *id)
+static void add_once(struct arena *a, strv *list, struct map *seen, const char *item)
 {
-	radius->seen.arena = a;
-	if (!(*map_counter(&radius->seen, id))++)
-		strv_push(a, &radius->tasks, id);
+	seen->arena = a;
+	if (!(*map_counter(seen, item))++)
+		strv_push(a, list, item);
 }
 
-static void add_pending_event(const struct workspace *ws, struct radius *radius,
-			      struct object object)
+static bool add_if_pending(const struct workspace *ws, struct radius *radius, const char *path,
+			   struct err *e)
 {
 	struct task_finder finder = task_finder_for(ws);
-	struct event event = {.path = object.path};
-	struct err unreadable;
-	int dismissals = 0;
+	event_list events = {0};
 
-	if (!event_parse(object.doc, &event, &unreadable) || !event.pending)
-		return;
-	events_count(ws, &(struct event_filter){.kind = "dismissal", .about = event.id},
-		     &dismissals, &unreadable);
-	if (dismissals)
-		return;
+	if (!radius->pending.arena &&
+	    !events_outline(ws, &(struct event_filter){.pending = true}, &events, e))
+		return false;
+	radius->pending.arena = ws->arena;
+	vec_each (event, &events)
+		map_put(&radius->pending, event->path, event);
 
-	const struct task *t = task_finder_get(&finder, event.about);
-	const char *project = event_project(ws, &event, t ? &t->file : NULL);
+	struct event *event = map_get(&radius->pending, path);
+	if (!event || !event_fill_in(ws, event) || !event->pending)
+		return true;
+
+	const struct task *t = task_finder_get(&finder, event->about);
+	const char *project = event_project(ws, event, t ? &t->file : NULL);
 
 	if (t)
-		add_task(ws->arena, radius, t->id);
-	if (!str_equal(event.kind, "finding"))
-		return;
+		add_once(ws->arena, &radius->tasks, &radius->seen_tasks, t->id);
+	if (!str_equal(event->kind, "finding"))
+		return true;
 	radius->tree_wide |= !project;
 	if (project)
-		strv_push_unique(ws->arena, &radius->projects, project);
+		add_once(ws->arena, &radius->projects, &radius->seen_projects, project);
+	return true;
 }
 
-void radius_add(const struct workspace *ws, struct radius *radius, struct object object)
+bool radius_add(const struct workspace *ws, struct radius *radius, const struct reached *object,
+		struct err *e)
 {
-	const char *name = object_name(object);
-	strv parts = strv_split(ws->arena, object.path, '/');
+	const char *in_project = str_after(object->facts->path, "projects/");
+	const char *task = str_after(object->name, "task:");
+	struct arena *a = ws->arena;
 
-	if (str_after(name, "event:")) {
-		add_pending_event(ws, radius, object);
-	} else if (str_after(name, "task:")) {
-		add_task(ws->arena, radius, str_after(name, "task:"));
-	} else if (str_after(object.path, "projects/")) {
-		strv_push_unique(ws->arena, &radius->projects, parts.items[1]);
-		radius->tree_wide |=
-			str_equal(doc_choice(object.doc, "scope", note_scope_names), "workspace");
+	if (str_after(object->name, "event:"))
+		return add_if_pending(ws, radius, object->facts->path, e);
+	if (task) {
+		add_once(a, &radius->tasks, &radius->seen_tasks, task);
+	} else if (in_project) {
+		add_once(a, &radius->projects, &radius->seen_projects,
+			 str_dup(a, (struct str){in_project, strcspn(in_project, "/")}));
+		radius->tree_wide |= object->facts->is_workspace_wide;
 	}
+	return true;
 }
 
 static bool answers_to(const char *name, const char *ref)
@@ -151,9 +159,9 @@ static bool find_object(const struct workspace *ws, const char *ref, struct obje
 	if (!lineage_edges(ws, &edges, e))
 		return false;
 	vec_each (edge, &edges) {
-		if (edge->path && answers_to(edge->object, ref)) {
+		if (edge->facts && answers_to(edge->object, ref)) {
 			strv_push_unique(ws->arena, &names, edge->object);
-			path = edge->path;
+			path = edge->facts->path;
 		}
 	}
 	if (names.len > 1)
@@ -201,9 +209,9 @@ bool taint_withdraw(struct txn *txn, const struct event *review, struct err *e)
 	vec_each (reached, &derived) {
 		struct object object;
 
-		if (!(*reached)->path)
+		if (!(*reached)->facts)
 			continue;
-		if (!taint_load(txn->ws, (*reached)->path, &object, e))
+		if (!taint_load(txn->ws, (*reached)->facts->path, &object, e))
 			return false;
 
 		struct doc marked = *object.doc;

@@ -3,11 +3,12 @@
 
 #include "store/agent.h"
 #include "store/event.h"
-#include "store/lineage.h"
+#include "store/lineage_query.h"
 
 struct reached {
-	const char *name;	    /* as object_name gives it */
-	const char *path;	    /* NULL for an origin, and for an object that was deleted */
+	const char *name; /* as object_name gives it */
+	const struct object_facts
+		*facts;		    /* NULL for an origin, and for an object that was deleted */
 	const struct reached *from; /* the last step of a shortest way here; NULL for an origin */
 };
 
@@ -16,18 +17,19 @@ typedef VEC(const struct reached *) reached_list;
 /* The objects downstream of each origin that contains `origin`, in any case; the nearest first. */
 bool taint_walk(const struct workspace *ws, const char *origin, reached_list *reached,
 		struct err *e);
-/* Skills are written for a YAML reader, so this suits any object. */
-bool taint_load(const struct workspace *ws, const char *path, struct object *object, struct err *e);
 
 /* Whose briefs the objects can enter. */
 struct radius {
 	strv projects;
 	strv tasks; /* the ids of those that are reached, or that a pending event is about */
 	bool tree_wide;
-	struct map seen; /* of `tasks` */
+	struct map seen_projects, seen_tasks;
+	struct map pending; /* events by their paths; read when the first is reached */
 };
 
-void radius_add(const struct workspace *ws, struct radius *radius, struct object object);
+/* For an object that has facts. */
+bool radius_add(const struct workspace *ws, struct radius *radius, const struct reached *object,
+		struct err *e);
 
 struct review {
 	const char *object;

@@ -1,8 +1,10 @@
 #include "flow/taint_report.h"
 
+#include "base/path.h"
 #include "brief/taint.h"
 #include "git/history.h"
 #include "git/repo.h"
+#include "store/exposure.h"
 #include "store/task_query.h"
 
 struct report {
@@ -30,26 +32,33 @@ static struct datum *add_row(struct report *r, const struct reached *reached)
 	return row;
 }
 
+static bool is_tainted(struct report *r, const struct object_facts *facts)
+{
+	strv marks = strv_split(r->ws->arena, str_or(facts->marks, ""), '\n');
+
+	vec_each (mark, &marks)
+		if (lineage_is_open(&r->reviews, facts->version, *mark))
+			return true;
+	return false;
+}
+
 static bool add_object(struct report *r, const struct reached *reached, struct err *e)
 {
+	const struct object_facts *facts = reached->facts;
 	struct datum *row = add_row(r, reached);
-	struct object object;
 
-	if (!reached->path) {
+	if (!facts) {
 		put_text(row, "state", "deleted");
 		return true;
 	}
-	if (!taint_load(r->ws, reached->path, &object, e))
-		return false;
-	put_text(row, "file", reached->path);
-	put_text(row, "title", doc_title(object.doc));
-	if (doc_has_marks(object.doc))
-		put_text(row, "state",
-			 lineage_open_marks(&r->reviews, object).len ? "tainted" : "cleared");
-	radius_add(r->ws, &r->radius, object);
+	exposure_see_file(path_join(r->ws->arena, r->ws->dir, facts->path));
+	put_text(row, "file", facts->path);
+	put_text(row, "title", facts->title);
+	if (facts->version)
+		put_text(row, "state", is_tainted(r, facts) ? "tainted" : "cleared");
 	if (str_after(reached->name, RUN_OBJECT))
 		map_put(&r->runs, str_after(reached->name, RUN_OBJECT), (void *)reached);
-	return true;
+	return radius_add(r->ws, &r->radius, reached, e);
 }
 
 /* Snapshots and landed commits name their run in a trailer, whose prefix may have been another. */

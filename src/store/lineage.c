@@ -183,19 +183,21 @@ void doc_mark_external(struct doc *d, const char *source)
 	doc_set(d, "origin", origin);
 }
 
+bool lineage_is_open(struct lineage *lineage, const char *version, const char *mark)
+{
+	if (!lineage->clearances)
+		lineage->clearances = clearances_load(lineage->ws);
+	return !lineage->clearances->len || !clearances_cover(lineage->clearances, version, mark);
+}
+
 strv lineage_open_marks(struct lineage *lineage, struct object object)
 {
 	strv marks = object_marks(object);
+	const char *version = marks.len ? object_version(object) : NULL;
 	strv open = {0};
 
-	if (!marks.len)
-		return open;
-	if (!lineage->clearances)
-		lineage->clearances = clearances_load(lineage->ws);
-
-	const char *version = object_version(object);
 	vec_each (mark, &marks)
-		if (!clearances_cover(lineage->clearances, version, *mark))
+		if (lineage_is_open(lineage, version, *mark))
 			strv_push(object.doc->arena, &open, *mark);
 	return open;
 }

@@ -52,6 +52,8 @@ struct lineage {
 	struct map *clearances; /* read when the first mark is met */
 };
 
+/* Whether no review covers a mark of the object whose object_version that is. */
+bool lineage_is_open(struct lineage *lineage, const char *version, const char *mark);
 /* Those of its marks that no review covers. */
 strv lineage_open_marks(struct lineage *lineage, struct object object);
 /* Returns the object's open marks. */

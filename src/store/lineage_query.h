@@ -3,9 +3,17 @@
 
 #include "store/lineage.h"
 
+/* What a listing needs of a document, without reading it. */
+struct object_facts {
+	const char *path, *title;
+	const char *version; /* NULL unless doc_has_marks */
+	const char *marks;   /* object_marks, one to a line */
+	bool is_workspace_wide;
+};
+
 struct lineage_edge {
 	const char *object, *source;
-	const char *path; /* of the object; NULL where only another document tells of it */
+	const struct object_facts *facts; /* on one edge of each object that has a document */
 };
 
 typedef VEC(struct lineage_edge) lineage_edge_list;
