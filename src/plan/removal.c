@@ -106,9 +106,10 @@ static bool require_no_mentions(const struct workspace *ws, const struct task *t
 			       "a note is about %s; delete " WORKSPACE_DIR
 			       "/%s or its `about` first",
 			       t->file.name, note_path(ws->arena, notes.items));
-	return !events.len ||
-	       err_set(e, ERR_REFUSED, "the pending event %s is about %s; dismiss it first",
-		       events.items[0].id, t->file.name);
+	return !events.len || err_set(e, ERR_REFUSED,
+				      "the pending event %s is about %s; first run `dacli events "
+				      "dismiss %s --reason <why>`",
+				      events.items[0].id, t->file.name, events.items[0].id);
 }
 
 bool task_remove(struct workspace *ws, const struct actor *actor, struct task *t, bool force,

@@ -220,7 +220,7 @@ log_of() {
 		exits 3 "needed by core/006-user" dacli task rm "$n" --force
 	done
 	exits 3 "notes/findings/seen.md" dacli task rm 4 --force
-	exits 3 "pending event" dacli task rm 5 --force
+	exits 3 "first run \`dacli events dismiss " dacli task rm 5 --force
 }
 
 @test "project rm needs --force, spares what others need, and follows no link" {
