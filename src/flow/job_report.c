@@ -50,7 +50,9 @@ static const char *next_in_loop(const struct job *job)
 	else
 		buf_printf(&command, "dacli loop --project %s", job->task.file.project);
 	add_option(&command, "--into", job->runner->into);
-	buf_puts(&command, job->options->lands_locally ? " --no-pr" : "");
+	if (job->options->lands_locally)
+		buf_puts(&command,
+			 job->ending == JOB_UNCHECKED ? " --landing-mode local" : " --no-pr");
 	return buf_text(&command);
 }
 

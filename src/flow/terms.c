@@ -9,6 +9,7 @@
 #include "plan/task_create.h"
 #include "plan/task_edit.h"
 #include "plan/task_status.h"
+#include "store/clearance.h"
 #include "store/config.h"
 
 strv stored_checks(const struct task *t, const struct project *project)
@@ -96,8 +97,8 @@ static bool settle_claims(struct job *job, const struct branch *trunk, const str
 	return true;
 }
 
-bool terms_settle(struct job *job, struct txn *txn, const struct branch *trunk,
-		  const struct branch *branch, struct err *e)
+static bool settle(struct job *job, struct txn *txn, const struct branch *trunk,
+		   const struct branch *branch, struct err *e)
 {
 	const struct job_options *options = job->options;
 	struct standard *standard = &job->standard;
@@ -125,5 +126,24 @@ bool terms_settle(struct job *job, struct txn *txn, const struct branch *trunk,
 	}
 
 	terms_complete(job->runner->ws, t, &job->project, options->launch.timeout_s, standard);
+	return true;
+}
+
+/* A review holds for one version of a text, and a criterion that is added here makes another. */
+bool terms_settle(struct job *job, struct txn *txn, const struct branch *trunk,
+		  const struct branch *branch, struct err *e)
+{
+	struct lineage lineage = {txn->ws};
+	struct task *t = &job->task;
+	const struct object object = {task_file_path(txn->ws->arena, &t->file), &t->doc};
+	bool was_clear = !lineage_open_marks(&lineage, object).len;
+
+	if (!settle(job, txn, trunk, branch, e))
+		return false;
+
+	const strv open = lineage_open_marks(&lineage, object);
+	if (was_clear && open.len)
+		clearance_append(txn, object, &open, "Reviewed before dacli added its criteria",
+				 &(struct event){.author = job->runner->caller->id});
 	return true;
 }

@@ -189,3 +189,33 @@ new_backlog() {
 	assert_contains "$(dacli task status 1)" "blocked [0/1]"
 	assert_contains "$(dacli logs 1)" pondering
 }
+
+@test "a review of outside text outlasts the criteria that work adds, and a forced launch makes none" {
+	new_workspace
+	script_agent stamp <<<'echo >"$DACLI_RUN"; dacli task done'
+	for title in "Export rows" "Sort columns" "Print pages"; do
+		dacli task add "$title" --origin external:ann
+	done
+	work=(dacli work --runtime stamp --verify true --task)
+	dacli taint clear 1 --reason Read
+	dacli taint clear 2 --reason Read
+
+	"${work[@]}" 1
+	"${work[@]}" 2 --accept "It is sorted"
+	dacli undo
+	"${work[@]}" 2
+	"${work[@]}" 3 --force --no-land
+	run -3 dacli spawn --task 3 --runtime stamp
+	assert_contains "$output" "is tainted by external:ann"
+}
+
+@test "the next step of a task that a loop with --no-pr left unchecked lands it" {
+	new_backlog
+	dacli task add Apples
+
+	run -0 dacli loop --no-pr
+	next=$(sed -n "s/^ *next: *//; T; s/<test command>/true/p" <<<"$output")
+	eval "$next"
+
+	assert_equal "$(<done.txt)" Apples
+}
