@@ -73,21 +73,13 @@ struct make_rule makefile_rule(struct arena *a, const char *text, const char *ta
 	return rule;
 }
 
-static const char *value_of(const make_variable_list *variables, struct str name)
+struct map makefile_variables(struct arena *a, const char *text)
 {
-	for (size_t i = variables->len; i > 0; i--)
-		if (str_is(name, variables->items[i - 1].name))
-			return variables->items[i - 1].value;
-	return NULL;
-}
-
-make_variable_list makefile_variables(struct arena *a, const char *text)
-{
-	make_variable_list variables = {0};
+	struct map variables = {a};
 	struct str rest = str_of(text);
 
-	vec_push(a, &variables, {"MAKE", "make"});
-	vec_push(a, &variables, {"SHELL", "sh"});
+	map_put(&variables, "MAKE", (void *)"make");
+	map_put(&variables, "SHELL", (void *)"sh");
 	for (char *line; (line = next_line(a, &rest));) {
 		char *sign = line + strcspn(line, ":?+=#");
 		const char *value = str_after(sign + strspn(sign, ":?+"), "=");
@@ -100,17 +92,17 @@ make_variable_list makefile_variables(struct arena *a, const char *text)
 
 		strv words = words_of(a, line); /* `export` or `override` may come first */
 		const char *name = words.len ? words.items[words.len - 1] : "";
-		const char *old = value_of(&variables, str_of(name));
+		const char *old = map_get(&variables, name);
 		if (old && kind == '+')
 			value = str_format(a, "%s %s", old, value);
 		if (!old || kind != '?')
-			vec_push(a, &variables, {name, value});
+			map_put(&variables, name, (void *)value);
 	}
 	return variables;
 }
 
 /* The value of the reference that starts at the "$", and how long that reference is. */
-static const char *resolve(struct arena *a, const make_variable_list *variables,
+static const char *resolve(struct arena *a, const struct map *variables,
 			   const struct make_rule *rule, const char *at, size_t *len)
 {
 	*len = 2;
@@ -123,10 +115,10 @@ static const char *resolve(struct arena *a, const make_variable_list *variables,
 
 	struct str name = {at + 2, strcspn(at + 2, ")}")};
 	*len = name.len + 3;
-	return name.ptr[name.len] ? value_of(variables, name) : NULL;
+	return name.ptr[name.len] ? map_get(variables, str_dup(a, name)) : NULL;
 }
 
-const char *makefile_expand(struct arena *a, const make_variable_list *variables,
+const char *makefile_expand(struct arena *a, const struct map *variables,
 			    const struct make_rule *rule, const char *line)
 {
 	struct buf expanded = {a};

@@ -1,7 +1,7 @@
 /* Just enough of a Makefile to tell what one target runs. */
 #pragma once
 
-#include "base/str.h"
+#include "base/map.h"
 
 struct make_rule {
 	bool exists;
@@ -15,14 +15,8 @@ extern const char *const makefile_names[];
 /* All the rules for `target`, merged; for NULL, the first target's. */
 struct make_rule makefile_rule(struct arena *a, const char *text, const char *target);
 
-struct make_variable {
-	const char *name, *value;
-};
-
-typedef VEC(struct make_variable) make_variable_list;
-
-/* Every assignment, in order, after make's own MAKE and SHELL. Conditionals are not weighed. */
-make_variable_list makefile_variables(struct arena *a, const char *text);
+/* Each one's last value, with make's own MAKE and SHELL. Conditionals are not weighed. */
+struct map makefile_variables(struct arena *a, const char *text);
 /* A line of `rule`'s recipe as the shell would get it. Functions and unknown variables stay. */
-const char *makefile_expand(struct arena *a, const make_variable_list *variables,
+const char *makefile_expand(struct arena *a, const struct map *variables,
 			    const struct make_rule *rule, const char *line);

@@ -87,7 +87,7 @@ static const char *take_option(const char ***args, const char *letter, const cha
 
 struct makefile {
 	const char *path, *text, *dir;
-	make_variable_list variables;
+	struct map variables;
 };
 
 static bool trace_target(struct tracer *t, const struct makefile *file, const char *target,

@@ -6,7 +6,7 @@
 
 void fuzz(struct arena *a, struct str input)
 {
-	const make_variable_list variables = makefile_variables(a, input.ptr);
+	const struct map variables = makefile_variables(a, input.ptr);
 	const struct make_rule rule = makefile_rule(a, input.ptr, NULL);
 	strv keys = {0};
 	struct str kept;

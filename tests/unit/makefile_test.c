@@ -20,7 +20,7 @@ static void assert_rule(const char *text, const char *target, const char *expect
 static void assert_expands(const char *text, const char *line, const char *expected)
 {
 	auto_arena struct arena a = {0};
-	make_variable_list variables = makefile_variables(&a, text);
+	struct map variables = makefile_variables(&a, text);
 	struct make_rule rule = makefile_rule(&a, text, NULL);
 
 	assert_string_equal(makefile_expand(&a, &variables, &rule, line), expected);
