@@ -1,7 +1,9 @@
 # bats file_tags=sweep
-# The limits of docs/limits.md#input, and inputs within them that a careless parser takes hours over.
+# The limits of docs/limits.md#input and docs/mcp.md#limits, and inputs within them that a careless
+# parser takes hours over.
 load ../support/common
 load ../support/workspace
+load ../support/mcp
 
 setup() {
 	common_setup
@@ -56,6 +58,7 @@ repeat() {
 	exits 2 "over the limit of 16 KiB" capped 128 task add Long --accept "$(repeat 16385 x)"
 	capped 128 task add Many --accept Done $(seq -f --claim=%g 40000) --claim=1
 	prints 40000 json '.claims | length' task show 2
+	exits 2 "at most 64 words" capped 64 search $(seq 65)
 }
 
 @test "a shortcut is refused at 128 KiB, however it gets there" {
@@ -96,4 +99,43 @@ repeat() {
 	capped 192 spawn --task 1 --force
 
 	prints 4000 eval "grep ^tainted: .dacli/taint/*.md | grep -o external:github | wc -l"
+}
+
+@test "a makefile of many variables is read in linear time" {
+	{ printf 'test:\n\ttrue\n' && seq -f 'V%g = a' 150000; } >Makefile
+	commit_all "Add a makefile"
+	script_agent writer <<<'echo >>Makefile'
+	capped 256 work Grow --verify 'true || make test'
+}
+
+@test "a huge skill is refused unread" {
+	mkdir ~/huge
+	printf -- '---\n---\n' >~/huge/SKILL.md
+	truncate -s 1G ~/huge/data
+	exits 3 "over the limit of 16 MiB" capped 64 skill import ~/huge
+}
+
+@test "MCP refuses a message or a response past its limits, and reads on" {
+	ping='{"jsonrpc":"2.0","id":%s,"method":"ping","params":%s}\n'
+	repeat 90000 "$(repeat 100 x)"$'\n' | put_task 001-long
+	# shellcheck disable=SC2059
+	requests() {
+		echo '{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-03-26"}}'
+		head -c 100M /dev/zero && echo
+		printf "$ping" 2 "$(repeat 1000000 '[')"
+		echo "[$(repeat 32 '7,')7]"
+		printf "$ping" 3 {}
+		call_line 4 cli '{"argv":["task","show","1"]}'
+		wait_until grep -qs '"id":4' out
+	}
+
+	capped 96 mcp serve >out < <(requests)
+
+	prints "1 ok
+null the message is over the limit of 4 MiB; send less
+null a message is JSON on one line: maximum parsing depth reached near '['
+null a batch holds from 1 to 32 messages
+3 ok
+4 failed: the command ran, but its result is over the limit of 8 MiB; ask for less" \
+		jq -r '"\(.id) \(.error.message // .result.content[0].text // "ok")"' out
 }

@@ -80,3 +80,11 @@ fault("page=2", 502, times=2)'
 	prints 203 json length task list
 	assert_equal "$(requests /issues | wc -l)" 6
 }
+
+@test "a list that never ends is refused" {
+	hub 'fault("GET .*/issues", 200, times=-1, message=[],
+	headers={"Link": "<https://api.github.com/repos/acme/widgets/issues?page=2>; rel=\"next\""})'
+
+	ulimit -t 20
+	exits 3 "has over 1000 pages" dacli github pull
+}
