@@ -39,7 +39,7 @@ COMMAND(proposals) = {
 	.example = "dacli proposals",
 	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS,
 	.run = run_proposals,
-	.view = "{#.}{id} by {author} {#tainted}, tainted by {.}{/}\n{command:quote}"
+	.view = "{#.}{id} by {author}{#tainted}, tainted by {.}{/}\n{command:quote}"
 		"  apply:\tdacli events apply {id}\n"
 		"  dismiss:\tdacli events dismiss {id} --reason <why>\n{/}{^.}no proposals\n{/}",
 };

@@ -1,29 +1,10 @@
 load ../support/common
 load ../support/workspace
+load ../support/docs
 
 setup() {
 	common_setup
 	PROJECT=$BATS_TEST_DIRNAME/../..
-}
-
-docs() {
-	python3 -B "$PROJECT/tests/support/docs.py" "$@"
-}
-
-# A repository whose runtimes are one script, which writes, reviews or votes as its brief asks.
-prepare_repository() {
-	new_repo
-	mkdir src
-	echo 'int page;' >src/pager.c
-	echo TODO >"my docs"
-	printf 'test:\n\ttest -s src/pager.c\n' >Makefile
-	commit_all "Add a pager"
-	echo .dacli/ >>.git/info/exclude
-	dacli init --gitignore-workspace=false
-	for name in claude-code codex gemini; do
-		script_agent "$name" --usage-format stream-json <"$PROJECT/tests/support/docs_agent.sh"
-	done
-	dacli config default_runtime claude-code
 }
 
 prepare_backlog() {
@@ -32,10 +13,59 @@ prepare_backlog() {
 		dacli task add "$title" --accept "src/read.c reads pages" --accept "src/write.c writes pages" \
 			--estimate 4,9,20
 	done
-	dacli task add "Wrap long rows" --depends-on 5
-	dacli task add "Show the last page" --accept "It is shown" --accept "It has a footer"
+	dacli task add "Wrap long rows" --depends-on 5 --estimate 1,2,3 --priority must
+	dacli task add "Show the last page" --accept "It is shown" --accept "It has a footer" \
+		--estimate 1,2,3
 	dacli note add finding "The pager skips a row" --about 7
 	dacli role add senior --grant rw --summary "Takes what others cannot"
+}
+
+scene_vague() {
+	dacli task add "Handle errors" --accept "A missing file exits 1"
+}
+
+scene_landed() {
+	dacli work --task 7
+}
+
+# Its agent runs until it is told something.
+scene_listening() {
+	script_agent listener <<-'EOF'
+		grep -q lexer || until dacli whoami 2>&1 | grep -q lexer; do sleep 0.05; done
+	EOF
+	dacli config default_runtime listener
+}
+
+scene_proposed() {
+	script_agent proposer <<<"dacli shortcut add lint --command 'make lint' --effect read"
+	dacli spawn --task 1 --runtime proposer --grant rw --claim src
+}
+
+scene_roles() {
+	dacli role rm senior
+	dacli role add builder --scope 'src/**'
+	dacli role add writer --scope docs --escalate-to builder
+}
+
+scene_diverged() {
+	git add -f .dacli/{config.yml,.gitignore,projects,agents}
+	git commit -qm Workspace
+	git clone -q . ../ours
+	put_task 008-parse-dates "created: 2020-01-01T00:00:00Z" <<<"# Parse dates"
+	git add -f .dacli/projects
+	git commit -qm "Add a task"
+	cd ../ours || return
+	git config pull.rebase false
+	dacli task add "Print receipts"
+	put_task 009-email-receipts "depends_on: [008]" <<<"# Email receipts"
+	git branch dacli/008-print-receipts
+	commit_all "Add two tasks"
+}
+
+scene_cloned() {
+	dacli ship --record-branch dacli-record
+	git clone -q . ../clone
+	cd ../clone || return
 }
 
 @test "the command reference and the trust table are what scripts/reference generates" {
@@ -76,21 +106,25 @@ prepare_backlog() {
 }
 
 # bats test_tags=sweep
-@test "every block of the docs that is marked to run succeeds" {
-	mkdir blocks
-	docs scripts blocks
+@test "every block of the docs that is marked to run succeeds, and prints what it shows" {
 	prepare_repository
-	cp -a "$REPO" ../no-tasks
-	prepare_backlog
-	cd ..
 	export EDITOR='sed -i s/page/pages/'
 
 	# The README's blocks follow one another. Any other starts from the backlog.
-	(cd no-tasks && bash -ex <(cat ../blocks/README.md:*))
-	assert_equal "$(git -C no-tasks log --oneline --grep Dacli-Task | wc -l)" 3
-	rm blocks/README.md:*
-	for block in blocks/*; do
-		cp -a "$REPO" "$block.d"
-		output=$(cd "$block.d" && bash -ex "../../$block" 2>&1 </dev/null) || fail "$block" "$output"
+	cp -a "$REPO" ../no-tasks
+	cd ../no-tasks
+	printf 'test:\n\tgrep -qr more src\n' >Makefile
+	commit_all "Test for more"
+	script_agent claude-code-rw <"$PROJECT/tests/support/docs_agent.sh"
+	dacli config default_runtime claude-code-rw
+	for block in "$BLOCKS"/README.md:*; do
+		run_block "$block"
+		rm "$block"
 	done
+	assert_equal "$(git log --oneline --grep Dacli-Task | wc -l)" 3
+
+	cd "$REPO"
+	prepare_backlog
+	rm "$BLOCKS"/*:{github,cluster}*
+	run_in_copies "$BLOCKS"/*
 }

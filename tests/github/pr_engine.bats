@@ -18,13 +18,6 @@ listing_agent() {
 	script_agent lister <<<'found=$(ls); echo "$found" >"$(git branch --show-current | cut -d- -f2).txt"'
 }
 
-# at_terminal ANSWER ARGUMENT...: runs dacli on a terminal, where ANSWER is typed.
-at_terminal() {
-	python3 -c '
-import os, pty, sys
-sys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:])))' dacli "${@:2}" <<<"$1"
-}
-
 @test "an issue becomes a task, a pull request and a merge, which closes it" {
 	dacli project show core --landing-mode local
 	script_agent fixer <<<'grep -q "It is one short" && echo 42 >answer.txt; dacli task done'

@@ -1,7 +1,9 @@
-"""Reads the README, the changelog and docs/, for tests/e2e/docs.bats.
+"""Reads the README, the changelog and docs/, for the docs.bats files.
 
     docs.py calls           each call of dacli in a shell block or the README: PLACE<tab>ARGUMENTS
-    docs.py scripts FOLDER  writes each block that is marked `run` as FOLDER/PAGE:LINE
+    docs.py scripts FOLDER  writes each block that is marked `run [SCENE]` as FOLDER/PAGE:LINE:SCENE
+                            and the output that it shows, under that name with a dot in front
+    docs.py compare FILE    fails unless stdin has the lines of such a file
     docs.py links           the links that lead to no file or heading, and pages with none to them
     docs.py names <HELP     what the prose quotes as a command or its flag, but HELP lacks
 """
@@ -9,6 +11,7 @@ import json
 import re
 import shlex
 import sys
+from collections import namedtuple
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -16,6 +19,11 @@ PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 FENCE = re.compile(r"^ *```([^\n]*)\n(.*?)^ *```$", re.M | re.S)
 CALL = re.compile(r"""(?:^|[;&|(]|\ --)\ *dacli\ ((?:'[^']*'|"[^"]*"|[^'"#;&|()<>\n])*)""", re.M)
 EXITS = re.compile(r"^(.*)# exits (\d).*", re.M)
+PROMPT = re.compile(r"^ *\$ (.*\n)", re.M)
+# An event or a run, an agent, a commit, an operation, a duration, and a path.
+VARYING = re.compile(r"\b[0-9A-Z]{26}\b|\ba-(?!root)\w+|\b[0-9a-f]{10}\b|(?<=undo )\d+"
+                     r"|(?<=undid )\d+|\(\d[\w. ]*s\)| /\S+")
+Block = namedtuple("Block", "place script shown runs scene")
 
 
 def prose(page):
@@ -28,10 +36,11 @@ def shell_blocks():
         for fence in FENCE.finditer(text):
             tags, script = fence[1].split(), fence[2].replace("\\\n", " ")
             place = "%s:%d" % (page.name, text.count("\n", 0, fence.start()) + 1)
+            shown = ""
             if "console" in tags:
-                script = "".join(re.findall(r"^ *\$ (.*\n)", script, re.M))
+                script, shown = "".join(PROMPT.findall(script)), PROMPT.sub("", script)
             if "console" in tags or "sh" in tags:
-                yield place, script, "run" in tags
+                yield Block(place, script, shown, "run" in tags, "".join(tags[2:]))
 
 
 def spans(page):
@@ -39,16 +48,27 @@ def spans(page):
 
 
 def calls():
-    quoted = [("README.md", span, False) for span in spans(ROOT / "README.md")]
-    for place, script, _ in [*shell_blocks(), *quoted]:
+    quoted = [("README.md", span) for span in spans(ROOT / "README.md")]
+    for place, script, *_ in [*shell_blocks(), *quoted]:
         for arguments in CALL.findall(script):
             print(place, shlex.join(shlex.split(arguments)), sep="\t")
 
 
 def scripts(folder):
-    for place, script, runs in shell_blocks():
-        if runs:
-            Path(folder, place).write_text(EXITS.sub(r"s=0; \1 || s=$?; ((s == \2))", script))
+    for block in shell_blocks():
+        if block.runs:
+            name = f"{block.place}:{block.scene}"
+            Path(folder, name).write_text(EXITS.sub(r"s=0; \1 || s=$?; ((s == \2))", block.script))
+            Path(folder, "." + name).write_text(block.shown)
+
+
+def compare(file):
+    """The lines must come in order, with any others between. "..." stands for any text."""
+    printed = (VARYING.sub("?", line) for line in sys.stdin.read().splitlines())
+    for line in Path(file).read_text().splitlines():
+        pattern = ".*".join(map(re.escape, VARYING.sub("?", line).split("...")))
+        if line != "..." and not any(re.fullmatch(pattern, other) for other in printed):
+            sys.exit(f"shown, but not printed: {line}")
 
 
 def anchors(page):
@@ -97,4 +117,4 @@ def names():
 
 
 if __name__ == "__main__":
-    {f.__name__: f for f in (calls, scripts, links, names)}[sys.argv[1]](*sys.argv[2:])
+    {f.__name__: f for f in (calls, scripts, compare, links, names)}[sys.argv[1]](*sys.argv[2:])

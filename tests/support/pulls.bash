@@ -33,6 +33,13 @@ commit_to() {
 	EOF
 }
 
+# at_terminal ANSWER ARGUMENT...: runs dacli on a terminal, where ANSWER is typed.
+at_terminal() {
+	python3 -c '
+import os, pty, sys
+sys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:])))' dacli "${@:2}" <<<"$1"
+}
+
 all_green() {
 	hub "run_ci(repo, lambda head: None)"
 }
