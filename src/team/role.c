@@ -46,11 +46,12 @@ static bool read_role(const struct workspace *ws, const char *name, struct role 
 		return false;
 
 	strv runtimes = doc_list(&d, "runtime");
+	const char *model = str_or(doc_get(&d, "model_id"), doc_get(&d, "model"));
 	*role = (struct role){
 		.name = name,
 		.grant = doc_get(&d, "grant"),
 		.runtime = runtimes.len ? runtimes.items[0] : NULL,
-		.model = str_or(doc_get(&d, "model_id"), doc_get(&d, "model")),
+		.model = str_equal(model, "default") ? NULL : model, /* the runtime chooses */
 		.kind = doc_choice(&d, "role_kind", role_kind_names),
 		.prompt = str_equal(doc_prose(&d), doc_get(&d, "summary")) ? NULL : doc_prose(&d),
 		.version = definition_version(&d),

@@ -133,6 +133,10 @@ release_the_run() {
 
 	assert_equal "$(transcript)" $'-m small\n1'
 	assert_equal "$(run_field role) $(run_field grant)" "mender rw"
+
+	new_role plain "runtime: chosen" "model: default"
+	dacli spawn --task 1 --role plain --grant rw --claim .
+	assert_equal "$(transcript)" $'\n0'
 }
 
 @test "a role's grant, size limit and phase each refuse a launch, leaving nothing" {
