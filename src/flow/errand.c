@@ -241,13 +241,14 @@ static bool record(struct round *r, struct err *e)
 
 static void do_chores(struct round *r)
 {
-	/* The review is last, because it holds a seat until the lane ends. */
+	/* The review is late, as it holds a seat until the lane ends. Lint reads what it filed. */
 	static const struct {
 		const char *name;
 		bool (*run)(struct round *, struct err *);
-	} CHORES[] = {{"sync", apply_events},	  {"remote", visit_remote}, {"retro", write_retro},
-		      {"stage", advance_stages},  {"lint", lint},	    {"doctor", examine},
-		      {"prune", prune_worktrees}, {"record", record},	    {"review", review}};
+	} CHORES[] = {
+		{"sync", apply_events},	   {"remote", visit_remote}, {"retro", write_retro},
+		{"stage", advance_stages}, {"doctor", examine},	     {"prune", prune_worktrees},
+		{"record", record},	   {"review", review},	     {"lint", lint}};
 	struct err e;
 
 	for (size_t i = 0; i < COUNT_OF(CHORES) && !interrupt_requested(); i++)

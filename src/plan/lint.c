@@ -217,6 +217,8 @@ bool lint_backlog(const struct workspace *ws, const char *project, unsigned stat
 		struct err broken;
 		struct task t;
 
+		if (task_is_anchor(summary)) /* its text is the loop's prompt */
+			continue;
 		passing.arena = &scratch;
 		if (!task_load(&passing, &summary->file, &t, &broken))
 			report_warning(ws->report, "skipped %s", broken.text);

@@ -116,3 +116,10 @@ Acceptance 12:1 major malformed-checkbox [ ]" findings
 	[[ $(dacli lint) =~ brief\ of\ ([0-9]+) ]]
 	((BASH_REMATCH[1] * 10 > real * 9 && BASH_REMATCH[1] * 10 < real * 11))
 }
+
+@test "the loop's anchor is linted only by name" {
+	put_task 001-anchor "owner: loop" <<<$'# Continuous improvement\n## Context\nImprove it.'
+
+	prints clean dacli lint
+	assert_contains "$(findings 1)" vague-words
+}
