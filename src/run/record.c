@@ -12,6 +12,7 @@
 #include "store/task_finder.h"
 
 #define DETACHED " (detached)"
+#define RUNNING "running" DETACHED
 #define NOT_ENDED "-"
 
 const char *record_path(const struct workspace *ws, const char *run, const char *file)
@@ -63,15 +64,18 @@ struct doc record_outcome(const struct workspace *ws, const char *run)
 	struct doc outcome = record_read(ws, run, "outcome.md");
 	const char *ending = doc_get(&outcome, "ending");
 
-	if (ending)
-		doc_set(&outcome, "outcome", str_equal(ending, NOT_ENDED) ? NULL : ending);
+	/* Not by `ending`, which the record of an earlier dacli lacks. */
+	if (str_equal(doc_get(&outcome, "outcome"), RUNNING))
+		doc_set(&outcome, "outcome", NULL);
+	else if (ending)
+		doc_set(&outcome, "outcome", ending);
 	return outcome;
 }
 
 bool record_begin_detached(const struct workspace *ws, const char *run, struct err *e)
 {
 	return record_rewrite(ws, run, "outcome.md",
-			      str_of("outcome: running" DETACHED "\nending: " NOT_ENDED "\n"), e);
+			      str_of("outcome: " RUNNING "\nending: " NOT_ENDED "\n"), e);
 }
 
 /* Format 0's word for how a detached run ended. */

@@ -190,6 +190,10 @@ static bool describe_acceptance(const struct run_request *request, const struct 
 	vec_each (criterion, &criteria)
 		met += criterion->ticked || attester_of(&attestations, criterion->text);
 	doc_set(outcome, "acceptance", str_format(outcome->arena, "%zu/%zu", met, criteria.len));
+	if (request->turn)
+		doc_set(outcome, str_format(outcome->arena, "turn %d", request->turn),
+			str_format(outcome->arena, "%zu unmet, elapsed %s", criteria.len - met,
+				   doc_get(outcome, "elapsed")));
 	return true;
 }
 

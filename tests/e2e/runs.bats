@@ -87,6 +87,9 @@ setup() {
 	assert_equal "$output" $'Reading the loan rules.\n[tool: Edit]\n[result] Due dates skip closed days.'
 	run -0 dacli runs show 01MBBKKFGT
 	assert_contains "$output" "cost_usd: 0.012500"
+
+	echo "outcome: running (detached)" >.dacli/runs/01MBBKKF000000000000000000/outcome.md
+	assert_equal "$(dacli runs list --json | jq -r '.[2].outcome')" unknown
 }
 
 @test "a check of several lines fails at the first that does" {

@@ -48,6 +48,7 @@ prompt_of() {
 	assert_equal "$(next_command)" "dacli supervise --task core/001"
 	assert_equal "$(run_count) $(task_field 1 status)" "3 blocked"
 	assert_contains "$(<".dacli/runs/$(last_run)/invocation.txt")" "supervise_turn: 3/3"
+	assert_contains "$(<".dacli/runs/$(last_run)/outcome.md")" $'\nturn 3: 2 unmet, elapsed '
 	run -1 dacli supervise 1 --max-turns 1
 	prints '[true]' json '[.needs[] | select(.kind == "question").text | contains("stalled after 1 turn,")]' watch
 }
