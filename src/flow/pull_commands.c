@@ -6,16 +6,13 @@
 #include "git/remote.h"
 #include "plan/ownership.h"
 
-static bool open_forge(struct runner *runner, const struct task *t, const char *into,
-		       struct forge *forge, struct branch *branch, struct err *e)
+static bool open_task(struct runner *runner, const struct task *t, struct project *project,
+		      struct branch *branch, struct err *e)
 {
-	struct project project;
-
-	return project_load(runner->ws, t->file.project, &project, e) &&
+	return project_load(runner->ws, t->file.project, project, e) &&
 	       task_branch_name(runner->ws, t, &branch->name, e) &&
 	       repo_open(runner->ws->arena, runner->ws->root, &runner->repo, e) &&
-	       branches_read(&runner->repo, BRANCHES(branch), e) &&
-	       forge_open(runner, &project, into, forge, e);
+	       branches_read(&runner->repo, BRANCHES(branch), e);
 }
 
 static bool post_review(struct forge *forge, const struct pr_request *request,
@@ -54,10 +51,12 @@ static bool review(struct runner *runner, const struct pr_request *request, stru
 {
 	bool is_verdict = request->approves || request->requests_changes;
 	const struct pull *pull = NULL;
+	struct project project;
 	struct branch branch;
 	struct forge forge;
 
-	if (!open_forge(runner, request->task, request->how.into, &forge, &branch, e))
+	if (!open_task(runner, request->task, &project, &branch, e) ||
+	    !forge_open(runner, &project, request->how.into, &forge, e))
 		return false;
 	forge.outlet.include_internal = request->include_internal;
 	if (!forge_admit(&forge, e) ||
@@ -144,14 +143,22 @@ bool pr_status(struct runner *runner, const struct task *t, const char *into,
 	struct finding found = {"unknown", "it has no branch and no pull request"};
 	enum presence presence = PRESENCE_LACKING;
 	struct arena *a = runner->ws->arena;
-	struct branch branch;
+	struct project project;
+	struct branch branch, trunk;
 	struct forge forge;
 
-	if (!open_forge(runner, t, into, &forge, &branch, e))
+	if (!open_task(runner, t, &project, &branch, e) ||
+	    !trunk_find(&runner->repo, str_or(into, runner_trunk_name(runner, &project)), &trunk,
+			e))
+		return false;
+
+	bool is_open = forge_open(runner, &project, into, &forge, e);
+	/* Without a link, git alone answers, as when GitHub cannot be reached. */
+	if (!is_open && project_is_linked(&project))
 		return false;
 	put_text(described, "id", t->id);
 	put_text(described, "task", t->file.name);
-	if (!ask_github(&forge, t, &branch, &found, described, e)) {
+	if (!is_open || !ask_github(&forge, t, &branch, &found, described, e)) {
 		if (e->kind == ERR_INTERRUPTED)
 			return false;
 		found.reason = str_dup(a, str_of(e->text));
@@ -159,7 +166,7 @@ bool pr_status(struct runner *runner, const struct task *t, const char *into,
 
 	bool is_settled = str_equal(found.state, "merged") || str_equal(found.state, "landing");
 	if (!is_settled && branch.commit &&
-	    !presence_find(&runner->repo, &forge.trunk, &branch, &presence, e))
+	    !presence_find(&runner->repo, &trunk, &branch, &presence, e))
 		return false;
 	if (presence == PRESENCE_LANDED)
 		found = (struct finding){"merged", "trunk has its work"};

@@ -53,6 +53,15 @@ setup() {
 	prints "Fixes issue #9 in ./a.c for /home/feed with [redacted] (Skip CI)" git -C "$ORIGIN" log -1 --format=%s dacli/002-improve
 }
 
+@test "without a link, pr status answers from git" {
+	sed -i '/^github_/d' .dacli/projects/core/project.md
+
+	assert_contains "$(dacli pr status --task 1)" "unknown: project core is not linked"
+	git merge -q --no-ff -m Merge "$BRANCH"
+	prints merged json .state pr status --task 1
+	prints "" requests
+}
+
 @test "nothing is pushed that fails, is protected, would carry trunk along or goes elsewhere" {
 	exits 2 "not both" dacli pr --task 1 --approve --request-changes
 	exits 2 "add --pr" dacli integrate --auto
