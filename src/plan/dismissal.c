@@ -50,10 +50,16 @@ bool event_dismiss(struct workspace *ws, const struct actor *actor, const char *
 		return err_set(e, ERR_REFUSED,
 			       "the %s event %s is already applied; see `dacli events pending`",
 			       target->kind, target->id);
-	if (!may_dismiss(ws, actor, target, t))
-		return err_set(
-			e, ERR_REFUSED, "only its author %s, or %s, can dismiss %s; ask them",
-			target->author, str_or(t ? task_owner(t) : NULL, ROOT_AGENT), target->id);
+	if (!may_dismiss(ws, actor, target, t)) {
+		const char *owner = str_or(t ? task_owner(t) : NULL, ROOT_AGENT);
+
+		return err_set(e, ERR_REFUSED, "only its author %s%s can dismiss %s; ask them",
+			       target->author,
+			       str_equal(owner, target->author)
+				       ? ""
+				       : str_format(ws->arena, ", or %s,", owner),
+			       target->id);
+	}
 	result->repeated = earlier > 0;
 	if (result->repeated)
 		return true;
