@@ -183,7 +183,7 @@ COMMAND(reclaim) = {
 	.summary = "Take over a task's worktree from an agent whose runs have ended",
 	.example = "dacli worktree reclaim --task 1 --claim src --apply",
 	.traits = NEEDS_WORKSPACE | NEEDS_RW | HAS_DRY_RUN,
-	UNDOABLE("With --apply, records the transfer beside the task's last run"),
+	UNDOABLE("With --apply, records the transfer in the task and beside its last run"),
 	.gate = "Root; every run of the task must have ended",
 	OPTIONS(struct worktree_args,
 		OPT_LIST(struct worktree_args, claims, "claim", "paths", "What you will change",

@@ -61,7 +61,7 @@ bool worktree_reclaim(struct workspace *ws, const struct actor *actor, const str
 		return err_set(e, ERR_NOT_FOUND,
 			       "the task of %s is gone; see `dacli worktree prune`", w->name);
 	if (!claims_normalize(ws->arena, given, &claims, e) ||
-	    !worktree_dirty_paths(repo, w->git, &dirty, e) || !txn_begin(ws, &txn, e) ||
+	    !worktree_dirty_paths(repo, w->git, &dirty, e) || !task_begin(ws, &txn, w->task, e) ||
 	    !task_require_idle(ws, w->task, e) || !find_last_run(ws, w->task, &run, e))
 		return false;
 
@@ -72,8 +72,14 @@ bool worktree_reclaim(struct workspace *ws, const struct actor *actor, const str
 	doc_set(&transfer, "worktree", w->git->path);
 	doc_set(&transfer, "branch", w->git->branch);
 	doc_set(&transfer, "transferred", clock_stamp(ws->arena));
-	if (apply)
+	if (apply) {
 		stage_transfer(&txn, run, &transfer);
+		/* The branch need not name that run, and its record can be pruned. */
+		doc_set_list(&w->task->doc, RECLAIMED_KEY, claims.items);
+		task_log(w->task, "worktree reclaimed from %s by %s, for %s", prior, actor->id,
+			 str_join(ws->arena, claims.items, ", "));
+		task_save(&txn, w->task);
+	}
 	if (!txn_commit(&txn, e))
 		return false;
 	put_text(described, "path", w->git->path);

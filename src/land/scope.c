@@ -13,6 +13,7 @@ bool scope_of_branch(const struct workspace *ws, const struct repo *repo, const 
 	bool has_own = all.len;
 	strv runs = {0};
 
+	strv_extend(a, &all, doc_list(&t->doc, RECLAIMED_KEY).items);
 	if (branch->commit && !attribution_runs(ws, repo, trunk->commit, branch->commit, &runs, e))
 		return false;
 	vec_each (run, &runs) {

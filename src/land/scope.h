@@ -4,7 +4,7 @@
 #include "git/branch.h"
 #include "store/task.h"
 
-/* The task's claims, and those of each run that has work on the branch. None means any path. */
+/* The claims of the task, of a reclaim and of each run with work on the branch. None means any. */
 bool scope_of_branch(const struct workspace *ws, const struct repo *repo, const struct task *t,
 		     const struct branch *trunk, const struct branch *branch, strv *claims,
 		     struct err *e);

@@ -155,6 +155,7 @@ static bool edit_claims(struct task *t, const struct task_edit *edit, strv *chan
 {
 	struct arena *a = t->doc.arena;
 	strv old = doc_list(&t->doc, "claims");
+	strv reclaimed = doc_list(&t->doc, RECLAIMED_KEY);
 	strv claims;
 
 	if (!edit->claims.len && !strv_has(&edit->clear, "claims"))
@@ -163,6 +164,8 @@ static bool edit_claims(struct task *t, const struct task_edit *edit, strv *chan
 		return false;
 	if (note_change(a, changes, "claims", listed(a, &old), listed(a, &claims)))
 		doc_set_list(&t->doc, "claims", claims.items);
+	if (note_change(a, changes, "reclaimed claims", listed(a, &reclaimed), NULL))
+		doc_set(&t->doc, RECLAIMED_KEY, NULL);
 	return true;
 }
 

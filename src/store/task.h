@@ -39,6 +39,8 @@ extern const char *const task_priority_names[];
 #define PULL_MERGED_KEY "pull_request_merged"
 /* A check that `work --verify` added to a task which has its own. */
 #define EXTRA_CHECK_KEY "also_verify"
+/* The claims of the latest `worktree reclaim`, which its branch has beside the task's own. */
+#define RECLAIMED_KEY "reclaimed_claims"
 
 /* What a task's path says about it. */
 struct task_file {

@@ -142,6 +142,26 @@ setup() {
 	prints $'new_owner: a-root\nclaims: src,docs' head -2 "$REPO/$transfer"
 }
 
+@test "a reclaim's claims hold although the last run left nothing on the branch" {
+	dacli task edit 1 --claim docs
+	script_agent fixer <<<'echo 42 >answer.txt'
+	exits 1 "" dacli spawn --task 1 --grant rw
+	cd "$TREE"
+	echo 42 | tee answer.txt >stray
+
+	dacli worktree reclaim --claim answer.txt --apply
+
+	exits 3 "may change only docs, answer.txt, not stray" dacli commit Fix
+	rm stray
+	dacli task edit 1 --claim docs
+	exits 3 "may change only docs, not answer.txt" dacli commit Fix
+	dacli worktree reclaim --claim answer.txt --apply
+	dacli commit Fix
+	cd "$REPO"
+	dacli merge --task 1
+	assert_landed
+}
+
 @test "after the repository has moved, add says how to get the worktree back" {
 	dacli task add "Moved along"
 	dacli worktree add --task moved-along
