@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "land/autorun.h"
 #include "land/reach.h"
+#include "land/test_settings.h"
 #include "plan/claims.h"
 
 /* All these lists are read as .gitignore would read them. */
@@ -61,15 +62,6 @@ static const char *const TESTS[] = {
 	"*Tests.*",  "*.bats",	 "run-tests", "runtests*", "check*.sh", "verify*.sh",	 NULL,
 };
 
-/* A runner obeys these just because they are there, so even a new one can switch tests off. */
-static const char *const TEST_SETTINGS[] = {"pytest.ini",      "sitecustomize.py", "jest.config.*",
-					    "vitest.config.*", ".mocharc*",	   ".rspec",
-					    ".npmrc",	       ".cargo/config*",   NULL};
-
-/* It is one of those if it says any of this. Otherwise it holds fixtures, which are tests. */
-#define CONFTEST "conftest.py"
-static const char *const CONFTEST_POWERS[] = {"collect_ignore", "pytest_", NULL};
-
 static const char *const BUILD_FILES[] = {
 	"Makefile",
 	"makefile",
@@ -112,7 +104,7 @@ static const char *const BUILD_FILES[] = {
 
 bool path_is_test(const char *path)
 {
-	return path_matches_any(TESTS, path) || path_matches_any(TEST_SETTINGS, path) ||
+	return path_matches_any(TESTS, path) || path_is_test_settings(path) ||
 	       str_equal(path_base(path), CONFTEST);
 }
 
@@ -206,21 +198,6 @@ static bool is_script(const strv *scripts, const struct blob *blobs,
 	return false;
 }
 
-static bool steers_runner(const struct repo *repo, const char *candidate, const char *path,
-			  bool *steers, struct err *e)
-{
-	struct blob *blob;
-
-	*steers = path_matches_any(TEST_SETTINGS, path);
-	if (!str_equal(path_base(path), CONFTEST))
-		return true;
-	if (!git_read_files(repo, candidate, ARGV(path), &blob, e))
-		return false;
-	for (const char *const *word = CONFTEST_POWERS; blob->text && *word; word++)
-		*steers |= strstr(blob->text, *word) != NULL;
-	return true;
-}
-
 bool goalposts_find(const struct repo *repo, const char *trunk, const char *candidate,
 		    const file_change_list *changes, const struct goalpost_rules *rules,
 		    struct goalposts *found, struct err *e)
@@ -254,7 +231,7 @@ bool goalposts_find(const struct repo *repo, const char *trunk, const char *cand
 
 		bool runs = is_script(&before.scripts, blobs, change);
 		bool steers;
-		if (!steers_runner(repo, candidate, path, &steers, e))
+		if (!test_settings_change(repo, trunk, candidate, path, &steers, e))
 			return false;
 		if (runs && !change->old_mode)
 			strv_push(a, &found->protected_paths,

@@ -210,6 +210,19 @@ new_suite() {
 	assert_not_landed
 }
 
+@test "a runner's part of a manifest waits for approval, and the rest of the manifest does not" {
+	new_workspace
+	commit_file pyproject.toml '[tool.pytest.ini_options]' 'addopts = "-q"' '[project]' 'version = "1"'
+	commit_file package.json '{"version": "1", "jest": {"roots": ["a"]}}'
+	script_agent bumper <<<'sed -i s/1/2/ pyproject.toml package.json'
+	script_agent skipper <<<'sed -i "s/-q/-k none/; s/\"a\"/\"b\"/" pyproject.toml package.json'
+
+	run -0 dacli work Bump --verify true --runtime bumper
+	run -3 dacli work Skip --verify true --runtime skipper
+
+	assert_contains "$output" "package.json (what the check runs), pyproject.toml (what the check runs)"
+}
+
 @test "a criterion that asks for more than its quoted check must be attested" {
 	new_fixable_workspace
 
