@@ -9,6 +9,7 @@
 #include "plan/task_work.h"
 #include "run/keep.h"
 #include "run/record.h"
+#include "store/config.h"
 
 typedef VEC(const struct task_summary *) namesakes;
 
@@ -162,6 +163,8 @@ static bool judge_branch(const struct survey *s, struct remnant *r, const struct
 {
 	if (strv_has(&s->bases, r->name))
 		return remnant_keep(r, "work lands on it");
+	if (str_equal(r->name, config_text(s->inv->ws, CONFIG_RECORD_BRANCH)))
+		return remnant_keep(r, "it records the workspace");
 	if (!str_after(r->name, TASK_BRANCHES))
 		return remnant_keep(r, "dacli did not make it");
 	if (str_after(r->name, ATTEMPT_BRANCHES))
