@@ -244,7 +244,7 @@ static bool fit_budget(const struct brief_draft *draft, size_t essential, int bu
 bool brief_build(const struct workspace *ws, const struct task *t, const struct role *role,
 		 int budget, struct brief *brief, struct err *e)
 {
-	struct brief_draft draft = {.ws = ws, .task = t, .brief = brief};
+	struct brief_draft draft = {.ws = ws, .task = t, .role = role, .brief = brief};
 
 	*brief = (struct brief){.lineage = {ws}};
 	if (!project_load(ws, t->file.project, &draft.project, e))

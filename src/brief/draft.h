@@ -12,6 +12,7 @@ enum {
 struct brief_draft {
 	const struct workspace *ws;
 	const struct task *task;
+	const struct role *role; /* or NULL */
 	struct project project;
 
 	struct brief *brief;

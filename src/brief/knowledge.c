@@ -1,4 +1,6 @@
 /* The sections of a brief that follow the task and its project. */
+#include <limits.h>
+
 #include "base/text.h"
 #include "brief/draft.h"
 #include "store/event_query.h"
@@ -93,6 +95,7 @@ static bool add_shortcuts(struct brief_draft *draft, struct err *e)
 {
 	struct arena *a = draft->ws->arena;
 	brief_item_list items = {0};
+	const struct role *role = draft->role;
 	named_doc_list shortcuts;
 	struct map runs = {0};
 
@@ -104,7 +107,13 @@ static bool add_shortcuts(struct brief_draft *draft, struct err *e)
 		const char *summary = doc_get(&shortcut->doc, "summary");
 		bool destructive = str_equal(doc_get(&shortcut->doc, "effect"), "destructive");
 		const int *uses = map_get(&runs, shortcut->name);
+		strv kept_to = doc_list(&shortcut->doc, "roles");
+		int rank = uses ? -*uses : 0;
 
+		if (role && kept_to.len && !strv_has(&kept_to, role->name))
+			continue;
+		if (role && strv_has(&role->shortcuts, shortcut->name))
+			rank += INT_MIN / 2; /* its toolkit comes first */
 		draft_source(draft,
 			     (struct object){str_format(a, "shortcuts/%s.md", shortcut->name),
 					     &shortcut->doc});
@@ -115,7 +124,7 @@ static bool add_shortcuts(struct brief_draft *draft, struct err *e)
 				     summary ? " — " : "",
 				     text_inert(a, str_of(summary), TEXT_ONE_LINE),
 				     destructive ? " (destructive)" : ""),
-			  uses ? -*uses : 0});
+			  rank});
 	}
 	draft_add(draft, "Shortcuts", draft_join(a, &items, MAX_SHORTCUTS));
 	draft_omit(draft, "shortcuts", &items, MAX_SHORTCUTS, items.len);

@@ -123,7 +123,7 @@ COMMAND(add) = {
 		OPT_LIST(struct add_args, role.out_of_scope, "out-of-scope", "glob",
 			 "Paths that it does not own, whatever its scope"),
 		OPT_LIST(struct add_args, role.shortcuts, "shortcut", "s",
-			 "A shortcut that it uses"),
+			 "A shortcut that its briefs list first"),
 		OPT_LIST(struct add_args, role.escalate_to, "escalate-to", "role",
 			 "The role that it turns to, or human"),
 		OPT_LIST(struct add_args, role.capability_tags, "capability-tag", "t",

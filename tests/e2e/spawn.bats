@@ -139,6 +139,18 @@ release_the_run() {
 	assert_equal "$(transcript)" $'\n0'
 }
 
+@test "a role's brief lists its own shortcuts first, and none that is kept to others" {
+	script_agent lister <<<'grep -o "dacli run [a-z]*"'
+	new_role mender "shortcuts: [own]"
+	dacli shortcut add any --command true --effect read
+	dacli shortcut add others --command true --effect read --role builder
+	dacli shortcut add own --command true --effect read --role mender
+
+	dacli spawn --task 1 --role mender
+
+	assert_equal "$(transcript)" $'dacli run own\ndacli run any'
+}
+
 @test "a role's grant, size limit and phase each refuse a launch, leaving nothing" {
 	script_agent quick <<<'true'
 	new_role reader "grant: ro"
