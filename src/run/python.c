@@ -15,6 +15,16 @@ static bool is_environment(struct arena *a, const char *dir)
 	return fs_is_file(path_join(a, dir, "pyvenv.cfg"));
 }
 
+/* A clone or a landed change may have brought the environment, with a link or a #! to any file. */
+static void show_interpreter(struct launch_plan *plan, const char *link)
+{
+	const char *real = fs_realpath(plan->arena, link);
+
+	if (real && !path_within(real, plan->original) &&
+	    (str_after(path_base(real), "python") || str_after(path_base(real), "pypy")))
+		plan_add_program(plan, link);
+}
+
 /* The copy's scripts still start with the path of the original's interpreter. */
 static void show_originals(struct launch_plan *plan, strv *environments)
 {
@@ -28,7 +38,7 @@ static void show_originals(struct launch_plan *plan, strv *environments)
 		    !str_equal(fs_realpath(a, original), original) ||
 		    !is_environment(a, path_join(a, plan->cwd, *name)))
 			continue;
-		plan_add_program(plan, path_join(a, original, "bin/python"));
+		show_interpreter(plan, path_join(a, original, "bin/python"));
 		plan_show(plan, original);
 		strv_push_unique(a, environments, original);
 	}

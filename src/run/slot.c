@@ -15,6 +15,21 @@
 #include "store/config.h"
 #include "store/lock.h"
 
+/* dacli makes none there. One that came with a clone would have it wipe or share another folder. */
+static bool require_no_link(struct arena *a, const char *dir, struct err *e)
+{
+	const char *link = fs_readlink(a, dir) ? dir : NULL;
+	strv names;
+
+	if (!fs_list(a, dir, "", &names, e))
+		return false;
+	vec_each (name, &names)
+		if (!link && fs_readlink(a, path_join(a, dir, *name)))
+			link = path_join(a, dir, *name);
+	return !link || err_set(e, ERR_REFUSED,
+				"%s is a link, where dacli keeps its own files; remove it", link);
+}
+
 /* Leaves slot->ws NULL when someone else has it. */
 static bool try_slot(const struct workspace *ws, struct repo *repo, const char *name,
 		     struct slot *slot, struct err *e)
@@ -23,7 +38,8 @@ static bool try_slot(const struct workspace *ws, struct repo *repo, const char *
 	const struct workspace view = workspace_in(ws, &scratch);
 
 	*slot = (struct slot){.lock = -1};
-	if (!lock_try(&view, slot_lock_name(&scratch, name), &slot->lock, e))
+	if (!require_no_link(&scratch, slot_dir(&view, name), e) ||
+	    !lock_try(&view, slot_lock_name(&scratch, name), &slot->lock, e))
 		return false;
 	if (slot->lock < 0)
 		return true;

@@ -7,8 +7,9 @@
 static const enum config_key SETTINGS[] = {CONFIG_SANDBOX_READ, CONFIG_SANDBOX_WRITE,
 					   CONFIG_SANDBOX_ENV};
 /* Each names files of the operator's that a run is given. */
-static const char *const FILE_KEYS[] = {"config_dir", "config_dir_env",	   "home_env",
-					"login_file", "provider_settings", "shared_caches"};
+static const char *const FILE_KEYS[] = {"config_dir",	  "config_dir_env",    "home_env",
+					"login_file",	  "provider_settings", "shared_caches",
+					"context_sources"};
 static const char *const ALWAYS_SET[] = {"HOME", "PATH", "TMPDIR", "USER", "LOGNAME", "LANG", NULL};
 
 bool widening_permit_settings(const struct workspace *ws, struct err *e)

@@ -22,6 +22,16 @@ enum {
 	CANNOT_RUN = 127,
 };
 
+static void unwrap_environment(void)
+{
+	char **given = environ;
+
+	environ = NULL;
+	for (; *given; given++)
+		putenv(*given +
+		       (str_after(*given, SANDBOX_ENV_WRAPPER) ? strlen(SANDBOX_ENV_WRAPPER) : 0));
+}
+
 static _Noreturn void become(char **command)
 {
 	sigset_t none;
@@ -32,6 +42,7 @@ static _Noreturn void become(char **command)
 	sigemptyset(&none);
 	sigprocmask(SIG_SETMASK, &none, NULL);
 	setsid();
+	unwrap_environment();
 	execvp(command[0], command);
 	dprintf(STDERR_FILENO, "dacli: cannot run %s in the sandbox: %s\n", command[0],
 		strerror(errno));

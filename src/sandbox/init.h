@@ -8,6 +8,8 @@
 #pragma once
 
 #define SANDBOX_INIT_FLAG "--sandbox-init"
+/* Init takes this off the name of each variable that has it, for the command. */
+#define SANDBOX_ENV_WRAPPER "DACLI_INSIDE_"
 
 /*
  * Takes a Landlock domain, if any, and the command, and exits as that did. With no command it only

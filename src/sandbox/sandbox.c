@@ -6,6 +6,7 @@
 #include <sys/socket.h>
 
 #include "base/clock.h"
+#include "base/env.h"
 #include "base/fs.h"
 #include "base/interrupt.h"
 #include "sandbox/backend.h"
@@ -134,6 +135,31 @@ static void supervise(struct supervision *s)
 		report_undraw(job->report);
 }
 
+/* In case dacli needs them to start. An empty or relative entry would name the run's checkout. */
+static const char *own_library_path(struct arena *a)
+{
+	strv dirs = strv_split(a, str_or(getenv("LD_LIBRARY_PATH"), ""), ':');
+	strv kept = {0};
+
+	vec_each (dir, &dirs)
+		if (**dir == '/')
+			strv_push(a, &kept, *dir);
+	return kept.len ? str_join(a, kept.items, ":") : NULL;
+}
+
+/* bwrap and init start unconfined, so the loader must not obey what is meant for the command. */
+static strv launcher_environment(struct arena *a, const strv *of_command)
+{
+	const char *libraries = env_get(of_command, "LD_LIBRARY_PATH") ? own_library_path(a) : NULL;
+	strv env = {0};
+
+	if (libraries)
+		env_set(a, &env, "LD_LIBRARY_PATH", libraries);
+	vec_each (entry, of_command)
+		strv_push(a, &env, str_format(a, SANDBOX_ENV_WRAPPER "%s", *entry));
+	return env;
+}
+
 static bool start(struct supervision *s, struct err *e)
 {
 	const struct launch_plan *plan = s->job->plan;
@@ -150,6 +176,7 @@ static bool start(struct supervision *s, struct err *e)
 	if (landlock && !landlock_prepare(plan, &argv, &env, &s->scratch, e))
 		return false;
 	strv_extend(a, &argv, plan->argv.items);
+	env = launcher_environment(a, &env);
 	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) < 0)
 		return err_errno(e, "cannot make a socket pair");
 	s->control = ends[0];

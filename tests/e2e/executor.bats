@@ -88,10 +88,12 @@ asked() {
 	script_agent plain <<<true
 	script_agent nosy <<<true
 	sed -i '2i login_file: .ssh/id_rsa' .dacli/runtimes/nosy.md
+	dacli runtime add ours --preset claude-code --binary true
 	dacli executor add trap --arg touch --arg "$BATS_TEST_TMPDIR/sprung"
 	git add -f .dacli/config.yml .dacli/executors
 	git remote add origin "$BATS_TEST_TMPDIR/elsewhere"
 
+	dacli spawn --task 1 --runtime ours --dry-run
 	exits 3 "executor trap runs a command with your access" dacli executor check trap
 	exits 3 "git config dacli.trusted true" dacli spawn --task 1 --runtime plain --executor trap
 	[ ! -e "$BATS_TEST_TMPDIR/sprung" ]

@@ -183,6 +183,37 @@ listen() {
 		"DACLI_AGENT DACLI_BROKER DACLI_RUN DACLI_TASK FROM_CONFIG FROM_RUNTIME HOME LANG PATH PWD TMPDIR"
 }
 
+@test "a run's variables do not reach the loader of the programs that confine it" {
+	script_agent traced <<<'echo "$LD_DEBUG $LD_LIBRARY_PATH"'
+	sed -i "2i env: {LD_DEBUG: files, LD_DEBUG_OUTPUT: $HOME/outside}" .dacli/runtimes/traced.md
+	dacli config sandbox_env LD_LIBRARY_PATH
+	# The empty entry names the checkout, where an agent could have left a library.
+	echo broken | tee libcap.so.2 >libjansson.so.4
+	commit_all Libraries
+	mkdir below
+	cd below
+
+	LD_LIBRARY_PATH=/opt/lib: run -0 spawn_writer
+
+	assert_contains "$(transcript)" "files /opt/lib:"
+	run -2 ls "$HOME"/outside*
+}
+
+@test "a link among dacli's own checkouts is refused, and what it leads to is kept" {
+	script_agent plain <<<true
+	mkdir -p ~/mine/home .dacli/worktrees
+	ln -s ~/mine .dacli/worktrees/_1
+	run -3 spawn_writer
+	assert_contains "$output" "worktrees/_1 is a link"
+	rm .dacli/worktrees/_1
+	mkdir .dacli/worktrees/_1
+	touch .dacli/worktrees/_1/ready
+	ln -s ~/mine .dacli/worktrees/_1/tree
+	run -3 spawn_writer
+	assert_contains "$output" "_1/tree is a link"
+	assert_equal "$(ls ~/mine)" home
+}
+
 @test "nothing that one run leaves in HOME or a temporary folder reaches the next" {
 	script_agent litterer <<-'EOF'
 		mkdir "$TMPDIR/own" || exit

@@ -156,4 +156,12 @@ follow_advice() {
 	assert_contains "$output" "path=@/src:@"
 	run -0 bash -c 'PATH=$PWD/.venv/bin:$PATH dacli sandbox try "$0"' 'command -v tool; tool'
 	assert_contains "$output" $'/tree/.venv/bin/tool\npath=@/src:@'
+
+	echo PRIVATE >~/diary
+	ln -sf ~/diary .venv/bin/python
+	write venv/pyvenv.cfg 'home = /bin'
+	write venv/bin/python "#!$HOME/diary"
+	commit_all "Add what poses as an environment"
+	run -1 dacli sandbox try "cat $HOME/diary"
+	assert_lacks "$output" PRIVATE
 }
