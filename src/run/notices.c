@@ -29,7 +29,8 @@ void notices_announce(const struct run_request *request, bool budgeted)
 	struct reporter *report = request->runner->ws->report;
 
 	announce_usage(request->launch, budgeted, report);
-	if (request->turn == COSTLY_TURN && !session_is_supported(adapter))
+	/* A script, which reports no tokens, pays for no brief. */
+	if (request->turn == COSTLY_TURN && adapter->usage_format && !session_is_supported(adapter))
 		report_warning(
 			report,
 			"runtime %s cannot resume a session, so each turn pays for the whole "

@@ -79,6 +79,9 @@ teardown() {
 	assert_contains "$output" "ADVISORY ONLY: runtime plain does not count tokens"
 	assert_contains "$output" "runtime plain has no model flag"
 	run -1 dacli work --task 1 --verify ./check.sh
+	assert_lacks "$output" "cannot resume"
+	event_agent paid <<<'result 10'
+	run -1 dacli work --task 1 --runtime paid
 	assert_equal "$(grep -c "cannot resume a session" <<<"$output")" 1
 }
 
