@@ -13,10 +13,16 @@
 
 #if defined(__x86_64__)
 #define NATIVE_ARCH AUDIT_ARCH_X86_64
+#define ARCH_32 AUDIT_ARCH_I386
+#define ADD_KEY_32 286
 #elif defined(__aarch64__) && defined(__AARCH64EL__)
 #define NATIVE_ARCH AUDIT_ARCH_AARCH64
+#define ARCH_32 AUDIT_ARCH_ARM
+#define ADD_KEY_32 309
 #else
 #define NATIVE_ARCH 0
+#define ARCH_32 0
+#define ADD_KEY_32 0
 #endif
 
 #define ASK SECCOMP_RET_USER_NOTIF
@@ -160,4 +166,30 @@ bool filter_install(const struct domain *domain, int *listener, struct err *e)
 					 SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV,
 				 &program);
 	return *listener >= 0 || err_errno(e, "cannot install a seccomp filter");
+}
+
+/* request_key and keyctl have the two numbers after that of add_key. */
+static void refuse_key_calls(struct program *p, uint32_t arch, uint32_t add_key)
+{
+	load(p, offsetof(struct seccomp_data, arch));
+	skip_unless(p, BPF_JEQ, arch, 5);
+	load(p, offsetof(struct seccomp_data, nr));
+	emit(p, BPF_ALU | BPF_AND | BPF_K, ~(uint32_t)X32_CALLS);
+	skip_unless(p, BPF_JGE, add_key, 2);
+	vec_push(p->arena, &p->code, {BPF_JMP | BPF_JGT | BPF_K, 1, 0, add_key + 2});
+	emit(p, BPF_RET | BPF_K, FAIL(ENOSYS));
+}
+
+/* Leaving the keyring instead would lock the run out of a checkout on AFS or an encrypted folder.
+ */
+void filter_hide_keyrings(void)
+{
+	auto_arena struct arena scratch = {0};
+	struct program p = {&scratch};
+
+	refuse_key_calls(&p, NATIVE_ARCH, SYS_add_key);
+	refuse_key_calls(&p, ARCH_32, ADD_KEY_32);
+	emit(&p, BPF_RET | BPF_K, SECCOMP_RET_ALLOW);
+	syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_SPEC_ALLOW,
+		&(struct sock_fprog){(unsigned short)p.code.len, p.code.items});
 }

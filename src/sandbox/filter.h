@@ -16,3 +16,5 @@ enum {
 
 /* Binds the calling process. The monitor's questions arrive on *listener. */
 bool filter_install(const struct domain *domain, int *listener, struct err *e);
+/* All that bubblewrap needs: no namespace hides the session keyring, which a child inherits. */
+void filter_hide_keyrings(void);

@@ -15,6 +15,7 @@
 #include "base/fs.h"
 #include "base/proc.h"
 #include "sandbox/enclose.h"
+#include "sandbox/filter.h"
 #include "sandbox/monitor.h"
 #include "sandbox/ruleset.h"
 
@@ -58,8 +59,10 @@ struct init {
 static bool start(struct init *init, char **command, struct err *e)
 {
 	/* Abstract sockets, such as X11's, belong to the network, so no mount hides them. */
-	if (getpid() == 1)
+	if (getpid() == 1) {
 		ruleset_hide_abstract_sockets();
+		filter_hide_keyrings();
+	}
 	if (!init->domain.abi)
 		init->command = fork();
 	else if (!enclose_fork(&init->domain, &init->command, &init->listener, e))

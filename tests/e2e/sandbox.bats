@@ -199,6 +199,27 @@ listen() {
 	run -2 ls "$HOME"/outside*
 }
 
+@test "a key in the operator's session keyring cannot be read" {
+	cat >keys.py <<-'EOF'
+		import ctypes, os, sys
+		ADD_KEY, KEYCTL = {"x86_64": (248, 250), "aarch64": (217, 219)}[os.uname().machine]
+		JOIN, READ, SESSION = 1, 11, ctypes.c_long(-3)
+		call = ctypes.CDLL(None).syscall
+		if sys.argv[1:]:
+		    text = ctypes.create_string_buffer(8)
+		    call(KEYCTL, READ, int(sys.argv[1]), text, 8)
+		    sys.exit(f"read <{text.value.decode()}>")
+		call(KEYCTL, JOIN, None)
+		key = call(ADD_KEY, b"user", b"ticket", b"PRIVATE", 7, SESSION)
+		os.execvp("dacli", ["dacli", "sandbox", "try", f"python3 keys.py {key}"])
+	EOF
+	commit_all Keys
+
+	run -1 python3 keys.py
+
+	assert_contains "$output" "read <>"
+}
+
 @test "a link among dacli's own checkouts is refused, and what it leads to is kept" {
 	script_agent plain <<<true
 	mkdir -p ~/mine/home .dacli/worktrees
