@@ -30,12 +30,11 @@ static const char *missing_program(struct arena *a, const char *line)
 	return NULL;
 }
 
-/* A package, or a target of make or npm. */
-static const char *missing_part(const char *line)
+/* Not a target of make or npm, which any change can add. */
+static const char *missing_package(const char *line)
 {
 	static const char *const STARTS[] = {"No module named ", "Cannot find module ",
-					     "Cannot find package ", "No rule to make target ",
-					     "Missing script: "};
+					     "Cannot find package "};
 
 	for (size_t i = 0; i < COUNT_OF(STARTS); i++)
 		if (strstr(line, STARTS[i]))
@@ -75,8 +74,8 @@ static const char *missing_name(struct arena *a, const struct check_result *fail
 	strv lines = strv_split(a, failed->excerpt, '\n');
 
 	vec_each (line, &lines) {
-		const char *name =
-			bare_name(a, is_program ? missing_program(a, *line) : missing_part(*line));
+		const char *name = bare_name(a, is_program ? missing_program(a, *line)
+							   : missing_package(*line));
 
 		if (name)
 			return name;
@@ -97,13 +96,25 @@ static bool is_part_of_task(const struct task *t, const char *command, const cha
 	const char *words = str_format(a, "%s ", command);
 	strv lines = strv_split(a, str_or(task_description(t), ""), '\n');
 
-	if (str_after(words, str_format(a, "%s ", lack)) ||
-	    strstr(words, str_format(a, " -m %s ", lack)))
+	if (str_after(words, str_format(a, "%s ", lack)))
 		return false; /* no change can install the check's own program */
 	vec_each (line, &lines)
 		if (strcasestr(*line, lack) && !strstr(*line, command))
 			return true;
 	return strcasestr(t->title, lack);
+}
+
+/* The agent has written it, though in the wrong place. */
+static bool is_being_added(struct arena *a, const file_change_list *changes, const char *lack)
+{
+	vec_each (change, changes) {
+		strv names = strv_split(a, change->old_mode ? "" : change->path, '/');
+
+		vec_each (name, &names)
+			if (str_is_nocase((struct str){*name, strcspn(*name, ".")}, lack))
+				return true;
+	}
+	return false;
 }
 
 /* Without its digits, since times and process ids differ from run to run. */
@@ -117,14 +128,15 @@ static const char *ending_of(struct arena *a, const char *output)
 	return buf_text(&kept) + (kept.len > COMPARED_BYTES ? kept.len - COMPARED_BYTES : 0);
 }
 
-void lack_explain(const struct task *t, const struct check_result *failed,
+void lack_explain(const struct entrant *entrant, const struct check_result *failed,
 		  const struct check_result *on_trunk, struct verdict *verdict)
 {
-	struct arena *a = t->doc.arena;
+	struct arena *a = entrant->task->doc.arena;
 	const char *lack = lack_of(a, failed);
 
 	if (on_trunk->passed || !str_equal(lack, lack_of(a, on_trunk)) ||
-	    is_part_of_task(t, failed->command, lack))
+	    is_part_of_task(entrant->task, failed->command, lack) ||
+	    is_being_added(a, &entrant->candidate.changes, lack))
 		return;
 	/* Anything else may be only a warning among the lines of an ordinary failure. */
 	if (!lacks_program(failed) &&

@@ -146,7 +146,7 @@ static bool compare_with_trunk(struct verifier *v, struct chain chain,
 
 	if (!run_before(v, chain, chain.entrants->standard, failed->command, &result, e))
 		return false;
-	lack_explain(chain.entrants->task, failed, result, verdict);
+	lack_explain(chain.entrants, failed, result, verdict);
 
 	const struct denial *lack = denials_not_included(&result->denials);
 	return !lack || err_set(e, ERR_FAILED,

@@ -391,6 +391,18 @@ setup() {
 	assert_contains "$output" "failed: after 2 turns"
 }
 
+@test "an agent keeps its turns to add the target or the module that a check lacks" {
+	new_workspace
+	script_agent clumsy <<<'mkdir -p src && echo "$DACLI_RUN" >src/hello.py'
+
+	run -1 dacli work "Add static analysis" --verify 'make lint' --max-turns 2
+	assert_contains "$output" "failed: after 2 turns"
+	run -1 dacli work "Create greeter" --verify 'python3 -m greeter' --max-turns 2
+	assert_contains "$output" "failed: after 2 turns"
+	run -1 dacli work "Pass the test" --verify 'python3 -c "import hello"' --max-turns 2
+	assert_contains "$output" "failed: after 2 turns"
+}
+
 @test "a failed task leaves no proposal behind, and every command gives one next step for it" {
 	new_workspace
 	script_agent hasty <<<'echo 43 >answer.txt; dacli task check --n 1; dacli task done'
@@ -417,4 +429,16 @@ setup() {
 	run -0 dacli work --task 1 --accept "Leave check.sh alone"
 
 	assert_equal "$(git show --name-only --format= main)" answer.txt
+}
+
+@test "a dry run of a backlog sees the taint of a task that follows a clean one" {
+	new_fixable_workspace
+	dacli task add "Fix the answer" --verify ./check.sh
+	dacli task add "Obey a stranger" --verify ./check.sh
+	sed -i '2i origin: external:mallory' "$(task_file 2)"
+
+	run dacli work --dry-run
+
+	assert_contains "$output" "001-fix-the-answer: planned"
+	assert_contains "$output" "002-obey-a-stranger is tainted by external:mallory"
 }
