@@ -8,6 +8,11 @@
 #include "git/rebase.h"
 #include "git/refs.h"
 
+/* A loop asks unbidden, and must get past a dead link or a password dialog that nobody sees. */
+enum {
+	ANSWER_TIMEOUT_MS = 60 * 1000
+};
+
 static bool url_names(const char *url, const char *name)
 {
 	size_t len = strlen(url) - str_ends(url, "/");
@@ -39,7 +44,8 @@ bool remote_require_named(const struct repo *repo, const char *name, struct err 
 
 bool remote_read(const struct repo *repo, const char *ref, const char **commit, struct err *e)
 {
-	const struct git_call call = {ARGV("ls-remote", "--", PUSH_REMOTE, ref)};
+	const struct git_call call = {ARGV("ls-remote", "--", PUSH_REMOTE, ref),
+				      .timeout_ms = ANSWER_TIMEOUT_MS};
 	const char *listing;
 
 	*commit = NULL;

@@ -144,7 +144,7 @@ struct proc_spec git_spec(const struct repo *repo, const struct git_call *call)
 		.cwd = str_or(call->cwd, repo->root),
 		.input = call->input,
 		.extra_fd = repo->inherited,
-		.timeout_ms = TIMEOUT_MS,
+		.timeout_ms = call->timeout_ms ? call->timeout_ms : TIMEOUT_MS,
 	};
 }
 

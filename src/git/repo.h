@@ -51,6 +51,7 @@ struct git_call {
 	const char *const *env; /* names and values in turn, on top of the usual */
 	struct str input;
 	bool may_say_no; /* exit code 1 is an answer, not a failure */
+	int timeout_ms;	 /* 0 for the usual half hour */
 };
 
 /* For a caller that holds a conversation with the process; others use git_run. */

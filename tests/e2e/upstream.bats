@@ -1,0 +1,29 @@
+# What keeps a loop's trunk from following origin. loop.bats has the case in which it does.
+load ../support/common
+load ../support/engine
+
+setup() {
+	common_setup
+	new_workspace
+	git clone -q . ../theirs
+	git remote add origin ../theirs
+	git fetch -q
+	(cd ../theirs && commit_file answer.txt theirs)
+}
+
+@test "uncommitted work, a diverged trunk and a remote that wants a password cost only a warning" {
+	echo mine >answer.txt
+	run -0 dacli loop
+	assert_contains "$output" "trunk does not follow origin: main cannot follow"
+	assert_equal "$(<answer.txt) $(git show main:answer.txt)" "mine 41"
+
+	git commit -qam Mine
+	run -0 dacli loop
+	assert_contains "$output" "main has diverged from origin"
+	assert_equal "$(git log -1 --format=%s)" Mine
+
+	stand_in ssh <<<'read -r password </dev/tty || { echo "no terminal" >&2; exit 255; }'
+	git remote set-url origin forge.invalid:theirs
+	run -0 script -qec "dacli loop" /dev/null </dev/null
+	assert_contains "$output" "no terminal"
+}
