@@ -113,19 +113,27 @@ static bool start_chores(struct roster *roster, struct err *e)
 	return start_lane(roster, &none, &(struct cast){*shift->options}, &chores, -1, e);
 }
 
+struct lull_search {
+	const struct roster *roster;
+	struct lull *lull;
+};
+
 /* Whether a task waits only for the token window or for its provider. */
 static bool is_held_back(void *context, const struct task *t, const lease_list *live)
 {
-	const struct roster *roster = context;
-	const struct cast cast = cast_for(roster->shift, t);
+	const struct lull_search *search = context;
+	const struct cast cast = cast_for(search->roster->shift, t);
+	bool is_admitted = roster_admits(search->roster, t, &cast, live);
 
-	return roster_admits(roster, t, &cast, live);
+	search->lull->is_crowded_out |= !is_admitted && live->len;
+	return is_admitted;
 }
 
 static bool find_lull(struct roster *roster, struct lull *lull, struct err *e)
 {
 	auto_arena struct arena scratch = {0};
-	const struct backlog_look look = {&scratch, is_held_back, roster};
+	const struct backlog_look look = {&scratch, is_held_back,
+					  &(struct lull_search){roster, lull}};
 	auto_close int lock = -1;
 	struct task t = {0};
 

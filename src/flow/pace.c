@@ -242,7 +242,7 @@ static const char *sleep_until(struct pace *pace, struct arena *a, int64_t ms, c
 }
 
 /* With no work anywhere: a review, which may file some, and then a sleep. NULL to halt. */
-static const char *idle(struct pace *pace, struct arena *a, bool *again)
+static const char *idle(struct pace *pace, struct arena *a, const char *why, bool *again)
 {
 	if (!pace->reviewed) {
 		*again = pace->chores_due = pace->reviewed = true;
@@ -257,7 +257,7 @@ static const char *idle(struct pace *pace, struct arena *a, bool *again)
 		*again = true;
 		return "working";
 	}
-	return sleep_until(pace, a, pace->idle_until_ms, "nothing is ready");
+	return sleep_until(pace, a, pace->idle_until_ms, why);
 }
 
 static const char *decision_for(struct pace *pace, const struct workspace *ws, struct lull lull,
@@ -283,9 +283,12 @@ static const char *decision_for(struct pace *pace, const struct workspace *ws, s
 					    "the provider is out of quota or down");
 	}
 
-	const char *decision = halt ? NULL : idle(pace, a, again);
+	const char *why_idle = lull.is_crowded_out
+				       ? "the ready tasks wait for other runs; see `dacli agents`"
+				       : "nothing is ready";
+	const char *decision = halt ? NULL : idle(pace, a, why_idle, again);
 	pace->is_over = !decision;
-	return decision ? decision : str_format(a, "halted: %s", str_or(halt, "nothing is ready"));
+	return decision ? decision : str_format(a, "halted: %s", str_or(halt, why_idle));
 }
 
 bool pace_decide(struct pace *pace, struct lull lull, bool *again, struct err *e)

@@ -60,6 +60,7 @@ void pace_note_unsizable(struct pace *pace, const char *task_id);
 struct lull {
 	bool has_tasks, has_errands; /* under way */
 	bool has_ready;		     /* left in the backlog */
+	bool is_crowded_out; /* a task would be, but for the claims or the role of a live run */
 };
 
 /* Decides what comes next. Sets *again if that calls for another look at once. */

@@ -136,3 +136,16 @@ is_done() {
 	run -1 dacli work --max-turns 1
 	assert_equal "$(run_count)" 5
 }
+
+@test "a loop says when the claim of another run is all that holds its tasks back" {
+	chore '$SHARED/pause outside'
+	chore 'touch mine' --claim mine
+	start dacli spawn --task 1 --grant rw --claim .
+	await_pause outside
+
+	run -0 dacli loop
+
+	assert_contains "$output" "halted: the ready tasks wait for other runs"
+	resume outside
+	finish 0
+}
