@@ -64,6 +64,11 @@ teardown() {
 	date -d "$(sed -n 's/^pid_start: //p' proc.txt)"
 	grep "^elapsed_since_start: " outcome.md
 	assert_equal "$(head -1 outcome.md)" "outcome: no visible result (detached)"
+
+	cd "$REPO"
+	sed -i '/^ending:/d; s/^outcome:.*/outcome: ok/' ".dacli/runs/$id/outcome.md" # as 0.1 wrote it
+	assert_equal "$(of_run "$id" outcome)" ok
+	assert_contains "$(dacli wait "$id")" "(no visible result)"
 }
 
 @test "wait with no names shows a run that had already ended, once" {
