@@ -8,10 +8,7 @@
 #include "store/markdown.h"
 
 enum {
-	DOC_MAX_BYTES = 16 * 1024 * 1024,
-	/* Each of these costs far more memory than its bytes do. */
-	DOC_MAX_PIECES = 250 * 1000, /* lines, and commas in the frontmatter */
-	DOC_MAX_KEYS = 1000,
+	DOC_MAX_BYTES = 16 * 1024 * 1024
 };
 
 struct field {
@@ -41,7 +38,6 @@ bool doc_parse(struct arena *a, const char *path, struct str text, struct doc *d
 bool doc_load(struct arena *a, const char *path, struct doc *d, struct err *e);
 /* For a file that was written for a YAML reader: see `wraps`. */
 bool doc_load_wrapped(struct arena *a, const char *path, struct doc *d, struct err *e);
-bool doc_has_too_many_pieces(struct str text);
 /* Fails at a conflict marker in the body. Parsing lets those pass, since a note may quote one. */
 bool doc_require_merged(const struct doc *d, const char *path, struct err *e);
 /* For config.yml and run records. A missing file reads as an empty one. */

@@ -170,8 +170,12 @@ void doc_set_block(struct doc *d, const char *key, const char *const *entries)
 
 void doc_copy_fields(struct doc *d, const struct doc *from)
 {
+	struct buf lines = {d->arena};
+
 	vec_each (field, &from->fields)
-		insert_lines(d, d->fields_end, doc_excerpt(from, field->start, field->end));
+		buf_printf(&lines, "%s\n", doc_excerpt(from, field->start, field->end));
+	if (lines.len)
+		insert_lines(d, d->fields_end, buf_text(&lines));
 }
 
 void doc_reword(struct doc *d, size_t from, const char *words)

@@ -115,21 +115,6 @@ const char *doc_scan(struct doc *d, size_t *line_number)
 		      : "expected the line `---` that starts the frontmatter";
 }
 
-bool doc_has_too_many_pieces(struct str text)
-{
-	size_t pieces = 0;
-	int fences = 0;
-
-	if (text.len <= DOC_MAX_PIECES)
-		return false;
-	for (struct str line; pieces <= DOC_MAX_PIECES && str_next(&text, '\n', &line); pieces++) {
-		fences += is_fence(str_without_bom(line));
-		for (size_t i = 0; fences < 2 && i < line.len; i++)
-			pieces += line.ptr[i] == ',';
-	}
-	return pieces > DOC_MAX_PIECES;
-}
-
 static bool parse(const char *path, struct doc *d, struct err *e)
 {
 	struct str text = d->text;
@@ -141,17 +126,9 @@ static bool parse(const char *path, struct doc *d, struct err *e)
 	if (memchr(text.ptr, '\r', text.len) && !memchr(text.ptr, '\n', text.len))
 		return err_set(e, ERR_FAILED,
 			       "%s:1: lines end in CR alone; save it with LF or CRLF", path);
-	if (doc_has_too_many_pieces(text))
-		return err_set(e, ERR_FAILED,
-			       "%s is over the limit of %d lines and list items; make it smaller",
-			       path, DOC_MAX_PIECES);
 
 	const char *problem = doc_scan(d, &line);
-	if (problem)
-		return err_set(e, ERR_FAILED, "%s:%zu: %s", path, line, problem);
-	return d->fields.len <= DOC_MAX_KEYS ||
-	       err_set(e, ERR_FAILED, "%s is over the limit of %d keys; remove some", path,
-		       DOC_MAX_KEYS);
+	return !problem || err_set(e, ERR_FAILED, "%s:%zu: %s", path, line, problem);
 }
 
 bool doc_parse(struct arena *a, const char *path, struct str text, struct doc *d, struct err *e)

@@ -57,16 +57,10 @@ static bool stage_rider(struct txn *txn, struct err *e)
 /* A copy of a file, which has that file's mode, may be anything. */
 static bool require_readable(const struct change *change, struct err *e)
 {
-	struct str content = change->after.content;
-	bool is_document = *change->path != '/' && str_ends(change->path, ".md");
-
-	return S_ISREG(change->after.mode) ||
-	       (content.len <= DOC_MAX_BYTES &&
-		!(is_document && doc_has_too_many_pieces(content))) ||
+	return S_ISREG(change->after.mode) || change->after.content.len <= DOC_MAX_BYTES ||
 	       err_set(e, ERR_FAILED,
-		       "%s would be over the limit of %d MiB, or of %d lines and list items; "
-		       "shorten it, or split it",
-		       change->path, DOC_MAX_BYTES >> 20, DOC_MAX_PIECES);
+		       "%s would be over the limit of %d MiB; shorten it, or split it",
+		       change->path, DOC_MAX_BYTES >> 20);
 }
 
 /* Each change with its before-image, unless it changes nothing. */

@@ -81,6 +81,6 @@ void fuzz(struct arena *a, struct str input)
 	doc_prose(&d);
 	doc_require_merged(&d, "fuzzed", &e);
 	read_as_runtime(a, d);
-	if (doc_parse(a, "fuzzed", input, &d, &e) && d.fields.len < DOC_MAX_KEYS)
+	if (doc_parse(a, "fuzzed", input, &d, &e))
 		edit_as_task(a, d);
 }
