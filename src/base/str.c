@@ -204,6 +204,15 @@ bool strv_has_sorted(const strv *list, const char *text)
 	return list->len && bsearch(&text, list->items, list->len, sizeof(text), compare_texts);
 }
 
+size_t strv_count_shared(const strv *list, const strv *sorted)
+{
+	size_t count = 0;
+
+	vec_each (text, list)
+		count += strv_has_sorted(sorted, *text);
+	return count;
+}
+
 struct str strv_pack(struct arena *a, const strv *list)
 {
 	struct buf packed = {a};

@@ -60,6 +60,7 @@ bool strv_has(const strv *list, const char *text);
 void strv_sort(strv *list);
 /* strv_has for a sorted list, in logarithmic time. */
 bool strv_has_sorted(const strv *list, const char *text);
+size_t strv_count_shared(const strv *list, const strv *sorted);
 /* Splits at `separator`, trims each part and drops the empty ones. */
 strv strv_split(struct arena *a, const char *text, char separator);
 const char *str_join(struct arena *a, const char *const *texts, const char *separator);

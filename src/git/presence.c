@@ -27,15 +27,6 @@ static bool paths_between(const struct repo *repo, const char *from, const char 
 	return true;
 }
 
-static size_t count_shared(const strv *paths, const strv *sorted)
-{
-	size_t count = 0;
-
-	vec_each (path, paths)
-		count += strv_has_sorted(sorted, *path);
-	return count;
-}
-
 /* A merge is reverted if every file that it changed is as it was before. */
 static bool judge_merge(const struct search *s, const char *merge, const char *before,
 			enum presence *presence, struct err *e)
@@ -47,7 +38,8 @@ static bool judge_merge(const struct search *s, const char *merge, const char *b
 	    !paths_between(s->repo, before, s->trunk->commit, &since, e))
 		return false;
 	if (brought.len)
-		*presence = count_shared(&brought, &since) ? PRESENCE_LANDED : PRESENCE_LACKING;
+		*presence =
+			strv_count_shared(&brought, &since) ? PRESENCE_LANDED : PRESENCE_LACKING;
 	return true;
 }
 

@@ -62,23 +62,14 @@ strv wording_stems(struct arena *a, const char *title)
 	return stems;
 }
 
-static size_t count_shared(const strv *stems, const strv *other_stems)
-{
-	size_t shared = 0;
-
-	vec_each (stem, stems)
-		shared += strv_has_sorted(other_stems, *stem);
-	return shared;
-}
-
 bool wording_is_related(const strv *stems, const strv *other_stems)
 {
-	return count_shared(stems, other_stems) >= MIN_SHARED;
+	return strv_count_shared(stems, other_stems) >= MIN_SHARED;
 }
 
 bool wording_is_near_duplicate(const strv *stems, const strv *other_stems)
 {
-	size_t shared = count_shared(stems, other_stems);
+	size_t shared = strv_count_shared(stems, other_stems);
 
 	return shared >= MIN_SHARED && 2 * shared >= stems->len + other_stems->len - shared;
 }
