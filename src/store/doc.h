@@ -37,6 +37,8 @@ typedef bool doc_loader(struct arena *a, const char *path, struct doc *d, struct
 bool doc_parse(struct arena *a, const char *path, struct str text, struct doc *d, struct err *e);
 bool doc_load(struct arena *a, const char *path, struct doc *d, struct err *e);
 /* For a file that was written for a YAML reader: see `wraps`. */
+bool doc_parse_wrapped(struct arena *a, const char *path, struct str text, struct doc *d,
+		       struct err *e);
 bool doc_load_wrapped(struct arena *a, const char *path, struct doc *d, struct err *e);
 /* Fails at a conflict marker in the body. Parsing lets those pass, since a note may quote one. */
 bool doc_require_merged(const struct doc *d, const char *path, struct err *e);

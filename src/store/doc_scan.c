@@ -147,10 +147,18 @@ bool doc_load(struct arena *a, const char *path, struct doc *d, struct err *e)
 	return true;
 }
 
+bool doc_parse_wrapped(struct arena *a, const char *path, struct str text, struct doc *d,
+		       struct err *e)
+{
+	*d = (struct doc){.arena = a, .text = text, .wraps = true};
+	return parse(path, d, e);
+}
+
 bool doc_load_wrapped(struct arena *a, const char *path, struct doc *d, struct err *e)
 {
-	*d = (struct doc){.arena = a, .wraps = true};
-	if (!fs_read(a, path, DOC_MAX_BYTES, &d->text, e) || !parse(path, d, e))
+	struct str text;
+
+	if (!fs_read(a, path, DOC_MAX_BYTES, &text, e) || !doc_parse_wrapped(a, path, text, d, e))
 		return false;
 	exposure_see(path, d);
 	return true;

@@ -109,7 +109,7 @@ void exposure_see_file(const char *path)
 	struct doc d;
 
 	if (is_watching())
-		doc_load(current->shown.ws->arena, path, &d, &gone);
+		doc_load_wrapped(current->shown.ws->arena, path, &d, &gone); /* it may be a skill */
 }
 
 void exposure_glimpse(struct glimpse glimpse)

@@ -27,6 +27,7 @@ struct shelf {
 	/* Whether each file is checked. If not, only a file added, removed or replaced is noticed.
 	 */
 	bool sees_edits;
+	bool wraps; /* its documents do: see struct doc */
 };
 
 typedef VEC(struct shelf) shelf_list;

@@ -82,7 +82,8 @@ static bool learn(const struct scan *scan, struct file *file)
 	if (!fd_read_file(&scratch, fd, file->name, DOC_MAX_BYTES, &text, &problem))
 		file->listed.stamp =
 			STAMP_UNTRUSTED; /* another user, or another moment, may succeed */
-	else if (doc_parse(&scratch, file->name, text, &d, &problem))
+	else if ((scan->shelf->wraps ? doc_parse_wrapped : doc_parse)(&scratch, file->name, text,
+								      &d, &problem))
 		entry.doc = &d;
 	sql_run(scan->ix, "INSERT INTO file(shelf,name,stamp) VALUES(?,?,?)", "ltl", scan->known.id,
 		entry.name, (int64_t)file->listed.stamp);

@@ -92,7 +92,8 @@ static bool add_shelves(const struct workspace *ws, const char *folder, int dept
 	strv names;
 
 	if (depth)
-		vec_push(ws->arena, shelves, {folder, .sees_edits = true});
+		vec_push(ws->arena, shelves,
+			 {folder, .sees_edits = true, .wraps = str_after(folder, "skills/")});
 	if (depth == MAX_DEPTH)
 		return true;
 	if (!fs_list(ws->arena, workspace_path(ws, "%s", folder), "", &names, e))

@@ -101,6 +101,8 @@ launch() {
 	assert_equal "$(reached run file:)" "run:$first run:$(last_run)"
 	assert_contains "$(reached commit file:)" "commit:$(git rev-parse main)"
 	assert_equal "$(reached run)" ""
+	put skills/wrapped/SKILL.md "description: One" "  two" "origin: github:a/b" </dev/null
+	prints skill:wrapped reached skill github:
 	assert_lacks "$(dacli doctor 2>&1)" taint
 
 	walk='[.reached[] | select(.kind != "commit")]'
