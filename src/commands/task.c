@@ -254,8 +254,7 @@ COMMAND(done) = {
 		OPT_FLAG(struct task_args, allow_unverified, "allow-unverified",
 			 "Close one that has no criteria"),
 		OPT_FLAG(struct task_args, cooperative, "cooperative",
-			 "Without a sandbox, run an aggregate's check unconfined",
-			 .privileged = true)),
+			 "Without a sandbox, run an aggregate's check unconfined")),
 	.run = run_done,
 	.view = CHANGED_OR_PROPOSED(" is done"),
 };
