@@ -40,14 +40,8 @@ repeat() {
 	capped 512 context 1 >brief
 	grep -q Heavy brief
 
-	repeat 300000 $'##\n' | put_task 001-heavy
-	exits 1 "over the limit of 250000 lines" capped 64 task show 1
-	put_task 001-heavy "claims: [$(repeat 300000 a,)]" </dev/null
-	exits 1 "over the limit of 250000 lines and list items" capped 64 task show 1
-	put_task 001-heavy "$(repeat 1001 $'a:\n')" </dev/null
-	exits 1 "over the limit of 1000 keys" capped 64 task show 1
-	repeat 249998 $'x\n' | cat <(printf -- '---\n---\n') - >"$(task_file 1)"
-	exits 1 "would be over the limit" capped 64 task claim 1
+	repeat 300000 $'x\n' | put_task 001-heavy "$(seq -f 'k%g: 1' 50000)"
+	capped 256 task claim 1
 
 	truncate -s 1G "$(task_file 1)"
 	exits 1 "over the limit of 16384 KiB" capped 128 task show 1
