@@ -40,12 +40,6 @@ static const char *closing_check(const struct task *t)
 								   : NULL;
 }
 
-/* A check is not run for an agent inside a run. */
-static bool may_close(const struct actor *actor, const struct task *t)
-{
-	return actor_may_change(actor, task_owner(t)) && !(actor->task_id && closing_check(t));
-}
-
 static bool prove_on_trunk(struct runner *runner, const struct task *t, struct evidence *evidence,
 			   struct err *e)
 {
@@ -88,7 +82,7 @@ bool task_finish(struct runner *runner, struct task *t, bool allow_unverified,
 {
 	const struct actor *actor = runner->caller;
 	struct workspace *ws = runner->ws;
-	const char *checked = may_close(actor, t) ? closing_check(t) : NULL;
+	const char *checked = actor_may_change(actor, task_owner(t)) ? closing_check(t) : NULL;
 	struct evidence evidence = {0};
 	auto_txn struct txn txn = {0};
 
@@ -100,7 +94,7 @@ bool task_finish(struct runner *runner, struct task *t, bool allow_unverified,
 		return false;
 	if (t->file.status == TASK_DONE)
 		return true;
-	if (!may_close(actor, t)) {
+	if (!actor_may_change(actor, task_owner(t))) {
 		*proposal = propose_done(&txn, actor, t);
 		return txn_commit(&txn, e);
 	}
