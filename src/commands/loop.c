@@ -164,9 +164,9 @@ COMMAND(status_command) = {
 			    "The project, if there are several", .required = true)),
 	.run = run_status,
 	.view = "loop:\t{^running}not {/}running\n"
-		"cycle:\t{cycle}{#zero_streak} ({zero_streak} in a row without progress){/}\n"
+		"cycle:\t{cycle}{#_idling} ({zero_streak} in a row without progress){/}\n"
 		"{#trunk_marker}trunk marker:\t{trunk_marker:short}\n{/}"
-		"window:\t{window_spent}{#window_tokens} of {window_tokens}{/} output tokens"
+		"window:\t{window_spent}{#_limited} of {window_tokens}{/} output tokens"
 		"{#window_resets}, until {window_resets}{/}\n"
 		"{#backlog}backlog:\t{ready} ready, {waiting} waiting, {active} active, {blocked} "
 		"blocked\n{/}"

@@ -224,6 +224,8 @@ bool loop_status(const struct workspace *ws, const char *project, struct datum *
 	put_text(status, "trunk_marker", g.trunk_marker);
 	put_int(status, "window_spent", g.window_spent);
 	put_int(status, "window_tokens", g.window_tokens);
+	put_bool(status, TEXT_ONLY "idling", g.zero_streak);
+	put_bool(status, TEXT_ONLY "limited", g.window_tokens);
 	if (g.window_s)
 		put_text(status, "window_resets",
 			 clock_stamp_at(ws->arena, governor_window_end_ms(&g) / 1000));

@@ -282,6 +282,7 @@ count_tokens() {
 
 	assert_equal "$(git log -1 --format=%s)" Theirs
 	prints 700 json .window_tokens loop status
+	assert_contains "$(dacli loop status)" " of 700 output"
 	assert_equal "$(<.dacli/loop/core-journal.txt)" "window_tokens: 700"
 	git reset -q --hard HEAD^
 	run -0 dacli loop
