@@ -68,7 +68,7 @@ static bool prove_on_trunk(struct runner *runner, const struct task *t, struct e
 		denials_report(ws, &result->denials);
 		return err_set(e, ERR_FAILED,
 			       "`%s` fails on %s (%s), so %s is not done; land a task that mends "
-			       "it, or see `dacli task edit %s --verify`",
+			       "it, or run `dacli task edit %s --clear verify`",
 			       result->command, trunk.name, check_ending(ws->arena, result),
 			       t->file.name, task_ref(t));
 	}
