@@ -9,6 +9,7 @@
 #include "git/advance.h"
 #include "plan/projects.h"
 #include "store/agent_query.h"
+#include "store/consent.h"
 #include "store/index.h"
 #include "store/task_finder.h"
 
@@ -157,6 +158,8 @@ static bool open_workspace(struct ctx *c, const struct call *call, struct err *e
 			       "work \"<what to do>\"`",
 			       c->cwd);
 	ws->dry_run = call->dry_run;
+	if (!consent_require_for_links(ws, e))
+		return false;
 	if (!ws->dry_run && !advance_recover(c->arena, ws->root, e))
 		report_warning(c->report, "%s", e->text);
 	if (c->actor ? !agent_require_active(ws, c->actor->id, e)

@@ -11,3 +11,5 @@
 
 /* `what` says what the workspace would do, as in "executor lab runs a command with your access". */
 bool consent_require(const struct workspace *ws, const char *what, struct err *e);
+/* A link that git brought could lead any read or write of the workspace to the operator's files. */
+bool consent_require_for_links(const struct workspace *ws, struct err *e);

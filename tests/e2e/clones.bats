@@ -217,3 +217,19 @@ fresh_clone() {
 	[[ ! -e .dacli ]]
 	prints "workspace fresh created at $PWD/.dacli" dacli init --restore=false
 }
+
+@test "a link that git brings into the workspace is followed only with consent" {
+	two_clones
+	echo "My secret" >../secret
+	dacli task list
+	dacli task list # which records that there is no link
+	(cd ../ours && mkdir .dacli/prompts && ln -s "$PWD/../secret" .dacli/prompts/git_workflow.md &&
+		commit_all Link)
+	git pull -q
+
+	exits 3 ".dacli/prompts/git_workflow.md is a link" dacli prompt show git_workflow
+	exits 3 "git config dacli.trusted true" dacli task list
+
+	git config dacli.trusted true
+	prints "My secret" dacli prompt show git_workflow
+}
