@@ -67,7 +67,6 @@ setup() {
 	before=$(tree_digest)
 
 	for call in "${calls[@]}"; do
-		[[ $call != "task done"* ]] || call+=" --cooperative" # its example has no such option
 		exits 3 "needs the rw grant" eval "as_agent $token ${call#*$'\t'}"
 	done
 	exits 3 "needs the rw grant" as_agent "$token" config max_turns --unset
