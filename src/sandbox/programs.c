@@ -80,6 +80,7 @@ static void add_installed(struct launch_plan *plan, const char *program)
 	plan_add(plan, ACCESS_READ, program);
 }
 
+/* Only one that the kernel would start: a stranger's script can name any file after its #!. */
 static const char *interpreter_of(struct arena *a, const char *script)
 {
 	auto_close int fd = open(script, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
@@ -89,7 +90,10 @@ static const char *interpreter_of(struct arena *a, const char *script)
 		return NULL;
 
 	const char *path = head + 2 + strspn(head + 2, " \t");
-	return path[0] == '/' ? str_dup(a, (struct str){path, strcspn(path, " \t\r\n")}) : NULL;
+	size_t len = strcspn(path, " \t\n");
+	const char *named = str_dup(a, (struct str){path, len});
+
+	return path[0] == '/' && path[len] && access(named, X_OK) == 0 ? named : NULL;
 }
 
 void plan_add_program(struct launch_plan *plan, const char *path)

@@ -422,3 +422,16 @@ print(os.ttyname(os.openpty()[1]), flush=True); signal.pause()'
 
 	run -0 spawn_writer
 }
+
+@test "a script's #! line opens no file that the kernel would not start" {
+	echo "Private 1" >~/mine
+	chmod +x ~/mine
+	# The kernel rejects a line this long, and the shell then runs the script.
+	printf '#!%s\r%0300d\ncat %s 2>&- || echo Hidden 1\n' ~/mine 0 ~/mine >tool
+	chmod +x tool
+	dacli runtime add tool --binary ./tool
+
+	run -0 dacli runtime doctor
+
+	assert_contains "$output" "Hidden 1"
+}
