@@ -32,9 +32,10 @@ bool clone_bare(struct arena *a, const char *url, const char *dir, struct bare_c
 	if (!repo_none(a, repo, e))
 		return false;
 
-	const struct git_call download = {ARGV("-c", helper_setting(clone), "clone", "--quiet",
-					       "--bare", "--depth=1", "--origin=origin", "--", url,
-					       dir)};
+	/* Git 2.38 refuses --origin beside --bare. */
+	const struct git_call download = {ARGV("-c", helper_setting(clone), "-c",
+					       "clone.defaultRemoteName=origin", "clone", "--quiet",
+					       "--bare", "--depth=1", "--", url, dir)};
 	if (!git_run(repo, &download, NULL, e))
 		return false;
 	repo->root = repo->git_dir = dir;
