@@ -24,7 +24,7 @@ static void describe(struct ctx *c, const struct onboarded *made)
 static bool prepare(struct ctx *c, struct setup *setup, bool ignore, struct err *e)
 {
 	setup->hiding = ignore ? HIDE_IN_GITIGNORE : HIDE_NOWHERE;
-	return !c->ws->inner_repo || workspace_open_at(c->ws, c->ws->inner_repo, e);
+	return workspace_enter_inner_repo(c->ws, e);
 }
 
 struct adopt_args {

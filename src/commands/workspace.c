@@ -16,7 +16,7 @@ static bool run_init(struct ctx *c, void *parsed, struct err *e)
 	args->setup.afresh = !args->restore;
 	args->setup.hiding = args->ignore ? HIDE_IN_GITIGNORE : HIDE_NOWHERE;
 	/* A repository inside another's workspace gets its own. */
-	if ((c->ws->inner_repo && !workspace_open_at(c->ws, c->ws->inner_repo, e)) ||
+	if (!workspace_enter_inner_repo(c->ws, e) ||
 	    !workspace_restore(c->ws, &args->setup, &record, e) ||
 	    (!record.name && !workspace_create(c->ws, &args->setup, e)))
 		return false;

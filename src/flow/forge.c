@@ -4,6 +4,7 @@
 #include "git/objects.h"
 #include "git/push.h"
 #include "git/remote.h"
+#include "store/consent.h"
 #include "store/lock.h"
 
 bool forge_open(const struct runner *runner, const struct project *project, const char *into,
@@ -59,6 +60,8 @@ bool forge_follow(struct forge *forge, struct err *e)
 	       (lock_wait(runner->ws, "trunk", &turn, e) &&
 		remote_fetch_branch(repo, forge->trunk.name, &forge->remote_trunk, e) &&
 		branches_read(repo, BRANCHES(&forge->trunk), e) &&
+		consent_require_for_pull(runner->ws, repo, forge->trunk.commit, forge->remote_trunk,
+					 e) &&
 		remote_fast_forward(repo, &forge->trunk, forge->remote_trunk, e));
 }
 

@@ -4,6 +4,7 @@
 #include "git/push.h"
 #include "git/refs.h"
 #include "git/remote.h"
+#include "store/consent.h"
 #include "store/lock.h"
 
 static bool fast_forward(const struct runner *runner, struct branch *trunk, const char *theirs,
@@ -21,7 +22,8 @@ static bool fast_forward(const struct runner *runner, struct branch *trunk, cons
 		return false;
 	if (once_had && !git_contains(repo, trunk->commit, once_had))
 		return err_set(e, ERR_REFUSED, "it would bring back commits that you dropped");
-	if (!remote_fast_forward(repo, trunk, theirs, e))
+	if (!consent_require_for_pull(runner->ws, repo, trunk->commit, theirs, e) ||
+	    !remote_fast_forward(repo, trunk, theirs, e))
 		return false;
 	report_step(runner->ws->report, "%s has followed " PUSH_REMOTE " to %s", trunk->name,
 		    git_short(repo->arena, theirs));

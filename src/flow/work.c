@@ -171,7 +171,7 @@ static bool find_own_workspace(struct runner *runner, const struct work_request 
 {
 	struct workspace *ws = runner->ws;
 
-	if (ws->inner_repo && !workspace_open_at(ws, ws->inner_repo, e))
+	if (!workspace_enter_inner_repo(ws, e))
 		return false;
 	return ws->exists || request->title ||
 	       err_set(e, ERR_NOT_FOUND,

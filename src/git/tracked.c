@@ -1,29 +1,18 @@
 #include "git/tracked.h"
 
-bool git_tracks(const struct repo *repo, const char *dir, const char *name, bool *tracked,
-		struct err *e)
+bool git_tracked(const struct repo *repo, const char *dir, const char *name,
+		 file_change_list *entries, struct err *e)
 {
-	const struct git_call call = {ARGV("ls-files", "--", name), dir};
-	const char *listing;
+	const struct git_call call = {ARGV("ls-files", "-z", "--stage", "--",
+					   str_format(repo->arena, ":(icase,literal)%s", name)),
+				      dir, ARGV("GIT_LITERAL_PATHSPECS", "0")};
+	strv lines;
 
-	if (!git_line(repo, &call, &listing, e))
+	*entries = (file_change_list){0};
+	if (!git_fields(repo, &call, &lines, e))
 		return false;
-	*tracked = *listing;
-	return true;
-}
-
-bool git_tracked_link(const struct repo *repo, const char *dir, const char *name, const char **link,
-		      struct err *e)
-{
-	const struct git_call call = {
-		ARGV("ls-files", "-z", "--stage", "--recurse-submodules", "--", name), dir};
-	strv entries;
-
-	*link = NULL;
-	if (!git_fields(repo, &call, &entries, e))
-		return false;
-	vec_each (entry, &entries)
-		if (!*link && str_after(*entry, "120000 "))
-			*link = strchr(*entry, '\t') + 1;
+	vec_each (line, &lines)
+		vec_push(repo->arena, entries,
+			 {strchr(*line, '\t') + 1, .new_mode = (unsigned)strtoul(*line, NULL, 8)});
 	return true;
 }

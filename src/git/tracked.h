@@ -1,11 +1,8 @@
-/* What the operator's index holds. */
+/* What the operator's index holds. Names match in any case, as they do on some file systems. */
 #pragma once
 
-#include "git/repo.h"
+#include "git/objects.h"
 
-/* Whether it holds `name`, which lies in `dir`, or anything below that. */
-bool git_tracks(const struct repo *repo, const char *dir, const char *name, bool *tracked,
-		struct err *e);
-/* The first link that it, or a submodule's, holds at or below `name`; or NULL. */
-bool git_tracked_link(const struct repo *repo, const char *dir, const char *name, const char **link,
-		      struct err *e);
+/* Each entry at or below `name`, which lies in `dir`, as an addition. Only its mode is known. */
+bool git_tracked(const struct repo *repo, const char *dir, const char *name,
+		 file_change_list *entries, struct err *e);

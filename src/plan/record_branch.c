@@ -7,9 +7,6 @@
 #include "git/files.h"
 #include "git/objects.h"
 #include "store/consent.h"
-#include "store/lock.h"
-
-const char *const record_local_folders[] = {"runs", "build", "worktrees", JOURNAL_DIR, NULL};
 
 bool record_branch_find(const struct repo *repo, const char *name, struct record_branch *record,
 			struct err *e)
@@ -33,9 +30,8 @@ bool record_is_restorable(struct arena *a, const char *path)
 	for (struct str part; str_next(&rest, '/', &part);) {
 		if (str_is_nocase(part, ".git") || str_is(part, "."))
 			return false;
-		for (size_t i = 0; part.ptr == path && record_local_folders[i]; i++)
-			if (str_is_nocase(part, record_local_folders[i]))
-				return false;
+		if (part.ptr == path && workspace_keeps_local(part))
+			return false;
 	}
 	return true;
 }

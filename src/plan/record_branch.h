@@ -16,8 +16,6 @@ struct record_branch {
 	}) files;
 };
 
-/* These belong to one clone, and dacli trusts what it finds in them. */
-extern const char *const record_local_folders[];
 /* Whether a record may hold this path, which is relative to .dacli. */
 bool record_is_restorable(struct arena *a, const char *path);
 

@@ -50,7 +50,7 @@ static bool list_files(const struct workspace *ws, const struct loose_folder *fo
 	strv skipped = {0};
 	strv found;
 
-	if (!folder_list(folder, record_local_folders, &found, e))
+	if (!folder_list(folder, workspace_local_folders, &found, e))
 		return false;
 	vec_each (path, &found) {
 		struct stat st;

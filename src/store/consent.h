@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "git/repo.h"
 #include "store/workspace.h"
 
 /* Under .dacli, in a workspace that was restored from a record branch. */
@@ -11,5 +12,11 @@
 
 /* `what` says what the workspace would do, as in "executor lab runs a command with your access". */
 bool consent_require(const struct workspace *ws, const char *what, struct err *e);
-/* A link that git brought could lead any read or write of the workspace to the operator's files. */
-bool consent_require_for_links(const struct workspace *ws, struct err *e);
+/*
+ * A link that git brought could lead any read or write of the workspace to the operator's files. So
+ * could a journal, a run's record or a checkout, which dacli takes for its own work.
+ */
+bool consent_require_for_tracked(const struct workspace *ws, struct err *e);
+/* The same, before a command that is under way moves trunk from `ours` to a remote's commit. */
+bool consent_require_for_pull(const struct workspace *ws, const struct repo *repo, const char *ours,
+			      const char *theirs, struct err *e);

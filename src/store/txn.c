@@ -1,6 +1,7 @@
 #include "store/txn.h"
 
 #include "base/fs.h"
+#include "store/consent.h"
 #include "store/exposure.h"
 #include "store/journal.h"
 #include "store/lock.h"
@@ -132,5 +133,6 @@ bool txn_recover(struct workspace *ws, struct err *e)
 {
 	auto_txn struct txn txn = {0};
 
-	return !journal_is_pending(ws) || txn_begin(ws, &txn, e);
+	return !journal_is_pending(ws) ||
+	       (consent_require_for_tracked(ws, e) && txn_begin(ws, &txn, e));
 }

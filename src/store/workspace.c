@@ -3,7 +3,19 @@
 #include "base/fs.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "store/consent.h"
+#include "store/lock.h"
 #include "store/txn.h"
+
+const char *const workspace_local_folders[] = {"runs", "build", "worktrees", JOURNAL_DIR, NULL};
+
+bool workspace_keeps_local(struct str folder)
+{
+	for (const char *const *local = workspace_local_folders; *local; local++)
+		if (str_is_nocase(folder, *local))
+			return true;
+	return false;
+}
 
 const char *workspace_path(const struct workspace *ws, const char *format, ...)
 {
@@ -36,6 +48,12 @@ bool workspace_open_at(struct workspace *ws, const char *root, struct err *e)
 	       err_set(e, ERR_FAILED,
 		       "%s has format %s and this dacli reads format 0; upgrade dacli", ws->dir,
 		       format);
+}
+
+bool workspace_enter_inner_repo(struct workspace *ws, struct err *e)
+{
+	return !ws->inner_repo ||
+	       (workspace_open_at(ws, ws->inner_repo, e) && consent_require_for_tracked(ws, e));
 }
 
 static bool holds_workspace(struct arena *a, const char *dir)

@@ -6,6 +6,11 @@
 
 #define WORKSPACE_DIR ".dacli"
 
+/* These belong to one clone, and dacli trusts what it finds in them. */
+extern const char *const workspace_local_folders[];
+/* Whether it is one of those. Case is ignored, as some file systems do. */
+bool workspace_keeps_local(struct str folder);
+
 /* Shared by every copy of a workspace: see store/index.h. */
 struct index_set {
 	struct arena *arena;
@@ -38,6 +43,8 @@ bool workspace_find(struct arena *a, struct reporter *report, const char *cwd, s
 		    struct err *e);
 /* Points `ws` at `root`, whether or not a workspace is there yet. */
 bool workspace_open_at(struct workspace *ws, const char *root, struct err *e);
+/* Points `ws` at its inner_repo, if it has one. */
+bool workspace_enter_inner_repo(struct workspace *ws, struct err *e);
 
 /* The same workspace, loading into an arena that is freed sooner. */
 static inline struct workspace workspace_in(const struct workspace *ws, struct arena *arena)

@@ -233,3 +233,26 @@ fresh_clone() {
 	git config dacli.trusted true
 	prints "My secret" dacli prompt show git_workflow
 }
+
+@test "a journal, a run's record or a submodule that git brings is heeded only with consent" {
+	two_clones
+	for path in runs/r/proc.txt Build/x worktrees/_1/x; do
+		git update-index --add --cacheinfo "100644,$(git rev-parse HEAD:answer.txt),.dacli/$path"
+		exits 3 ".dacli/$path is in git" dacli task list
+		git reset -q
+	done
+	git update-index --add --cacheinfo "160000,$(git rev-parse HEAD),.dacli/skills"
+	exits 3 ".dacli/skills is a submodule" dacli task list
+	git reset -q
+
+	# Rolled back, this makes a link that git does not track.
+	(cd ../ours && printf '7\nlink.md12 40960\n../../secret-\n' >.dacli/journal/pending &&
+		git add -f .dacli/journal/pending && git commit -qm Journal)
+	git pull -q
+	exits 3 ".dacli/journal/pending is in git" dacli task list
+	[[ ! -L .dacli/link.md ]]
+
+	git config dacli.trusted true
+	dacli task list
+	[[ -L .dacli/link.md ]]
+}

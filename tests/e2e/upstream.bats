@@ -27,3 +27,15 @@ setup() {
 	run -0 script -qec "dacli loop" /dev/null </dev/null
 	assert_contains "$output" "no terminal"
 }
+
+@test "a link that origin adds to the workspace keeps trunk from following until there is consent" {
+	(cd ../theirs && mkdir -p .dacli/prompts && ln -s ~/secret .dacli/prompts/git_workflow.md &&
+		git add -f .dacli && git commit -qm Link)
+	run -0 dacli loop
+	assert_contains "$output" "on the remote, .dacli/prompts/git_workflow.md is a link"
+	[[ ! -L .dacli/prompts/git_workflow.md ]]
+
+	git config dacli.trusted true
+	run -0 dacli loop
+	assert_contains "$output" "main has followed origin"
+}
