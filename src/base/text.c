@@ -168,7 +168,7 @@ const char *text_excerpt(struct arena *a, struct str text, size_t columns)
 	return str_format(a, "%.*s...", STR_ARG(text_fit(line, columns - 3)));
 }
 
-const char *text_plural(long long count)
+const char *text_plural(size_t count)
 {
 	return count == 1 ? "" : "s";
 }

@@ -28,7 +28,7 @@ struct str text_fit(struct str text, size_t columns);
 const char *text_excerpt(struct arena *a, struct str text, size_t columns);
 
 /* "s", unless `count` is 1. */
-const char *text_plural(long long count);
+const char *text_plural(size_t count);
 
 /* The file name that format 0 derives from a title. */
 const char *text_slug(struct arena *a, const char *title);

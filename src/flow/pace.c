@@ -226,7 +226,7 @@ static const char *reason_to_halt(const struct pace *pace, const struct workspac
 				  s->stop_file);
 	if (is_at_limit(pace))
 		return str_format(ws->arena, "it has had its %d cycle%s", s->max_cycles,
-				  text_plural(s->max_cycles));
+				  text_plural((size_t)s->max_cycles));
 	if (!is_fruitless(pace))
 		return NULL;
 	return str_format(ws->arena,

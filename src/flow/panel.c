@@ -32,7 +32,7 @@ static bool settle_terms(struct panel *p, const struct panel_request *request, s
 		return err_set(e, ERR_USAGE,
 			       "--require %zu cannot be met by %zu seat%s; lower it, or add to "
 			       "--panel",
-			       p->required, p->seats, text_plural((long long)p->seats));
+			       p->required, p->seats, text_plural(p->seats));
 	if (str_equal(request->launch.grant, grant_names[GRANT_RW]))
 		return err_set(e, ERR_REFUSED,
 			       "a verifier must not change what it judges; drop --grant rw");

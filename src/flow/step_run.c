@@ -136,7 +136,7 @@ static const char *exhaustion(const struct machine *m)
 	if (m->job->turns < options->max_turns)
 		return NULL;
 	return m->job->turns ? str_format(m->arena, "%s %d turn%s, %s", lead, m->job->turns,
-					  text_plural(m->job->turns),
+					  text_plural((size_t)m->job->turns),
 					  str_or(m->complaint, "it is unfinished"))
 			     : str_or(m->complaint, "no agent has finished with it");
 }

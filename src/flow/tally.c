@@ -205,7 +205,7 @@ bool tally_conclude(struct tally *tally, const struct job_options *options, stru
 		return false;
 	}
 	return err_set(e, tally->any_failed ? ERR_FAILED : ERR_REFUSED, "%zu of %zu task%s %s; %s",
-		       tally->short_of_goal, tally->taken, text_plural((long long)tally->taken),
+		       tally->short_of_goal, tally->taken, text_plural(tally->taken),
 		       shortfall(options),
 		       tally->halted ? "stopped, because the agent's provider is failing"
 				     : "`next` says how to go on");
