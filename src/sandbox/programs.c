@@ -1,5 +1,6 @@
 #include "sandbox/programs.h"
 
+#include <elf.h>
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -80,20 +81,30 @@ static void add_installed(struct launch_plan *plan, const char *program)
 	plan_add(plan, ACCESS_READ, program);
 }
 
+/* What the kernel reads of a program; empty if the file is none. */
+static const char *head_of(struct arena *a, const char *file)
+{
+	auto_close int fd = open(file, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	char head[256] = "";
+
+	if (fd < 0 || read(fd, head, sizeof(head) - 1) < 0 || access(file, X_OK) < 0)
+		return "";
+	return str_after(head, "#!") || str_after(head, ELFMAG) ? str_dup(a, str_of(head)) : "";
+}
+
 /* Only one that the kernel would start: a stranger's script can name any file after its #!. */
 static const char *interpreter_of(struct arena *a, const char *script)
 {
-	auto_close int fd = open(script, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-	char head[256] = "";
+	const char *head = head_of(a, script);
 
-	if (fd < 0 || read(fd, head, sizeof(head) - 1) < 0 || !str_after(head, "#!"))
+	if (!str_after(head, "#!"))
 		return NULL;
 
 	const char *path = head + 2 + strspn(head + 2, " \t");
 	size_t len = strcspn(path, " \t\n");
 	const char *named = str_dup(a, (struct str){path, len});
 
-	return path[0] == '/' && path[len] && access(named, X_OK) == 0 ? named : NULL;
+	return path[0] == '/' && path[len] && *head_of(a, named) ? named : NULL;
 }
 
 void plan_add_program(struct launch_plan *plan, const char *path)

@@ -434,4 +434,7 @@ print(os.ttyname(os.openpty()[1]), flush=True); signal.pause()'
 	run -0 dacli runtime doctor
 
 	assert_contains "$output" "Hidden 1"
+	# It also rejects an interpreter that is no program.
+	printf '#!%s\ncat %s\n' ~/mine ~/mine >tool
+	assert_lacks "$(dacli runtime doctor)" Private
 }
