@@ -1,6 +1,9 @@
 #include "run/widening.h"
 
+#include "base/env.h"
 #include "base/fs.h"
+#include "base/path.h"
+#include "sandbox/programs.h"
 #include "store/config.h"
 #include "store/consent.h"
 
@@ -24,8 +27,29 @@ bool widening_permit_settings(const struct workspace *ws, struct err *e)
 	return true;
 }
 
+static bool lies_in(struct arena *a, const char *file, const char *dir)
+{
+	const char *real = file ? fs_realpath(a, file) : NULL;
+	const char *real_dir = fs_realpath(a, dir);
+
+	return real && real_dir && path_within(real, real_dir);
+}
+
+/* A run can read its program and that one's interpreter. It sees what is on PATH in any case. */
+static const char *program_from_home(const struct workspace *ws, const struct adapter *adapter)
+{
+	struct arena *a = ws->arena;
+	const char *named = adapter_program(ws, adapter);
+
+	if (lies_in(a, named, ws->root))
+		named = program_interpreter(a, named);
+	else if (!strchr(adapter->binary, '/'))
+		return NULL;
+	return lies_in(a, named, env_home()) && !lies_in(a, named, ws->root) ? named : NULL;
+}
+
 /* The first thing of the operator's that it gives a run beyond a preset's share, or NULL. */
-static const char *given_by(const struct adapter *adapter)
+static const char *given_by(const struct workspace *ws, const struct adapter *adapter)
 {
 	strv words = adapter_arguments(adapter, GRANT_RO, NULL, true);
 	strv variables = doc_list(&adapter->doc, "env_passthrough");
@@ -45,13 +69,13 @@ static const char *given_by(const struct adapter *adapter)
 	vec_each (name, &variables)
 		if (getenv(*name) && str_index(ALWAYS_SET, *name) < 0)
 			return *name;
-	return NULL;
+	return program_from_home(ws, adapter);
 }
 
 bool widening_permit_runtime(const struct workspace *ws, const struct adapter *adapter,
 			     struct err *e)
 {
-	const char *given = adapter->built_in ? NULL : given_by(adapter);
+	const char *given = adapter->built_in ? NULL : given_by(ws, adapter);
 
 	return given ? consent_require(ws,
 				       str_format(ws->arena, "runtime %s gives its agents %s",

@@ -93,7 +93,7 @@ static const char *head_of(struct arena *a, const char *file)
 }
 
 /* Only one that the kernel would start: a stranger's script can name any file after its #!. */
-static const char *interpreter_of(struct arena *a, const char *script)
+const char *program_interpreter(struct arena *a, const char *script)
 {
 	const char *head = head_of(a, script);
 
@@ -109,7 +109,7 @@ static const char *interpreter_of(struct arena *a, const char *script)
 
 void plan_add_program(struct launch_plan *plan, const char *path)
 {
-	const char *interpreter = interpreter_of(plan->arena, path);
+	const char *interpreter = program_interpreter(plan->arena, path);
 
 	add_installed(plan, path);
 	if (interpreter)

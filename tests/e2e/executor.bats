@@ -98,6 +98,13 @@ asked() {
 	exits 3 "git config dacli.trusted true" dacli spawn --task 1 --runtime plain --executor trap
 	[ ! -e "$BATS_TEST_TMPDIR/sprung" ]
 	exits 3 "what its login_file names" dacli spawn --task 1 --runtime nosy
+	cp "$(type -P true)" ~/mine
+	echo "#!$HOME/mine" >tool
+	chmod +x tool
+	dacli runtime add direct --binary ~/mine
+	dacli runtime add interpreted --binary ./tool
+	exits 3 "gives its agents $HOME/mine" dacli spawn --task 1 --runtime direct
+	exits 3 "gives its agents $HOME/mine" dacli spawn --task 1 --runtime interpreted
 	dacli project show core --notify "touch $BATS_TEST_TMPDIR/sprung"
 	exits 1 "notify command failed" dacli work --task 1 --runtime plain --verify false --max-turns 1
 	[ ! -e "$BATS_TEST_TMPDIR/sprung" ]
