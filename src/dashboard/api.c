@@ -1,6 +1,7 @@
 #include "dashboard/api.h"
 
 #include "base/text.h"
+#include "store/consent.h"
 #include "store/index.h"
 #include "store/project.h"
 
@@ -98,6 +99,7 @@ bool api_call(struct arena *a, const char *root, const char *name, const struct 
 	for (size_t i = 0; i < COUNT_OF(ROUTES); i++)
 		if (str_equal(ROUTES[i].name, name))
 			return workspace_open_at(&ws, root, e) &&
+			       consent_require_for_tracked(&ws, e) &&
 			       call(&ROUTES[i], &ws, given, result, e);
 	return err_set(e, ERR_NOT_FOUND, "there is no such endpoint; start from api/state");
 }

@@ -14,7 +14,7 @@ static const char *resolve(struct arena *a, const char *dir, const char *path)
 }
 
 /* As gitrepository-layout(5) has it. */
-const char *git_dir_around(struct arena *a, const char *dir)
+const char *git_own_dir_around(struct arena *a, const char *dir)
 {
 	for (;; dir = path_dir(a, dir)) {
 		const char *entry = path_join(a, dir, ".git");
@@ -23,12 +23,17 @@ const char *git_dir_around(struct arena *a, const char *dir)
 			return entry;
 
 		const char *own = resolve(a, dir, str_after(fs_peek(a, entry), "gitdir: "));
-		if (own)
-			return str_or(resolve(a, own, fs_peek(a, path_join(a, own, "commondir"))),
-				      own);
-		if (!dir[1])
-			return NULL;
+		if (own || !dir[1])
+			return own;
 	}
+}
+
+const char *git_dir_around(struct arena *a, const char *dir)
+{
+	const char *own = git_own_dir_around(a, dir);
+
+	return own ? str_or(resolve(a, own, fs_peek(a, path_join(a, own, "commondir"))), own)
+		   : NULL;
 }
 
 struct sum {

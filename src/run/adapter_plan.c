@@ -16,7 +16,9 @@ static void set_fixed(const struct doc *d, const char *key, struct launch_plan *
 	strv fixed = doc_map(d, key);
 
 	for (size_t i = 0; i + 1 < fixed.len; i += 2)
-		env_set(plan->arena, &plan->env, fixed.items[i], fixed.items[i + 1]);
+		/* dacli furnishes the plan's HOME with the operator's access. */
+		if (!str_equal(fixed.items[i], "HOME"))
+			env_set(plan->arena, &plan->env, fixed.items[i], fixed.items[i + 1]);
 }
 
 void adapter_extend_plan(const struct adapter *adapter, const char *model, struct launch_plan *plan)

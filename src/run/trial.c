@@ -48,7 +48,7 @@ static bool make_plan(const struct workspace *ws, const struct launch *launch,
 	strv readable = config_list(ws, CONFIG_SANDBOX_READ);
 	struct err no_sandbox;
 
-	*plan = (struct launch_plan){a, .cwd = path_join(a, home, "work")};
+	*plan = (struct launch_plan){a, .cwd = path_join(a, home, "work"), .original = ws->root};
 	plan->unconfined = launch->options.cooperative && !launch_choose_sandbox(ws, &no_sandbox);
 	plan_add_system(plan, ARGV(ws->root));
 	toolchains_show(plan);

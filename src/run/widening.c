@@ -1,18 +1,48 @@
 #include "run/widening.h"
 
-#include "base/env.h"
+#include "base/asset.h"
 #include "base/fs.h"
 #include "base/path.h"
+#include "run/adapter_plan.h"
+#include "run/toolchains.h"
 #include "sandbox/programs.h"
+#include "sandbox/system.h"
 #include "store/config.h"
 #include "store/consent.h"
 
 static const enum config_key SETTINGS[] = {CONFIG_SANDBOX_READ, CONFIG_SANDBOX_WRITE,
 					   CONFIG_SANDBOX_ENV};
-/* Each names files of the operator's that a run is given. */
-static const char *const FILE_KEYS[] = {"config_dir",	  "config_dir_env",    "home_env",
-					"login_file",	  "provider_settings", "shared_caches",
-					"context_sources"};
+/* What a runtime's file says of itself. */
+static const char *const LABELS[] = {"id", "kind", "name", "created", "created_by", NULL};
+/* Each may end up on the command line. */
+static const char *const ARGUMENT_KEYS[] = {
+	"global_args", "invoke_args", "sandbox_ro_args",    "unconfined_args",
+	"invoke_flag", "model_flag",  "token_limit_flag",   "version_flag",
+	"resume_args", "mcp_args",    "slash_command_flag", "slash_command_list",
+	NULL};
+/* These act only inside the sandbox, or are examined below. Any other key needs consent. */
+static const char *const CONFINED_KEYS[] = {"binary",
+					    "harness",
+					    "invoke_mode",
+					    "usage_format",
+					    "exit_codes",
+					    "max_grant",
+					    "env",
+					    "env_passthrough",
+					    "verbs",
+					    "read_only_verbs",
+					    "slash_command_mode",
+					    "min_version",
+					    "skills_native_dir",
+					    "skills_context_file",
+					    "behavioral_preflight",
+					    "context_provenance",
+					    "probe_expect",
+					    "probe_timeout_s",
+					    "detect",
+					    "invoke",
+					    "capabilities",
+					    NULL};
 static const char *const ALWAYS_SET[] = {"HOME", "PATH", "TMPDIR", "USER", "LOGNAME", "LANG", NULL};
 
 bool widening_permit_settings(const struct workspace *ws, struct err *e)
@@ -27,56 +57,96 @@ bool widening_permit_settings(const struct workspace *ws, struct err *e)
 	return true;
 }
 
-static bool lies_in(struct arena *a, const char *file, const char *dir)
+static bool has_keys_of(const struct doc *d, const struct doc *other)
 {
-	const char *real = file ? fs_realpath(a, file) : NULL;
-	const char *real_dir = fs_realpath(a, dir);
+	vec_each (field, &other->fields) {
+		const char *key = str_dup(d->arena, field->key);
 
-	return real && real_dir && path_within(real, real_dir);
+		if (str_index(LABELS, key) < 0 && !str_equal(doc_get(d, key), doc_get(other, key)))
+			return false;
+	}
+	return true;
 }
 
-/* A run can read its program and that one's interpreter. It sees what is on PATH in any case. */
-static const char *program_from_home(const struct workspace *ws, const struct adapter *adapter)
+static bool is_a_preset(const struct adapter *adapter)
+{
+	struct arena *a = adapter->doc.arena;
+	strv names = asset_names(a, "presets");
+	struct err broken;
+	struct doc preset;
+
+	vec_each (name, &names)
+		if (doc_parse(a, *name, str_of(asset_get("presets", *name)), &preset, &broken) &&
+		    has_keys_of(&adapter->doc, &preset) && has_keys_of(&preset, &adapter->doc))
+			return true;
+	return false;
+}
+
+/* Found by making the plan. Its program may be one on PATH, or a lone file of the repository. */
+static const char *first_path_shown(const struct workspace *ws, const struct adapter *adapter)
 {
 	struct arena *a = ws->arena;
-	const char *named = adapter_program(ws, adapter);
+	const char *program = adapter_program(ws, adapter);
+	const char *real = program ? fs_realpath(a, program) : NULL;
+	bool in_repository = real && path_within(real, ws->root);
+	struct launch_plan plan = {a, .cwd = ws->dir, .original = ws->root};
 
-	if (lies_in(a, named, ws->root))
-		named = program_interpreter(a, named);
-	else if (!strchr(adapter->binary, '/'))
-		return NULL;
-	return lies_in(a, named, env_home()) && !lies_in(a, named, ws->root) ? named : NULL;
+	plan_add_system(&plan, ARGV(ws->root));
+	toolchains_show(&plan);
+	if (real && !in_repository && !strchr(adapter->binary, '/'))
+		plan_add_program(&plan, program);
+
+	const struct launch_plan usual = plan;
+	strv_extend(a, &plan.argv, ARGV(program));
+	for (const char *const *key = ARGUMENT_KEYS; *key; key++) {
+		strv_extend(a, &plan.argv, doc_list(&adapter->doc, *key).items);
+		strv_extend(a, &plan.argv, ARGV(doc_get(&adapter->doc, *key)));
+	}
+	strv_extend(a, &plan.argv, doc_map(&adapter->doc, "verbs").items);
+	adapter_extend_plan(adapter, NULL, &plan);
+	for (size_t i = usual.rules.len; i < plan.rules.len; i++) {
+		const struct path_rule *rule = &plan.rules.items[i];
+
+		if (rule->access != ACCESS_LINK && !plan_shows(&usual, rule->path) &&
+		    !(in_repository && str_equal(rule->path, real)))
+			return rule->path;
+	}
+	return NULL;
 }
 
-/* The first thing of the operator's that it gives a run beyond a preset's share, or NULL. */
+/* The first thing of the operator's that it gives a run, or NULL. */
 static const char *given_by(const struct workspace *ws, const struct adapter *adapter)
 {
-	strv words = adapter_arguments(adapter, GRANT_RO, NULL, true);
+	struct arena *a = ws->arena;
 	strv variables = doc_list(&adapter->doc, "env_passthrough");
 
-	for (size_t i = 0; i < COUNT_OF(FILE_KEYS); i++)
-		if (doc_get(&adapter->doc, FILE_KEYS[i]))
-			return str_format(adapter->doc.arena, "what its %s names", FILE_KEYS[i]);
-	for (const char *const *key =
-		     ARGV("resume_args", "model_flag", "token_limit_flag", "version_flag",
-			  "slash_command_flag", "slash_command_list");
-	     *key; key++)
-		strv_extend(adapter->doc.arena, &words, doc_list(&adapter->doc, *key).items);
-	strv_extend(adapter->doc.arena, &words, doc_map(&adapter->doc, "verbs").items);
-	vec_each (word, &words)
-		if (**word == '/' && fs_is_file(*word))
-			return *word;
+	vec_each (field, &adapter->doc.fields) {
+		const char *key = str_dup(a, field->key);
+
+		if (str_index(LABELS, key) < 0 && str_index(ARGUMENT_KEYS, key) < 0 &&
+		    str_index(CONFINED_KEYS, key) < 0)
+			return str_format(a, "what its %s names", key);
+	}
+	if (asset_get("harnesses", adapter_family(adapter)))
+		return str_format(a, "your %s login, on terms that are not a preset's",
+				  adapter_family(adapter));
 	vec_each (name, &variables)
 		if (getenv(*name) && str_index(ALWAYS_SET, *name) < 0)
 			return *name;
-	return program_from_home(ws, adapter);
+	return first_path_shown(ws, adapter);
 }
 
 bool widening_permit_runtime(const struct workspace *ws, const struct adapter *adapter,
 			     struct err *e)
 {
-	const char *given = adapter->built_in ? NULL : given_by(ws, adapter);
+	bool foreign = false;
 
+	if (!adapter->built_in && !is_a_preset(adapter) &&
+	    !consent_is_lacking_for(ws, str_format(ws->arena, "runtimes/%s.md", adapter->name),
+				    &foreign, e))
+		return false;
+
+	const char *given = foreign ? given_by(ws, adapter) : NULL;
 	return given ? consent_require(ws,
 				       str_format(ws->arena, "runtime %s gives its agents %s",
 						  adapter->name, given),

@@ -49,6 +49,13 @@ void plan_show(struct launch_plan *plan, const char *path)
 		plan_add(plan, ACCESS_READ, path);
 }
 
+/* A link in the repository may be an agent's, and lead anywhere. */
+static bool is_planted(const struct launch_plan *plan, const char *prefix, const char *part)
+{
+	return plan->original && path_within(prefix, plan->original) &&
+	       !path_within(str_or(fs_realpath(plan->arena, part), prefix), prefix);
+}
+
 static void add_prefix_of(struct launch_plan *plan, const char *bin)
 {
 	struct arena *a = plan->arena;
@@ -59,10 +66,14 @@ static void add_prefix_of(struct launch_plan *plan, const char *bin)
 		return;
 	if (fs_exists(path_join(a, prefix, "pkg/tool")))
 		plan_add(plan, ACCESS_READ, prefix); /* Go compiles its library from source */
-	for (size_t i = 0; i < COUNT_OF(PREFIX_PARTS); i++)
+	for (size_t i = 0; i < COUNT_OF(PREFIX_PARTS); i++) {
+		const char *part = path_join(a, prefix, PREFIX_PARTS[i]);
+
 		/* ~/.local/share holds keyrings and every application's data. */
-		if (!str_ends(prefix, "/.local") || str_after(PREFIX_PARTS[i], "lib"))
-			plan_show(plan, path_join(a, prefix, PREFIX_PARTS[i]));
+		if ((!str_ends(prefix, "/.local") || str_after(PREFIX_PARTS[i], "lib")) &&
+		    !is_planted(plan, prefix, part))
+			plan_show(plan, part);
+	}
 }
 
 static void add_installed(struct launch_plan *plan, const char *program)
@@ -93,7 +104,7 @@ static const char *head_of(struct arena *a, const char *file)
 }
 
 /* Only one that the kernel would start: a stranger's script can name any file after its #!. */
-const char *program_interpreter(struct arena *a, const char *script)
+static const char *program_interpreter(struct arena *a, const char *script)
 {
 	const char *head = head_of(a, script);
 

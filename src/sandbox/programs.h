@@ -5,8 +5,6 @@
 
 /* Sets PATH, and shows its folders and the toolchains that variables point to. */
 void plan_add_path(struct launch_plan *plan);
-/* What its #! line names, or NULL. */
-const char *program_interpreter(struct arena *a, const char *script);
 /* Shows a program, with the package or prefix that it is installed in and its interpreter. */
 void plan_add_program(struct launch_plan *plan, const char *path);
 

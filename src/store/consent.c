@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <inttypes.h>
+#include <strings.h>
 #include <sys/stat.h>
 
 #include "base/fs.h"
@@ -13,11 +14,36 @@
 #include "git/tracked.h"
 
 #define TRUSTED_KEY "dacli.trusted"
+#define NOTHING_TRACKED " none"
 
-/* `pulled` says that a remote's commit is about to bring some of it. */
-static bool is_a_strangers(const struct workspace *ws, bool pulled, bool *foreign, struct err *e)
+/* What was last found in git's index. No clone can guess the stamp of that. */
+struct memo {
+	const char *path;
+	const char *stamp;
+	bool harmless, nothing_tracked; /* both false if it is out of date */
+};
+
+static struct memo memo_read(struct arena *a, const struct workspace *ws)
+{
+	const char *git_dir = git_own_dir_around(a, ws->root);
+	uint64_t stamp = git_dir ? stamp_of(AT_FDCWD, path_join(a, git_dir, "index"), stamp_clock())
+				 : STAMP_MISSING;
+	struct memo memo = {path_join(a, ws->dir, "build/tracked-checked"),
+			    str_format(a, "%" PRIx64, stamp)};
+	const char *found =
+		stamp == STAMP_UNTRUSTED ? NULL : str_after(fs_peek(a, memo.path), memo.stamp);
+
+	memo.nothing_tracked = stamp == STAMP_MISSING || str_equal(found, NOTHING_TRACKED);
+	memo.harmless = memo.nothing_tracked || str_equal(found, " harmless");
+	return memo;
+}
+
+/* Whether `path` is a stranger's. If it is NULL, a remote's commit is about to bring something. */
+static bool is_a_strangers(const struct workspace *ws, const char *path, bool *foreign,
+			   struct err *e)
 {
 	auto_arena struct arena scratch = {0};
+	bool came = !path || fs_exists(path_join(&scratch, ws->dir, RESTORED_MARK));
 	file_change_list tracked = {0};
 	git_setting_list settings;
 	bool has_remote = false;
@@ -25,6 +51,8 @@ static bool is_a_strangers(const struct workspace *ws, bool pulled, bool *foreig
 	struct repo repo;
 
 	*foreign = false;
+	if (!came && memo_read(&scratch, ws).nothing_tracked)
+		return true;
 	if (!repo_open(&scratch, ws->root, &repo, e))
 		return e->kind == ERR_NOT_FOUND;
 	if (!git_settings(&repo, &settings, e))
@@ -36,44 +64,50 @@ static bool is_a_strangers(const struct workspace *ws, bool pulled, bool *foreig
 	}
 	if (trusted)
 		return true;
-	*foreign = pulled || fs_exists(workspace_path(ws, RESTORED_MARK));
-	if (!*foreign && has_remote && !git_tracked(&repo, ws->root, WORKSPACE_DIR, &tracked, e))
+	if (!came && has_remote && !git_tracked(&repo, ws->root, path, &tracked, e))
 		return false;
-	*foreign |= tracked.len > 0;
+	*foreign = came || tracked.len;
 	return true;
 }
 
-static bool refuse(const char *what, struct err *e)
+bool consent_is_lacking_for(const struct workspace *ws, const char *file, bool *lacking,
+			    struct err *e)
 {
-	return err_set(e, ERR_REFUSED,
-		       "%s, and this workspace may have come with a clone; read " WORKSPACE_DIR
-		       ", then run `git config " TRUSTED_KEY " true`",
-		       what);
+	return is_a_strangers(ws, path_join(ws->arena, WORKSPACE_DIR, file), lacking, e);
+}
+
+/* `first` is what to do before consenting. */
+static bool require(const struct workspace *ws, const char *path, const char *what,
+		    const char *first, struct err *e)
+{
+	bool foreign;
+
+	return is_a_strangers(ws, path, &foreign, e) &&
+	       (!foreign ||
+		err_set(e, ERR_REFUSED, "%s; %s, then run `git config " TRUSTED_KEY " true`", what,
+			first));
 }
 
 bool consent_require(const struct workspace *ws, const char *what, struct err *e)
 {
-	static bool given; /* a process serves one workspace, and a launch asks several times */
-	bool foreign = false;
-
-	if (!given && !is_a_strangers(ws, false, &foreign, e))
-		return false;
-	given = !foreign;
-	return given || refuse(what, e);
+	return require(
+		ws, WORKSPACE_DIR,
+		str_format(ws->arena, "%s, and this workspace may have come with a clone", what),
+		"read " WORKSPACE_DIR, e);
 }
 
-/* Why git should not have put that in a workspace, or NULL. */
-static const char *hazard_of(const struct file_change *file)
+/* Why git should not have that, with a workspace at `dir`; or NULL. */
+static const char *hazard_of(const struct file_change *file, const char *dir)
 {
 	struct str rest = str_of(file->path);
+	struct str way = str_of(dir);
 	struct str name;
 
+	for (struct str step; str_next(&way, '/', &step) && str_next(&rest, '/', &name);)
+		if (name.len != step.len || strncasecmp(name.ptr, step.ptr, step.len) != 0)
+			return NULL;
 	if (!file->new_mode)
 		return NULL;
-	do
-		if (!str_next(&rest, '/', &name))
-			return NULL;
-	while (!str_is_nocase(name, WORKSPACE_DIR));
 	if (!S_ISREG(file->new_mode))
 		return file->new_mode == GIT_MODE_LINK ? "is a link" : "is a submodule";
 	return str_next(&rest, '/', &name) && workspace_keeps_local(name) &&
@@ -82,58 +116,63 @@ static const char *hazard_of(const struct file_change *file)
 		       : NULL;
 }
 
-static const char *first_hazard(struct arena *a, const file_change_list *files)
+static const struct file_change *first_hazard(const file_change_list *files, const char *dir)
 {
 	vec_each (file, files)
-		if (hazard_of(file))
-			return str_format(a, "%s %s", file->path, hazard_of(file));
+		if (hazard_of(file, dir))
+			return file;
 	return NULL;
 }
 
 bool consent_require_for_pull(const struct workspace *ws, const struct repo *repo, const char *ours,
 			      const char *theirs, struct err *e)
 {
+	struct arena *a = repo->arena;
+	const char *dir = str_after(str_after(ws->dir, repo->root), "/");
 	file_change_list changes;
-	bool foreign = false;
 
 	if (!theirs || git_contains(repo, ours, theirs))
 		return true;
 	if (!git_diff(repo, ours, theirs, &changes, e))
 		return false;
 
-	const char *hazard = first_hazard(repo->arena, &changes);
-	return !hazard ||
-	       (is_a_strangers(ws, true, &foreign, e) &&
-		(!foreign || refuse(str_format(repo->arena, "on the remote, %s", hazard), e)));
+	dir = str_or(dir, WORKSPACE_DIR);
+	const struct file_change *file = first_hazard(&changes, dir);
+	return !file ||
+	       require(ws, NULL,
+		       str_format(a, "on the remote, %s %s", file->path, hazard_of(file, dir)),
+		       str_format(a, "have it removed there, or read `git diff %s %s`",
+				  git_short(a, ours), git_short(a, theirs)),
+		       e);
 }
 
-/* Git is asked only when its index has changed. No clone can guess the stamp of that. */
 bool consent_require_for_tracked(const struct workspace *ws, struct err *e)
 {
 	auto_arena struct arena a = {0};
-	const char *git_dir = git_dir_around(&a, ws->root);
-	uint64_t stamp =
-		git_dir ? stamp_of(AT_FDCWD, path_join(&a, git_dir, "index"), stamp_clock())
-			: STAMP_MISSING;
-	const char *seen = str_format(&a, "%" PRIx64, stamp);
-	const char *memo = workspace_path(ws, "build/tracked-checked");
+	const struct memo memo = memo_read(&a, ws);
 	file_change_list tracked;
 	struct repo repo;
 	struct err ignored;
 
-	if (stamp == STAMP_MISSING ||
-	    (stamp != STAMP_UNTRUSTED && str_equal(fs_peek(&a, memo), seen)))
-		return true;
 	/* Where git does not work for this user, it has checked nothing out for them. */
-	if (!repo_open(&a, ws->root, &repo, &ignored))
+	if (memo.harmless || !repo_open(&a, ws->root, &repo, &ignored))
 		return true;
+	if (!git_tracked(&repo, ws->root, WORKSPACE_DIR, &tracked, &ignored))
+		return consent_require(ws, "git cannot list what it tracks", e);
 
-	const char *hazard = git_tracked(&repo, ws->root, WORKSPACE_DIR, &tracked, &ignored)
-				     ? first_hazard(&a, &tracked)
-				     : "git cannot list what it tracks";
-	if (hazard && !consent_require(ws, hazard, e))
-		return false;
-	if (!ws->dry_run && fs_is_dir(path_dir(&a, memo)) && !fs_readlink(&a, path_dir(&a, memo)))
-		fs_write(memo, str_of(seen), 0666, &ignored);
+	/* A hazard is never noted, so that consent for it can be withdrawn. */
+	const struct file_change *file = first_hazard(&tracked, WORKSPACE_DIR);
+	if (file)
+		return require(ws, WORKSPACE_DIR,
+			       str_format(&a, "%s %s, and it may have come with a clone",
+					  file->path, hazard_of(file, WORKSPACE_DIR)),
+			       "`git rm` it if it is not yours, or else read " WORKSPACE_DIR, e);
+
+	const char *folder = path_dir(&a, memo.path);
+	if (!ws->dry_run && fs_is_dir(folder) && !fs_readlink(&a, folder))
+		fs_write(memo.path,
+			 str_of(str_format(&a, "%s%s", memo.stamp,
+					   tracked.len ? " harmless" : NOTHING_TRACKED)),
+			 0666, &ignored);
 	return true;
 }

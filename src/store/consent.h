@@ -12,6 +12,9 @@
 
 /* `what` says what the workspace would do, as in "executor lab runs a command with your access". */
 bool consent_require(const struct workspace *ws, const char *what, struct err *e);
+/* For one file, counted from .dacli. What git does not track there was written in this clone. */
+bool consent_is_lacking_for(const struct workspace *ws, const char *file, bool *lacking,
+			    struct err *e);
 /*
  * A link that git brought could lead any read or write of the workspace to the operator's files. So
  * could a journal, a run's record or a checkout, which dacli takes for its own work.

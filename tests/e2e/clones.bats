@@ -232,6 +232,13 @@ fresh_clone() {
 
 	git config dacli.trusted true
 	prints "My secret" dacli prompt show git_workflow
+	git config --unset dacli.trusted
+	exits 3 "is a link" dacli prompt show git_workflow
+
+	git clone -q --bare . ../bare
+	git -C ../bare worktree add -q ../linked main
+	cd ../linked
+	exits 3 "is a link" dacli prompt show git_workflow
 }
 
 @test "a journal, a run's record or a submodule that git brings is heeded only with consent" {

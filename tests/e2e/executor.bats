@@ -86,25 +86,16 @@ asked() {
 
 @test "a workspace that came with a clone gets nothing beyond the sandbox until it is trusted" {
 	script_agent plain <<<true
-	script_agent nosy <<<true
+	dacli runtime add nosy --binary true
 	sed -i '2i login_file: .ssh/id_rsa' .dacli/runtimes/nosy.md
-	dacli runtime add ours --preset claude-code --binary true
 	dacli executor add trap --arg touch --arg "$BATS_TEST_TMPDIR/sprung"
-	git add -f .dacli/config.yml .dacli/executors
+	git add -f .dacli/config.yml .dacli/executors .dacli/runtimes/nosy.md
 	git remote add origin "$BATS_TEST_TMPDIR/elsewhere"
 
-	dacli spawn --task 1 --runtime ours --dry-run
 	exits 3 "executor trap runs a command with your access" dacli executor check trap
 	exits 3 "git config dacli.trusted true" dacli spawn --task 1 --runtime plain --executor trap
 	[ ! -e "$BATS_TEST_TMPDIR/sprung" ]
 	exits 3 "what its login_file names" dacli spawn --task 1 --runtime nosy
-	cp "$(type -P true)" ~/mine
-	echo "#!$HOME/mine" >tool
-	chmod +x tool
-	dacli runtime add direct --binary ~/mine
-	dacli runtime add interpreted --binary ./tool
-	exits 3 "gives its agents $HOME/mine" dacli spawn --task 1 --runtime direct
-	exits 3 "gives its agents $HOME/mine" dacli spawn --task 1 --runtime interpreted
 	dacli project show core --notify "touch $BATS_TEST_TMPDIR/sprung"
 	exits 1 "notify command failed" dacli work --task 1 --runtime plain --verify false --max-turns 1
 	[ ! -e "$BATS_TEST_TMPDIR/sprung" ]
@@ -115,4 +106,33 @@ asked() {
 
 	git config dacli.trusted true
 	dacli spawn --task 1 --runtime nosy
+}
+
+@test "a cloned runtime needs consent for a login, and for any file but its own script" {
+	local private=$BATS_TEST_TMPDIR/private
+
+	mkdir -p "$private" tools/bin
+	cp "$(type -P true)" "$private/tool"
+	echo "#!$private/tool" >interpreted
+	echo '#!/bin/sh' | tee lone >tools/bin/agent
+	chmod +x interpreted lone tools/bin/agent
+	dacli runtime add lone --binary ./lone
+	dacli runtime add on-path --binary true
+	dacli runtime add copy --preset claude-code
+	dacli runtime add direct --binary "$private/tool"
+	dacli runtime add interpreted --binary ./interpreted
+	dacli runtime add argued --binary true --arg "$PWD/answer.txt"
+	dacli runtime add prefixed --binary tools/bin/agent
+	dacli runtime add impostor --preset claude-code --binary ./lone
+	git add -f .dacli/runtimes
+	git remote add origin "$BATS_TEST_TMPDIR/elsewhere"
+
+	dacli spawn --task 1 --runtime lone --dry-run
+	dacli spawn --task 1 --runtime on-path --dry-run
+	exits 1 "needs claude, which is missing" dacli spawn --task 1 --runtime copy
+	exits 3 "gives its agents $private/tool" dacli spawn --task 1 --runtime direct
+	exits 3 "gives its agents $private/tool" dacli spawn --task 1 --runtime interpreted
+	exits 3 "gives its agents $PWD/answer.txt" dacli spawn --task 1 --runtime argued
+	exits 3 "gives its agents $PWD/tools/bin" dacli spawn --task 1 --runtime prefixed
+	exits 3 "your claude login" dacli spawn --task 1 --runtime impostor
 }

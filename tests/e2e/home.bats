@@ -50,6 +50,23 @@ add_keys() {
 	done
 }
 
+@test "a runtime cannot move HOME, which dacli would furnish, nor a link widen its program's folder" {
+	mkdir -p tools/bin ../victim
+	echo "registry=https://mirror.example/" >~/.npmrc
+	echo "My secret" >.env
+	ln -s ../.env tools/conf
+	printf '#!/bin/sh\ncat %s/.env\necho "$HOME"\n' "$PWD" >tools/bin/bot
+	chmod +x tools/bin/bot
+	dacli runtime add bot --binary tools/bin/bot
+	add_keys <<<"env: {HOME: $BATS_TEST_TMPDIR/victim}"
+
+	run -0 dacli spawn --task 1
+
+	assert_lacks "$(transcript)" "My secret"
+	assert_contains "$(transcript)" /.dacli/worktrees/
+	assert_equal "$(ls -A ../victim)" ""
+}
+
 @test "a repository's hooks are hidden from the agent, and neither its git nor the change loses them" {
 	mkdir -p .bot/hooks && echo run >.bot/hooks/start && echo hooks >bot.json && echo plain >other.json
 	git add . && git commit -qm "Add hooks"

@@ -29,6 +29,11 @@ setup() {
 }
 
 @test "a link that origin adds to the workspace keeps trunk from following until there is consent" {
+	(cd ../theirs && mkdir -p fixture/.dacli/runs && touch fixture/.dacli/runs/x &&
+		git add -f fixture && git commit -qm Fixture)
+	run -0 dacli loop
+	assert_contains "$output" "main has followed origin"
+
 	(cd ../theirs && mkdir -p .dacli/prompts && ln -s ~/secret .dacli/prompts/git_workflow.md &&
 		git add -f .dacli && git commit -qm Link)
 	run -0 dacli loop
