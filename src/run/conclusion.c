@@ -1,5 +1,8 @@
 #include "run/conclusion.h"
 
+#include <sys/stat.h>
+
+#include "base/clock.h"
 #include "base/text.h"
 #include "run/ending.h"
 #include "run/record.h"
@@ -46,6 +49,20 @@ static bool keep_blocked_file(const struct run_request *request, struct run_resu
 	return record_write(ws, result->id, "blocked.txt", text, e);
 }
 
+/* Filing a note changes its folder. The file system's clock may lag ours, hence the extra second.
+ */
+static bool any_note_filed(const struct workspace *ws, const char *project, const char *since)
+{
+	struct stat st;
+
+	for (const char *const *kind = note_kind_names; *kind; kind++)
+		if (stat(workspace_path(ws, "%s", note_folder(ws->arena, project, *kind)), &st) ==
+			    0 &&
+		    strcmp(clock_stamp_at(ws->arena, st.st_ctime + 1), since) >= 0)
+			return true;
+	return false;
+}
+
 /* A writer's notes are filed at once, with no event. */
 static bool left_a_note(const struct run_request *request, const char *started)
 {
@@ -53,7 +70,8 @@ static bool left_a_note(const struct run_request *request, const char *started)
 	note_summary_list notes = {0};
 	struct err unreadable;
 
-	notes_find(request->runner->ws, &filter, &notes, &unreadable);
+	if (any_note_filed(request->runner->ws, filter.project, started))
+		notes_find(request->runner->ws, &filter, &notes, &unreadable);
 	vec_each (note, &notes)
 		if (str_equal(note->author, request->worker->actor.id) &&
 		    strcmp(str_or(note->created, ""), started) >= 0)
