@@ -1,11 +1,12 @@
 /* Putting away what the attempts of a race have left. */
 #include "base/id.h"
 #include "flow/race.h"
+#include "git/refs.h"
 #include "plan/proposal.h"
 #include "store/event_query.h"
 #include "store/exposure.h"
 
-#define ATTEMPT_REFS "refs/dacli/attempts/"
+#define ATTEMPT_REFS OWN_REFS "/attempts/"
 
 /* The ref is named by the commit, so doing this again after a crash changes nothing. */
 bool race_save(const struct repo *repo, const char *commit, const char **ref, struct err *e)

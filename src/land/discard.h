@@ -5,7 +5,7 @@
 #include "git/worktree.h"
 #include "store/workspace.h"
 
-#define SAVED_REFS "refs/dacli/saved"
+#define SAVED_REFS OWN_REFS "/saved"
 
 /* Each may be NULL. */
 struct leftovers {

@@ -1,9 +1,10 @@
 /* Saving what a writer left in its checkout, however its run ended. */
 #pragma once
 
+#include "git/refs.h"
 #include "run/slot.h"
 
-#define RUN_REFS "refs/dacli/runs"
+#define RUN_REFS OWN_REFS "/runs"
 
 struct kept_work {
 	const char *left_out; /* what is not in the snapshot, or NULL */

@@ -137,16 +137,6 @@ bool doc_parse(struct arena *a, const char *path, struct str text, struct doc *d
 	return parse(path, d, e);
 }
 
-bool doc_load(struct arena *a, const char *path, struct doc *d, struct err *e)
-{
-	struct str text;
-
-	if (!fs_read(a, path, DOC_MAX_BYTES, &text, e) || !doc_parse(a, path, text, d, e))
-		return false;
-	exposure_see(path, d);
-	return true;
-}
-
 bool doc_parse_wrapped(struct arena *a, const char *path, struct str text, struct doc *d,
 		       struct err *e)
 {
@@ -154,14 +144,27 @@ bool doc_parse_wrapped(struct arena *a, const char *path, struct str text, struc
 	return parse(path, d, e);
 }
 
-bool doc_load_wrapped(struct arena *a, const char *path, struct doc *d, struct err *e)
+static bool load(struct arena *a, const char *path, bool wraps, struct doc *d, struct err *e)
 {
 	struct str text;
 
-	if (!fs_read(a, path, DOC_MAX_BYTES, &text, e) || !doc_parse_wrapped(a, path, text, d, e))
+	if (!fs_read(a, path, DOC_MAX_BYTES, &text, e))
+		return false;
+	*d = (struct doc){.arena = a, .text = text, .wraps = wraps};
+	if (!parse(path, d, e))
 		return false;
 	exposure_see(path, d);
 	return true;
+}
+
+bool doc_load(struct arena *a, const char *path, struct doc *d, struct err *e)
+{
+	return load(a, path, false, d, e);
+}
+
+bool doc_load_wrapped(struct arena *a, const char *path, struct doc *d, struct err *e)
+{
+	return load(a, path, true, d, e);
 }
 
 bool doc_require_merged(const struct doc *d, const char *path, struct err *e)

@@ -4,10 +4,11 @@
  */
 #pragma once
 
+#include "git/branch.h"
 #include "store/workspace.h"
 
 /* Where the attempts of a race have their branches. */
-#define ATTEMPT_BRANCHES "dacli/attempts/"
+#define ATTEMPT_BRANCHES TASK_BRANCHES "attempts/"
 
 struct lease {
 	const char *run;
