@@ -2,7 +2,7 @@
 
 #include "base/path.h"
 #include "land/autorun.h"
-#include "land/reach.h"
+#include "land/redefinition.h"
 #include "land/test_settings.h"
 #include "plan/claims.h"
 
@@ -131,56 +131,6 @@ static bool reach_in(const struct repo *repo, const char *commit, const strv *ch
 			       reach, e);
 }
 
-/* More commands after `&&` can only make a line harder to pass. An argument can narrow it. */
-static bool still_does(const char *now, const char *before)
-{
-	const char *added = str_after(now, before);
-
-	if (!added || (*added && !str_after(added, " && ")))
-		return false;
-	for (const char *sign; (sign = strpbrk(added, "&|;\n")); added = sign + strlen("&&"))
-		if (!str_after(sign, "&&"))
-			return false;
-	return true;
-}
-
-static bool has_step(const struct reach *reach, const char *text,
-		     bool (*fits)(const char *, const char *))
-{
-	vec_each (step, &reach->steps)
-		if (fits(step->text, text))
-			return true;
-	return false;
-}
-
-enum redefinition {
-	CHECK_UNCHANGED,
-	CHECK_EXTENDED,
-	CHECK_REPLACED, /* it may then pass for every later task, whatever that does */
-};
-
-/* What the change does to the targets that the checks name. */
-static enum redefinition redefinition_by(const struct file_change *change,
-					 const struct reach *before, const struct reach *after)
-{
-	enum redefinition found = CHECK_UNCHANGED;
-	bool shadows = false;
-
-	/* A new GNUmakefile takes the place of a Makefile without touching it. */
-	vec_each (step, &after->steps) {
-		if (!before->steps.len || !str_equal(step->file, change->path))
-			continue;
-		shadows = !change->old_mode;
-		if (!has_step(before, step->text, str_equal))
-			found = CHECK_EXTENDED;
-	}
-	vec_each (step, &before->steps)
-		if ((shadows || str_equal(step->file, change->path)) &&
-		    !has_step(after, step->text, still_does))
-			return CHECK_REPLACED;
-	return found;
-}
-
 /* `blobs` are the scripts as trunk has them, so that one reached through a link is known too. */
 static bool is_script(const strv *scripts, const struct blob *blobs,
 		      const struct file_change *change)
@@ -220,9 +170,11 @@ bool goalposts_find(const struct repo *repo, const char *trunk, const char *cand
 	    !reach_in(repo, trunk, &autorun.commands, &unasked, e))
 		return false;
 
+	const struct redefinitions redefinitions = redefinitions_between(a, &before, &after);
 	vec_each (change, changes) {
 		const char *path = change->path;
-		enum redefinition redefinition = redefinition_by(change, &before, &after);
+		enum redefinition redefinition =
+			redefinition_by(&redefinitions, path, !change->old_mode);
 
 		if (path_matches_any(BUILD_FILES, path))
 			strv_push(a, &found->build_files, path);

@@ -1,5 +1,7 @@
 #include "land/makefile.h"
 
+#include <sys/param.h>
+
 #define PREFIXES "@-+ \t"
 
 /* Bounds a variable that refers to itself. */
@@ -42,11 +44,12 @@ static void add_recipe_line(struct arena *a, struct make_rule *rule, const char 
 
 struct make_rule makefile_rule(struct arena *a, const char *text, const char *target)
 {
+	auto_arena struct arena scratch = {0};
 	struct str rest = str_of(text);
 	struct make_rule rule = {0};
 	bool in_rule = false;
 
-	for (char *line; (line = next_line(a, &rest));) {
+	for (char *line; (line = next_line(&scratch, &rest));) {
 		char *colon = line + strcspn(line, ":=#");
 
 		if (line[0] == '\t' && in_rule)
@@ -55,7 +58,7 @@ struct make_rule makefile_rule(struct arena *a, const char *text, const char *ta
 			continue;
 		*colon = '\0';
 
-		strv targets = words_of(a, line);
+		strv targets = words_of(&scratch, line);
 		if (!target && targets.len && targets.items[0][0] != '.')
 			target = targets.items[0];
 		in_rule = target && strv_has(&targets, target);
@@ -73,13 +76,30 @@ struct make_rule makefile_rule(struct arena *a, const char *text, const char *ta
 	return rule;
 }
 
+/* `kind` is what the operator starts with. A value is a buffer, so that `+=` copies little. */
+static void assign(struct map *values, const char *name, char kind, struct str text)
+{
+	struct buf *value = map_get(values, name);
+
+	if (value && kind == '?')
+		return;
+	if (value && kind == '+') {
+		buf_putc(value, ' ');
+	} else {
+		value = arena_new(values->arena, struct buf);
+		value->arena = values->arena;
+		map_put(values, name, value);
+	}
+	buf_add(value, text);
+}
+
 struct map makefile_variables(struct arena *a, const char *text)
 {
-	struct map variables = {a};
+	struct map values = {a};
 	struct str rest = str_of(text);
 
-	map_put(&variables, "MAKE", (void *)"make");
-	map_put(&variables, "SHELL", (void *)"sh");
+	assign(&values, "MAKE", '=', str_of("make"));
+	assign(&values, "SHELL", '=', str_of("sh"));
 	for (char *line; (line = next_line(a, &rest));) {
 		char *sign = line + strcspn(line, ":?+=#");
 		const char *value = str_after(sign + strspn(sign, ":?+"), "=");
@@ -87,23 +107,18 @@ struct map makefile_variables(struct arena *a, const char *text)
 
 		if (line[0] == '\t' || !value)
 			continue;
-		value = str_dup(a, str_trim((struct str){value, strcspn(value, "#")}));
 		*sign = '\0';
 
 		strv words = words_of(a, line); /* `export` or `override` may come first */
-		const char *name = words.len ? words.items[words.len - 1] : "";
-		const char *old = map_get(&variables, name);
-		if (old && kind == '+')
-			value = str_format(a, "%s %s", old, value);
-		if (!old || kind != '?')
-			map_put(&variables, name, (void *)value);
+		assign(&values, words.len ? words.items[words.len - 1] : "", kind,
+		       str_trim((struct str){value, strcspn(value, "#")}));
 	}
-	return variables;
+	return values;
 }
 
 /* The value of the reference that starts at the "$", and how long that reference is. */
-static const char *resolve(struct arena *a, const struct map *variables,
-			   const struct make_rule *rule, const char *at, size_t *len)
+static const char *resolve(struct arena *a, const struct map *values, const struct make_rule *rule,
+			   const char *at, size_t *len)
 {
 	*len = 2;
 	if (at[1] == '<' && rule->prerequisites.len)
@@ -113,30 +128,52 @@ static const char *resolve(struct arena *a, const struct map *variables,
 	if (at[1] != '(' && at[1] != '{')
 		return NULL;
 
-	struct str name = {at + 2, strcspn(at + 2, ")}")};
+	struct str name = {at + 2, strcspn(at + 2, ")}$")};
+	if (name.ptr[name.len] != ')' && name.ptr[name.len] != '}')
+		return NULL;
 	*len = name.len + 3;
-	return name.ptr[name.len] ? map_get(variables, str_dup(a, name)) : NULL;
+
+	const struct buf *value = map_get(values, str_dup(a, name));
+	return value ? buf_text(value) : NULL;
 }
 
-const char *makefile_expand(struct arena *a, const struct map *variables,
-			    const struct make_rule *rule, const char *line)
-{
-	struct buf expanded = {a};
+struct expansion {
+	const struct map *variables;
+	const struct make_rule *rule;
+	size_t allowance;
+	int references_left;
+	struct buf text;
+};
 
-	for (int left = MAX_EXPANSIONS; *line;) {
+static void expand(struct expansion *x, const char *line)
+{
+	while (*line) {
 		size_t len = 0;
 		const char *value =
-			*line == '$' && left ? resolve(a, variables, rule, line, &len) : NULL;
+			*line == '$' && x->references_left && x->allowance
+				? resolve(x->text.arena, x->variables, x->rule, line, &len)
+				: NULL;
 
 		if (value) {
-			line = str_format(a, "%s%s", value, line + len);
-			left--;
+			x->references_left--;
+			x->allowance -= MIN(x->allowance, strlen(value));
+			expand(x, value);
+			line += len;
 		} else {
-			buf_putc(&expanded, *line);
+			buf_putc(&x->text, *line);
 			line += str_after(line, "$$") ? 2 : 1;
 		}
 	}
+}
+
+const char *makefile_expand(struct arena *a, const struct map *variables,
+			    const struct make_rule *rule, const char *line, size_t *allowance)
+{
+	struct expansion x = {variables, rule, *allowance, MAX_EXPANSIONS, {a}};
+
+	expand(&x, line);
+	*allowance = x.allowance;
 	/* A variable such as $(Q) may have held make's prefixes. */
-	line = buf_text(&expanded);
+	line = buf_text(&x.text);
 	return line + strspn(line, PREFIXES);
 }

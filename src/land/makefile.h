@@ -17,6 +17,10 @@ struct make_rule makefile_rule(struct arena *a, const char *text, const char *ta
 
 /* Each one's last value, with make's own MAKE and SHELL. Conditionals are not weighed. */
 struct map makefile_variables(struct arena *a, const char *text);
-/* A line of `rule`'s recipe as the shell would get it. Functions and unknown variables stay. */
+/*
+ * A line of `rule`'s recipe as the shell would get it. Functions and unknown variables stay. So do
+ * all references once values have used up the bytes of *allowance, as a long one on many lines
+ * would.
+ */
 const char *makefile_expand(struct arena *a, const struct map *variables,
-			    const struct make_rule *rule, const char *line);
+			    const struct make_rule *rule, const char *line, size_t *allowance);

@@ -1,6 +1,7 @@
 #include "land/reach.h"
 
 #include <ctype.h>
+#include <limits.h>
 
 #include "base/json.h"
 #include "base/path.h"
@@ -10,6 +11,9 @@
 enum {
 	MAX_DEPTH = 8,
 	MAX_TARGETS = 200,
+	VALUES_MAX_BYTES = 4 * 1024 * 1024,
+	MANNER_MAX_BYTES = 4096,
+	MAX_MAKEFILES = 600, /* looked for, under each of make's three names */
 };
 
 /* Words that come before the real program. */
@@ -28,14 +32,19 @@ static const char *const INTERPRETERS[] = {
 };
 static const char *const PACKAGE_TOOLS[] = {"npm", "yarn", "pnpm", "bun", NULL};
 
+struct followed {
+	strv targets;	  /* each once */
+	size_t allowance; /* for the values of variables in their recipes */
+};
+
 struct tracer {
 	struct arena *arena;
 	file_reader *read;
 	void *context;
 	struct reach *reach;
-	/* Each target once. Apart, so that a long list of sources cannot crowd out what a check
-	 * names. */
-	strv named, needed;
+	/* Apart, so that a long list of sources cannot crowd out what a check names. */
+	struct followed named, needed;
+	struct map makefiles; /* by path, with those that are not there */
 	struct err *e;
 };
 
@@ -44,10 +53,15 @@ static bool trace_line(struct tracer *t, const char *line, const char *dir, int 
 /* NULL outside the repository. "$PWD/x" and its kin are taken to start at `dir`. */
 static const char *locate(struct arena *a, const char *dir, const char *word)
 {
+	auto_arena struct arena scratch = {0};
 	const char *slash = strchr(word, '/');
 
 	word = word[0] == '$' && slash ? slash + 1 : word;
-	return dir && word[0] != '/' ? path_clean(a, path_join(a, dir, word)) : NULL;
+	if (!dir || word[0] == '/')
+		return NULL;
+
+	const char *path = path_clean(&scratch, path_join(&scratch, dir, word));
+	return path && strlen(path) < PATH_MAX ? str_dup(a, str_of(path)) : NULL;
 }
 
 static void add_script(struct tracer *t, const char *dir, const char *word)
@@ -55,7 +69,7 @@ static void add_script(struct tracer *t, const char *dir, const char *word)
 	const char *path = word ? locate(t->arena, dir, word) : NULL;
 
 	if (path && !str_equal(path, "."))
-		strv_push_unique(t->arena, &t->reach->scripts, path);
+		strv_push(t->arena, &t->reach->scripts, path);
 }
 
 static void add_step(struct tracer *t, const char *file, const char *text)
@@ -66,7 +80,7 @@ static void add_step(struct tracer *t, const char *file, const char *text)
 static bool is_new_target(struct tracer *t, const char *file, const char *target, bool named)
 {
 	const char *key = str_format(t->arena, "%s:%s", file, str_or(target, ""));
-	strv *followed = named ? &t->named : &t->needed;
+	strv *followed = named ? &t->named.targets : &t->needed.targets;
 
 	if (followed->len >= MAX_TARGETS || strv_has(followed, key))
 		return false;
@@ -86,12 +100,12 @@ static const char *take_option(const char ***args, const char *letter, const cha
 }
 
 struct makefile {
-	const char *path, *text, *dir;
+	const char *path, *text;
 	struct map variables;
 };
 
-static bool trace_target(struct tracer *t, const struct makefile *file, const char *target,
-			 bool named, int depth)
+static bool trace_target(struct tracer *t, const struct makefile *file, const char *dir,
+			 const char *target, bool named, int depth)
 {
 	auto_arena struct arena scratch = {0};
 
@@ -100,7 +114,9 @@ static bool trace_target(struct tracer *t, const struct makefile *file, const ch
 
 	struct make_rule rule = makefile_rule(&scratch, file->text, target);
 	vec_each (line, &rule.recipe) {
-		const char *expanded = makefile_expand(&scratch, &file->variables, &rule, *line);
+		const char *expanded =
+			makefile_expand(&scratch, &file->variables, &rule, *line,
+					named ? &t->named.allowance : &t->needed.allowance);
 
 		if (named)
 			add_step(t, file->path, *line);
@@ -110,7 +126,7 @@ static bool trace_target(struct tracer *t, const struct makefile *file, const ch
 			add_step(t, file->path,
 				 str_dup(&scratch,
 					 (struct str){expanded, strcspn(expanded, " \t")}));
-		if (!trace_line(t, expanded, file->dir, depth + 1))
+		if (!trace_line(t, expanded, dir, depth + 1))
 			return false;
 	}
 
@@ -119,7 +135,7 @@ static bool trace_target(struct tracer *t, const struct makefile *file, const ch
 	vec_each (needed, &rule.prerequisites) {
 		if (gathers)
 			add_step(t, file->path, *needed);
-		if (!trace_target(t, file, *needed, gathers, depth))
+		if (!trace_target(t, file, dir, *needed, gathers, depth))
 			return false;
 	}
 	return true;
@@ -130,14 +146,35 @@ static const char *manner_of(struct arena *a, const struct makefile *file)
 {
 	return str_format(a, "%s%s%s",
 			  makefile_expand(a, &file->variables, &(struct make_rule){0},
-					  "$(SHELL) $(.SHELLFLAGS) $(MAKEFLAGS)"),
+					  "$(SHELL) $(.SHELLFLAGS) $(MAKEFLAGS)",
+					  &(size_t){MANNER_MAX_BYTES}),
 			  strstr(file->text, ".IGNORE") ? " .IGNORE" : "",
 			  strstr(file->text, ".ONESHELL") ? " .ONESHELL" : "");
 }
 
+/* Reads each only once. *found is left alone if there is none. */
+static bool find_makefile(struct tracer *t, const char *path, struct makefile **found)
+{
+	struct makefile *file = map_get(&t->makefiles, path);
+
+	if (!file && path && t->makefiles.len < MAX_MAKEFILES) {
+		file = arena_new(t->arena, struct makefile);
+		file->path = path;
+		map_put(&t->makefiles, path, file);
+		if (!t->read(t->context, path, &file->text, t->e))
+			return false;
+		file->variables = makefile_variables(t->arena, file->text);
+		if (file->text)
+			add_step(t, path, manner_of(t->arena, file));
+	}
+	if (file && file->text)
+		*found = file;
+	return true;
+}
+
 static bool trace_make(struct tracer *t, const char **args, const char *dir, int depth)
 {
-	struct makefile file = {.dir = dir};
+	struct makefile *file = NULL;
 	const char *chosen = NULL;
 	strv targets = {0};
 
@@ -146,25 +183,21 @@ static bool trace_make(struct tracer *t, const char **args, const char *dir, int
 		const char *named = folder ? NULL : take_option(&args, "-f", "--file");
 
 		if (folder)
-			file.dir = locate(t->arena, file.dir, folder);
+			dir = locate(t->arena, dir, folder);
 		else if (named)
 			chosen = named;
 		else if (**args != '-' && !strchr(*args, '=') && !isdigit((unsigned char)**args))
 			strv_push(t->arena, &targets, *args);
 	}
-	for (const char *const *name = makefile_names; *name && !file.text; name++) {
-		file.path = locate(t->arena, file.dir, str_or(chosen, *name));
-		if (file.path && !t->read(t->context, file.path, &file.text, t->e))
+	for (const char *const *name = makefile_names; *name && !file; name++)
+		if (!find_makefile(t, locate(t->arena, dir, str_or(chosen, *name)), &file))
 			return false;
-	}
-	if (!file.text)
+	if (!file)
 		return true;
-	file.variables = makefile_variables(t->arena, file.text);
-	add_step(t, file.path, manner_of(t->arena, &file));
 	if (!targets.len)
 		vec_push(t->arena, &targets, NULL);
 	vec_each (target, &targets)
-		if (!trace_target(t, &file, *target, true, depth))
+		if (!trace_target(t, file, dir, *target, true, depth))
 			return false;
 	return true;
 }
@@ -268,8 +301,9 @@ static bool trace_command(struct tracer *t, const struct simple_command *command
 
 static bool trace_line(struct tracer *t, const char *line, const char *dir, int depth)
 {
+	auto_arena struct arena scratch = {0};
 	simple_command_list commands =
-		depth < MAX_DEPTH ? shell_split(t->arena, line) : (simple_command_list){0};
+		depth < MAX_DEPTH ? shell_split(&scratch, line) : (simple_command_list){0};
 	const char *current = dir;
 
 	vec_each (command, &commands) {
@@ -287,11 +321,19 @@ static bool trace_line(struct tracer *t, const char *line, const char *dir, int 
 bool reach_of_checks(struct arena *a, const strv *checks, file_reader *read, void *context,
 		     struct reach *reach, struct err *e)
 {
-	struct tracer tracer = {a, read, context, reach, .e = e};
+	struct tracer tracer = {a,
+				read,
+				context,
+				reach,
+				.named.allowance = VALUES_MAX_BYTES,
+				.needed.allowance = VALUES_MAX_BYTES,
+				.makefiles = {a},
+				.e = e};
 
 	*reach = (struct reach){0};
 	vec_each (check, checks)
 		if (!trace_line(&tracer, *check, ".", 0))
 			return false;
+	reach->scripts = strv_distinct(a, &reach->scripts);
 	return true;
 }

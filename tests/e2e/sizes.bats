@@ -95,8 +95,15 @@ repeat() {
 	prints 4000 eval "grep ^tainted: .dacli/taint/*.md | grep -o external:github | wc -l"
 }
 
-@test "a makefile of many variables is read in linear time" {
-	{ printf 'test:\n\ttrue\n' && seq -f 'V%g = a' 150000; } >Makefile
+@test "a makefile of many variables, steps and calls of make is read in linear time" {
+	{
+		seq -f 'V%g = a' 50000
+		repeat 50000 $'LONG += word\n'
+		echo test:
+		seq -f $'\t./step%g' 60000
+		repeat 1000 $'\t$(MAKE) other $(LONG)\n'
+		printf '\t%s\n' "$(repeat 50000 '$(')" "$(repeat 20000 "cd $(repeat 20 x);")"
+	} >Makefile
 	commit_all "Add a makefile"
 	script_agent writer <<<'echo >>Makefile'
 	capped 256 work Grow --verify 'true || make test'

@@ -23,7 +23,8 @@ static void assert_expands(const char *text, const char *line, const char *expec
 	struct map variables = makefile_variables(&a, text);
 	struct make_rule rule = makefile_rule(&a, text, NULL);
 
-	assert_string_equal(makefile_expand(&a, &variables, &rule, line), expected);
+	assert_string_equal(makefile_expand(&a, &variables, &rule, line, &(size_t){1000}),
+			    expected);
 }
 
 static void rules_for_one_target_are_merged(UNUSED void **state)

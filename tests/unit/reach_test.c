@@ -108,6 +108,79 @@ static void only_what_a_named_target_stands_for_is_a_recipe(UNUSED void **state)
 			    "sh $(.SHELLFLAGS) $(MAKEFLAGS); test; $(PY) run.py; python3");
 }
 
+/* Every path holds the same text, and the reads are counted. */
+struct everywhere {
+	struct buf text;
+	int reads;
+};
+
+static bool read_anywhere(void *context, UNUSED const char *path, const char **text,
+			  UNUSED struct err *e)
+{
+	struct everywhere *files = context;
+
+	files->reads++;
+	*text = buf_text(&files->text);
+	return true;
+}
+
+static struct reach reach_of_make(struct everywhere *files)
+{
+	const strv checks = strv_split(files->text.arena, "make", ',');
+	struct reach reach;
+	struct err e;
+
+	assert_true(reach_of_checks(files->text.arena, &checks, read_anywhere, files, &reach, &e));
+	return reach;
+}
+
+static void eight_levels_are_followed(UNUSED void **state)
+{
+	auto_arena struct arena a = {0};
+	struct everywhere files = {{&a}};
+
+	for (int level = 2; level < 12; level++)
+		buf_printf(&files.text, "t%d:\n\t./%d; make t%d\n", level, level, level + 1);
+
+	const struct reach reach = reach_of_make(&files);
+	assert_string_equal(str_join(&a, reach.scripts.items, " "), "make 2 3 4 5 6 7 8");
+	assert_int_equal(files.reads, 1);
+}
+
+static void targets_and_makefiles_are_followed_to_their_limits(UNUSED void **state)
+{
+	auto_arena struct arena a = {0};
+	struct everywhere targets = {{&a}}, folders = {{&a}};
+
+	for (int i = 1; i <= 201; i++)
+		buf_printf(&targets.text, "all: t%d\nt%d: n%d m%d\n\t./t%d\nn%d:\n\t./n%d\n", i, i,
+			   i, i, i, i, i);
+
+	const struct reach reach = reach_of_make(&targets);
+	assert_true(strv_has(&reach.scripts, "t199") && !strv_has(&reach.scripts, "t200"));
+	assert_true(strv_has(&reach.scripts, "n100") && !strv_has(&reach.scripts, "n101"));
+
+	buf_puts(&folders.text, "all:\n\ttrue\n");
+	for (int i = 0; i < 700; i++)
+		buf_printf(&folders.text, "\tmake -C d%d none\n", i);
+	reach_of_make(&folders);
+	assert_int_equal(folders.reads, 600);
+}
+
+static void what_is_needed_cannot_use_up_the_variables_of_what_is_named(UNUSED void **state)
+{
+	auto_arena struct arena a = {0};
+	struct everywhere files = {{&a}};
+
+	buf_printf(&files.text, "A = %0*d\nPY = python\n", 1024 * 1024, 0);
+	buf_puts(&files.text, "all: prog test\nprog: big\n\tcc\ntest:\n\t$(PY) named\n"
+			      "big:\n\tcc $(A)$(A)$(A)\n\t$(PY) early\n\tcc $(A)\n\t$(PY) late\n");
+
+	const struct reach reach = reach_of_make(&files);
+	assert_true(strv_has(&reach.scripts, "early") && strv_has(&reach.scripts, "named"));
+	assert_false(strv_has(&reach.scripts, "late"));
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -116,6 +189,9 @@ int main(void)
 		cmocka_unit_test(make_targets_are_followed),
 		cmocka_unit_test(package_scripts_are_followed),
 		cmocka_unit_test(only_what_a_named_target_stands_for_is_a_recipe),
+		cmocka_unit_test(eight_levels_are_followed),
+		cmocka_unit_test(targets_and_makefiles_are_followed_to_their_limits),
+		cmocka_unit_test(what_is_needed_cannot_use_up_the_variables_of_what_is_named),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
