@@ -26,8 +26,7 @@ bool scope_of_branch(const struct workspace *ws, const struct repo *repo, const 
 			a, str_format(a, "%s,%s", given, str_or(doc_get(&transfer, "claims"), "")),
 			',');
 
-		vec_each (path, &paths)
-			strv_push_unique(a, &all, *path);
+		strv_extend(a, &all, paths.items);
 	}
 	return claims_normalize(a, &all, claims, e);
 }

@@ -55,8 +55,9 @@ bool depend_canonical(struct task_finder *finder, const char *project, const str
 
 		if (!canonical_of(finder, project, *spelling, &edge, e))
 			return false;
-		strv_push_unique(finder->ws->arena, canonical, edge);
+		strv_push(finder->ws->arena, canonical, edge);
 	}
+	*canonical = strv_distinct(finder->ws->arena, canonical);
 	return true;
 }
 
@@ -178,10 +179,9 @@ bool depend_edit(struct task_finder *finder, struct task *t, const strv *add, co
 			       t->file.name);
 	vec_each (edge, &current)
 		if (!strv_has(&removed, *edge))
-			strv_push_unique(a, &edited, *edge);
-	vec_each (edge, &added)
-		strv_push_unique(a, &edited, *edge);
-	doc_set_list(&t->doc, "depends_on", edited.items);
+			strv_push(a, &edited, *edge);
+	strv_extend(a, &edited, added.items);
+	doc_set_list(&t->doc, "depends_on", strv_distinct(a, &edited).items);
 	return true;
 }
 

@@ -85,7 +85,8 @@ static bool require_no_dependants(const struct workspace *ws, const struct task_
 		return false;
 	vec_each (file, &files)
 		if (!excused || !is_doomed(excused, file))
-			strv_push_unique(a, &dependants, path_join(a, file->project, file->name));
+			strv_push(a, &dependants, path_join(a, file->project, file->name));
+	dependants = strv_distinct(a, &dependants);
 	return !dependants.len ||
 	       err_set(e, ERR_REFUSED,
 		       "%s is needed by %s; remove those tasks or their links first (see `dacli "

@@ -2,6 +2,7 @@
 
 #include "base/fs.h"
 #include "base/id.h"
+#include "base/map.h"
 #include "base/text.h"
 #include "git/history.h"
 #include "run/directives.h"
@@ -161,10 +162,10 @@ bool attribution_tasks(const struct workspace *ws, const struct repo *repo, cons
 	struct arena *a = ws->arena;
 	strv names;
 
-	*tasks = (strv){0};
 	if (!git_trailer_values(repo, from, to, trailer_key(ws, "Task"), &names, e))
 		return false;
 	vec_each (name, &names)
-		strv_push_unique(a, tasks, text_inert(a, str_of(*name), TEXT_ONE_LINE));
+		*name = text_inert(a, str_of(*name), TEXT_ONE_LINE);
+	*tasks = strv_distinct(a, &names);
 	return true;
 }
