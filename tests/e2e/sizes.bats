@@ -53,6 +53,48 @@ repeat() {
 	capped 128 task add Many --accept Done $(seq -f --claim=%g 40000) --claim=1
 	prints 40000 json '.claims | length' task show 2
 	exits 2 "at most 64 words" capped 64 search $(seq 65)
+	exits 2 "over the limit of 16 KiB" capped 64 commit "$(repeat 16385 x)"
+	capped 128 role add "$(repeat 64 r)" --wip 1
+	exits 2 "up to 64 letters" capped 64 role add "$(repeat 65 r)" --wip 1
+}
+
+@test "an endless answer from git is an error" {
+	mkdir ~/endless
+	printf '#!/bin/sh\nexec cat /dev/zero\n' >~/endless/git
+	chmod +x ~/endless/git
+	PATH=~/endless:$PATH exits 1 "git printed more than the limit of 256 MiB" capped 1536 contrib
+}
+
+@test "more than 500 tasks are not integrated at once" {
+	mkdir -p .dacli/projects/core/tasks/done
+	perl -e 'for (1 .. 501) {
+		open my $file, ">", ".dacli/projects/core/tasks/done/$_-t.md" or die;
+		print $file "---\nid: t-$_\n---\n# T\n" }'
+	exits 2 "501 tasks are over the limit of 500" capped 128 integrate --tasks "$(seq -s , 501)"
+}
+
+@test "a run's 65th command waits for one of the others" {
+	dacli task add Talk --accept Done
+	script_agent caller <<-'EOF'
+		perl -MIO::Socket::UNIX -MIO::Select -e '
+			$ENV{DACLI_BROKER} =~ m{(.*)/(.*)} && chdir $1;
+			@calls = map { IO::Socket::UNIX->new($2) or die } 1 .. 65;
+			print { $calls[-1] } pack("aN", "a", 0xffffffff);
+			$last = IO::Select->new($calls[-1]);
+			print $last->can_read(0.2) ? "served" : "waited";
+			close $calls[0];
+			print $last->can_read(20) ? ", then served\n" : " for good\n"'
+	EOF
+	capped 64 spawn --task 1
+	prints "waited, then served" cat .dacli/runs/*/transcript.log
+}
+
+@test "a path of more than 4,096 bytes stops the task, and its files are kept" {
+	script_agent digger <<-'EOF'
+		perl -e 'for (1 .. 21) { mkdir "d" x 200; chdir "d" x 200 } open F, ">deep"'
+	EOF
+	exits 1 "work is still in $REPO/.dacli/worktrees/_1/tree" capped 128 work Dig --verify true
+	prints deep find .dacli/worktrees/_1/tree -name deep -printf %f
 }
 
 @test "a shortcut is refused at 128 KiB, however it gets there" {
@@ -84,7 +126,7 @@ repeat() {
 
 @test "a run that lists thousands of outside texts is marked with each, in linear time" {
 	dacli task add List --accept Done
-	mkdir .dacli/projects/core/tasks/done
+	mkdir -p .dacli/projects/core/tasks/done
 	perl -e 'for (2 .. 4001) {
 		open my $file, ">", ".dacli/projects/core/tasks/done/$_-issue.md" or die;
 		print $file "---\norigin: external:github\n---\n# Issue $_\n" }'
