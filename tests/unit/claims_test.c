@@ -1,13 +1,8 @@
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-
-#include <cmocka.h>
-
+#include "fixture.h"
 #include "plan/claims.h"
 
 /* The first list's claim that overlaps, or "". The other way round must agree that one does. */
-static const char *overlap(struct arena *a, const char *ours, const char *theirs)
+static const char *overlap(const char *ours, const char *theirs)
 {
 	strv first = strv_split(a, ours, ' ');
 	strv second = strv_split(a, theirs, ' ');
@@ -17,32 +12,29 @@ static const char *overlap(struct arena *a, const char *ours, const char *theirs
 	return str_or(claim, "");
 }
 
-static void claims_overlap_by_whole_segments(UNUSED void **state)
+TEST(claims_overlap_by_whole_segments)
 {
-	auto_arena struct arena a = {0};
-
-	assert_string_equal(overlap(&a, "z dir", "a dir-old dir.c dir/x"), "dir");
-	assert_string_equal(overlap(&a, "dir-old/x dir/x/y", "dir"), "dir/x/y");
-	assert_string_equal(overlap(&a, "a b", "c b"), "b");
-	assert_string_equal(overlap(&a, "src/*.c", "src/a.h"), "src/*.c");
-	assert_string_equal(overlap(&a, "a", "z *.c"), "a");
-	assert_string_equal(overlap(&a, ".", "a"), ".");
-	assert_string_equal(overlap(&a, "dir a/b", "dir-old dir2/x a/bc"), "");
-	assert_string_equal(overlap(&a, ".", ""), "");
+	assert_string_equal(overlap("z dir", "a dir-old dir.c dir/x"), "dir");
+	assert_string_equal(overlap("dir-old/x dir/x/y", "dir"), "dir/x/y");
+	assert_string_equal(overlap("a b", "c b"), "b");
+	assert_string_equal(overlap("src/*.c", "src/a.h"), "src/*.c");
+	assert_string_equal(overlap("a", "z *.c"), "a");
+	assert_string_equal(overlap(".", "a"), ".");
+	assert_string_equal(overlap("dir a/b", "dir-old dir2/x a/bc"), "");
+	assert_string_equal(overlap(".", ""), "");
 }
 
-static void long_lists_are_not_compared_pair_by_pair(UNUSED void **state)
+TEST(long_lists_are_not_compared_pair_by_pair)
 {
-	auto_arena struct arena a = {0};
 	strv ours = {0};
 	strv theirs = {0};
 
 	for (int i = 0; i < 50000; i++) {
-		strv_push(&a, &ours, str_format(&a, "src/%d/ours/*.c", i));
-		strv_push(&a, &theirs, str_format(&a, "src/%d/theirs/*.c", i));
+		strv_push(a, &ours, str_format(a, "src/%d/ours/*.c", i));
+		strv_push(a, &theirs, str_format(a, "src/%d/theirs/*.c", i));
 	}
 	assert_null(claims_overlap(&ours, &theirs));
-	strv_push(&a, &theirs, "src/9999");
+	strv_push(a, &theirs, "src/9999");
 	assert_string_equal(claims_overlap(&ours, &theirs), "src/9999/ours/*.c");
 }
 

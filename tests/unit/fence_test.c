@@ -1,19 +1,12 @@
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-
-#include <cmocka.h>
-
+#include "fixture.h"
 #include "run/fence.h"
 
 static bool stays(const char *path, const char *target)
 {
-	auto_arena struct arena a = {0};
-
-	return link_stays_inside(&a, path, target);
+	return link_stays_inside(a, path, target);
 }
 
-static void links_among_the_files_stay_inside(UNUSED void **state)
+TEST(links_among_the_files_stay_inside)
 {
 	assert_true(stays("a", "b"));
 	assert_true(stays("a/b/c", "../../d/e"));
@@ -21,7 +14,7 @@ static void links_among_the_files_stay_inside(UNUSED void **state)
 	assert_true(stays("a", ".github"));
 }
 
-static void links_that_climb_out_or_are_absolute_do_not(UNUSED void **state)
+TEST(links_that_climb_out_or_are_absolute_do_not)
 {
 	assert_false(stays("a", ".."));
 	assert_false(stays("a/b", "../../c"));
@@ -29,7 +22,7 @@ static void links_that_climb_out_or_are_absolute_do_not(UNUSED void **state)
 	assert_false(stays("a", "maybe-a-link/../b"));
 }
 
-static void links_into_git_or_the_workspace_do_not(UNUSED void **state)
+TEST(links_into_git_or_the_workspace_do_not)
 {
 	assert_false(stays("a", ".git"));
 	assert_false(stays("a/b", "../.dacli/config.yml"));

@@ -1,12 +1,7 @@
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-
-#include <cmocka.h>
-
+#include "fixture.h"
 #include "land/goalposts.h"
 
-static void tests_are_known_by_folder_or_name(UNUSED void **state)
+TEST(tests_are_known_by_folder_or_name)
 {
 	const char *const *paths = ARGV(
 		"tests/a.c", "pkg/test/data/x", "t/basic.t", "a/b_test.go", "test_a.py", "test.sh",
@@ -17,7 +12,7 @@ static void tests_are_known_by_folder_or_name(UNUSED void **state)
 			fail_msg("missed: %s", *paths);
 }
 
-static void lookalikes_are_not_tests(UNUSED void **state)
+TEST(lookalikes_are_not_tests)
 {
 	const char *const *paths = ARGV("src/latest.c", "contest/a.c", "src/t/a.c", "testing.md",
 					"attest_a.py", "src/inspect.js", "src/check.c");

@@ -1,59 +1,51 @@
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-
-#include <cmocka.h>
-
+#include "fixture.h"
 #include "land/makefile.h"
 
 /* As "prerequisites: line; line". */
 static void assert_rule(const char *text, const char *target, const char *expected)
 {
-	auto_arena struct arena a = {0};
-	struct make_rule rule = makefile_rule(&a, text, target);
-	const char *shown = str_format(&a, "%s: %s", str_join(&a, rule.prerequisites.items, " "),
-				       str_join(&a, rule.recipe.items, "; "));
+	struct make_rule rule = makefile_rule(a, text, target);
+	const char *shown = str_format(a, "%s: %s", str_join(a, rule.prerequisites.items, " "),
+				       str_join(a, rule.recipe.items, "; "));
 
 	assert_string_equal(rule.exists ? shown : "none", expected);
 }
 
 static void assert_expands(const char *text, const char *line, const char *expected)
 {
-	auto_arena struct arena a = {0};
-	struct map variables = makefile_variables(&a, text);
-	struct make_rule rule = makefile_rule(&a, text, NULL);
+	struct map variables = makefile_variables(a, text);
+	struct make_rule rule = makefile_rule(a, text, NULL);
 
-	assert_string_equal(makefile_expand(&a, &variables, &rule, line, &(size_t){1000}),
-			    expected);
+	assert_string_equal(makefile_expand(a, &variables, &rule, line, &(size_t){1000}), expected);
 }
 
-static void rules_for_one_target_are_merged(UNUSED void **state)
+TEST(rules_for_one_target_are_merged)
 {
 	assert_rule("test: a # b\n\t@one\n\n# c: d\n\t-two\nx: y\n\tno\ncheck test:: e; three\n",
 		    "test", "a e: one; -two; three");
 	assert_rule("test: a \\\r\n b\r\n\tone \\\r\nmore\r\n", "test", "a b: one more");
 }
 
-static void only_a_rule_is_a_rule(UNUSED void **state)
+TEST(only_a_rule_is_a_rule)
 {
 	assert_rule(NULL, "test", "none");
 	assert_rule("test := a\ntest ::= b\nX = test: c\n.PHONY: test\ntests:\n\ttest: d\n", "test",
 		    "none");
 }
 
-static void the_default_is_the_first_ordinary_target(UNUSED void **state)
+TEST(the_default_is_the_first_ordinary_target)
 {
 	assert_rule(".PHONY: b\nX := 1\na: c\n\tone\nb:\n\ttwo\n", NULL, "c: one");
 }
 
-static void variables_are_expanded(UNUSED void **state)
+TEST(variables_are_expanded)
 {
 	assert_expands("export A := sh # why\nA += -e\nA ?= no\nB = ${A} x\nQ = @\n", "$(Q)$(B)",
 		       "sh -e x");
 	assert_expands("t: a b\n", "$(MAKE) $< $^ $$HOME", "make a a b $HOME");
 }
 
-static void what_cannot_be_expanded_stays(UNUSED void **state)
+TEST(what_cannot_be_expanded_stays)
 {
 	assert_expands("t: A = no\n\tA=no\n", "$(A) $(shell x) $(MAKE $",
 		       "$(A) $(shell x) $(MAKE $");

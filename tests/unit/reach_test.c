@@ -1,9 +1,4 @@
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-
-#include <cmocka.h>
-
+#include "fixture.h"
 #include "land/reach.h"
 
 #define SIX(name) name "0 " name "1 " name "2 " name "3 " name "4 " name "5 "
@@ -33,7 +28,7 @@ static bool read_file(UNUSED void *context, const char *path, const char **text,
 	return true;
 }
 
-static struct reach reach_of(struct arena *a, const char *check)
+static struct reach reach_of(const char *check)
 {
 	strv checks = {0};
 	struct reach reach;
@@ -46,13 +41,12 @@ static struct reach reach_of(struct arena *a, const char *check)
 
 static bool runs(const char *check, const char *path)
 {
-	auto_arena struct arena a = {0};
-	struct reach reach = reach_of(&a, check);
+	struct reach reach = reach_of(check);
 
 	return strv_has(&reach.scripts, path);
 }
 
-static void scripts_are_found_behind_wrappers_and_interpreters(UNUSED void **state)
+TEST(scripts_are_found_behind_wrappers_and_interpreters)
 {
 	const char *const *checks =
 		ARGV("./t/x", "A=1 timeout -s KILL 10 env -u B t/x", "bash -euo pipefail t/x",
@@ -65,7 +59,7 @@ static void scripts_are_found_behind_wrappers_and_interpreters(UNUSED void **sta
 			fail_msg("missed in: %s", *checks);
 }
 
-static void a_file_that_is_only_read_is_no_script(UNUSED void **state)
+TEST(a_file_that_is_only_read_is_no_script)
 {
 	const char *const *checks = ARGV("grep -q a t/x", "./run t/x", "python3 -m pytest t/x",
 					 "sh run t/x", "cat <t/x", "echo >t/x", "/t/x", "../t/x");
@@ -75,7 +69,7 @@ static void a_file_that_is_only_read_is_no_script(UNUSED void **state)
 			fail_msg("found in: %s", *checks);
 }
 
-static void make_targets_are_followed(UNUSED void **state)
+TEST(make_targets_are_followed)
 {
 	assert_true(runs("make -f many.mk check", "last"));
 	assert_true(runs("make -j 4 V=1 test", "run.py"));
@@ -88,7 +82,7 @@ static void make_targets_are_followed(UNUSED void **state)
 	assert_true(runs("make --file other.mk test", "other"));
 }
 
-static void package_scripts_are_followed(UNUSED void **state)
+TEST(package_scripts_are_followed)
 {
 	assert_true(runs("npm test", "unit.js"));
 	assert_true(runs("npm test", "pre"));
@@ -96,15 +90,14 @@ static void package_scripts_are_followed(UNUSED void **state)
 	assert_false(runs("yarn run unit", "pre"));
 }
 
-static void only_what_a_named_target_stands_for_is_a_recipe(UNUSED void **state)
+TEST(only_what_a_named_target_stands_for_is_a_recipe)
 {
-	auto_arena struct arena a = {0};
-	struct reach reach = reach_of(&a, "make all");
+	struct reach reach = reach_of("make all");
 	strv texts = {0};
 
 	vec_each (step, &reach.steps)
-		strv_push(&a, &texts, step->text);
-	assert_string_equal(str_join(&a, texts.items, "; "),
+		strv_push(a, &texts, step->text);
+	assert_string_equal(str_join(a, texts.items, "; "),
 			    "sh $(.SHELLFLAGS) $(MAKEFLAGS); test; $(PY) run.py; python3");
 }
 
@@ -134,23 +127,21 @@ static struct reach reach_of_make(struct everywhere *files)
 	return reach;
 }
 
-static void eight_levels_are_followed(UNUSED void **state)
+TEST(eight_levels_are_followed)
 {
-	auto_arena struct arena a = {0};
-	struct everywhere files = {{&a}};
+	struct everywhere files = {{a}};
 
 	for (int level = 2; level < 12; level++)
 		buf_printf(&files.text, "t%d:\n\t./%d; make t%d\n", level, level, level + 1);
 
 	const struct reach reach = reach_of_make(&files);
-	assert_string_equal(str_join(&a, reach.scripts.items, " "), "make 2 3 4 5 6 7 8");
+	assert_string_equal(str_join(a, reach.scripts.items, " "), "make 2 3 4 5 6 7 8");
 	assert_int_equal(files.reads, 1);
 }
 
-static void targets_and_makefiles_are_followed_to_their_limits(UNUSED void **state)
+TEST(targets_and_makefiles_are_followed_to_their_limits)
 {
-	auto_arena struct arena a = {0};
-	struct everywhere targets = {{&a}}, folders = {{&a}};
+	struct everywhere targets = {{a}}, folders = {{a}};
 
 	for (int i = 1; i <= 201; i++)
 		buf_printf(&targets.text, "all: t%d\nt%d: n%d m%d\n\t./t%d\nn%d:\n\t./n%d\n", i, i,
@@ -167,10 +158,9 @@ static void targets_and_makefiles_are_followed_to_their_limits(UNUSED void **sta
 	assert_int_equal(folders.reads, 600);
 }
 
-static void what_is_needed_cannot_use_up_the_variables_of_what_is_named(UNUSED void **state)
+TEST(what_is_needed_cannot_use_up_the_variables_of_what_is_named)
 {
-	auto_arena struct arena a = {0};
-	struct everywhere files = {{&a}};
+	struct everywhere files = {{a}};
 
 	buf_printf(&files.text, "A = %0*d\nPY = python\n", 1024 * 1024, 0);
 	buf_puts(&files.text, "all: prog test\nprog: big\n\tcc\ntest:\n\t$(PY) named\n"

@@ -1,13 +1,8 @@
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-
-#include <cmocka.h>
-
+#include "fixture.h"
 #include "land/redefinition.h"
 
 /* The steps are separated by commas. */
-static struct reach steps_in(struct arena *a, const char *file, const char *steps)
+static struct reach steps_in(const char *file, const char *steps)
 {
 	const strv lines = strv_split(a, steps, ',');
 	struct reach reach = {0};
@@ -19,16 +14,15 @@ static struct reach steps_in(struct arena *a, const char *file, const char *step
 
 static enum redefinition judge(const char *old_steps, const char *new_file, const char *new_steps)
 {
-	auto_arena struct arena a = {0};
-	const struct reach before = steps_in(&a, "Makefile", old_steps);
-	const struct reach after = steps_in(&a, new_file, new_steps);
-	const struct redefinitions all = redefinitions_between(&a, &before, &after);
+	const struct reach before = steps_in("Makefile", old_steps);
+	const struct reach after = steps_in(new_file, new_steps);
+	const struct redefinitions all = redefinitions_between(a, &before, &after);
 
 	assert_int_equal(redefinition_by(&all, "main.c", true), CHECK_UNCHANGED);
 	return redefinition_by(&all, new_file, !str_equal(new_file, "Makefile"));
 }
 
-static void only_more_commands_extend_a_check(UNUSED void **state)
+TEST(only_more_commands_extend_a_check)
 {
 	assert_int_equal(judge("a; b, c", "Makefile", "c, a; b"), CHECK_UNCHANGED);
 	assert_int_equal(judge("", "Makefile", "a"), CHECK_UNCHANGED);
@@ -42,7 +36,7 @@ static void only_more_commands_extend_a_check(UNUSED void **state)
 			fail_msg("taken to do what `a` did: %s", *now);
 }
 
-static void a_new_file_answers_for_the_one_it_shadows(UNUSED void **state)
+TEST(a_new_file_answers_for_the_one_it_shadows)
 {
 	assert_int_equal(judge("a, b", "GNUmakefile", "a"), CHECK_REPLACED);
 	assert_int_equal(judge("a, b", "GNUmakefile", "a, b"), CHECK_UNCHANGED);

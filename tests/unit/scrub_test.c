@@ -1,19 +1,13 @@
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-
-#include <cmocka.h>
-
+#include "fixture.h"
 #include "github/link.h"
 #include "github/scrub.h"
 
 /* In `expected`, "|" stands for a space of no width. NULL means that the text is left alone. */
 static void assert_sent(enum prose form, const char *text, const char *expected)
 {
-	auto_arena struct arena a = {0};
-	struct workspace ws = {&a, .root = "/srv/app"};
+	struct workspace ws = {a, .root = "/srv/app"};
 	struct scrubber s = scrubber_for(&ws);
-	struct buf wanted = {&a};
+	struct buf wanted = {a};
 
 	s.hides_any_home = true;
 	for (const char *c = str_or(expected, text); *c; c++)
@@ -21,7 +15,7 @@ static void assert_sent(enum prose form, const char *text, const char *expected)
 	assert_string_equal(scrub_prose(&s, text, form), buf_text(&wanted));
 }
 
-static void mentions_are_broken_outside_code(UNUSED void **state)
+TEST(mentions_are_broken_outside_code)
 {
 	assert_sent(PROSE_MARKDOWN, "@a _@b_ \\@c @org/team", "@|a _@|b_ \\@|c @|org/team");
 	assert_sent(PROSE_MARKDOWN, "&#64;a &commat;b", "&|#64;a &|commat;b");
@@ -30,7 +24,7 @@ static void mentions_are_broken_outside_code(UNUSED void **state)
 	assert_sent(PROSE_PLAIN, "`@a`", "`@|a`");
 }
 
-static void closing_keywords_close_nothing(UNUSED void **state)
+TEST(closing_keywords_close_nothing)
 {
 	assert_sent(PROSE_MARKDOWN, "Fixes #1, CLOSED: o/n#2, `resolve GH-3`",
 		    "Fixes issue #1, CLOSED issue: o/n#2, `resolve issue GH-3`");
@@ -39,13 +33,13 @@ static void closing_keywords_close_nothing(UNUSED void **state)
 	assert_sent(PROSE_MARKDOWN, "Fix the prefix #1; fixes issue #2; close(fd); fix", NULL);
 }
 
-static void markers_cannot_be_forged(UNUSED void **state)
+TEST(markers_cannot_be_forged)
 {
 	assert_sent(PROSE_MARKDOWN, "`<!-- dacli:t-1 ws:2 -->` <!-- a remark -->",
 		    "`<|!-- dacli:t-1 ws:2 -->` <!-- a remark -->");
 }
 
-static void machine_paths_are_shortened(UNUSED void **state)
+TEST(machine_paths_are_shortened)
 {
 	assert_int_equal(setenv("HOME", "/var/me", 1) | setenv("TMPDIR", "/scratch/me/", 1), 0);
 	assert_sent(PROSE_PLAIN,
@@ -57,7 +51,7 @@ static void machine_paths_are_shortened(UNUSED void **state)
 		    NULL);
 }
 
-static void credentials_are_known_by_their_shape(UNUSED void **state)
+TEST(credentials_are_known_by_their_shape)
 {
 	assert_sent(PROSE_PLAIN,
 		    "t=ghp"
@@ -71,18 +65,17 @@ static void credentials_are_known_by_their_shape(UNUSED void **state)
 		    "a\n" REDACTED "\nb");
 }
 
-static void a_cut_exposes_no_mention(UNUSED void **state)
+TEST(a_cut_exposes_no_mention)
 {
-	auto_arena struct arena a = {0};
-	struct workspace ws = {&a};
+	struct workspace ws = {a};
 	struct scrubber s = scrubber_for(&ws);
-	const char *sent = scrub_prose(&s, str_format(&a, "`@a %070000d`", 0), PROSE_MARKDOWN);
+	const char *sent = scrub_prose(&s, str_format(a, "`@a %070000d`", 0), PROSE_MARKDOWN);
 
 	assert_null(strstr(sent, "@a"));
 	assert_in_range(strlen(sent), 63000, 65000);
 }
 
-static void only_an_owner_and_a_name_are_a_repository(UNUSED void **state)
+TEST(only_an_owner_and_a_name_are_a_repository)
 {
 	struct err e;
 

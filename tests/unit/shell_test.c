@@ -1,49 +1,43 @@
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-
-#include <cmocka.h>
-
+#include "fixture.h"
 #include "land/shell.h"
 
 /* Words are joined by "," and commands by " ; ". An input file follows "<". */
 static void assert_splits(const char *line, const char *expected)
 {
-	auto_arena struct arena a = {0};
-	simple_command_list commands = shell_split(&a, line);
+	simple_command_list commands = shell_split(a, line);
 	strv shown = {0};
 
 	vec_each (command, &commands)
-		strv_push(&a, &shown,
-			  str_format(&a, "%s%s%s", str_join(&a, command->words.items, ","),
+		strv_push(a, &shown,
+			  str_format(a, "%s%s%s", str_join(a, command->words.items, ","),
 				     command->input ? "<" : "", str_or(command->input, "")));
-	assert_string_equal(str_join(&a, shown.items, " ; "), expected);
+	assert_string_equal(str_join(a, shown.items, " ; "), expected);
 }
 
-static void operators_separate_commands(UNUSED void **state)
+TEST(operators_separate_commands)
 {
 	assert_splits("", "");
 	assert_splits("a b&&c||d|e;f&g\n(h\ti)", "a,b ; c ; d ; e ; f ; g ; h,i");
 	assert_splits("a#b # c; d\ne", "a#b ; e");
 }
 
-static void quotes_and_escapes_make_one_word(UNUSED void **state)
+TEST(quotes_and_escapes_make_one_word)
 {
 	assert_splits("'a b;'\"c \\\" d\" e\\ f '' g\\\nh", "a b;c \" d,e f,,gh");
 	assert_splits("echo '$(a)'", "echo,$(a)");
 }
 
-static void substitutions_come_before_their_command(UNUSED void **state)
+TEST(substitutions_come_before_their_command)
 {
 	assert_splits("a \"x$(b $(c))\" `d e`", "c ; b,$ ; d,e ; a,x$,$");
 }
 
-static void redirections_are_not_words(UNUSED void **state)
+TEST(redirections_are_not_words)
 {
 	assert_splits("sh <in >out 2>&1 -e >>log", "sh,-e<in");
 }
 
-static void unfinished_lines_end_cleanly(UNUSED void **state)
+TEST(unfinished_lines_end_cleanly)
 {
 	assert_splits("a 'b", "a,b");
 	assert_splits("a \"$(b", "b ; a,$");
