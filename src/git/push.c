@@ -1,5 +1,7 @@
 #include "git/push.h"
 
+#include "base/fs.h"
+#include "base/path.h"
 #include "git/branch.h"
 #include "git/config.h"
 #include "git/objects.h"
@@ -57,6 +59,40 @@ static bool note_pushed(const struct repo *repo, const struct branch *branch, st
 	       (!tracking.commit || refs_delete(repo, &tracking, 1, e));
 }
 
+static bool uses_lfs(const struct repo *repo, bool *uses, struct err *e)
+{
+	bool has_store = fs_is_dir(path_join(repo->arena, repo->git_dir, "lfs/objects"));
+	bool has_filter = false;
+	git_setting_list settings;
+
+	if (!git_settings(repo, &settings, e))
+		return false;
+	vec_each (setting, &settings) {
+		has_store |= str_equal(setting->key, "lfs.storage");
+		has_filter |= str_after(setting->key, "filter.lfs.") != NULL;
+	}
+	*uses = has_store && has_filter;
+	return true;
+}
+
+/* LFS leaves this to its pre-push hook, without which the remote would get only the pointers. */
+static bool upload_large_files(const struct repo *repo, const branch_list *branches, struct err *e)
+{
+	struct arena *a = repo->arena;
+	struct buf updates = {a};
+	bool needed = false;
+
+	vec_each (branch, branches)
+		if (branch->commit)
+			buf_printf(&updates, "%s %s %s %0*d\n", branch->commit, branch->commit,
+				   branch_ref(a, branch->name), (int)strlen(branch->commit), 0);
+
+	const struct git_call upload = {ARGV("lfs", "pre-push", PUSH_REMOTE),
+					.input = buf_str(&updates)};
+	return (!updates.len || uses_lfs(repo, &needed, e)) &&
+	       (!needed || git_run(repo, &upload, NULL, e));
+}
+
 static bool push(const struct repo *repo, const branch_list *branches, const char *condition,
 		 struct err *e)
 {
@@ -66,6 +102,8 @@ static bool push(const struct repo *repo, const branch_list *branches, const cha
 
 	vec_each (branch, branches)
 		strv_push(a, &names, branch->name);
+	if (!upload_large_files(repo, branches, e))
+		return false;
 	if (!git_run(repo, &(struct git_call){push_args(a, branches, condition).items}, &r, e)) {
 		if (r.err.ptr &&
 		    (strstr(r.err.ptr, "(fetch first)") || strstr(r.err.ptr, "(non-fast-forward)")))
