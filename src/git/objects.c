@@ -1,6 +1,8 @@
 #include "git/objects.h"
 
+#include "base/env.h"
 #include "base/fs.h"
+#include "git/files.h"
 #include "git/history.h"
 
 static bool knows_committer(const struct repo *repo)
@@ -165,25 +167,68 @@ bool git_added_matches(const struct repo *repo, const char *from, const char *to
 	return true;
 }
 
+/* A merge adds only what none of its parents had. `family` is a commit and its parents. */
+static bool commit_adds(const struct repo *repo, strv family, const char *pattern, strv *paths,
+			struct err *e)
+{
+	const char *first = family.items[1];
+
+	if ((!first && !git_empty_tree(repo, &first, e)) ||
+	    !git_added_matches(repo, first, family.items[0], pattern, paths, e))
+		return false;
+	for (size_t i = 2; i < family.len; i++) {
+		strv new_to_both = {0};
+		strv new_to_it;
+
+		if (!git_added_matches(repo, family.items[i], family.items[0], pattern, &new_to_it,
+				       e))
+			return false;
+		vec_each (path, paths)
+			if (strv_has(&new_to_it, *path))
+				strv_push(repo->arena, &new_to_both, *path);
+		*paths = new_to_both;
+	}
+	return true;
+}
+
+static bool search_commits(const struct repo *repo, const char *const *command,
+			   const char *const *revisions, strv *lines, struct err *e)
+{
+	strv args = {0};
+
+	strv_extend(repo->arena, &args, command);
+	strv_extend(repo->arena, &args, revisions);
+	strv_push(repo->arena, &args, "--");
+	return git_lines(repo, args.items, lines, e);
+}
+
 bool git_history_adds(const struct repo *repo, const char *const *revisions, const char *pattern,
 		      strv *paths, struct err *e)
 {
 	struct arena *a = repo->arena;
-	strv args = {0};
-	strv commits;
+	struct repo as_sent = *repo;
+	strv families;
+	strv telling;
 
-	strv_extend(a, &args,
-		    ARGV("log", "--format=%H", "--no-show-signature", "--no-textconv", "--text",
-			 "--no-renames", "--min-parents=1", str_format(a, "-G%s", pattern)));
-	strv_extend(a, &args, revisions);
-	strv_push(a, &args, "--");
-	if (!git_lines(repo, args.items, &commits, e))
+	/* A push sends the commits themselves, whatever `git replace` shows in their place. */
+	as_sent.env = (strv){0};
+	strv_extend(a, &as_sent.env, repo->env.items);
+	env_set(a, &as_sent.env, "GIT_NO_REPLACE_OBJECTS", "1");
+	if (!search_commits(&as_sent,
+			    ARGV("log", "--format=%H %P", "--no-show-signature", "--no-textconv",
+				 "--text", "--no-renames", "--root", "--diff-merges=first-parent",
+				 "--no-patch", str_format(a, "-G%s", pattern)),
+			    revisions, &families, e) ||
+	    !search_commits(&as_sent, ARGV("rev-list", "-E", str_format(a, "--grep=%s", pattern)),
+			    revisions, &telling, e))
 		return false;
 	*paths = (strv){0};
-	vec_each (commit, &commits)
-		if (!paths->len && !git_added_matches(repo, str_format(a, "%s^", *commit), *commit,
-						      pattern, paths, e))
+	vec_each (line, &families)
+		if (!paths->len &&
+		    !commit_adds(&as_sent, strv_split(a, *line, ' '), pattern, paths, e))
 			return false;
+	vec_each (commit, &telling)
+		strv_push(a, paths, str_format(a, "the message of %s", git_short(a, *commit)));
 	return true;
 }
 

@@ -42,7 +42,10 @@ bool git_merge_from(const struct repo *repo, const char *base, const char *ours,
 /* The files in which `to` adds a match of an extended regular expression. */
 bool git_added_matches(const struct repo *repo, const char *from, const char *to,
 		       const char *pattern, strv *paths, struct err *e);
-/* The same for the first commit that adds one, of those that `revisions` give to git log. */
+/*
+ * The same for the first commit that adds one, of those that `revisions` give to git log, and
+ * "the message of <commit>" for each message that has one.
+ */
 bool git_history_adds(const struct repo *repo, const char *const *revisions, const char *pattern,
 		      strv *paths, struct err *e);
 /* Whether any changed line matches. One call with several patterns can spare one for each. */

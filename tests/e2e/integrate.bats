@@ -324,12 +324,30 @@ outcomes() {
 	exits 3 "another history" dacli push --task 1
 }
 
-@test "push refuses a branch whose history holds a token, even in a binary file" {
+@test "push refuses a branch whose history holds a token, even in a binary file, a message or a merge" {
 	git init -q --bare ../origin.git
 	git remote add origin ../origin.git
 	echo 'token.txt binary' >.git/info/attributes
 	by_hand Leak token.txt "$(dacli agent spawn)"
 
 	exits 3 "adds an agent's token in token.txt" dacli push --task 1
-	prints "" git ls-remote origin
+	token=$(<"$TREE/token.txt")
+	cd "$TREE"
+	git rm -q token.txt
+	git commit -qm "Take it out"
+	git replace --graft HEAD main
+	exits 3 "token in token.txt" dacli push --task 1
+
+	git reset -q --hard main
+	git commit -qm "Use $token" --allow-empty
+	exits 3 "token in the message of" dacli push --task 1
+
+	git reset -q --hard main
+	commit_file ours.txt ours
+	(cd "$REPO" && commit_file known.txt "$token")
+	git merge -q --no-commit main
+	echo "$token" >merged.txt
+	commit_all Merge
+	exits 3 "token in merged.txt;" dacli push --task 1
+	prints "" git -C "$REPO" ls-remote origin
 }
