@@ -203,12 +203,12 @@ bool checkout_reset(const struct checkout *c, const struct checkout_state *state
 	/* Git does not rewrite a file when only its rules change, so this starts afresh. */
 	const char *settings =
 		c->repo->overrides ? str_join(&scratch, c->repo->overrides->items, " ") : "";
-	const char *rules = str_format(
-		&scratch, "%s%s%s", *settings ? digest_of(&scratch, str_of(settings)) : "",
-		attributes.digest, attributes.name_filters ? HAS_FILTERS : "");
+	const char *rules =
+		str_format(&scratch, "%s%s", *settings ? digest_of(&scratch, str_of(settings)) : "",
+			   attributes.digest);
 	if (reused && !str_equal(rules, old_rules))
 		return checkout_reset(c, state, e);
-	return checkout_make_git_dir(c, state, attributes.name_filters, e) && add_extras(&r, e) &&
+	return checkout_make_git_dir(c, state, e) && add_extras(&r, e) &&
 	       fs_write(ready, str_of(rules), 0666, e);
 }
 

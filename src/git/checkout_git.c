@@ -46,6 +46,7 @@ bool checkout_git(const struct checkout *c, struct arena *a, struct git_call cal
 		  struct proc_result *r, struct err *e)
 {
 	strv args = {0};
+	strv env = {0};
 
 	if (!overrides_add(c->repo, &args, e))
 		return false;
@@ -54,8 +55,11 @@ bool checkout_git(const struct checkout *c, struct arena *a, struct git_call cal
 	strv_extend(c->repo->arena, &args, call.args);
 	call.args = args.items;
 	call.cwd = c->tree;
-	call.env = ARGV("GIT_DIR", c->repo->git_dir, "GIT_WORK_TREE", c->tree, "GIT_INDEX_FILE",
-			c->index);
+	strv_extend(c->repo->arena, &env,
+		    ARGV("GIT_DIR", c->repo->git_dir, "GIT_WORK_TREE", c->tree, "GIT_INDEX_FILE",
+			 c->index));
+	strv_extend(c->repo->arena, &env, call.env);
+	call.env = env.items;
 
 	struct repo repo = *c->repo;
 	repo.arena = a;
@@ -141,23 +145,22 @@ static bool write_git_dir(const struct checkout *c, const struct checkout_state 
 bool checkout_shield(const struct checkout *c, const char *const *pathspecs, struct err *e)
 {
 	struct arena *a = c->repo->arena;
-	struct git_call call = {
-		.cwd = c->tree,
-		.env = ARGV("GIT_DIR", path_join(a, c->tree, ".git"), "GIT_LITERAL_PATHSPECS", "0"),
-	};
 	struct proc_result files;
 	strv listing = {0};
 	strv update = {0};
 
 	strv_extend(a, &listing, ARGV("ls-files", "-z", "--"));
 	strv_extend(a, &listing, pathspecs);
-	call.args = listing.items;
-	if (!git_run(c->repo, &call, &files, e) || !overrides_add(c->repo, &update, e))
+
+	/* The repository's git lists them, since it has attributes that are not in the tree. */
+	const struct git_call list = {listing.items, .env = ARGV("GIT_LITERAL_PATHSPECS", "0")};
+	if (!checkout_git(c, a, list, &files, e) || !overrides_add(c->repo, &update, e))
 		return false;
 	strv_extend(a, &update, ARGV("update-index", "--skip-worktree", "-z", "--stdin"));
-	call.args = update.items;
-	call.input = files.out;
-	return git_run(c->repo, &call, NULL, e);
+
+	const struct git_call mark = {update.items, c->tree,
+				      ARGV("GIT_DIR", path_join(a, c->tree, ".git")), files.out};
+	return !files.out.len || git_run(c->repo, &mark, NULL, e);
 }
 
 /*
@@ -166,13 +169,17 @@ bool checkout_shield(const struct checkout *c, const char *const *pathspecs, str
  */
 static bool shield_filtered_files(const struct checkout *c, struct err *e)
 {
-	return checkout_shield(c, ARGV(":(exclude,attr:!filter)", ":(exclude,attr:-filter)"), e);
+	bool any;
+
+	return overrides_have_filters(c->repo, &any, e) &&
+	       (!any ||
+		checkout_shield(c, ARGV(":(exclude,attr:!filter)", ":(exclude,attr:-filter)"), e));
 }
 
 bool checkout_make_git_dir(const struct checkout *c, const struct checkout_state *state,
-			   bool has_filters, struct err *e)
+			   struct err *e)
 {
-	return write_git_dir(c, state, e) && (!has_filters || shield_filtered_files(c, e));
+	return write_git_dir(c, state, e) && shield_filtered_files(c, e);
 }
 
 static void add_object_dirs(const struct repo *repo, strv *all)

@@ -9,9 +9,6 @@
 #define NOTE_IGNORED "setup-ignored"   /* what git ignored once the setup command had run */
 #define NOTE_SETUP_WROTE "setup-wrote" /* the changes that this command made */
 
-/* Ends the text of the file "ready", after the digest of the attributes, if those name a filter. */
-#define HAS_FILTERS " filters"
-
 /* An empty list leaves no file. */
 bool checkout_note(const struct checkout *c, const char *name, const strv *items, struct err *e);
 bool checkout_recall(const struct checkout *c, const char *name, strv *items, struct err *e);
@@ -19,7 +16,7 @@ const char *checkout_file(const struct checkout *c, const char *name);
 
 /*
  * Runs git on the tree, with the repository's git directory and the checkout's index. It sets the
- * call's folder and environment. `r`, which may be NULL, lives in `a`.
+ * call's folder and adds to its environment. `r`, which may be NULL, lives in `a`.
  */
 bool checkout_git(const struct checkout *c, struct arena *a, struct git_call call,
 		  struct proc_result *r, struct err *e);
@@ -28,4 +25,4 @@ bool checkout_git_fields(const struct checkout *c, struct arena *a, const char *
 
 /* Writes the .git that a process in the checkout sees. There must be none. */
 bool checkout_make_git_dir(const struct checkout *c, const struct checkout_state *state,
-			   bool has_filters, struct err *e);
+			   struct err *e);

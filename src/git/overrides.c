@@ -42,6 +42,8 @@ static const char *override_of(const struct repo *repo, const char *key, const c
 	/* A script that was checked out with CRLF would not run. */
 	if (str_equal(key, "core.autocrlf"))
 		return is_false(value) ? "core.autocrlf=false" : "core.autocrlf=input";
+	if (str_equal(key, "core.eol"))
+		return "core.eol=lf";
 	/* Git 2.54 can turn a hook off only by its name. */
 	if (str_after(key, "hook."))
 		return str_format(a, "%.*s.enabled=false", (int)(strrchr(key, '.') - key), key);
@@ -51,7 +53,7 @@ static const char *override_of(const struct repo *repo, const char *key, const c
 static bool list_overrides(const struct repo *repo, strv *overrides, struct err *e)
 {
 	static const char KEYS[] =
-		"^(filter\\..*\\.(clean|smudge|process)|hook\\..*\\.event|core\\.autocrlf)$";
+		"^(filter\\..*\\.(clean|smudge|process)|hook\\..*\\.event|core\\.(autocrlf|eol))$";
 	const struct git_call call = {ARGV("config", "-z", "--get-regexp", KEYS),
 				      .may_say_no = true};
 	strv entries;
@@ -77,5 +79,17 @@ bool overrides_add(struct repo *repo, strv *args, struct err *e)
 		repo->overrides = overrides;
 	}
 	strv_extend(repo->arena, args, repo->overrides->items);
+	return true;
+}
+
+bool overrides_have_filters(struct repo *repo, bool *have, struct err *e)
+{
+	strv args = {0};
+
+	*have = false;
+	if (!overrides_add(repo, &args, e))
+		return false;
+	vec_each (arg, &args)
+		*have |= str_after(*arg, "filter.") != NULL;
 	return true;
 }

@@ -5,3 +5,5 @@
 
 /* Appends the -c options. */
 bool overrides_add(struct repo *repo, strv *args, struct err *e);
+/* Whether the config defines a filter, without which no attribute can apply one. */
+bool overrides_have_filters(struct repo *repo, bool *have, struct err *e);

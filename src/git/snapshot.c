@@ -162,12 +162,7 @@ static bool note_given(const struct checkout *c, const char *base, struct err *e
 
 static bool adopt_one(const struct checkout *c, const struct checkout_state *state, struct err *e)
 {
-	return note_given(c, state->commit, e) &&
-	       checkout_make_git_dir(
-		       c, state,
-		       str_ends(str_or(fs_peek(c->repo->arena, checkout_file(c, "ready")), ""),
-				HAS_FILTERS),
-		       e);
+	return note_given(c, state->commit, e) && checkout_make_git_dir(c, state, e);
 }
 
 bool checkout_adopt(const struct checkout *c, const struct checkout_state *state, struct err *e)

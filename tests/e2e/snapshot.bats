@@ -230,8 +230,10 @@ change() {
 	commit_file sub/.gitattributes '*.rot filter=rot13'
 	commit_file sub/edited.rot hello
 	commit_file sub/kept.rot hello
+	echo 'local.rot filter=rot13' >.git/info/attributes
+	commit_file local.rot hello
 	script_agent resetter <<-'END'
-		touch sub/*.rot
+		touch local.rot sub/*.rot
 		echo 0 >answer.txt
 		git stash -q
 		git checkout -q .
