@@ -107,13 +107,19 @@ static bool read_refs(const struct repo *repo, struct branch *const *branches,
 
 		if (str_equal(ref, ORIGIN "HEAD"))
 			*origin_head = str_after(row[TARGET], ORIGIN);
-		for (struct branch *const *branch = branches; *branch; branch++)
-			if (str_equal(str_after(ref, HEADS), (*branch)->name))
-				**branch = (struct branch){
-					(*branch)->name, row[COMMIT], row[TREE],
-					fs_is_dir(row[WORKTREE])
-						? repo_worktree_at(repo, row[WORKTREE])
-						: NULL};
+		for (struct branch *const *branch = branches; *branch; branch++) {
+			const char *target = str_after(row[TARGET], HEADS);
+
+			if (!str_equal(str_after(ref, HEADS), (*branch)->name))
+				continue;
+			**branch = (struct branch){
+				str_or(target, (*branch)->name), row[COMMIT], row[TREE],
+				fs_is_dir(row[WORKTREE]) ? repo_worktree_at(repo, row[WORKTREE])
+							 : NULL};
+			/* Git moves the branch that an alias leads to, but lists no worktree. */
+			if (target && !branches_read(repo, BRANCHES(*branch), e))
+				return false;
+		}
 	}
 	return true;
 }

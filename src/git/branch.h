@@ -26,7 +26,7 @@ bool branches_of_tasks(const struct repo *repo, strv *names, struct err *e);
 bool branch_newest_copy(const struct repo *repo, const char *name, struct branch *copy,
 			struct err *e);
 
-/* Fills in each of a NULL-terminated array from its name, with one call. */
+/* Fills in each of a NULL-terminated array from its name. An alias becomes its target. */
 bool branches_read(const struct repo *repo, struct branch *const *branches, struct err *e);
 #define BRANCHES(...) ((struct branch *const[]){__VA_ARGS__, NULL})
 

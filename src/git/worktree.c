@@ -164,6 +164,31 @@ static bool write_index(const struct repo *repo, const struct worktree *w, const
 		git_line(repo, &(struct git_call){ARGV("write-tree"), w->path, env}, tree, e));
 }
 
+/* The files that a sparse checkout leaves out are not deleted ones. */
+static bool keep_left_out(const struct repo *repo, const struct worktree *w, const char *const *env,
+			  struct err *e)
+{
+	struct git_call mark = {ARGV("update-index", "--skip-worktree", "-z", "--stdin"), w->path,
+				env};
+	struct arena *a = repo->arena;
+	strv entries = {0};
+	strv absent = {0};
+
+	if (!w->is_unfinished &&
+	    !git_fields(repo, &(struct git_call){ARGV("ls-files", "-z", "-t"), w->path}, &entries,
+			e))
+		return false;
+	vec_each (entry, &entries) {
+		const char *path = str_after(*entry, "S ");
+		struct stat st;
+
+		if (path && lstat(path_join(a, w->path, path), &st) < 0)
+			strv_push(a, &absent, path);
+	}
+	mark.input = strv_pack(a, &absent);
+	return !absent.len || git_run(repo, &mark, NULL, e);
+}
+
 /* Starts from an empty index, in which no flag can hide a file's change. */
 static bool write_trees(const struct repo *repo, const struct worktree *w, const char **index_tree,
 			const char **tree, strv *ignored, struct err *e)
@@ -174,6 +199,7 @@ static bool write_trees(const struct repo *repo, const struct worktree *w, const
 	return write_index(repo, w, env, index_tree, e) && fs_unlink(env[1], e) &&
 	       git_run(repo, &(struct git_call){ARGV("read-tree", *index_tree), w->path, env}, NULL,
 		       e) &&
+	       keep_left_out(repo, w, env, e) &&
 	       git_run(repo, &(struct git_call){add, w->path, env}, NULL, e) &&
 	       git_fields(repo,
 			  &(struct git_call){ARGV("ls-files", "-z", "--others"), w->path, env},

@@ -79,6 +79,29 @@ adopt_repo() {
 	assert_contains "$(git log --encoding=UTF-8 --format=%s)" café
 }
 
+@test "a trunk that is an alias moves the checkout of its branch, whatever core.eol says" {
+	new_fixable_workspace repo master
+	git symbolic-ref refs/heads/main refs/heads/master
+	commit_file .gitattributes '*.sh text'
+	git config core.eol crlf
+	run -0 fix
+	prints 42 cat answer.txt
+	prints "" git status --porcelain
+}
+
+@test "what a sparse worktree leaves out is not saved as deleted" {
+	new_workspace
+	commit_file out/far.txt far
+	git sparse-checkout set in
+	dacli task add "Fix the answer" --verify ./check.sh
+	tree=$(dacli worktree add --task 1)
+	echo 42 >"$tree/answer.txt"
+	dacli worktree remove --task 1
+	dacli undo
+	[[ ! -e $tree/out ]]
+	prints " M answer.txt" git -C "$tree" status --porcelain
+}
+
 @test "a checkout whose git directory is elsewhere follows trunk, and keeps its ignored files" {
 	new_fixable_workspace apart
 	git init -q --separate-git-dir ../apart.git
