@@ -5,7 +5,9 @@
 #include "flow/reviewer.h"
 #include "land/notify.h"
 #include "land/queue.h"
+#include "plan/edge.h"
 #include "run/launch.h"
+#include "store/task_finder.h"
 
 /* Each holds a lock, and so a descriptor. */
 enum {
@@ -106,6 +108,61 @@ static bool admit_all(struct round *r, struct err *e)
 		runner_find_confinement(runner, runner->executor, r->how->cooperative, e));
 }
 
+static const char *file_key(struct arena *a, const struct task_file *file)
+{
+	return str_format(a, "%s/%s", file->project, file->name);
+}
+
+/* Only earlier ones count, which keeps the order that was asked for and leaves no cycle. */
+static void find_needs(const struct round *r)
+{
+	struct task_finder finder = task_finder_for(r->runner->ws);
+	struct arena *a = r->runner->ws->arena;
+	struct map earlier = {a};
+
+	vec_each (p, &r->parcels) {
+		strv spellings = earlier.len ? doc_list(&p->task.doc, "depends_on") : (strv){0};
+
+		vec_each (spelling, &spellings) {
+			const struct task_file *on;
+			enum edge_type type;
+			struct err unknown;
+			const char *ref;
+
+			if (!edge_parse(a, *spelling, &ref, &type, &unknown) || type == EDGE_SS ||
+			    !task_finder_find(&finder, ref, p->task.file.project, &on, &unknown))
+				continue;
+
+			const struct parcel *need = map_get(&earlier, file_key(a, on));
+			if (need)
+				vec_push(a, &p->needs, need);
+		}
+		map_put(&earlier, file_key(a, &p->task.file), p);
+	}
+}
+
+/* For needs that never reach the queue. */
+static void wait_for_failed_need(struct parcel *p)
+{
+	vec_each (need, &p->needs)
+		if ((*need)->error && p->outcome == PARCEL_QUEUED)
+			parcel_stop(p, PARCEL_WAITING, ERR_REFUSED,
+				    queue_wait_for(&(*need)->task).summary);
+}
+
+static void link_tickets(const struct round *r)
+{
+	for (size_t i = 0; i < r->tickets.len; i++) {
+		struct ticket *ticket = &r->tickets.items[i];
+		struct parcel *p = r->queued.items[i];
+
+		p->ticket = ticket;
+		vec_each (need, &p->needs)
+			if ((*need)->ticket)
+				vec_push(r->runner->ws->arena, &ticket->needs, (*need)->ticket);
+	}
+}
+
 static void on_answer(void *context, const struct ticket *ticket)
 {
 	struct round *r = context;
@@ -142,9 +199,12 @@ static void serve_queue(struct round *r)
 						  .review = queue.review, .launch = &launch};
 	struct arena *a = r->runner->ws->arena;
 
+	if (r->how->lands)
+		find_needs(r);
 	vec_each (p, &r->parcels) {
 		struct err e;
 
+		wait_for_failed_need(p);
 		p->standard.pinned = p->outcome == PARCEL_QUEUED ? p->branch.commit : NULL;
 		if (p->standard.pinned && r->how->lands && p->forge &&
 		    !parcel_send(p, &before_github, &e))
@@ -156,6 +216,7 @@ static void serve_queue(struct round *r)
 		vec_push(a, &r->tickets, {p->landing});
 		vec_push(a, &r->queued, p);
 	}
+	link_tickets(r);
 	if (r->tickets.len)
 		queue_serve(&queue, r->tickets.items, r->tickets.len);
 }

@@ -33,6 +33,8 @@ struct parcel {
 	struct branch trunk, branch;
 	enum presence presence;
 	bool vouched;
+	VEC(const struct parcel *) needs; /* the earlier ones that it depends on */
+	const struct ticket *ticket;	  /* NULL unless it went to the queue */
 
 	struct forge *forge;		       /* NULL unless GitHub has a say */
 	const struct pull *pull, *newest_pull; /* the task's, and its branch's; or NULL */

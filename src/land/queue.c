@@ -71,6 +71,30 @@ static bool enter(const struct serving *s, const struct ticket *ticket, struct e
 	       screen(s->queue->runner, entrant, e);
 }
 
+struct verdict queue_wait_for(const struct task *needed)
+{
+	return (struct verdict){VERDICT_WAITING,
+				str_format(needed->doc.arena, "it depends on %s; land that first",
+					   needed->file.name)};
+}
+
+static bool is_stacked(const struct serving *s, const struct ticket *ticket)
+{
+	vec_each (holder, &s->holders)
+		if (*holder == ticket)
+			return true;
+	return false;
+}
+
+/* A chain lands from the bottom, so it is enough that a need is stacked already. */
+static const struct ticket *unmet_need(const struct serving *s, const struct ticket *ticket)
+{
+	vec_each (need, &ticket->needs)
+		if ((*need)->verdict.kind != VERDICT_LANDED && !is_stacked(s, *need))
+			return *need;
+	return NULL;
+}
+
 /* One that is not clear is judged alone, so it waits until it is the first. */
 static void stack(struct serving *s)
 {
@@ -82,6 +106,12 @@ static void stack(struct serving *s)
 		if (ticket->verdict.kind ||
 		    (s->holders.len &&
 		     !str_equal(ticket->landing.trunk, s->holders.items[0]->landing.trunk)))
+			continue;
+
+		const struct ticket *need = unmet_need(s, ticket);
+		if (need && need->verdict.kind)
+			answer(s, ticket, queue_wait_for(need->landing.task));
+		if (need)
 			continue;
 		if (!enter(s, ticket, &entrant, &e)) {
 			answer_with_error(s, ticket, &e);

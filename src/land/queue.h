@@ -12,6 +12,7 @@
 struct ticket {
 	struct landing landing;
 	struct operation *operation; /* to which its evidence belongs, if not the workspace's own */
+	VEC(const struct ticket *) needs; /* earlier ones in its batch, without which it waits */
 
 	/* The answer. */
 	struct verdict verdict;
@@ -35,5 +36,7 @@ struct merge_queue {
 	const struct launch_options *launch; /* the author's, for `review` */
 };
 
+/* The answer to a ticket that needs one which fell short. */
+struct verdict queue_wait_for(const struct task *needed);
 /* Answers every ticket. One that has landed leaves its task for the caller to close. */
 void queue_serve(const struct merge_queue *queue, struct ticket *tickets, size_t count);

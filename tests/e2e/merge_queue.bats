@@ -52,6 +52,23 @@ teardown() {
 	assert_equal "$(git log --format=%s -- right)" ""
 }
 
+@test "a branch waits if one that it depends on, in the same batch, falls short" {
+	finished_branches 6 1
+	dacli task depend 2 --add 1
+	dacli task depend 3 --add 1:SS
+	dacli task depend 4 --add 2
+	dacli task depend 6 --add 5
+	outcomes() {
+		dacli integrate --tasks "$1" --json | jq -r '[.tasks[].outcome] | join(" ")'
+	}
+
+	assert_equal "$(outcomes 1,2,3,4,5,6)" "failed waiting landed waiting landed landed"
+	assert_equal "$(git ls-files 'file*' | xargs)" "file3 file5 file6"
+
+	sed -i '/^owner:/a lands_by: pr' "$(task_file 2)"
+	assert_equal "$(outcomes 2,4)" "refused waiting"
+}
+
 @test "a fix for a red trunk lands" {
 	commit_file bad ""
 	chore 'rm bad'
