@@ -2,8 +2,10 @@
 
 #include "base/fs.h"
 #include "flow/pull_text.h"
+#include "git/objects.h"
 #include "git/presence.h"
 #include "git/remote.h"
+#include "land/land.h"
 #include "plan/ownership.h"
 
 static bool open_task(struct runner *runner, const struct task *t, struct project *project,
@@ -168,7 +170,9 @@ bool pr_status(struct runner *runner, const struct task *t, const char *into,
 	if (!is_settled && branch.commit &&
 	    !presence_find(&runner->repo, &trunk, &branch, &presence, e))
 		return false;
-	if (presence == PRESENCE_LANDED)
+	if (presence == PRESENCE_LANDED ||
+	    (!is_settled && !branch.commit &&
+	     git_contains(&runner->repo, trunk.commit, land_logged_commit(t))))
 		found = (struct finding){"merged", "trunk has its work"};
 	put_text(described, "state", found.state);
 	put_text(described, "reason", found.reason);

@@ -145,6 +145,22 @@ void land_note_landed(const struct landing *landing)
 	doc_set(&t->doc, SIGNOFF_KEY, NULL);
 }
 
+const char *land_logged_commit(const struct task *t)
+{
+	strv entries = task_log_entries(t);
+	const char *commit = NULL;
+
+	vec_each (entry, &entries) {
+		const char *as = str_after(*entry, "deliverable: ") ? strstr(*entry, " as ") : NULL;
+
+		if (str_after(*entry, "reopened by "))
+			commit = NULL;
+		if (as)
+			commit = as + strlen(" as ");
+	}
+	return commit && *commit && !commit[strspn(commit, "0123456789abcdef")] ? commit : NULL;
+}
+
 bool land_accept(const struct landing *landing, const struct verifier *v, struct entrant *entrant,
 		 struct err *e)
 {

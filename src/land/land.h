@@ -18,6 +18,8 @@ bool land_advance(const struct runner *runner, struct chain chain, struct advanc
 		  struct err *e);
 /* The recorded commit, if trunk has it; else NULL. */
 const char *land_find_landed(const struct landing *landing);
+/* The short id under which its log says that it landed, unless it was reopened since; or NULL. */
+const char *land_logged_commit(const struct task *t);
 /* Closes the task, which the caller has loaded under `txn` and goes on to save. */
 bool land_close(const struct landing *landing, struct txn *txn, struct err *e);
 /* Closes a task that was only read, with the evidence of any check that passed on trunk. */

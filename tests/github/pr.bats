@@ -59,6 +59,12 @@ setup() {
 	assert_contains "$(dacli pr status --task 1)" "unknown: project core is not linked"
 	git merge -q --no-ff -m Merge "$BRANCH"
 	prints merged json .state pr status --task 1
+
+	git reset -q --hard HEAD^
+	dacli merge --task 1 --landing-mode local
+	prints '["merged",null]' json '[.state, .branch]' pr status --task 1
+	git reset -q --hard HEAD^
+	prints unknown json .state pr status --task 1
 	prints "" requests
 }
 
