@@ -7,7 +7,7 @@
 struct spawn_args {
 	struct task *task;
 	struct launch_options launch;
-	bool worktree, detach, advise;
+	bool detach, advise;
 };
 
 static bool run_spawn(struct ctx *c, void *parsed, struct err *e)
@@ -47,8 +47,8 @@ COMMAND(spawn_command) = {
 		OPT_FLAG(struct spawn_args, detach, "detach",
 			 "Return as soon as it has started; see `dacli wait`"),
 		OPT_ADVISE(struct spawn_args),
-		OPT_FLAG(struct spawn_args, worktree, "worktree",
-			 "Work in a private checkout, as every agent does")),
+		OPT_FLAG(struct spawn_args, launch.leaves_worktree, "worktree",
+			 "Check a writer's work out in the task's worktree when it ends")),
 	.run = run_spawn,
 	.view = "{#plan}would launch:\n" LAUNCH_VIEW "{/}" SIZING_VIEW
 		"{#detached}run {id} started as {child}\n  next:\tdacli wait {id}\n{/}"
@@ -57,5 +57,6 @@ COMMAND(spawn_command) = {
 		"{change}{/}\n"
 		"{#reason}  the agent {reason}\n{/}{#blocker}  the agent cannot go on: "
 		"{blocker}\n{/}{#saved}  saved:\t{saved}\n{/}"
-		"{#branch}  branch:\t{branch}\n{/}{#next}  next:\t{next}\n{/}{/}{/}",
+		"{#branch}  branch:\t{branch}\n{/}{#worktree}  worktree:\t{worktree}\n{/}"
+		"{#next}  next:\t{next}\n{/}{/}{/}",
 };

@@ -6,11 +6,14 @@
 #include "flow/pull_commands.h"
 #include "flow/sizing.h"
 #include "flow/terms.h"
+#include "land/worktrees.h"
 #include "plan/claims.h"
 #include "plan/projects.h"
 #include "run/attempts.h"
 #include "run/detach.h"
 #include "run/record.h"
+
+#define WORKTREE_FILE "worktree.txt"
 
 enum {
 	DEFAULT_TIMEOUT_S = 300
@@ -88,6 +91,25 @@ static bool pass_gates(struct spawning *s, const struct launch_options *options,
 	       (!options->review || pr_fetch(runner, &s->project, t, options->pr_number, e));
 }
 
+/* Only now, so that a refused launch leaves nothing. The run stands without it. */
+static void leave_worktree(const struct spawning *s)
+{
+	const struct runner *runner = s->request.runner;
+	const struct task *t = s->request.task;
+	struct workspace *ws = runner->ws;
+	const char *path = worktree_path(ws, worktree_name(ws->arena, &t->file));
+	struct branch branch = {s->request.branch.name};
+	struct err e;
+	bool existed;
+
+	if (!branches_read(&runner->repo, BRANCHES(&branch), &e) ||
+	    (branch.commit &&
+	     (!worktree_add_locked(ws, &runner->repo, t, &branch.name, &existed, &e) ||
+	      !record_write(ws, record_last_attempt(ws, s->hold.run), WORKTREE_FILE,
+			    str_of(str_format(ws->arena, "%s\n", path)), &e))))
+		report_warning(ws->report, "%s gets no worktree: %s", t->file.name, e.text);
+}
+
 static bool hold_run(struct spawning *s, struct err *e)
 {
 	struct run_request *request = &s->request;
@@ -102,6 +124,9 @@ static bool hold_run(struct spawning *s, struct err *e)
 		return false;
 
 	bool held = attempts_run(request, &s->launch, &attempts, e);
+	if (held && s->launch.options.leaves_worktree && s->launch.grant == GRANT_RW &&
+	    !runner->parent && !interrupt_requested())
+		leave_worktree(s);
 	return (!s->worker.registered ||
 		record_finalise(runner->ws, s->hold.run, s->worker.actor.id,
 				held ? e : &unfinalised)) &&
@@ -136,6 +161,9 @@ static bool report_ending(const struct spawning *s, struct datum *described, str
 		put_text(described, "next",
 			 str_format(ws->arena, "dacli work --task %s", task_ref(s->request.task)));
 	}
+	if (fs_exists(record_path(ws, run, WORKTREE_FILE)))
+		put_text(described, "worktree",
+			 worktree_path(ws, worktree_name(ws->arena, &s->request.task->file)));
 	if (doc_get(&record, "refusal"))
 		put_text(described, "next", str_format(ws->arena, "dacli handoff show %s", run));
 	if (outcome == RUN_OK || outcome == RUN_PARTIAL)

@@ -122,19 +122,16 @@ static bool start_branch(struct workspace *ws, const struct repo *repo, struct b
 	return txn_note_git(ws, &(struct git_change){GIT_BRANCH, branch->name, NULL, commit}, e);
 }
 
-bool worktree_add(struct workspace *ws, const struct repo *repo, const struct task *t,
-		  const char **branch_name, bool *existed, struct err *e)
+bool worktree_add_locked(struct workspace *ws, const struct repo *repo, const struct task *t,
+			 const char **branch_name, bool *existed, struct err *e)
 {
 	const char *name = worktree_name(ws->arena, &t->file);
 	const char *path = worktree_path(ws, name);
 	const struct worktree *there;
 	struct branch branch = {0};
-	auto_close int lock = -1;
 	struct branch trunk;
 
-	if (!task_require_workable(t, e) || !worktrees_require_inside(ws, e) ||
-	    !task_require_idle(ws, t, e) || (!ws->dry_run && !task_lock(ws, t, &lock, e)) ||
-	    !task_branch_name(ws, t, &branch.name, e) ||
+	if (!worktrees_require_inside(ws, e) || !task_branch_name(ws, t, &branch.name, e) ||
 	    !branches_read(repo, BRANCHES(&branch), e) || !worktree_find(repo, path, &there, e) ||
 	    !find_trunk(ws, repo, t, NULL, &trunk, e))
 		return false;
@@ -167,6 +164,16 @@ bool worktree_add(struct workspace *ws, const struct repo *repo, const struct ta
 		return false;
 	worktree_set_up(ws, repo, t, path, str_equal(branch.commit, trunk.commit));
 	return true;
+}
+
+bool worktree_add(struct workspace *ws, const struct repo *repo, const struct task *t,
+		  const char **branch, bool *existed, struct err *e)
+{
+	auto_close int lock = -1;
+
+	return task_require_workable(t, e) && task_require_idle(ws, t, e) &&
+	       (ws->dry_run || task_lock(ws, t, &lock, e)) &&
+	       worktree_add_locked(ws, repo, t, branch, existed, e);
 }
 
 bool worktree_remove(struct workspace *ws, const struct repo *repo, const struct task_worktree *w,

@@ -28,6 +28,9 @@ bool worktree_choose(const struct workspace *ws, const struct repo *repo, const 
 /* On the task's branch, which starts at trunk if it is new. One that is there is left alone. */
 bool worktree_add(struct workspace *ws, const struct repo *repo, const struct task *t,
 		  const char **branch, bool *existed, struct err *e);
+/* The same, for a caller that holds the task's lock. */
+bool worktree_add_locked(struct workspace *ws, const struct repo *repo, const struct task *t,
+			 const char **branch, bool *existed, struct err *e);
 /* The branch stays. `saved` is as for discard. */
 bool worktree_remove(struct workspace *ws, const struct repo *repo, const struct task_worktree *w,
 		     const char *cwd, strv *saved, struct err *e);

@@ -30,7 +30,8 @@ struct launch_options {
 	bool allow_user_config;
 	const char *fingerprint; /* of the launch contract that preflight printed */
 	bool review, structured_review, pr;
-	bool gates_landing; /* its review decides whether the checkout lands */
+	bool leaves_worktree; /* for a person, once the run has ended */
+	bool gates_landing;   /* its review decides whether the checkout lands */
 	int pr_number;
 	const struct seat *seat; /* or NULL */
 	const char *attempt;	 /* see struct actor */

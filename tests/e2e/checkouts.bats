@@ -196,6 +196,7 @@ add_includes() {
 
 	for n in {1..8}; do
 		assert_equal "$(git show "dacli/00$n-copy-$n:copy-$n")" "deep 1"
+		assert_equal "$(<".dacli/worktrees/core-00$n-copy-$n/copy-$n")" "deep 1"
 	done
 }
 

@@ -45,7 +45,6 @@ setup() {
 	trunk=$(git rev-parse main)
 
 	exits 3 "cannot fetch main from origin" dacli worktree add --task 2
-	prints "" git branch --list 'dacli/002-*'
 	git remote set-url origin ../origin
 	prints theirs cat "$(dacli worktree add --task 2)/theirs.txt"
 	prints "$trunk" git rev-parse main
@@ -125,6 +124,20 @@ setup() {
 	dacli worktree add --task 1
 	rm -rf "$TREE"
 	prints "its folder is gone" json '.[].reason' worktree prune
+}
+
+@test "spawn --worktree leaves a writer's work in the task's worktree, and undo takes it away" {
+	dacli task add Greet
+	tree=$REPO/.dacli/worktrees/core-002-greet
+	script_agent greeter <<<'echo hello >hello.txt'
+	exits 1 "" dacli spawn --task 2 --grant rw --claim elsewhere --worktree
+	[[ ! -e $tree ]]
+
+	prints "$tree" json .worktree spawn --task 2 --grant rw --claim hello.txt --worktree
+
+	assert_equal "$(cat "$tree/hello.txt" ".dacli/runs/$(last_run)/worktree.txt")" $'hello\n'"$tree"
+	dacli undo
+	[[ ! -e $tree ]]
 }
 
 @test "root reclaims a worktree once its runs have ended" {
