@@ -30,6 +30,9 @@
 		OPT_FLAG(args, settings.options.launch.allow_advisory_tokens,                      \
 			 "allow-advisory-tokens",                                                  \
 			 "Launch even if a task's token limit cannot be enforced"),                \
+		OPT_LINE(args, halt_after, "halt-after-idle", "N",                                 \
+			 "Halt after N cycles in a row without progress; 3 by default, 0 for "     \
+			 "never"),                                                                 \
 		OPT_EXECUTOR(args, settings.options.launch), OPT_MERGES(args, settings.options),   \
 		OPT_USER_CONFIG(args, settings.options.launch),                                    \
 		OPT_COOPERATIVE(args, settings.options.launch)
@@ -55,6 +58,13 @@ static bool launch(struct ctx *c, struct runner *runner, const struct loop_setti
 	return ok;
 }
 
+static bool parse_halt_after(const char *given, int *cycles, struct err *e)
+{
+	return !given || str_to_int(str_of(given), cycles) ||
+	       err_set(e, ERR_USAGE, "--halt-after-idle must be a whole number from 0 up, not '%s'",
+		       given);
+}
+
 struct loop_args {
 	struct loop_settings settings;
 	const char *into, *halt_after;
@@ -69,10 +79,8 @@ static bool run_loop(struct ctx *c, void *parsed, struct err *e)
 	struct datum *plan = datum_object(c->arena);
 
 	settings->halt_after = LOOP_HALT_AFTER;
-	if (args->halt_after && !str_to_int(str_of(args->halt_after), &settings->halt_after))
-		return err_set(e, ERR_USAGE,
-			       "--halt-after-idle must be a whole number from 0 up, not '%s'",
-			       args->halt_after);
+	if (!parse_halt_after(args->halt_after, &settings->halt_after, e))
+		return false;
 	if (settings->stop_file && *settings->stop_file != '/')
 		settings->stop_file = path_join(c->arena, c->cwd, settings->stop_file);
 	runner.into = args->into;
@@ -125,9 +133,6 @@ COMMAND(loop_command) = {
 			     "s", "Time limit for each turn; by default 5m for each point of Te"),
 		OPT_DURATION(struct loop_args, settings.idle_s, "idle", "duration",
 			     "Sleep this long when nothing is ready; 30m with --yolo"),
-		OPT_LINE(
-			struct loop_args, halt_after, "halt-after-idle", "N",
-			"Halt after N cycles in a row without progress; 3 by default, 0 for never"),
 		OPT_LINE(struct loop_args, halt_after, "no-progress-halt", "N",
 			 "The same as --halt-after-idle"),
 		OPT_LINE(struct loop_args, into, "into", "branch", "Land on this instead of trunk"),
@@ -175,7 +180,7 @@ COMMAND(status_command) = {
 
 struct start_args {
 	struct loop_settings settings;
-	const char *profile;
+	const char *profile, *halt_after;
 	bool configure, show;
 };
 
@@ -219,7 +224,7 @@ static bool choose_profile(const struct ctx *c, const struct start_args *args,
 		profile->harnesses = given->options.launch.harnesses;
 		profile->hybrid = given->hybrid;
 	}
-	return true;
+	return parse_halt_after(args->halt_after, &profile->halt_after, e);
 }
 
 static bool run_start(struct ctx *c, void *parsed, struct err *e)

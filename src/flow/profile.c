@@ -28,7 +28,7 @@ struct profile profile_named(const char *name)
 
 	return (struct profile){profile_names[i],      SHAPES[i].width, SHAPES[i].cycles,
 				SHAPES[i].invocations, TASK_TOKENS,	WINDOW_TOKENS,
-				LOOP_WINDOW_S};
+				LOOP_WINDOW_S,	       LOOP_HALT_AFTER};
 }
 
 void profile_switch(struct profile *profile, const char *name)
@@ -65,12 +65,16 @@ static bool parse(struct arena *a, const json_t *policy, struct profile *p, stru
 {
 	const char *name = js_get(json_object_get(policy, "execution"), "profile");
 	const json_t *routing = json_object_get(policy, "routing");
+	const json_t *halt =
+		json_object_get(json_object_get(policy, "recovery"), "halt_after_idle");
 
 	if (!name || str_index(profile_names, name) < 0)
 		return err_set(e, ERR_REFUSED, "it has no known execution.profile");
 	*p = profile_named(name);
 	p->harnesses = js_copy_list(a, routing, "harnesses");
 	p->hybrid = json_is_true(json_object_get(routing, "hybrid"));
+	if (json_is_integer(halt) && json_integer_value(halt) >= 0)
+		p->halt_after = (int)MIN(json_integer_value(halt), INT_MAX);
 	return read_number(policy, "scheduling", "width", 1, &p->width, e) &&
 	       read_number(policy, "execution", "cycles", 1, &p->cycles, e) &&
 	       read_number(policy, "execution", "invocations", 1, &p->invocations, e) &&
@@ -111,7 +115,7 @@ void profile_apply(const struct profile *profile, struct loop_settings *settings
 	settings->width = profile->width;
 	settings->max_cycles = (int)MIN((long long)profile->cycles * profile->invocations, INT_MAX);
 	settings->endless = profile->invocations > 1;
-	settings->halt_after = LOOP_HALT_AFTER;
+	settings->halt_after = profile->halt_after;
 	settings->window_tokens = profile->window_tokens;
 	settings->window_s = profile->window_s;
 	settings->hybrid = profile->hybrid;
@@ -148,7 +152,7 @@ void profile_describe(const struct profile *profile, const struct project *proje
 	put_text(section, "mode", str_or(project_landing(project).mode, "local"));
 	put_text(section, "base", project_landing(project).base);
 	put_bool(put_object(policy, "release"), "enabled", false);
-	put_int(put_object(policy, "recovery"), "halt_after_idle", LOOP_HALT_AFTER);
+	put_int(put_object(policy, "recovery"), "halt_after_idle", profile->halt_after);
 	put_text(put_object(policy, "provenance"), "source", "dacli start");
 }
 

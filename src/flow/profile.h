@@ -11,6 +11,7 @@ struct profile {
 	const char *name; /* NULL if none is saved */
 	int width, cycles, invocations;
 	int task_tokens, window_tokens, window_s;
+	int halt_after; /* 0 for never */
 	strv harnesses;
 	bool hybrid;
 };

@@ -123,6 +123,8 @@ count_tokens() {
 		assert_contains "$output" "2 cycles in a row made no progress"
 		assert_equal "$(run_count)" 2
 	done
+	dacli start --profile task --halt-after-idle 2 --configure
+	assert_contains "$(dacli start)" "2 cycles in a row made no progress"
 	commit_file mended.txt yes
 	dacli loop --max-turns 1 --halt-after-idle 2
 	assert_equal "$(run_count)" 3
