@@ -1,5 +1,7 @@
 #include "git/repo.h"
 
+#include <limits.h>
+#include <stdio.h>
 #include <unistd.h>
 
 #include "base/env.h"
@@ -68,13 +70,19 @@ bool repo_none(struct arena *a, struct repo *repo, struct err *e)
 
 bool repo_open(struct arena *a, const char *dir, struct repo *repo, struct err *e)
 {
+	static char plain_top[PATH_MAX]; /* git said so, and one command asks several times */
+	const char *own_dir = path_join(a, dir, ".git");
 	const struct git_call call = {
 		ARGV("rev-parse", "--path-format=absolute", "--show-toplevel", "--git-common-dir")};
 	struct proc_result r = {0};
 
 	if (!repo_none(a, repo, e))
 		return false;
-	repo->root = dir;
+	repo->root = str_dup(a, str_of(dir));
+	if (str_equal(dir, plain_top) && fs_is_dir(own_dir)) {
+		repo->git_dir = own_dir;
+		return true;
+	}
 	if (!git_run(repo, &call, &r, e)) {
 		if (r.err.ptr && strstr(r.err.ptr, "not a git repository"))
 			err_set(e, ERR_NOT_FOUND,
@@ -87,6 +95,8 @@ bool repo_open(struct arena *a, const char *dir, struct repo *repo, struct err *
 	str_next(&r.out, '\n', &root);
 	repo->root = str_dup(a, root);
 	repo->git_dir = str_dup(a, str_trim(r.out));
+	if (str_equal(repo->root, dir) && str_equal(repo->git_dir, own_dir))
+		snprintf(plain_top, sizeof(plain_top), "%s", dir);
 	return true;
 }
 

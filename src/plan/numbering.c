@@ -50,6 +50,19 @@ static bool highest_beyond(const struct question *q, const strv *tips, const str
 	return true;
 }
 
+/* It does unless its highest number went with commits that are gone. Reads those that are new. */
+static bool still_holds(const struct question *q, const struct memo *old, struct memo *now)
+{
+	struct err pruned;
+	int dropped;
+
+	return str_equal(old->basis, now->basis) &&
+	       highest_beyond(q, &now->tips, &old->tips, &now->highest, &pruned) &&
+	       (now->highest >= old->highest ||
+		(highest_beyond(q, &old->tips, &now->tips, &dropped, &pruned) &&
+		 dropped < old->highest));
+}
+
 /* An ignored workspace is only ever on its record branch, which spares a walk of all history. */
 static bool update(const struct workspace *ws, const char *project, const char *record,
 		   struct memo *memo, struct err *e)
@@ -60,7 +73,6 @@ static bool update(const struct workspace *ws, const char *project, const char *
 			     .folder = str_format(a, WORKSPACE_DIR "/projects/%s/tasks", project)};
 	struct memo old = *memo;
 	struct err absent;
-	int dropped = 0;
 
 	*memo = (struct memo){0};
 	if (!repo_open(a, ws->root, &q.repo, &absent))
@@ -68,13 +80,8 @@ static bool update(const struct workspace *ws, const char *project, const char *
 	if (!git_history_basis(&q.repo, &memo->basis, e) ||
 	    !git_tips(&q.repo, record, &memo->tips, e))
 		return false;
-	/* It still holds unless the commits that have gone since had its highest number. */
-	if (!str_equal(old.basis, memo->basis) ||
-	    !highest_beyond(&q, &old.tips, &memo->tips, &dropped, &absent) ||
-	    (dropped && dropped >= old.highest))
-		old = (struct memo){0};
-	if (!highest_beyond(&q, &memo->tips, &old.tips, &memo->highest, e))
-		return false;
+	if (!still_holds(&q, &old, memo))
+		return highest_beyond(&q, &memo->tips, &(strv){0}, &memo->highest, e);
 	memo->highest = MAX(memo->highest, old.highest);
 	return true;
 }
