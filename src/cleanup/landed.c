@@ -2,8 +2,24 @@
 
 #include "base/fs.h"
 #include "land/authors.h"
+#include "plan/branch_name.h"
 #include "plan/task_work.h"
 #include "run/keep.h"
+
+/* Of those that cleanup may ask about. Trunk cannot have had their work any earlier. */
+static const struct ref *oldest_ref(const ref_list *refs)
+{
+	const struct ref *oldest = NULL;
+
+	vec_each (ref, refs) {
+		const char *branch = ref_branch_name(ref);
+
+		if ((!branch || ref->worktree || str_after(branch, TASK_BRANCHES)) &&
+		    (!oldest || ref->time < oldest->time))
+			oldest = ref;
+	}
+	return oldest;
+}
 
 static bool read_history(struct landed *landed, struct err *e)
 {
@@ -14,7 +30,8 @@ static bool read_history(struct landed *landed, struct err *e)
 	if (landed->commits.arena)
 		return true;
 	strv_push(a, &tips, landed->trunk->commit);
-	if (!authors_of_history(landed->ws, landed->repo, &tips, &history, e))
+	if (!authors_of_history(landed->ws, landed->repo, &tips, oldest_ref(landed->refs), &history,
+				e))
 		return false;
 	landed->commits = landed->runs = (struct map){a};
 	vec_each (commit, &history) {

@@ -17,7 +17,7 @@ struct landed {
 	struct repo trial; /* for merges, whose objects go there */
 };
 
-/* For a commit in trunk's history, or of a run that one of those names, or is a landed tip. */
+/* For one of `refs` that is in trunk's history, or of a run that trunk names, or a landed tip. */
 bool landed_knows(struct landed *landed, const char *commit, bool *has, struct err *e);
 /* Failing that, tries a merge, which leaves nothing in the repository. */
 bool landed_has_branch(struct landed *landed, const struct ref *branch, bool *has, struct err *e);

@@ -9,6 +9,7 @@ bool refs_read(const struct repo *repo, const char *const *prefixes, ref_list *r
 		COMMIT,
 		TARGET,
 		WORKTREE,
+		TIME,
 		FIELD_COUNT
 	};
 	strv args = {0};
@@ -17,7 +18,8 @@ bool refs_read(const struct repo *repo, const char *const *prefixes, ref_list *r
 	*refs = (ref_list){0};
 	strv_extend(repo->arena, &args,
 		    ARGV("for-each-ref",
-			 "--format=%(refname)%00%(objectname)%00%(symref)%00%(worktreepath)%00"));
+			 "--format=%(refname)%00%(objectname)%00%(symref)%00%(worktreepath)%00"
+			 "%(committerdate:unix)%00"));
 	strv_extend(repo->arena, &args, prefixes);
 	if (!git_fields(repo, &(struct git_call){args.items}, &fields, e))
 		return false;
@@ -27,7 +29,8 @@ bool refs_read(const struct repo *repo, const char *const *prefixes, ref_list *r
 		if (!*row[TARGET])
 			vec_push(repo->arena, refs,
 				 {row[NAME] + (row[NAME][0] == '\n'), row[COMMIT],
-				  *row[WORKTREE] ? repo_worktree_at(repo, row[WORKTREE]) : NULL});
+				  *row[WORKTREE] ? repo_worktree_at(repo, row[WORKTREE]) : NULL,
+				  strtoll(row[TIME], NULL, 10)});
 	}
 	return true;
 }

@@ -10,6 +10,7 @@ struct ref {
 	const char *name; /* in full */
 	const char *commit;
 	const char *worktree; /* where it is checked out, or NULL */
+	long long time;	      /* of its commit, in seconds since 1970 */
 };
 
 typedef VEC(struct ref) ref_list;

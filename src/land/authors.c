@@ -7,9 +7,11 @@
 
 #define MEMO "authors"
 
-/* Reading fewer than this again takes less time than writing all of them down. */
 enum {
-	WORTH_KEEPING = 100
+	/* Reading fewer than this again takes less time than writing all of them down. */
+	WORTH_KEEPING = 100,
+	/* Commits read from before the oldest that matters, as dates tie and clocks are wrong. */
+	MARGIN = 200,
 };
 
 struct reading {
@@ -95,7 +97,14 @@ bool authors_of(const struct workspace *ws, const struct repo *repo, const strv 
 	return git_visit_commits(repo, ARGV("--no-walk"), commits, add_commit, &r, e);
 }
 
-/* A memo is its tips, and then these for each commit. */
+/* A memo starts with these. */
+enum {
+	TIPS,
+	SINCE, /* the time from which it is complete */
+	HEAD_COUNT
+};
+
+/* It then has these for each commit. */
 enum {
 	COMMIT,
 	AGENT,
@@ -106,19 +115,25 @@ enum {
 	FIELD_COUNT
 };
 
-static void keep(const struct workspace *ws, const char *basis, const strv *tips,
+static void keep(const struct workspace *ws, const char *basis, const strv *tips, long long since,
 		 const authored_list *commits)
 {
 	auto_arena struct arena scratch = {0};
 	strv fields = {0};
 
 	strv_push(&scratch, &fields, str_join(&scratch, tips->items, " "));
+	strv_push(&scratch, &fields, str_format(&scratch, "%lld", since));
 	vec_each (c, commits)
 		strv_extend(&scratch, &fields,
 			    ARGV(c->commit, str_or(c->agent, ""), str_or(c->role, ""),
 				 str_or(c->run, ""), str_or(c->subject, ""),
 				 c->is_merge ? "m" : ""));
 	memo_keep(ws, MEMO, basis, &fields);
+}
+
+static long long complete_since(const strv *memo)
+{
+	return strtoll(memo->items[SINCE], NULL, 10);
 }
 
 static const char *unless_empty(const char *text)
@@ -135,7 +150,7 @@ static void note_commit(void *context, const struct commit_facts *facts)
 
 static void recall(const struct reading *r, const strv *memo, const struct map *left_out)
 {
-	for (size_t i = 1; i + FIELD_COUNT <= memo->len; i += FIELD_COUNT) {
+	for (size_t i = HEAD_COUNT; i + FIELD_COUNT <= memo->len; i += FIELD_COUNT) {
 		const char **row = memo->items + i;
 
 		if (!map_get(left_out, row[COMMIT]))
@@ -147,9 +162,10 @@ static void recall(const struct reading *r, const strv *memo, const struct map *
 }
 
 bool authors_of_history(const struct workspace *ws, const struct repo *repo, const strv *tips,
-			authored_list *found, struct err *e)
+			const struct ref *oldest, authored_list *found, struct err *e)
 {
 	struct reading r = reading_into(ws, repo, found);
+	long long since = oldest ? oldest->time : 0;
 	strv sorted = strv_distinct(r.arena, tips);
 	struct map changed = {r.arena};
 	const char *basis;
@@ -161,13 +177,21 @@ bool authors_of_history(const struct workspace *ws, const struct repo *repo, con
 	strv_sort(&sorted);
 
 	strv memo = memo_read(ws, MEMO, basis);
-	strv known = strv_split(r.arena, memo.len ? memo.items[0] : "", ' ');
+	if (memo.len && complete_since(&memo) > since)
+		memo = (strv){0};
+
+	strv known = strv_split(r.arena, memo.len ? memo.items[TIPS] : "", ' ');
 	strv dropped = git_revisions_beyond(r.arena, &known, &sorted);
 	if (!git_visit_commits(repo, NULL, &dropped, note_commit, &changed, &pruned))
 		memo = known = (strv){0};
 
 	strv added = git_revisions_beyond(r.arena, &sorted, &known);
-	if (!git_visit_commits(repo, NULL, &added, add_commit, &r, e))
+	if (memo.len)
+		since = complete_since(&memo);
+	else if (since) /* a shorter history has no such commit, and is read whole */
+		strv_push(r.arena, &added, str_format(r.arena, "^%s~%d", oldest->commit, MARGIN));
+	if (!git_visit_commits(repo, since ? ARGV("--ignore-missing") : NULL, &added, add_commit,
+			       &r, e))
 		return false;
 
 	bool is_outdated = changed.len + found->len >= WORTH_KEEPING;
@@ -176,6 +200,6 @@ bool authors_of_history(const struct workspace *ws, const struct repo *repo, con
 		map_put(&changed, found->items[i].commit, &changed);
 	recall(&r, &memo, &changed);
 	if (is_outdated)
-		keep(ws, basis, &sorted, found);
+		keep(ws, basis, &sorted, since, found);
 	return true;
 }

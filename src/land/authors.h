@@ -1,7 +1,7 @@
 /* The agent or person behind each of many commits. */
 #pragma once
 
-#include "git/repo.h"
+#include "git/refs.h"
 #include "store/workspace.h"
 
 struct authored {
@@ -17,6 +17,9 @@ typedef VEC(struct authored) authored_list;
 
 bool authors_of(const struct workspace *ws, const struct repo *repo, const strv *commits,
 		authored_list *found, struct err *e);
-/* Of `tips` and all their history, in no order. Git reads only what the index has not seen. */
+/*
+ * Of `tips` and their history, in no order. What came before `oldest`, unless that is NULL, may be
+ * left out. Git reads only what the index has not seen.
+ */
 bool authors_of_history(const struct workspace *ws, const struct repo *repo, const strv *tips,
-			authored_list *found, struct err *e);
+			const struct ref *oldest, authored_list *found, struct err *e);

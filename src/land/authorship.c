@@ -150,7 +150,7 @@ static bool count_commits(const struct workspace *ws, struct shares *agents, int
 	vec_each (branch, &branches)
 		if (!str_equal(ref_branch_name(branch), record))
 			strv_push(a, &tips, branch->commit);
-	if (!authors_of_history(ws, &repo, &tips, &commits, e))
+	if (!authors_of_history(ws, &repo, &tips, NULL, &commits, e))
 		return false;
 	vec_each (commit, &commits) {
 		if (commit->is_merge)

@@ -270,3 +270,18 @@ remove | refs/dacli/runs/$superseded | a later run of its task has landed"
 	git gc -q --prune=now
 	agrees
 }
+
+@test "cleanup reads history back to its oldest ref, and further once there is an older one" {
+	for n in {1..250}; do
+		printf 'commit refs/heads/main\ncommitter a <a-1@agent.dacli> %s +0000\ndata 1\nx\n' "$n"
+		((n > 1)) || echo 'from main^0'
+	done | git fast-import --quiet
+	git update-ref refs/dacli/saved/new main~5
+	dacli cleanup --apply-safe "$(plan cleanup)"
+	prints "" git for-each-ref refs/dacli
+	run -1 grep -qF "$(git rev-parse main~240)" .dacli/build/commits.db
+
+	git update-ref refs/dacli/saved/old main~240
+	assert_contains "$(verdicts)" "remove | refs/dacli/saved/old | main has its work"
+	prints 250 json '.agents[0].commits' contrib
+}
