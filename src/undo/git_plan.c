@@ -39,7 +39,8 @@ static bool plan_revert(const struct reversal *r, const struct repo *repo, struc
 
 	if (!git_tree_of(repo, step->change.after, &inverse.tree, e) ||
 	    !git_commit(repo, &inverse, &commit, e) ||
-	    !git_merge(repo, step->branch.commit, commit, &step->revert_tree, &conflicts, e))
+	    !git_merge_from(repo, step->reverted, step->branch.commit, commit, &step->revert_tree,
+			    &conflicts, e))
 		return false;
 	return !conflicts.len || err_set(e, ERR_REFUSED,
 					 "later commits on %s changed the same lines of %s; undo "
