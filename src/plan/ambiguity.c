@@ -114,10 +114,16 @@ static size_t word_length(const char *start)
 	return (size_t)(at - start);
 }
 
-/* Rules out most words at a glance: for each initial, a bit for each length that a term's has. */
+/* Rules out most words at a glance: by how they start, a bit for each length that a term's has. */
 struct sieve {
-	uint32_t lengths[32];
+	uint32_t lengths[256];
 };
+
+/* From the first two letters, in either case. */
+static size_t slot_of(const char *word)
+{
+	return (size_t)((word[0] & 31) << 3 ^ (word[1] & 31));
+}
 
 static uint32_t length_bit(size_t len)
 {
@@ -130,7 +136,7 @@ static struct sieve sieve_of_terms(void)
 
 	for (size_t i = 0; i < COUNT_OF(CLASSES); i++)
 		for (const char *const *term = CLASSES[i].terms; *term; term++)
-			sieve.lengths[**term & 31] |= length_bit(word_length(*term));
+			sieve.lengths[slot_of(*term)] |= length_bit(word_length(*term));
 	return sieve;
 }
 
@@ -141,7 +147,7 @@ ambiguity_list ambiguities_in(struct arena *a, const char *prose)
 
 	for (const char *at = prose; *at;) {
 		size_t len = word_length(at);
-		bool is_likely = sieve.lengths[*at & 31] & length_bit(len); /* in either case */
+		bool is_likely = sieve.lengths[slot_of(at)] & length_bit(len);
 
 		for (size_t i = 0; is_likely && i < COUNT_OF(CLASSES); i++)
 			for (const char *const *term = CLASSES[i].terms; *term; term++)
