@@ -69,8 +69,9 @@ suite_installation() {
 
 suite_git() {
 	install_current git 2.56.0
-	tap "current git" scripts/isolated build env GIT_BIN="$PWD/build/git/bin" "${bats[@]}" \
-		tests/e2e/git_setups.bats
+	install_current git-lfs 3.7.1
+	tap "current git" scripts/isolated build env GIT_BIN="$PWD/build/git/bin:$PWD/build/git-lfs/bin" \
+		"${bats[@]}" tests/e2e/git_setups.bats tests/git
 }
 
 suite_github() {

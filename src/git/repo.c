@@ -25,6 +25,7 @@ static const char *const NOT_INHERITED[] = {
 	"GIT_GLOB_PATHSPECS",
 	"GIT_NOGLOB_PATHSPECS",
 	"GIT_ICASE_PATHSPECS",
+	"GIT_CONFIG", /* would hide from `git config` what every other command obeys */
 	"DACLI_AGENT",
 	NULL,
 };
@@ -43,6 +44,7 @@ static const char *const SETTINGS[] = {
 	"core.fsync=objects,reference",
 	"i18n.commitEncoding=UTF-8",
 	"i18n.logOutputEncoding=UTF-8",
+	"trailer.separators=:",
 };
 
 static strv git_environment(struct arena *a)

@@ -89,6 +89,16 @@ adopt_repo() {
 	prints "" git status --porcelain
 }
 
+@test "GIT_CONFIG does not let an agent's copy of a filter run" {
+	new_workspace
+	git config filter.own.clean 'sh ./clean.sh'
+	commit_file clean.sh cat
+	commit_file .gitattributes '*.txt filter=own'
+	script_agent fixer <<<"echo 42 >answer.txt; echo 'touch $HOME/ran; cat' >clean.sh"
+	GIT_CONFIG=$HOME/.gitconfig run -3 fix
+	[[ ! -e $HOME/ran ]]
+}
+
 @test "what a sparse worktree leaves out is not saved as deleted" {
 	new_workspace
 	commit_file out/far.txt far
