@@ -1,6 +1,7 @@
 /* Writing into a task what became of its delivery. */
 #include "base/fs.h"
 #include "base/path.h"
+#include "flow/forge.h"
 #include "flow/parcel.h"
 #include "flow/stage.h"
 #include "land/criteria.h"
@@ -266,6 +267,9 @@ static bool remove_leftovers(struct parcel *p, struct err *e)
 		return false;
 	if (p->branch.commit && !str_equal(p->branch.commit, landed))
 		return err_set(e, ERR_REFUSED, "%s has gained commits meanwhile", p->branch.name);
+	/* A squash leaves its commits off trunk, but GitHub keeps a pull request's head. */
+	if (parcel_is_merged(p) && str_equal(p->pull->head_commit, landed))
+		leftovers.trunk = &p->branch;
 	return find_spent_worktree(p, &leftovers.worktree, e) &&
 	       discard(p->runner->ws, repo, &leftovers, &(strv){0}, e);
 }
