@@ -325,10 +325,14 @@ static bool conclude(const struct round *r, struct datum *rows, struct err *e)
 	}
 	if (!worst)
 		return true;
+
+	/* The one refusal that time alone can mend. */
+	const char *step = worst->outcome == PARCEL_IN_REVIEW ? "; `next` says how to go on" : "";
 	if (r->parcels.len == 1)
-		return err_set(e, worst->error, "%s: %s", worst->task.file.name, worst->reason);
-	return err_set(e, worst->error, "%zu of %zu tasks fell short, such as %s: %s",
-		       short_of_goal, r->parcels.len, worst->task.file.name, worst->reason);
+		return err_set(e, worst->error, "%s: %s%s", worst->task.file.name, worst->reason,
+			       step);
+	return err_set(e, worst->error, "%zu of %zu tasks fell short, such as %s: %s%s",
+		       short_of_goal, r->parcels.len, worst->task.file.name, worst->reason, step);
 }
 
 bool deliver(struct runner *runner, const struct delivery *how, const task_list *tasks,

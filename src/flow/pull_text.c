@@ -127,6 +127,12 @@ static bool list_findings(const struct workspace *ws, const struct task *t, strv
 	return true;
 }
 
+static void add_tally(struct buf *body, const int *counts)
+{
+	buf_printf(body, "**Findings: %d confirmed, %d unverified, %d refuted.**\n\n",
+		   counts[TRUST_CONFIRMED], counts[TRUST_UNVERIFIED], counts[TRUST_REFUTED]);
+}
+
 /* A mention, so that merging a part leaves the issue of the whole open. */
 static void add_whole(const struct forge *forge, const struct workspace *ws, const struct task *t,
 		      struct buf *body)
@@ -155,9 +161,12 @@ bool pull_text(const struct forge *forge, const struct offer *offer, struct pull
 				     .about = t->id,
 				     .closes = mapping_get(&t->doc, forge->name),
 				     .is_draft = offer->is_draft};
+	if (forge->outlet.shows_internal && !list_findings(ws, t, &findings, counts, e))
+		return false;
+	if (findings.len)
+		add_tally(&body, counts);
 	add_whole(forge, ws, t, &body);
-	if (!add_description(ws, t, draft, &body, e) || !add_criteria(ws, offer, &body, e) ||
-	    (forge->outlet.shows_internal && !list_findings(ws, t, &findings, counts, e)))
+	if (!add_description(ws, t, draft, &body, e) || !add_criteria(ws, offer, &body, e))
 		return false;
 	add_evidence(offer, &body);
 	add_section(&body, "Findings", &findings);
@@ -180,8 +189,7 @@ bool pull_verdicts_text(const struct workspace *ws, const struct task *t, const 
 		return false;
 	vec_each (vote, &votes)
 		strv_push(ws->arena, &verdicts, literal(ws->arena, event_gist(vote)));
-	buf_printf(&body, "**Findings: %d confirmed, %d unverified, %d refuted.**\n\n",
-		   counts[TRUST_CONFIRMED], counts[TRUST_UNVERIFIED], counts[TRUST_REFUTED]);
+	add_tally(&body, counts);
 	add_section(&body, "Findings", &findings);
 	add_section(&body, "Panel verdicts", &verdicts);
 	*text = buf_text(&body);

@@ -29,6 +29,7 @@ setup() {
 		'1 ["Make it 42", true]'
 	body=$(hub "pull(repo, 2)['body']")
 	assert_contains "$body" '`grep -q 42 answer.txt` passed on the tree `'"$(git rev-parse --short=10 "$BRANCH^{tree}")"'`, and fails without'
+	assert_contains "$body" $'-->\n**Findings: 0 confirmed, 1 unverified, 0 refuted.**'
 	assert_contains "$body" "The pager is slow"
 	assert_lacks "$body" "fixes #9"
 	assert_lacks "$body" "$REPO"
@@ -104,7 +105,7 @@ setup() {
 	prints unknown json .state pr status --task 1
 	hub "faults.clear()"
 
-	exits 3 "waits for its checks (unit, lint)" dacli pr land --task 1
+	exits 3 'waits for its checks (unit, lint); `next` says' dacli pr land --task 1
 	exits 3 "Auto merge is not allowed" dacli pr land --task 1 --auto
 	hub "repo.fields['allow_auto_merge'] = True"
 	dacli pr --task 1 --auto
@@ -135,6 +136,7 @@ fault('PUT ', None, then=lambda: repo.git('branch', '-f', '$BRANCH', 'pushed-mea
 	assert_equal "$(git log -1 --format=%s) $(<answer.txt)" "Fix the answer (#1) 42 and more"
 	assert_equal "$(task_field 1 status)$(task_branches)$(git -C "$ORIGIN" branch --list 'dacli/*')" "done"
 	prints merged json .state pr status --task 1
+	prints "" git for-each-ref refs/dacli/saved
 }
 
 @test "no check hides behind another of its name, and a merge closes no stacked pull request" {
