@@ -21,8 +21,11 @@ static void on_assistant(struct stream *s, const json_t *event, struct buf *read
 
 	/* The CLI words an error as a message of the model's. The result repeats it. */
 	if (js_get(event, "error")) {
-		decode_retry(s, js_get_int(event, "api_error_status"), js_get(event, "error"),
-			     NULL);
+		char said[sizeof(s->message)];
+
+		snprintf(said, sizeof(said), "%s: %s", js_get(event, "error"),
+			 str_or(js_get(json_array_get(content, 0), "text"), ""));
+		decode_retry(s, js_get_int(event, "api_error_status"), said, NULL);
 		return;
 	}
 	decode_progress(s);
@@ -57,9 +60,22 @@ static void on_system(struct stream *s, const json_t *event, struct buf *readabl
 {
 	if (js_get(event, "session_id"))
 		KEEP(s->session_id, js_get(event, "session_id"));
-	if (str_equal(js_get(event, "subtype"), "api_retry"))
-		decode_retry(s, js_get_int(event, "error_status"), js_get(event, "error"),
-			     readable);
+	if (!str_equal(js_get(event, "subtype"), "api_retry"))
+		return;
+	decode_retry(s, js_get_int(event, "error_status"), js_get(event, "error"), readable);
+	/* Its own first delay is under a second, so a longer one is the provider's. */
+	if (js_get_int(event, "attempt") == 1)
+		s->retry_after_s = (int)(decode_count(event, "retry_delay_ms") / 1000);
+}
+
+/* A subscription's limit. The error that follows has the time only in words. */
+static void on_limit(struct stream *s, const json_t *event, UNUSED struct buf *readable)
+{
+	const json_t *limit = json_object_get(event, "rate_limit_info");
+
+	if (str_equal(js_get(limit, "status"), "rejected") &&
+	    !json_is_true(json_object_get(limit, "isUsingOverage")))
+		s->retry_after_s = failure_wait_until(js_get_int(limit, "resetsAt"));
 }
 
 /* `usage` leaves out subagents, and `total_cost_usd` includes the runs that this one resumed. */
@@ -120,7 +136,7 @@ const struct decoder CLAUDE_DECODER = {
 			{"user", decode_tool_ended},
 			{"system", on_system},
 			{"result", on_result},
-			{"rate_limit_event"},
+			{"rate_limit_event", on_limit},
 			{"tool_progress"},
 			{0},
 		},

@@ -11,6 +11,11 @@ static void on_message(struct stream *s, const json_t *event, struct buf *readab
 	decode_text(s, js_get(json_object_get(event, "data"), "content"), readable);
 }
 
+static void on_fragment(struct stream *s, UNUSED const json_t *event, UNUSED struct buf *readable)
+{
+	decode_progress(s);
+}
+
 static void on_tool_start(struct stream *s, const json_t *event, struct buf *readable)
 {
 	const json_t *data = json_object_get(event, "data");
@@ -69,6 +74,9 @@ const struct decoder COPILOT_DECODER = {
 		(const struct handler[]){
 			{"assistant.turn_start", on_turn_start},
 			{"assistant.message", on_message},
+			{"assistant.message_delta", on_fragment},
+			{"assistant.reasoning_delta", on_fragment},
+			{"assistant.tool_call_delta", on_fragment},
 			{"tool.execution_start", on_tool_start},
 			{"tool.execution_complete", decode_tool_ended},
 			{"model.call_failure", on_call_failure},

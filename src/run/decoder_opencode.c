@@ -6,6 +6,7 @@ static void on_step_start(struct stream *s, const json_t *event, UNUSED struct b
 {
 	KEEP(s->session_id, js_get(event, "sessionID"));
 	decode_progress(s);
+	s->step_used_tool = false;
 }
 
 static void on_text(struct stream *s, const json_t *event, struct buf *readable)
@@ -21,9 +22,13 @@ static void on_tool_use(struct stream *s, const json_t *event, struct buf *reada
 
 	decode_tool(s, js_get(part, "tool"), decode_tool_detail(input), readable);
 	decode_tool_ended(s, event, readable);
+	s->step_used_tool = true;
 }
 
-/* There is no closing event: the last step is the one at which the model stopped. */
+/*
+ * There is no closing event: the last step is the one at which the model stopped. Some providers
+ * say "stop" after calling a tool too, and then it goes on.
+ */
 static void on_step_finish(struct stream *s, const json_t *event, UNUSED struct buf *readable)
 {
 	const json_t *part = json_object_get(event, "part");
@@ -34,7 +39,7 @@ static void on_step_finish(struct stream *s, const json_t *event, UNUSED struct 
 		s->turns++;
 		s->cost_usd += json_number_value(json_object_get(part, "cost"));
 	}
-	if (str_equal(js_get(part, "reason"), "stop"))
+	if (str_equal(js_get(part, "reason"), "stop") && !s->step_used_tool)
 		decode_success(s);
 }
 
@@ -48,6 +53,9 @@ static void on_error(struct stream *s, const json_t *event, struct buf *readable
 	KEEP(s->session_id, js_get(event, "sessionID"));
 	decode_failure(s, js_get_int(data, "statusCode"),
 		       str_or(js_get(data, "message"), js_get(error, "name")), readable);
+	/* It goes on with a summary of the conversation. */
+	if (str_equal(js_get(error, "name"), "ContextOverflowError"))
+		s->finished = false;
 	if (str_to_int(str_of(wait), &seconds))
 		s->retry_after_s = seconds;
 }

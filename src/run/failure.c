@@ -3,6 +3,9 @@
 #include <ctype.h>
 #include <strings.h>
 #include <sys/param.h>
+#include <time.h>
+
+#include "base/clock.h"
 
 const char *const failure_names[] = {"none",	       "policy_refusal",  "permanent_input",
 				     "authentication", "quota_exhausted", "rate_limit",
@@ -13,7 +16,7 @@ enum {
 };
 
 /* For each class. The first class that has a match wins. */
-static const char *const PHRASES[FAILURE_UNKNOWN][12] = {
+static const char *const PHRASES[FAILURE_UNKNOWN][16] = {
 	[FAILURE_POLICY_REFUSAL] = {"usage policy", "content policy", "content_policy",
 				    "content filter", "content_filter", "policy violation",
 				    "prohibited_content"},
@@ -25,7 +28,9 @@ static const char *const PHRASES[FAILURE_UNKNOWN][12] = {
 				    "ProviderAuthError"},
 	[FAILURE_QUOTA_EXHAUSTED] = {"usage limit", "hit your limit", "insufficient_quota",
 				     "quota exceeded", "quota exhausted", "current quota",
-				     "daily quota", "credit balance", "billing_error"},
+				     "daily quota", "credit balance", "billing_error",
+				     "-hour limit", "session limit", "weekly limit",
+				     "out of credits", "spend cap", "exhausted your capacity"},
 	[FAILURE_RATE_LIMIT] = {"rate limit", "rate_limit", "rate-limit", "too many requests",
 				"resource_exhausted"},
 	[FAILURE_UNAVAILABLE] = {"overloaded", "unavailable", "server_error", "server error",
@@ -72,6 +77,9 @@ static enum provider_failure classify(int status, const char *text, bool from_pr
 {
 	text = str_or(text, "");
 	status = status ? status : status_in(text);
+	/* Claude Code's words for a passing throttle. */
+	if (strstr(text, "not your usage limit"))
+		return FAILURE_RATE_LIMIT;
 	if (status == 401)
 		return FAILURE_AUTHENTICATION;
 	if (status == 402)
@@ -120,13 +128,36 @@ static double seconds_in(struct str unit)
 	return 0;
 }
 
+/* Codex names a local time: "try again at 5:25 PM", or "at Jan 5th, 2027 5:25 PM" on another day.
+ */
+static int wait_for_named_time(const char *text)
+{
+	static const char LEAD[] = "try again at ";
+	const char *at = strcasestr(text, LEAD);
+	time_t now = clock_wall_ms() / 1000;
+	struct tm when;
+
+	if (!at || !localtime_r(&now, &when))
+		return 0;
+	at += strlen(LEAD);
+
+	const char *ordinal = strptime(at, "%b %d", &when);
+	if (ordinal)
+		at = strptime(ordinal + strcspn(ordinal, ","), ", %Y", &when);
+	if (!at || !strptime(at, "%I:%M %p", &when))
+		return 0;
+	when.tm_sec = 60; /* the text leaves the seconds out */
+	when.tm_isdst = -1;
+	return failure_wait_until(mktime(&when));
+}
+
 /* Sums "1m30s" or "4 days, 3 hours". A first number with no unit is in seconds. */
 int failure_retry_after(const char *text)
 {
 	const char *first =
 		number_after(str_or(text, ""), ARGV("retry-after", "retry_after", "retry after",
 						    "retry in", "try again in", "reset after"));
-	double wait = 0;
+	double wait = first ? 0 : wait_for_named_time(str_or(text, ""));
 
 	for (const char *at = first; at && isdigit((unsigned char)*at);) {
 		char *end;
@@ -146,4 +177,11 @@ int failure_retry_after(const char *text)
 		at += strspn(at, ", ");
 	}
 	return (int)(MIN(wait, LONGEST_WAIT_S) + 0.999);
+}
+
+int failure_wait_until(int64_t epoch_s)
+{
+	int64_t now = clock_wall_ms() / 1000;
+
+	return epoch_s > now ? (int)MIN(epoch_s - now, LONGEST_WAIT_S) : 0;
 }

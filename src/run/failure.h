@@ -1,6 +1,8 @@
 /* Why a provider did not answer. */
 #pragma once
 
+#include <stdint.h>
+
 #include "base/str.h"
 
 enum provider_failure {
@@ -25,3 +27,5 @@ enum provider_failure failure_classify(int status, const char *text);
 enum provider_failure failure_classify_output(const char *line);
 /* The wait that such a text announces, in seconds, or 0. */
 int failure_retry_after(const char *text);
+/* The wait for a limit that lifts at that Unix time, or 0 if it has passed. */
+int failure_wait_until(int64_t epoch_s);

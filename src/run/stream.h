@@ -34,6 +34,7 @@ struct stream {
 	} recent[STREAM_RECENT_MESSAGES];
 	size_t next_recent;
 	char streaming[64]; /* the id of the message that is arriving */
+	bool step_used_tool;
 	long long settled_input, settled_output, settled_turns;
 	size_t written; /* bytes that the model is known to have written */
 };

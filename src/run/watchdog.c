@@ -87,12 +87,14 @@ static int64_t provider_deadline(const struct watchdog *w)
 	switch (stream->failure) {
 	case FAILURE_NONE:
 	case FAILURE_UNKNOWN:
+	case FAILURE_PERMANENT_INPUT: /* it gives up, or takes minutes to shorten the conversation
+				       */
 		return INT64_MAX;
 	case FAILURE_RATE_LIMIT:
 	case FAILURE_UNAVAILABLE:
 		return w->failing_since + w->patience_ms;
 	default:
-		return stream->retries >= HOPELESS_RETRIES ? 0 : w->failing_since + w->grace_ms;
+		return stream->retries >= HOPELESS_RETRIES ? 0 : w->failing_since + w->patience_ms;
 	}
 }
 

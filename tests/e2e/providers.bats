@@ -37,8 +37,11 @@ spent_and_spare() {
 	assert_contains "$output" "a run's HOME is empty, so give runtime plain a login_file"
 }
 
-@test "a single 401 that a refreshed login cures is no failure" {
-	event_agent refreshing <<<'retry 401 authentication_failed; sleep 0.1; spend m1 5; result 5'
+@test "a 401 that a refreshed login cures is no failure, nor a 400 that a shorter prompt does" {
+	event_agent refreshing <<-EOF
+		retry 401 authentication_failed; sleep 0.1; spend m1 5
+		retry 400 invalid_request; retry 400 invalid_request; sleep 0.1; spend m2 5; result 10
+	EOF
 
 	run -0 dacli spawn --task 1
 

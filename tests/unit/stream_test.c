@@ -1,6 +1,8 @@
 /* Decoding what the vendors print. */
 #include "run/stream.h"
 
+#include <time.h>
+
 #include "base/fs.h"
 #include "run/transcript.h"
 
@@ -172,6 +174,10 @@ TEST(errors_are_classed_by_status_and_then_by_text)
 	assert_int_equal(failure_classify(404, NULL), FAILURE_PERMANENT_INPUT);
 	assert_int_equal(failure_classify(429, "this API key is too fast"), FAILURE_RATE_LIMIT);
 	assert_int_equal(failure_classify(429, "insufficient_quota"), FAILURE_QUOTA_EXHAUSTED);
+	assert_int_equal(failure_classify(429, "limiting requests (not your usage limit)"),
+			 FAILURE_RATE_LIMIT);
+	assert_int_equal(failure_classify(0, "Your workspace is out of credits."),
+			 FAILURE_QUOTA_EXHAUSTED);
 	assert_int_equal(failure_classify(0, "failed with status 503."), FAILURE_UNAVAILABLE);
 	assert_int_equal(failure_classify(0, "line 429 is wrong"), FAILURE_UNKNOWN);
 }
@@ -199,7 +205,64 @@ TEST(announced_waits_are_read)
 	assert_int_equal(failure_retry_after("retry-after: 30 header"), 30);
 	assert_int_equal(failure_retry_after("retry in 5s, 2 attempts left"), 5);
 	assert_int_equal(failure_retry_after("retry after 1e999"), 604800);
-	assert_int_equal(failure_retry_after("Try again at 5:25 PM."), 0);
+	assert_int_equal(failure_retry_after("Try again at noon."), 0);
+	assert_int_equal(failure_retry_after("Try again at Jan 1st, 2020 5:25 PM."), 0);
+
+	time_t later = time(NULL) + 100000;
+	char text[64];
+	strftime(text, sizeof(text), "or try again at %b %dth, %Y %I:%M %p.", localtime(&later));
+	assert_in_range(failure_retry_after(text), 99990, 100060);
+}
+
+static void feed(const char *event)
+{
+	assert_true(stream_decode(&stream, str_of(event), NULL));
+}
+
+TEST(claude_announces_waits_in_its_events)
+{
+	static const char LIMIT[] =
+		"{\"type\":\"rate_limit_event\",\"rate_limit_info\":{\"status\":\"%s\","
+		"\"resetsAt\":%lld,\"isUsingOverage\":%s}}";
+	static const char RETRY[] = "{\"type\":\"system\",\"subtype\":\"api_retry\","
+				    "\"attempt\":%d,\"retry_delay_ms\":%d,\"error_status\":429}";
+	long long reset = time(NULL) + 10000;
+
+	decode_as("stream-json", str_of(str_format(a, LIMIT, "allowed_warning", reset, "false")));
+	feed(str_format(a, LIMIT, "rejected", reset, "true"));
+	feed(str_format(a, RETRY, 6, 18000));
+	assert_int_equal(stream.retry_after_s, 0);
+	feed(str_format(a, RETRY, 1, 52204));
+	assert_int_equal(stream.retry_after_s, 52);
+
+	feed(str_format(a, LIMIT, "rejected", reset, "false"));
+	feed("{\"type\":\"assistant\",\"error\":\"rate_limit\",\"message\":{\"content\":"
+	     "[{\"text\":\"You've hit your 5-hour limit\"}]}}");
+	assert_int_equal(stream.failure, FAILURE_QUOTA_EXHAUSTED);
+	assert_in_range(stream.retry_after_s, 9990, 10000);
+}
+
+TEST(opencode_goes_on_after_a_tool_or_an_overflow)
+{
+	static const char STOP[] = "{\"type\":\"step_finish\",\"part\":{\"reason\":\"stop\"}}";
+
+	decode_as("opencode-json", str_of("{\"type\":\"tool_use\"}"));
+	feed(STOP);
+	assert_false(stream.finished);
+	feed("{\"type\":\"error\",\"error\":{\"name\":\"ContextOverflowError\"}}");
+	assert_false(stream.finished);
+	feed("{\"type\":\"step_start\"}");
+	feed(STOP);
+	assert_true(stream.finished && !stream.failed);
+}
+
+TEST(copilot_has_recovered_at_the_first_fragment)
+{
+	decode_as("copilot-json",
+		  str_of("{\"type\":\"model.call_failure\",\"data\":{\"statusCode\":401}}"));
+	assert_int_equal(stream.failure, FAILURE_AUTHENTICATION);
+	feed("{\"type\":\"assistant.reasoning_delta\"}");
+	assert_int_equal(stream.failure, FAILURE_NONE);
 }
 
 TEST(absurd_counts_are_clamped)
@@ -256,6 +319,9 @@ int main(void)
 		cmocka_unit_test(errors_are_classed_by_status_and_then_by_text),
 		cmocka_unit_test(a_failing_test_is_no_provider_failure),
 		cmocka_unit_test(announced_waits_are_read),
+		cmocka_unit_test(claude_announces_waits_in_its_events),
+		cmocka_unit_test(opencode_goes_on_after_a_tool_or_an_overflow),
+		cmocka_unit_test(copilot_has_recovered_at_the_first_fragment),
 		cmocka_unit_test(absurd_counts_are_clamped),
 		cmocka_unit_test(other_lines_are_no_events),
 	};
