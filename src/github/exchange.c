@@ -110,7 +110,7 @@ static int effective_status(const struct gh *gh, const struct exchange *x)
 
 	if (gh->status != 200 || !error || !str_equal(x->path, GRAPHQL_PATH))
 		return gh->status;
-	if (str_after(type, "RATE_LIMIT"))
+	if (str_after(type, "RATE_LIMIT") || strcasestr(complaint(gh), "rate limit"))
 		return 429;
 	if (str_equal(type, "FORBIDDEN") || str_equal(type, "INSUFFICIENT_SCOPES"))
 		return 403;

@@ -99,6 +99,11 @@ protect(repo, ruleset=['ci'])"
 	run -0 dacli work
 	assert_equal "$(requests graphql | wc -l) $(writes)" "1 "
 
+	hub 'fault("graphql", 200, headers={"Retry-After": 999},
+      message={"errors": [{"message": "You have exceeded a secondary rate limit"}]})'
+	run -0 dacli pr status --task 1
+	assert_contains "$output" "rate limit is reached; run this again after"
+
 	hub "numbers = {issue['title']: number for number, issue in repo.issues.items()}
 merge_pull(repo, numbers['Apples']); merge_pull(repo, numbers['Pears'])
 pull(repo, numbers['Plums'])['state'] = 'closed'"
