@@ -6,6 +6,7 @@
 #include "base/fs.h"
 #include "base/path.h"
 #include "run/home.h"
+#include "store/value.h"
 
 #define REPOSITORY_CLASS "repository-instructions"
 
@@ -74,6 +75,46 @@ strv context_provenance(const struct launch *launch)
 	vec_each (source, &allowed)
 		env_set(a, &treatments, source->class, "allowed");
 	return treatments;
+}
+
+static strv present_in(struct arena *a, const char *tree, const strv *files)
+{
+	strv present = {0};
+
+	vec_each (file, files)
+		if (fs_exists(path_join(a, tree, *file)))
+			strv_push(a, &present, *file);
+	return present;
+}
+
+strv context_instructions(const struct adapter *adapter, const char *tree)
+{
+	struct arena *a = adapter->doc.arena;
+	strv usual = adapter_items(adapter, "instruction_files");
+	strv fallbacks = adapter_map(adapter, "instruction_fallbacks");
+	strv found = present_in(a, tree, &usual);
+
+	for (size_t i = 0; !found.len && i + 1 < fallbacks.len; i += 2)
+		found = present_in(a, tree, &(strv){&fallbacks.items[i], 1});
+	return found;
+}
+
+/* A link is followed only inside the sandbox, wherever the repository's file leads. */
+bool context_link_fallback(const struct adapter *adapter, const char *tree, const char *home,
+			   struct err *e)
+{
+	struct arena *a = adapter->doc.arena;
+	strv fallbacks = adapter_map(adapter, "instruction_fallbacks");
+	strv loaded = context_instructions(adapter, tree);
+	const char *relative = loaded.len ? value_map_get(&fallbacks, loaded.items[0]) : NULL;
+
+	if (!relative)
+		return true;
+
+	const char *link = path_join(a, home, relative);
+	return home_holds(adapter, relative, e) && fs_mkdirs(path_dir(a, link), e) &&
+	       (symlink(path_join(a, tree, loaded.items[0]), link) == 0 ||
+		err_errno(e, "cannot link %s", link));
 }
 
 strv context_undeclared(const struct adapter *adapter)

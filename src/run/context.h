@@ -18,3 +18,10 @@ strv context_undeclared(const struct adapter *adapter);
 void context_show(const struct workspace *ws, const struct launch *launch,
 		  struct launch_plan *plan);
 bool context_install(const struct launch *launch, const char *home, struct err *e);
+
+/* The instruction files in the checkout `tree` that the CLI loads. */
+strv context_instructions(const struct adapter *adapter, const char *tree);
+/* If that is one of its `instruction_fallbacks`, links to it from where the CLI looks. Call it
+ * last. */
+bool context_link_fallback(const struct adapter *adapter, const char *tree, const char *home,
+			   struct err *e);

@@ -70,7 +70,6 @@ struct station_facts station_describe(const struct runner *runner, const struct 
 {
 	const struct launch *launch = &order->launch;
 	struct arena *a = plan->arena;
-	strv candidates = adapter_items(&launch->adapter, "instruction_files");
 	struct station_facts facts = {
 		.checkout = runner->slot.checkout.tree,
 		.program = launch->program,
@@ -82,9 +81,7 @@ struct station_facts station_describe(const struct runner *runner, const struct 
 
 	if (launch->options.allow_user_config)
 		facts.user_sources = context_sources(&launch->adapter);
-	vec_each (file, &candidates)
-		if (fs_exists(path_join(a, facts.checkout, *file)))
-			strv_push(a, &facts.instructions, *file);
+	facts.instructions = context_instructions(&launch->adapter, facts.checkout);
 	return facts;
 }
 
@@ -116,7 +113,8 @@ bool station_open(struct station *s, const struct launch_plan *plan, struct sand
 	credentials_in_env(&vault->secrets, &plan->env);
 	if (!skill_files_write(ws->arena, &order->home_files, home, e) ||
 	    !login_install(ws, adapter, home, vault, &s->login, e) || !vault_save(vault, e) ||
-	    !context_install(&order->launch, home, e) || !toolchains_furnish(ws, plan, e))
+	    !context_install(&order->launch, home, e) || !toolchains_furnish(ws, plan, e) ||
+	    !context_link_fallback(adapter, s->runner->slot.checkout.tree, home, e))
 		return false;
 	if (!usage_watch_start(&s->usage, home, &s->transcript->stream))
 		report_warning(ws->report,

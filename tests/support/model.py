@@ -52,8 +52,7 @@ def tool_call(vendor, action, arguments):
     if action == "mcp":
         return MCP_TOOLS[vendor].format(arguments[0]), json.loads(arguments[1])
     tool, *names = TOOLS[vendor][action].split()
-    fixed = {"run_in_background": False} if action == "delegate" else {}
-    return tool, dict(zip(names, [*arguments, "As scripted"]), **fixed)
+    return tool, dict(zip(names, [*arguments, "As scripted"]))
 
 
 def named(events):

@@ -25,3 +25,14 @@ says_to_log_in() {
 @test "Gemini CLI without a login is an authentication failure" {
 	says_to_log_in gemini
 }
+
+@test "so is Gemini CLI without the key that its settings call for" {
+	use_vendor gemini
+	rm ~/.gemini/.env
+	init_with_task
+
+	run -1 env GOOGLE_CLOUD_PROJECT=lab dacli spawn --task 1
+
+	assert_equal "$(sed -n 's/^kind: //p' ".dacli/runs/$(last_run)/provider-outcome.txt")" authentication
+	grep -q GOOGLE_CLOUD_PROJECT ".dacli/runs/$(last_run)/invocation.txt"
+}

@@ -51,10 +51,13 @@ stops_at_the_limit() {
 }
 
 # It reports a step only once the step's command has ended.
-@test "opencode is stopped by its steps" {
+@test "opencode is stopped by its steps, and reads CLAUDE.md where there is no AGENTS.md" {
 	use_vendor opencode
+	echo "Repository rule: tabs." >CLAUDE.md
+	commit_all "Add a rule"
 	init_with_task
 	model shell "echo one"
 	model shell "echo two"
 	is_stopped_after_two_responses
+	assert_contains "$(request 1)" "Repository rule: tabs."
 }
