@@ -308,12 +308,15 @@ bool fs_list(struct arena *a, const char *dir, const char *suffix, strv *names, 
 	*names = (strv){0};
 	if (!stream)
 		return errno == ENOENT || errno == ENOTDIR || err_errno(e, "cannot list %s", dir);
-	for (const struct dirent *entry; (entry = readdir(stream));)
+	for (const struct dirent *entry; errno = 0, (entry = readdir(stream));)
 		if (entry->d_name[0] != '.' && str_ends(entry->d_name, suffix))
 			strv_push(a, names, str_dup(a, str_of(entry->d_name)));
+
+	/* A listing that broke off must not pass for a short one. */
+	bool whole = !errno || err_errno(e, "cannot list %s", dir);
 	closedir(stream);
 	strv_sort(names);
-	return true;
+	return whole;
 }
 
 bool fs_make_temporary_dir(struct arena *a, const char *prefix, const char **dir, struct err *e)
