@@ -60,13 +60,6 @@ bool events_map_replies(const struct workspace *ws, const char *kind, struct map
 	return true;
 }
 
-static int compare_paths(const void *x, const void *y)
-{
-	/* Without the top folder, which may be the archive. */
-	return strcmp(strchrnul(((const struct event *)x)->path, '/'),
-		      strchrnul(((const struct event *)y)->path, '/'));
-}
-
 bool events_catch_up(const struct workspace *ws, const struct catchup *wanted, event_list *events,
 		     struct err *e)
 {
@@ -98,6 +91,6 @@ bool events_catch_up(const struct workspace *ws, const struct catchup *wanted, e
 				vec_push(ws->arena, events, *event);
 		}
 	}
-	vec_sort(events, compare_paths);
+	events_sort(events);
 	return true;
 }

@@ -96,16 +96,6 @@ static void store_command(struct doc *d, const char *key, const char *command)
 		doc_set(d, key, *command ? command : NULL);
 }
 
-static void add_to_list(struct doc *d, const char *key, const strv *additions)
-{
-	strv all = doc_list(d, key);
-
-	vec_each (addition, additions)
-		strv_push_unique(d->arena, &all, *addition);
-	if (additions->len)
-		doc_set_list(d, key, all.items);
-}
-
 bool project_change(struct workspace *ws, struct project *p, const struct project_settings *wanted,
 		    struct err *e)
 {
@@ -117,8 +107,8 @@ bool project_change(struct workspace *ws, struct project *p, const struct projec
 	if (!txn_begin(ws, &txn, e) || !project_load(ws, p->slug, p, e) ||
 	    !store_landing(&p->doc, &wanted->landing, e))
 		return false;
-	add_to_list(&p->doc, "protected", &wanted->protected_globs);
-	add_to_list(&p->doc, REQUIRED_CHECKS_KEY, &wanted->required_checks);
+	doc_extend_list(&p->doc, "protected", wanted->protected_globs.items);
+	doc_extend_list(&p->doc, REQUIRED_CHECKS_KEY, wanted->required_checks.items);
 	store_command(&p->doc, "verify", wanted->verify);
 	store_command(&p->doc, SETUP_KEY, wanted->setup);
 	store_command(&p->doc, NOTIFY_KEY, wanted->notify);

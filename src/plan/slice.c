@@ -152,14 +152,6 @@ static bool compose(const struct workspace *ws, const struct actor *actor,
 	return true;
 }
 
-static void extend_list(struct doc *d, const char *key, const char *item)
-{
-	strv items = doc_list(d, key);
-
-	strv_push(d->arena, &items, item);
-	doc_set_list(d, key, items.items);
-}
-
 static void warn_if_different(const struct workspace *ws, const struct slice_draft *draft,
 			      const struct task *slice)
 {
@@ -200,9 +192,9 @@ bool slice_add(struct workspace *ws, const struct actor *actor, const struct sli
 	if (!require_sliceable(parent, e) || !task_require_idle(ws, parent, e) ||
 	    !compose(ws, actor, draft, highest + 1, slice, e))
 		return false;
-	extend_list(&parent->doc, SLICES_KEY, slice->id);
+	doc_extend_list(&parent->doc, SLICES_KEY, ARGV(slice->id));
 	if (!draft->optional)
-		extend_list(&parent->doc, "depends_on", slice->id);
+		doc_extend_list(&parent->doc, "depends_on", ARGV(slice->id));
 	task_log(parent, "slice g%d (%s) added by %s", highest + 1, slice->file.name, actor->id);
 	task_save(&txn, slice);
 	task_save(&txn, parent);

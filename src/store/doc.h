@@ -74,6 +74,8 @@ const char *doc_prose(const struct doc *d);
 void doc_set(struct doc *d, const char *key, const char *value);
 void doc_set_int(struct doc *d, const char *key, long long value);
 void doc_set_list(struct doc *d, const char *key, const char *const *items);
+/* Adds the items that the list lacks. */
+void doc_extend_list(struct doc *d, const char *key, const char *const *items);
 void doc_set_link(struct doc *d, const char *key, const char *target);
 /* Writes keys and values, given in turn, as indented lines. doc_map reads them. */
 void doc_set_block(struct doc *d, const char *key, const char *const *entries);

@@ -2,6 +2,7 @@
 #include <ctype.h>
 
 #include "base/clock.h"
+#include "base/map.h"
 #include "base/text.h"
 #include "store/doc_scan.h"
 #include "store/value.h"
@@ -147,6 +148,16 @@ void doc_set_list(struct doc *d, const char *key, const char *const *items)
 	if (same && same == old.len && !items[same])
 		return;
 	doc_set(d, key, items && *items ? value_of_list(d->arena, items) : NULL);
+}
+
+void doc_extend_list(struct doc *d, const char *key, const char *const *items)
+{
+	if (!items || !*items)
+		return;
+
+	strv list = doc_list(d, key);
+	strv_extend(d->arena, &list, items);
+	doc_set_list(d, key, strv_distinct(d->arena, &list).items);
 }
 
 void doc_set_link(struct doc *d, const char *key, const char *target)

@@ -198,6 +198,11 @@ static int oldest_first(const void *x, const void *y)
 		      strchrnul(((const struct event *)y)->path, '/'));
 }
 
+void events_sort(event_list *events)
+{
+	vec_sort(events, oldest_first);
+}
+
 bool events_outline(const struct workspace *ws, const struct event_filter *filter,
 		    event_list *events, struct err *e)
 {
@@ -223,7 +228,7 @@ bool events_outline(const struct workspace *ws, const struct event_filter *filte
 				  .id = sql_text(&q, 3, a),
 				  .kind = sql_text(&q, 4, a)});
 	}
-	vec_sort(events, oldest_first);
+	events_sort(events);
 	return index_result(ix, e);
 }
 

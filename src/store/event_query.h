@@ -21,7 +21,8 @@ struct event_filter {
 	int newest;    /* only the last so many */
 };
 
-/* Oldest first. */
+/* Both put the oldest first. */
+void events_sort(event_list *events);
 bool events_find(const struct workspace *ws, const struct event_filter *filter, event_list *events,
 		 struct err *e);
 /* The same without reading a file: each has only its path, id, kind, `about` and `pending`. */

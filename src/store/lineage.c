@@ -161,17 +161,6 @@ static void add_all(struct arena *a, strv *list, struct map *listed, const strv 
 	}
 }
 
-static void extend_key(struct doc *d, const char *key, const strv *items)
-{
-	if (!items->len)
-		return;
-
-	strv list = doc_list(d, key);
-
-	strv_extend(d->arena, &list, items->items);
-	doc_set_list(d, key, strv_distinct(d->arena, &list).items);
-}
-
 void doc_mark_external(struct doc *d, const char *source)
 {
 	const char *origin = str_format(d->arena, EXTERNAL_ORIGIN "%s", source);
@@ -179,7 +168,7 @@ void doc_mark_external(struct doc *d, const char *source)
 
 	if (str_equal(doc_origin(d), origin))
 		return;
-	extend_key(d, SOURCES_KEY, &earlier);
+	doc_extend_list(d, SOURCES_KEY, earlier.items);
 	doc_set(d, "origin", origin);
 }
 
@@ -257,9 +246,9 @@ void lineage_store(const struct lineage *lineage, struct doc *d)
 {
 	if (!lineage)
 		return;
-	extend_key(d, SOURCES_KEY, &lineage->sources);
-	extend_key(d, MARKS_KEY, &lineage->marks);
-	extend_key(d, MARKS_KEY, &lineage->expected);
+	doc_extend_list(d, SOURCES_KEY, lineage->sources.items);
+	doc_extend_list(d, MARKS_KEY, lineage->marks.items);
+	doc_extend_list(d, MARKS_KEY, lineage->expected.items);
 }
 
 struct lineage *lineage_of(const struct workspace *ws, struct object object)
