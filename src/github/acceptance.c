@@ -80,12 +80,11 @@ bool acceptance_migrate(struct gh *gh, const struct actor *actor, const struct m
 		return false;
 	put_text(plan, "plan", id);
 
-	struct datum *added = put_array(plan, "added");
-	vec_each (text, &criteria)
-		if (task_add_criteria(t, &(strv){text, 1}))
-			put_text(added, NULL, *text);
-	if (!added->len)
+	const strv added = task_lacking_criteria(t, &criteria);
+	put_list(plan, "added", added.items);
+	if (!added.len)
 		return true;
+	task_append_criteria(t, added.items);
 	doc_mark_external(&t->doc, str_format(a, "github:%s", source));
 	doc_set_block(&t->doc, "github_acceptance_migration",
 		      ARGV("plan", id, "issue", source, "body_digest", digest, "actor", actor->id,

@@ -132,8 +132,9 @@ bool aggregate_settle(const struct workspace *ws, struct task *t, struct err *e)
 	}
 
 	checkbox_list criteria = task_criteria(t);
+	strv_sort(&met);
 	vec_each (criterion, &criteria)
-		criterion->ticked |= strv_has(&met, criterion_whole(t, criterion));
+		criterion->ticked |= strv_has_sorted(&met, criterion_whole(t, criterion));
 	task_tick(t, &criteria);
 	return true;
 }

@@ -16,6 +16,7 @@ struct account {
 	struct task *task;
 	struct task_history history;
 	strv log;
+	struct lineage quoted; /* of the events that the log takes in */
 };
 
 struct sync {
@@ -192,7 +193,7 @@ static struct account *open_account(struct sync *sync, const struct task_file *f
 	if (account || !task_finder_load(&sync->finder, file, &t, &unreadable))
 		return account;
 	account = arena_new(a, struct account);
-	*account = (struct account){t, task_history(t)};
+	*account = (struct account){t, task_history(t), .quoted = {sync->txn->ws}};
 	t->held_log = &account->log;
 	map_put(&sync->account_of, path, account);
 	vec_push(a, &sync->accounts, account);
@@ -206,16 +207,16 @@ static void close_accounts(const struct sync *sync)
 
 		account->task->held_log = NULL;
 		task_log_lines(account->task, &account->log);
+		lineage_store(&account->quoted, &account->task->doc);
 		if (account->log.len)
 			task_save(sync->txn, account->task);
 	}
 }
 
 /* The task's log now quotes the event. Returns true. */
-static bool inherit(const struct sync *sync, struct task *t, const struct event *event)
+static bool inherit(struct account *account, const struct event *event)
 {
-	lineage_store(lineage_of(sync->txn->ws, (struct object){event->path, &event->doc}),
-		      &t->doc);
+	lineage_add(&account->quoted, (struct object){event->path, &event->doc});
 	return true;
 }
 
@@ -229,7 +230,7 @@ static void block_once(struct sync *sync, struct account *account, const struct 
 		return;
 	sync->counts->blocked += t->file.status != TASK_BLOCKED;
 	question_block(t, &account->history, question);
-	inherit(sync, t, question);
+	inherit(account, question);
 }
 
 static bool apply(struct sync *sync, const struct event *event, const struct task_file *file)
@@ -255,7 +256,7 @@ static bool apply(struct sync *sync, const struct event *event, const struct tas
 					str_format(sync->txn->ws->arena, " (event %s)", event->id)};
 	for (size_t i = 0; i < COUNT_OF(APPLIERS); i++)
 		if (str_equal(event->kind, APPLIERS[i].kind))
-			return APPLIERS[i].apply(&app) && inherit(sync, account->task, event);
+			return APPLIERS[i].apply(&app) && inherit(account, event);
 	return false;
 }
 

@@ -47,17 +47,29 @@ void task_replace_check(struct task *t, const char *command, const char *why)
 		 old ? markdown_code(a, old) : "");
 }
 
+strv task_lacking_criteria(const struct task *t, const strv *wanted)
+{
+	struct arena *a = t->doc.arena;
+	const checkbox_list criteria = task_criteria(t);
+	struct map known = {a};
+	strv lacking = {0};
+
+	vec_each (criterion, &criteria)
+		map_put(&known, criterion->text, criterion);
+	vec_each (text, wanted) {
+		if (!map_get(&known, *text))
+			strv_push(a, &lacking, *text);
+		map_put(&known, *text, text);
+	}
+	return lacking;
+}
+
 size_t task_add_criteria(struct task *t, const strv *wanted)
 {
-	size_t added = 0;
+	const strv lacking = task_lacking_criteria(t, wanted);
 
-	vec_each (text, wanted) {
-		if (!find_criterion(t, *text)) {
-			task_add_criterion(t, *text);
-			added++;
-		}
-	}
-	return added;
+	task_append_criteria(t, lacking.items);
+	return lacking.len;
 }
 
 /* The log keeps the old value, so that an edit loses nothing. */
@@ -143,7 +155,7 @@ static void edit_check(struct task *t, const struct task_edit *edit, strv *chang
 		return;
 	store_check(t, command);
 	if (command && !task_criteria(t).len)
-		task_add_criterion(t, criterion_for_check(a, command));
+		task_append_criteria(t, ARGV(criterion_for_check(a, command)));
 }
 
 static const char *listed(struct arena *a, const strv *items)
@@ -241,14 +253,6 @@ bool task_set_estimate(struct workspace *ws, const struct actor *actor, struct t
 	return txn_commit(&txn, e);
 }
 
-static void put_edges(struct datum *body, const char *key, const strv *edges)
-{
-	struct datum *array = put_array(body, key);
-
-	vec_each (edge, edges)
-		put_text(array, NULL, *edge);
-}
-
 bool task_depend(struct workspace *ws, const struct actor *actor, struct task *t, const strv *add,
 		 const strv *remove, const char **proposal, struct err *e)
 {
@@ -269,8 +273,8 @@ bool task_depend(struct workspace *ws, const struct actor *actor, struct task *t
 	struct task edited = *t;
 	if (!depend_edit(&finder, &edited, &added, &removed, e))
 		return false;
-	put_edges(body, "add", &added);
-	put_edges(body, "remove", &removed);
+	put_list(body, "add", added.items);
+	put_list(body, "remove", removed.items);
 
 	struct event event = {.kind = "dependency",
 			      .author = actor->id,

@@ -31,5 +31,7 @@ bool task_depend(struct workspace *ws, const struct actor *actor, struct task *t
 
 /* The criterion that stood for the old check follows it. `why` is for the log. */
 void task_replace_check(struct task *t, const char *command, const char *why);
+/* Each once. */
+strv task_lacking_criteria(const struct task *t, const strv *wanted);
 /* Adds those that it lacks, and returns how many that was. */
 size_t task_add_criteria(struct task *t, const strv *wanted);

@@ -55,14 +55,15 @@ bool risk_create(struct workspace *ws, const char *author, const char *project,
 	const char *slug = text_slug(a, draft->title);
 	const char *path = str_format(a, "projects/%s/risks/%s.md", project, slug);
 	struct doc d = doc_new_object(a, str_format(a, "r-%s", slug), "risk", author);
+	struct buf indicators = {a};
 	auto_txn struct txn txn = {0};
 
 	doc_set(&d, "impact", draft->impact);
 	doc_set(&d, "likelihood", draft->likelihood);
 	doc_set_title(&d, draft->title);
-	doc_append(&d, "## Indicators");
 	vec_each (indicator, &draft->indicators)
-		doc_append(&d, str_format(a, "- %s", *indicator));
+		buf_printf(&indicators, "- %s\n", *indicator);
+	doc_append(&d, str_format(a, "## Indicators\n%s", buf_text(&indicators)));
 	doc_add_prose(&d, "Action", str_or(draft->action, ""));
 	*risk = risk_of(slug, &d);
 

@@ -252,13 +252,16 @@ void task_tick(struct task *t, const checkbox_list *criteria)
 	doc_set_text(&t->doc, buf_str(&text));
 }
 
-void task_add_criterion(struct task *t, const char *text)
+void task_append_criteria(struct task *t, const char *const *texts)
 {
+	struct buf boxes = {t->doc.arena};
 	bool long_form =
 		!doc_heading(&t->doc, "Acceptance") && doc_heading(&t->doc, "Acceptance criteria");
 
-	doc_append_to(&t->doc, long_form ? "Acceptance criteria" : "Acceptance",
-		      str_format(t->doc.arena, "- [ ] %s", text));
+	for (; texts && *texts; texts++)
+		buf_printf(&boxes, "- [ ] %s\n", *texts);
+	if (boxes.len)
+		doc_append_to(&t->doc, long_form ? "Acceptance criteria" : "Acceptance", boxes.ptr);
 }
 
 void task_reword_criterion(struct task *t, const struct checkbox *criterion, const char *text)

@@ -105,7 +105,7 @@ double estimate_expected(const struct estimate *estimate);
 
 /* Makes the boxes of `criteria` as they are marked. The list must come from the current text. */
 void task_tick(struct task *t, const checkbox_list *criteria);
-void task_add_criterion(struct task *t, const char *text);
+void task_append_criteria(struct task *t, const char *const *texts);
 /* Also clears its box: what was true of the old words may not be of the new. */
 void task_reword_criterion(struct task *t, const struct checkbox *criterion, const char *text);
 /* Removes its own line, and leaves whatever is nested below it. */

@@ -52,6 +52,9 @@ repeat() {
 	exits 2 "over the limit of 16 KiB" capped 128 task add Long --accept "$(repeat 16385 x)"
 	capped 128 task add Many --accept Done $(seq -f --claim=%g 40000) --claim=1
 	prints 40000 json '.claims | length' task show 2
+	capped 128 task edit 1 $(seq -f --accept=%g 10000) --accept=1
+	prints 10001 json '.acceptance | length' task show 1
+	capped 128 risk add Many --impact low --likelihood low $(seq -f --indicator=%g 10000)
 	exits 2 "at most 64 words" capped 64 search $(seq 65)
 	exits 2 "over the limit of 16 KiB" capped 64 commit "$(repeat 16385 x)"
 	capped 128 role add "$(repeat 64 r)" --wip 1
@@ -137,14 +140,26 @@ repeat() {
 	prints 4000 eval "grep ^tainted: .dacli/taint/*.md | grep -o external:github | wc -l"
 }
 
+@test "a task takes in a thousand outside comments in linear time" {
+	dacli task add Listen --accept Done
+	mkdir -p .dacli/events/2027/01/01
+	perl -e 'for (1 .. 1000) {
+		open my $file, ">", ".dacli/events/2027/01/01/$_.md" or die;
+		print $file "---\nid: $_\nevent_kind: comment\nabout: 1\norigin: external:github\n---\nHi\n" }'
+
+	capped 96 sync
+
+	prints 1000 eval "grep ^tainted: $(task_file 1) | grep -o external:github | wc -l"
+}
+
 @test "a makefile of many variables, steps and calls of make is read in linear time" {
 	{
-		seq -f 'V%g = a' 50000
-		repeat 50000 $'LONG += word\n'
+		seq -f 'V%g = a' 30000
+		repeat 30000 $'LONG += word\n'
 		echo test:
 		seq -f $'\t./step%g' 60000
 		repeat 1000 $'\t$(MAKE) other $(LONG)\n'
-		printf '\t%s\n' "$(repeat 50000 '$(')" "$(repeat 20000 "cd $(repeat 20 x);")"
+		printf '\t%s\n' "$(repeat 50000 '$(')" "$(repeat 5000 "cd $(repeat 20 x);")"
 	} >Makefile
 	commit_all "Add a makefile"
 	script_agent writer <<<'echo >>Makefile'

@@ -132,7 +132,7 @@ static void edit_a_box(struct task *t, struct model *m)
 		box->text = NULL;
 		break;
 	default:
-		task_add_criterion(t, "More");
+		task_append_criteria(t, ARGV("More"));
 		m->added = "- [ ] More\n";
 	}
 }
