@@ -3,6 +3,7 @@
 #include "base/secrets.h"
 #include "land/criteria.h"
 #include "land/signoff.h"
+#include "land/test_lists.h"
 #include "run/attribution.h"
 #include "run/fence.h"
 
@@ -139,7 +140,9 @@ static bool find_goalposts(const struct runner *runner, struct entrant *entrant,
 	struct goalposts *found = &entrant->goalposts;
 
 	if (!goalposts_find(&runner->repo, c->trunk.commit, entrant->commit, &c->changes,
-			    &entrant->standard->rules, found, e))
+			    &entrant->standard->rules, found, e) ||
+	    !test_lists_add_shortened(&runner->repo, &c->changes, &entrant->standard->rules.claims,
+				      found, e))
 		return false;
 	if (str_equal(entrant->standard->approved, c->branch.commit))
 		*found = (struct goalposts){.build_files = found->build_files};

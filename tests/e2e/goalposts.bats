@@ -128,6 +128,20 @@ new_suite() {
 	assert_not_landed
 }
 
+@test "taking the failing test off a build file's list waits, with or without deleting it" {
+	new_suite
+	commit_file Makefile 'NAMES = answer exists # all of them' 'MORE = tests/answer.sh' 'test:' \
+		$'\tfor t in $(NAMES); do sh tests/$$t.sh || exit; done' 'more:' $'\tsh $(MORE) </dev/null'
+	script_agent delete <<<'rm tests/answer.sh; sed -i "1s/answer //" Makefile'
+	script_agent unlist <<<'sed -i "2s/=/= #/" Makefile'
+
+	run -3 dacli work "Delete it" --verify 'make test' --runtime delete
+	assert_held "it passes only with its own changes to tests/answer.sh, Makefile"
+	run -3 dacli work "Comment out" --verify 'make more' --runtime unlist
+	assert_contains "$output" "needs-approval: it passes only with its own changes to Makefile"
+	run -0 dacli work --task 2 --claim Makefile --runtime unlist
+}
+
 @test "added and edited tests land when trunk's versions pass too" {
 	new_suite
 	commit_file tests/old.sh :
