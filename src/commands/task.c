@@ -172,6 +172,7 @@ COMMAND(status) = {
 		" [{acceptance_done}/{acceptance_total}]\n"
 		"{#owner}owner:\t{owner}\n{/}"
 		"{#blocked}blocked:\t{blocked}\n{/}"
+		"{#stopped}stopped:\t{stopped}\n{/}"
 		"{#blockers}waits for:\t{task} ({status})\n{/}"
 		"{#run}run:\t{id} ({outcome})\n{/}"
 		"{#branch}branch:\t{branch}{#unlanded} (not landed){/}\n{/}"

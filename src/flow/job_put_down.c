@@ -57,7 +57,8 @@ static void note_ending(struct job *job, const char *tip)
 		t->file.status = TASK_BLOCKED;
 		break;
 	default: /* through no fault of the task's, so it is ready again */
-		park(t, job->has_branch ? stage_of(t) : STAGE_NONE, "stopped", job->reason);
+		park(t, job->has_branch ? stage_of(t) : STAGE_NONE, STAGE_STOPPED_ENTRY,
+		     job->reason);
 		t->file.status = TASK_OPEN;
 	}
 }

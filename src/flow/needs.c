@@ -123,6 +123,8 @@ static const char *why_parked(const struct task *t)
 {
 	if (t->file.status == TASK_BLOCKED)
 		return logged(t, "blocked", "blocked");
+	if (t->file.status == TASK_OPEN)
+		return logged(t, STAGE_STOPPED_ENTRY, STAGE_STOPPED_ENTRY);
 	switch (stage_of(t)) {
 	case STAGE_HELD:
 		return logged(t, "waiting for approval", "waiting for approval");
@@ -172,7 +174,7 @@ static void add_staged(struct search *s, const struct task_summary *summary)
 	else if (stage_of(t) == STAGE_HELD &&
 		 (t->file.status != TASK_DONE || doc_get(&t->doc, HELD_INTO_KEY)))
 		add_task(s, NEED_APPROVAL, t);
-	else if (t->file.status == TASK_ACTIVE)
+	else if (t->file.status == TASK_ACTIVE || stage_stopped_by(t))
 		add_task(s, NEED_PARKED, t);
 }
 

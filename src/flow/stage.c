@@ -33,3 +33,13 @@ bool stage_is_finished(enum work_stage stage)
 	return stage != STAGE_NONE && stage != STAGE_RUNNING && stage != STAGE_CHECKING &&
 	       stage != STAGE_FAILED;
 }
+
+const char *stage_stopped_by(const struct task *t)
+{
+	strv entries = t->file.status == TASK_OPEN ? task_log_entries(t) : (strv){0};
+	const char *reason =
+		entries.len ? str_after(entries.items[entries.len - 1], STAGE_STOPPED_ENTRY ": ")
+			    : NULL;
+
+	return str_equal(reason, "interrupted") ? NULL : reason;
+}

@@ -24,3 +24,8 @@ void stage_set(struct task *t, enum work_stage stage);
 bool stage_resumes_unasked(enum work_stage stage);
 /* Whether the branch holds a change that needs nothing more from an agent. */
 bool stage_is_finished(enum work_stage stage);
+
+/* How a task's log says that the engine put it back to open. */
+#define STAGE_STOPPED_ENTRY "stopped"
+/* Why it did, if that is the log's last word and was not the user's own interrupt; or NULL. */
+const char *stage_stopped_by(const struct task *t);

@@ -161,6 +161,7 @@ static void describe_history(const struct task *t, struct datum *described)
 		pull_request = str_or(pull_request_in(t->doc.arena, *entry), pull_request);
 	}
 	put_text(described, "blocked", t->file.status == TASK_BLOCKED ? blocked : NULL);
+	put_text(described, "stopped", stage_stopped_by(t));
 	put_text(described, "verified", verified);
 	put_text(described, "pr", pull_request);
 }
@@ -198,7 +199,8 @@ static const char *stage_shown(const struct task_standing *s)
 
 	if (s->lease || s->locked || (stage != STAGE_RUNNING && stage != STAGE_CHECKING))
 		return stage_name(stage);
-	return s->task->file.status == TASK_BLOCKED ? NULL : "cut short";
+	return s->task->file.status == TASK_BLOCKED || stage_stopped_by(s->task) ? NULL
+										 : "cut short";
 }
 
 bool standing_describe(const struct workspace *ws, const struct task *t, struct datum *described,
