@@ -3,6 +3,7 @@
 #include "flow/forge.h"
 #include "flow/job.h"
 #include "flow/standing.h"
+#include "land/lack.h"
 
 static const char *const ENDING_NAMES[] = {
 	[JOB_FAILED] = "failed",     [JOB_LANDED] = "landed",
@@ -127,11 +128,8 @@ static const char *next_command(const struct job *job)
 	return engine_command(job, approves, job->options->supervised && !approves);
 }
 
-/* Which --verify can replace, unlike the project's. */
-static bool failed_own_check(const struct job *job)
+static bool failed_check(const struct job *job, const char *check)
 {
-	const char *check = job->standard.task_check;
-
 	return (job->ending == JOB_FAILED || job->ending == JOB_STOPPED) && job->output && check &&
 	       !job_only_reads(job) &&
 	       strstr(job->reason, markdown_code(job->task.doc.arena, check));
@@ -144,8 +142,14 @@ static const char *alternative(const struct job *job)
 		return NULL;
 	if (job->ending == JOB_NEEDS_APPROVAL)
 		return work_with(job, "--accept '<what must change>'");
-	if (failed_own_check(job))
+	if (failed_check(job, job->standard.task_check))
 		return work_with(job, "--verify '<test command>'");
+	/* A project's check is seldom the one at fault, unless it cannot run. */
+	if (failed_check(job, doc_get(&job->project.doc, "verify")) &&
+	    (job->ending == JOB_STOPPED || strstr(job->reason, LACKS_TARGET)))
+		return str_format(job->task.doc.arena,
+				  "dacli project show %s --verify '<test command>'",
+				  job->task.file.project);
 	if (job->ending == JOB_UNCHECKED && !task_lands_by_pr(&job->task, &job->project))
 		return str_format(job->task.doc.arena, "dacli merge --task %s --allow-unverified",
 				  task_ref(&job->task));

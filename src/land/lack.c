@@ -2,6 +2,8 @@
 
 #include <ctype.h>
 
+#include "land/shell.h"
+
 #define NETWORK "network"
 
 enum {
@@ -87,6 +89,19 @@ const char *lack_of(struct arena *a, const struct check_result *failed)
 {
 	return str_or(missing_name(a, failed),
 		      failed->denials.len ? failed->denials.items->subject : NULL);
+}
+
+const char *lack_of_target(struct arena *a, const struct check_result *failed)
+{
+	simple_command_list commands = shell_split(a, failed->command);
+
+	vec_each (command, &commands)
+		vec_each (word, &command->words)
+			if (strstr(failed->excerpt,
+				   str_format(a, "No rule to make target '%s'.", *word)) ||
+			    strstr(failed->excerpt, str_format(a, "Missing script: \"%s\"", *word)))
+				return *word;
+	return NULL;
 }
 
 /* As a function to write would be, or a tool to do without. Quoting the check does not count. */

@@ -4,8 +4,14 @@
 #include "land/screen.h"
 #include "run/check_run.h"
 
+/* How a verdict goes on to name what lack_of_target found. */
+#define LACKS_TARGET ": there is no target "
+
 /* The program, package or path whose absence, going by its output, made it fail; or NULL. */
 const char *lack_of(struct arena *a, const struct check_result *failed);
+/* The make target or package script that it names, if its output says that there is none; or NULL.
+ */
+const char *lack_of_target(struct arena *a, const struct check_result *failed);
 /* Adds the cause to the verdict on `failed`, if it is that of `on_trunk` and not the task's job. */
 void lack_explain(const struct entrant *entrant, const struct check_result *failed,
 		  const struct check_result *on_trunk, struct verdict *verdict);

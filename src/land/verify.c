@@ -157,11 +157,15 @@ static bool compare_with_trunk(struct verifier *v, struct chain chain,
 
 static struct verdict verdict_on(struct arena *a, const struct check_result *failed)
 {
-	return (struct verdict){
-		VERDICT_REJECTED,
-		str_format(a, "the %s %s failed (%s)", failed->in_setup ? "setup command" : "check",
-			   markdown_code(a, failed->command), check_ending(a, failed)),
-		"Fix the cause.", failed->excerpt};
+	const char *target = lack_of_target(a, failed);
+
+	return (struct verdict){VERDICT_REJECTED,
+				str_format(a, "the %s %s failed (%s)%s%s",
+					   failed->in_setup ? "setup command" : "check",
+					   markdown_code(a, failed->command),
+					   check_ending(a, failed), target ? LACKS_TARGET : "",
+					   target ? markdown_code(a, target) : ""),
+				"Fix the cause.", failed->excerpt};
 }
 
 /* Each of these leaves the verdict as it is when it has no objection. */
@@ -207,6 +211,18 @@ static void judge_screening(struct arena *a, const struct entrant *entrant, stru
 		judge_criteria(a, entrant, verdict);
 }
 
+static void warn_of_removed_tests(const struct workspace *ws, const struct entrant *entrant)
+{
+	strv removed = {0};
+
+	vec_each (change, &entrant->goalposts.tests)
+		if (!change->new_mode)
+			strv_push(ws->arena, &removed, change->path);
+	if (removed.len)
+		report_warning(ws->report, "%s deletes or moves the test %s",
+			       entrant->task->file.name, strv_summary(ws->arena, &removed));
+}
+
 /* Whether the chain still passes when the tests that it altered are put back. */
 static bool judge_tests(struct verifier *v, struct chain chain, struct verdict *verdict,
 			struct err *e)
@@ -232,17 +248,13 @@ static bool judge_tests(struct verifier *v, struct chain chain, struct verdict *
 		return false;
 
 	strv paths = changed_paths(a, &tests);
-	strv removed = {0};
-	vec_each (change, &tests)
-		if (!change->new_mode)
-			strv_push(a, &removed, change->path);
-	if (!failed && removed.len)
-		report_warning(runner->ws->report, "it deletes or moves the test %s",
-			       strv_summary(a, &removed));
 	if (failed)
 		*verdict = (struct verdict){
 			VERDICT_HELD, str_format(a, "it passes only with its own changes to %s",
 						 strv_summary(a, &paths))};
+	else
+		chain_each (entrant, chain)
+			warn_of_removed_tests(runner->ws, entrant);
 	return true;
 }
 

@@ -150,7 +150,7 @@ new_suite() {
 	run -0 dacli work "Fix the answer" --verify ./all.sh
 
 	assert_contains "$output" "with trunk's tests: \`./all.sh\` passed"
-	assert_contains "$output" "it deletes or moves the test tests/old.sh"
+	assert_contains "$output" "001-fix-the-answer deletes or moves the test tests/old.sh"
 	assert_equal "$(git show --name-only --format= | xargs)" "answer.txt tests/exists.sh tests/new.sh tests/old.sh"
 }
 

@@ -377,6 +377,8 @@ setup() {
 	assert_contains "$output" 'stopped: the check `sh suite.sh` failed (exit 127), as it does on trunk, for lack of `valgrinder`'
 	assert_contains "$output" $'> 5\n> [more is in the log]\n> 87\n'
 	assert_equal "$(run_count) $(task_field 1 status)" "1 open"
+	assert_contains "$(dacli watch)" 'parked core/001 Fix the answer: stopped: the check `sh suite.sh`'
+	assert_contains "$(dacli task status 1)" $'\nstopped:  the check `sh suite.sh` failed'
 	run -1 dacli work
 	assert_equal "$(run_count)" 1
 	run -1 dacli work --task 1
@@ -396,11 +398,15 @@ setup() {
 	script_agent clumsy <<<'mkdir -p src && echo "$DACLI_RUN" >src/hello.py'
 
 	run -1 dacli work "Add static analysis" --verify 'make lint' --max-turns 2
-	assert_contains "$output" "failed: after 2 turns"
+	assert_contains "$output" 'failed: after 2 turns, the check `make lint` failed (exit 2): there is no target `lint`'
 	run -1 dacli work "Create greeter" --verify 'python3 -m greeter' --max-turns 2
 	assert_contains "$output" "failed: after 2 turns"
 	run -1 dacli work "Pass the test" --verify 'python3 -c "import hello"' --max-turns 2
 	assert_contains "$output" "failed: after 2 turns"
+
+	dacli project show --verify 'make tset'
+	run -1 dacli work "Mistype" --max-turns 1
+	assert_contains "$output" "dacli project show core --verify '<test command>'"
 }
 
 @test "a failed task leaves no proposal behind, and every command gives one next step for it" {
