@@ -44,7 +44,10 @@ struct task_summary task_summarize(const struct task *t);
  */
 bool task_summaries(const struct workspace *ws, const char *project, unsigned statuses,
 		    task_summary_list *summaries, struct err *e);
-/* Those in which the engine has left a stage. It costs no look at the others. */
+/*
+ * Those in which the engine has left a stage. It looks only at the active ones' files, so the rest
+ * are as fresh as the last task_counts.
+ */
 bool task_summaries_staged(const struct workspace *ws, task_summary_list *summaries, struct err *e);
 /* Every task file, the broken and the shadowed too, and with no warning. */
 bool task_census(const struct workspace *ws, task_summary_list *summaries, struct err *e);
