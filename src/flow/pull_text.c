@@ -61,11 +61,13 @@ static bool add_criteria(const struct workspace *ws, const struct offer *offer, 
 
 	if (!attestations_load(ws, offer->task, &attestations, e))
 		return false;
+
+	const struct attesters attesters = attesters_among(ws->arena, &attestations);
 	vec_each (criterion, &criteria) {
 		const char *how = check_for_criterion(&offer->checks, criterion->text)
 					  ? " (checked)"
-				  : attester_of(&attestations, criterion->text) ? " (attested)"
-										: "";
+				  : attester_of(&attesters, criterion->text) ? " (attested)"
+									     : "";
 
 		strv_push(ws->arena, &items,
 			  str_format(ws->arena, "[%c] %s%s", *how || criterion->ticked ? 'x' : ' ',

@@ -56,10 +56,11 @@ bool criteria_unattested(const struct workspace *ws, struct task *t, const char 
 	if (!task_load(ws, &t->file, t, e) || !attestations_for(ws, t, attempt, &attestations, e))
 		return false;
 
+	const struct attesters attesters = attesters_among(ws->arena, &attestations);
 	checkbox_list criteria = task_criteria(t);
 	vec_each (criterion, &criteria)
 		if (!criterion->ticked && !check_for_criterion(checks, criterion->text) &&
-		    !attester_of(&attestations, criterion->text))
+		    !attester_of(&attesters, criterion->text))
 			strv_push(ws->arena, open,
 				  str_format(ws->arena, "%td (%s)", criterion - criteria.items + 1,
 					     criterion->text));

@@ -91,13 +91,14 @@ static void settle_criteria(const struct landing *landing, const event_list *att
 {
 	struct task *t = landing->task;
 	struct arena *a = t->doc.arena;
+	const struct attesters attesters = attesters_among(a, attestations);
 	checkbox_list criteria = task_criteria(t);
 	strv lines = {0};
 
 	vec_each (criterion, &criteria) {
 		const char *check =
 			check_for_criterion(&landing->standard->rules.checks, criterion->text);
-		const char *attester = attester_of(attestations, criterion->text);
+		const char *attester = attester_of(&attesters, criterion->text);
 		ptrdiff_t number = criterion - criteria.items + 1;
 
 		if (check)

@@ -134,19 +134,28 @@ bool attestations_for(const struct workspace *ws, const struct task *t, const ch
 	return true;
 }
 
-const char *attester_of(const event_list *attestations, const char *criterion)
+struct attesters attesters_among(struct arena *a, const event_list *attestations)
 {
-	auto_arena struct arena scratch = {0};
-	const char *wanted = line_for(&scratch, criterion);
+	struct attesters attesters = {{a}};
 
 	vec_each (event, attestations) {
-		struct str rest = str_of(event->body);
+		strv lines = strv_split(a, event->body, '\n');
 
-		if (proposal_status(event) == TASK_DONE)
-			return event->author;
-		for (struct str line; str_next(&rest, '\n', &line);)
-			if (str_is(line, wanted))
-				return event->author;
+		if (proposal_status(event) == TASK_DONE) {
+			attesters.of_all = event->author;
+			break;
+		}
+		vec_each (line, &lines)
+			if (!map_get(&attesters.by_line, *line))
+				map_put(&attesters.by_line, *line, (void *)event->author);
 	}
-	return NULL;
+	return attesters;
+}
+
+const char *attester_of(const struct attesters *attesters, const char *criterion)
+{
+	auto_arena struct arena scratch = {0};
+
+	return str_or(map_get(&attesters->by_line, line_for(&scratch, criterion)),
+		      attesters->of_all);
 }

@@ -1,6 +1,7 @@
 /* What someone who may not change a task says about it. Each is a pending event. */
 #pragma once
 
+#include "base/map.h"
 #include "store/agent.h"
 #include "store/event.h"
 #include "store/task.h"
@@ -33,5 +34,13 @@ bool attestations_load(const struct workspace *ws, const struct task *t, event_l
 /* The same for one attempt in a race; NULL means the one that the task has chosen, if any. */
 bool attestations_for(const struct workspace *ws, const struct task *t, const char *attempt,
 		      event_list *attestations, struct err *e);
+
+/* For each criterion, the first agent to attest it. */
+struct attesters {
+	struct map by_line;
+	const char *of_all; /* or NULL */
+};
+
+struct attesters attesters_among(struct arena *a, const event_list *attestations);
 /* The agent that attests the criterion, or NULL. Proposing "done" attests every criterion. */
-const char *attester_of(const event_list *attestations, const char *criterion);
+const char *attester_of(const struct attesters *attesters, const char *criterion);

@@ -187,8 +187,10 @@ static bool describe_acceptance(const struct run_request *request, const struct 
 	if (result->events && !attestations_for(request->runner->ws, request->task,
 						request->worker->actor.attempt, &attestations, e))
 		return false;
+
+	const struct attesters attesters = attesters_among(outcome->arena, &attestations);
 	vec_each (criterion, &criteria)
-		met += criterion->ticked || attester_of(&attestations, criterion->text);
+		met += criterion->ticked || attester_of(&attesters, criterion->text);
 	doc_set(outcome, "acceptance", str_format(outcome->arena, "%zu/%zu", met, criteria.len));
 	if (request->turn)
 		doc_set(outcome, str_format(outcome->arena, "turn %d", request->turn),
