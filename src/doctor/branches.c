@@ -10,17 +10,9 @@ static bool ran_here(const struct workspace *ws, const struct task *t, bool *ran
 {
 	strv runs;
 
-	*ran = false;
 	if (!record_ids(ws, &runs, e))
 		return false;
-	for (size_t i = 0; i < runs.len && !*ran; i++) {
-		struct doc invocation;
-		struct err unreadable;
-
-		*ran = doc_load_bare(ws->arena, record_path(ws, runs.items[i], "invocation.txt"),
-				     &invocation, &unreadable) &&
-		       str_equal(doc_get(&invocation, "task"), t->id);
-	}
+	*ran = record_latest(ws, &runs, t) != NULL;
 	return true;
 }
 

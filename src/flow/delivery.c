@@ -6,6 +6,7 @@
 #include "land/notify.h"
 #include "land/queue.h"
 #include "plan/edge.h"
+#include "plan/graph.h"
 #include "run/launch.h"
 #include "store/task_finder.h"
 
@@ -108,11 +109,6 @@ static bool admit_all(struct round *r, struct err *e)
 		runner_find_confinement(runner, runner->executor, r->how->cooperative, e));
 }
 
-static const char *file_key(struct arena *a, const struct task_file *file)
-{
-	return str_format(a, "%s/%s", file->project, file->name);
-}
-
 /* Only earlier ones count, which keeps the order that was asked for and leaves no cycle. */
 static void find_needs(const struct round *r)
 {
@@ -133,11 +129,11 @@ static void find_needs(const struct round *r)
 			    !task_finder_find(&finder, ref, p->task.file.project, &on, &unknown))
 				continue;
 
-			const struct parcel *need = map_get(&earlier, file_key(a, on));
+			const struct parcel *need = map_get(&earlier, task_full_name(a, on));
 			if (need)
 				vec_push(a, &p->needs, need);
 		}
-		map_put(&earlier, file_key(a, &p->task.file), p);
+		map_put(&earlier, task_full_name(a, &p->task.file), p);
 	}
 }
 

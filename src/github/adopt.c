@@ -6,6 +6,7 @@
 #include "github/lookalikes.h"
 #include "plan/numbering.h"
 #include "plan/task_create.h"
+#include "plan/task_edit.h"
 #include "store/lineage.h"
 #include "store/task_query.h"
 
@@ -56,8 +57,8 @@ strv issue_criteria(struct arena *a, const char *body, const char *section)
 		markdown_checkboxes(a, str_of(body), &label, &boxes);
 	vec_each (box, &boxes)
 		if (*box->text)
-			strv_push_unique(a, &criteria, as_line(a, box->text));
-	return criteria;
+			strv_push(a, &criteria, as_line(a, box->text));
+	return strv_distinct(a, &criteria);
 }
 
 const char *issue_why_not_work(const struct issue *issue)
@@ -117,19 +118,6 @@ static bool survey(struct adopter *d, struct err *e)
 	return true;
 }
 
-static bool has_criteria(const struct task *t, const strv *criteria)
-{
-	checkbox_list boxes = task_criteria(t);
-	strv own = {0};
-
-	vec_each (box, &boxes)
-		strv_push(t->doc.arena, &own, box->text);
-	vec_each (criterion, criteria)
-		if (!strv_has(&own, *criterion))
-			return false;
-	return true;
-}
-
 /* Leaves it as ADOPTION_CREATED if no task is like it. */
 static void match(struct adopter *d, const struct task_draft *draft, struct adopted *one)
 {
@@ -143,7 +131,7 @@ static void match(struct adopter *d, const struct task_draft *draft, struct adop
 		if (mapping_get(&(*t)->doc, d->link->repo))
 			continue; /* an earlier issue has just been linked to it */
 		if (str_is_nocase(str_of((*t)->title), draft->title) &&
-		    has_criteria(*t, &draft->criteria)) {
+		    !task_lacking_criteria(*t, &draft->criteria).len) {
 			same = *t;
 			same_count++;
 		}

@@ -42,11 +42,10 @@ enum frame_type {
 
 static bool send_words(struct arena *a, int fd, enum frame_type type, const char *const *words)
 {
-	struct buf packed = {a};
+	strv list = {0};
 
-	for (; *words; words++)
-		buf_add(&packed, (struct str){*words, strlen(*words) + 1});
-	return frame_send(fd, type, buf_str(&packed));
+	strv_extend(a, &list, words);
+	return frame_send(fd, type, strv_pack(a, &list));
 }
 
 const char *broker_socket_in(struct arena *a, const char *gate)
