@@ -3,6 +3,9 @@
 
 #include "base/str.h"
 
+/* Here and not in store/, since git/ must keep out of it. */
+#define WORKSPACE_DIR ".dacli"
+
 const char *path_join(struct arena *a, const char *dir, const char *name);
 const char *path_base(const char *path);
 /* The base name, without its last dot and what follows that. */

@@ -48,6 +48,13 @@ bool str_is(struct str s, const char *text)
 	return s.len == strlen(text) && str_starts(s, text);
 }
 
+bool same_content(struct str x, struct str y)
+{
+	if (!x.ptr || !y.ptr)
+		return x.ptr == y.ptr;
+	return x.len == y.len && memcmp(x.ptr, y.ptr, x.len) == 0;
+}
+
 bool str_is_nocase(struct str s, const char *text)
 {
 	return s.len == strlen(text) && (!s.len || strncasecmp(s.ptr, text, s.len) == 0);

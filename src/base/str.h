@@ -26,6 +26,8 @@ struct str str_slice(struct str s, size_t from, size_t to);
 struct str str_trim(struct str s);
 struct str str_without_bom(struct str s);
 bool str_is(struct str s, const char *text);
+/* One whose `ptr` is NULL, as for a missing file, equals only another such. */
+bool same_content(struct str x, struct str y);
 bool str_is_nocase(struct str s, const char *text);
 bool str_starts(struct str s, const char *prefix);
 /* Moves what precedes the next `separator` from `rest` to `token`. False once `rest` is empty. */

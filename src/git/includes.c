@@ -6,8 +6,6 @@
 
 #include "base/fs.h"
 #include "base/path.h"
-#include "store/change.h"
-#include "store/workspace.h"
 
 strv ignored_roots(struct arena *a, const strv *listing)
 {

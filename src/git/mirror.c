@@ -9,7 +9,6 @@
 #include "base/path.h"
 #include "base/stamp.h"
 #include "base/walk.h"
-#include "store/workspace.h"
 
 enum {
 	MAX_ORIGINALS = 1000 * 1000

@@ -6,7 +6,6 @@
 #include "base/map.h"
 #include "base/path.h"
 #include "git/checkout_parts.h"
-#include "store/workspace.h"
 
 /* The fields of each submodule in the note. */
 enum {

@@ -6,13 +6,6 @@
 #include "base/fs.h"
 #include "base/path.h"
 
-bool same_content(struct str x, struct str y)
-{
-	if (!x.ptr || !y.ptr)
-		return x.ptr == y.ptr;
-	return x.len == y.len && memcmp(x.ptr, y.ptr, x.len) == 0;
-}
-
 bool same_image(struct image x, struct image y)
 {
 	return same_content(x.content, y.content) && S_ISLNK(x.mode) == S_ISLNK(y.mode);

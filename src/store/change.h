@@ -21,7 +21,6 @@ struct change {
 
 typedef VEC(struct change) change_list;
 
-bool same_content(struct str x, struct str y);
 /* Permissions do not count. */
 bool same_image(struct image x, struct image y);
 

@@ -1,10 +1,9 @@
 /* Finding a workspace, and the paths inside it. */
 #pragma once
 
+#include "base/path.h"
 #include "base/report.h"
 #include "store/doc.h"
-
-#define WORKSPACE_DIR ".dacli"
 
 /* These belong to one clone, and dacli trusts what it finds in them. */
 extern const char *const workspace_local_folders[];
