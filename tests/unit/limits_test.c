@@ -6,6 +6,7 @@
 #include "fixture.h"
 #include "flow/backlog.h"
 #include "run/remote/exchange.h"
+#include "store/index.h"
 
 static int make_folder(void **folder)
 {
@@ -83,6 +84,7 @@ TEST(one_look_passes_over_500_tasks)
 	assert_true(backlog_next(&backlog, &look, &t, &lock, &e));
 	assert_null(t.file.name);
 	assert_int_equal(passed_over, 500);
+	indexes_close(&ws);
 }
 
 int main(void)
