@@ -6,6 +6,7 @@
 #include "cli/help.h"
 #include "cli/parse.h"
 #include "run/record.h"
+#include "store/consent.h"
 #include "store/task_query.h"
 
 enum {
@@ -125,7 +126,7 @@ static void offer_values(struct bid b, const struct opt *opt)
 		offer(&b, *choice, NULL);
 	c->ws = arena_new(c->arena, struct workspace);
 	if (opt->choices || !workspace_find(c->arena, &report_nowhere, c->cwd, c->ws, &none) ||
-	    !c->ws->exists)
+	    !c->ws->exists || !consent_require_for_tracked(c->ws, &none))
 		return;
 	if (opt->type == TYPE_TASK || is_called(opt, ARGV("ref", "refs", "ref[:TYPE]")))
 		offer_tasks(&b, c->ws);

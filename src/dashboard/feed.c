@@ -2,6 +2,7 @@
 
 #include "base/fs.h"
 #include "base/path.h"
+#include "store/consent.h"
 #include "store/index.h"
 #include "store/workspace_watch.h"
 
@@ -17,7 +18,8 @@ static bool take(struct feed *feed)
 	arena_free(&feed->arena);
 
 	struct datum *picture = datum_object(&feed->arena);
-	bool ok = picture_take(camera, &feed->arena, picture, &feed->error);
+	bool ok = consent_require_for_tracked(camera->ws, &feed->error) &&
+		  picture_take(camera, &feed->arena, picture, &feed->error);
 	bool is_news =
 		!ok || !had_picture || changed || camera->is_moving || camera->digest != digest;
 

@@ -82,7 +82,7 @@ static void set_standard(struct parcel *p, const struct project *project)
 	standard->rules.checks = stored_checks(&p->task, project);
 	if (p->how->verify)
 		strv_push_unique(p->task.doc.arena, &standard->rules.checks, p->how->verify);
-	terms_complete(p->runner->ws, &p->task, project, 0, standard);
+	terms_complete(p->runner, &p->task, project, 0, standard);
 	standard->keeps_history = !delivery_is_by_pr(p->how) || p->how->merge_commit;
 	standard->leaves_criteria = true;
 	standard->allows_unchecked = true; /* the gates below have seen to that */

@@ -9,6 +9,7 @@
 #include "plan/task_create.h"
 #include "plan/task_edit.h"
 #include "plan/task_status.h"
+#include "run/launchers.h"
 #include "store/clearance.h"
 #include "store/config.h"
 
@@ -64,12 +65,17 @@ static bool settle_review(struct job *job, struct err *e)
 	return true;
 }
 
-void terms_complete(const struct workspace *ws, const struct task *t, const struct project *project,
-		    int timeout_s, struct standard *standard)
+void terms_complete(const struct runner *runner, const struct task *t,
+		    const struct project *project, int timeout_s, struct standard *standard)
 {
+	const struct workspace *ws = runner->ws;
+	struct arena *a = t->doc.arena;
+
 	standard->rules.setup = project_setup(project);
 	standard->rules.protected_globs = doc_list(&project->doc, "protected");
-	strv_extend(t->doc.arena, &standard->rules.protected_globs, notify_scripts(project).items);
+	strv_extend(a, &standard->rules.protected_globs, notify_scripts(project).items);
+	strv_extend(a, &standard->rules.protected_globs,
+		    launcher_scripts(ws, str_or(runner->repo.root, ws->root), a).items);
 	if (!str_equal(doc_get(&t->doc, "verify"), doc_get(&project->doc, "verify")))
 		standard->task_check = doc_get(&t->doc, "verify");
 	standard->approved = doc_get(&t->doc, APPROVED_KEY);
@@ -125,7 +131,7 @@ static bool settle(struct job *job, struct txn *txn, const struct branch *trunk,
 		task_add_criteria(t, &implied);
 	}
 
-	terms_complete(job->runner->ws, t, &job->project, options->launch.timeout_s, standard);
+	terms_complete(job->runner, t, &job->project, options->launch.timeout_s, standard);
 	return true;
 }
 

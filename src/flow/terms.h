@@ -9,5 +9,5 @@ bool terms_settle(struct job *job, struct txn *txn, const struct branch *trunk,
 /* The checks that a task and its project have stored. */
 strv stored_checks(const struct task *t, const struct project *project);
 /* Fills in all but the checks and the claims. A timeout of 0 is the configured one. */
-void terms_complete(const struct workspace *ws, const struct task *t, const struct project *project,
-		    int timeout_s, struct standard *standard);
+void terms_complete(const struct runner *runner, const struct task *t,
+		    const struct project *project, int timeout_s, struct standard *standard);

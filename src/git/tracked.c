@@ -16,3 +16,16 @@ bool git_tracked(const struct repo *repo, const char *dir, const char *name,
 			 {strchr(*line, '\t') + 1, .new_mode = (unsigned)strtoul(*line, NULL, 8)});
 	return true;
 }
+
+bool git_tracks(const struct repo *repo, const char *file)
+{
+	const char *name = str_after(str_after(file, repo->root), "/");
+	file_change_list entries;
+	struct err unknown;
+
+	if (name && git_tracked(repo, repo->root, name, &entries, &unknown))
+		vec_each (entry, &entries)
+			if (str_equal(entry->path, name))
+				return true;
+	return false;
+}

@@ -3,6 +3,7 @@
 #include <sys/param.h>
 
 #include "base/text.h"
+#include "github/linking.h"
 
 enum {
 	MAX_OUTPUTS = 3,
@@ -37,7 +38,8 @@ bool checks_required(struct gh *gh, const struct link *link, const char *branch,
 	const json_t *described;
 	const json_t *rules;
 
-	gh_turn_to(gh, link->host);
+	if (!link_turn_to(gh, link, e))
+		return false;
 	/* Unlike .../protection, this needs no administrator. */
 	if (!gh_get(gh, link_path(a, link, "branches/%s", gh_escape(a, branch)), &described, e))
 		return false;
@@ -200,9 +202,11 @@ static struct str output_of(struct gh *gh, const struct link *link, const struct
 const char *checks_output(struct gh *gh, const struct link *link, const struct pull *pull)
 {
 	struct buf all = {gh->ws->arena};
+	struct err refused;
 	int shown = 0;
 
-	gh_turn_to(gh, link->host);
+	if (!link_turn_to(gh, link, &refused))
+		return "";
 	vec_each (check, &pull->checks) {
 		if (check->state != CHECK_FAILED || shown++ >= MAX_OUTPUTS)
 			continue;

@@ -22,7 +22,7 @@ void gh_turn_to(struct gh *gh, const char *host)
 		return;
 	gh->host = host;
 	gh->knows_host = false;
-	gh->login = NULL;
+	gh->login = gh->permitted_repo = NULL;
 }
 
 const char *gh_escape(struct arena *a, const char *value)

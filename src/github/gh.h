@@ -38,6 +38,7 @@ struct gh {
 	const char *login;
 	const char *host; /* NULL for gh's default */
 	bool knows_host;
+	const char *permitted_repo; /* see link_turn_to */
 };
 
 void gh_close(struct gh *gh);
@@ -45,7 +46,7 @@ void gh_close(struct gh *gh);
 
 #define PUBLIC_HOST "github.com"
 
-/* For the requests that follow. Whatever takes a link and asks first calls this. */
+/* For the requests that follow. */
 void gh_turn_to(struct gh *gh, const char *host);
 /* Whether the user has chosen it, by a login or GH_HOST. Nothing is sent to any other. */
 bool gh_knows_host(struct workspace *ws, const char *host);

@@ -5,6 +5,7 @@
 
 #include "base/fs.h"
 #include "base/text.h"
+#include "github/linking.h"
 #include "store/lock.h"
 
 static const char *text_of(struct arena *a, const json_t *item, const char *key)
@@ -102,7 +103,8 @@ bool issues_read(struct gh *gh, const struct link *link, const char *filter,
 	struct arena *a = gh->ws->arena;
 	struct reading r = {gh, index, e, true};
 
-	gh_turn_to(gh, link->host);
+	if (!link_turn_to(gh, link, e))
+		return false;
 	*index = (struct issue_index){.by_number = {a}, .by_marker = {a}};
 	/* Oldest first, so that an issue filed meanwhile moves no other to a page already read. */
 	return (gh_each(gh, link_path(a, link, "issues?%s&sort=created&direction=asc", filter),
@@ -127,7 +129,8 @@ bool issue_get(struct gh *gh, const struct link *link, int number, struct issue 
 	struct arena *a = gh->ws->arena;
 	const json_t *item;
 
-	gh_turn_to(gh, link->host);
+	if (!link_turn_to(gh, link, e))
+		return false;
 	if (!gh_get(gh, link_path(a, link, "issues/%d", number), &item, e))
 		return false;
 	*issue = issue_of(a, item);

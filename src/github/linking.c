@@ -4,6 +4,7 @@
 
 #include "git/config.h"
 #include "git/push.h"
+#include "store/consent.h"
 #include "store/note_query.h"
 #include "store/task_query.h"
 
@@ -51,6 +52,43 @@ bool link_of_origin(struct workspace *ws, struct link *link, struct err *e)
 		link->host = PUBLIC_HOST;
 	else if (!strchr(link->host, '.') && !gh_knows_host(ws, link->host))
 		link->host = NULL;
+	return true;
+}
+
+static const char *host_of(const struct link *link)
+{
+	return str_or(link->host, str_or(getenv("GH_HOST"), PUBLIC_HOST));
+}
+
+static bool is_origins(struct workspace *ws, const struct link *link)
+{
+	struct link origin;
+	struct err none;
+
+	return link_of_origin(ws, &origin, &none) && repo_name_equal(origin.repo, link->repo) &&
+	       str_is_nocase(str_of(host_of(&origin)), host_of(link));
+}
+
+bool link_turn_to(struct gh *gh, const struct link *link, struct err *e)
+{
+	struct workspace *ws = gh->ws;
+	bool foreign;
+
+	gh_turn_to(gh, link->host);
+	if (!link->project || str_equal(gh->permitted_repo, link->repo))
+		return true;
+	gh->failure = GH_WITHHELD;
+	if (!consent_is_lacking_for(ws, NULL, &foreign, e) ||
+	    (foreign && !is_origins(ws, link) &&
+	     !consent_require(ws,
+			      str_format(ws->arena,
+					 "project %s would use your GitHub login on %s, which is "
+					 "not " PUSH_REMOTE,
+					 link->project, link->repo),
+			      e)))
+		return false;
+	gh->failure = GH_OK;
+	gh->permitted_repo = link->repo;
 	return true;
 }
 

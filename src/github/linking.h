@@ -17,3 +17,5 @@ bool links_in_use(struct workspace *ws, link_vec *links, struct err *e);
 bool link_project(struct gh *gh, struct link wanted, struct outlet *o, struct err *e);
 /* What keeps this login from mirroring tasks to the observed repository, or NULL. */
 const char *repo_obstacle(const struct outlet *o);
+/* Whatever takes a link calls this before it asks. A clone's must be origin's, or have consent. */
+bool link_turn_to(struct gh *gh, const struct link *link, struct err *e);

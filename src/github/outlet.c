@@ -1,6 +1,7 @@
 #include "github/outlet.h"
 
 #include "github/exchange.h"
+#include "github/linking.h"
 
 bool outlet_is_private(const struct outlet *o)
 {
@@ -27,8 +28,7 @@ static bool observe(struct outlet *o, struct err *e)
 
 	o->visibility = "unknown";
 	o->shows_internal = o->is_observed = false;
-	gh_turn_to(gh, o->link.host);
-	if (!repo_name_check(repo, e) ||
+	if (!repo_name_check(repo, e) || !link_turn_to(gh, &o->link, e) ||
 	    !gh_get(gh, str_format(gh->ws->arena, "repos/%s", repo), &o->repository, e))
 		return false;
 

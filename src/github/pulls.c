@@ -4,6 +4,7 @@
 
 #include "base/interrupt.h"
 #include "git/objects.h"
+#include "github/linking.h"
 #include "github/rollup.h"
 
 enum {
@@ -159,7 +160,8 @@ static bool find_some(struct gh *gh, const struct link *link, const strv *branch
 bool pulls_find(struct gh *gh, const struct link *link, const strv *branches, struct map *pulls,
 		struct err *e)
 {
-	gh_turn_to(gh, link->host);
+	if (!link_turn_to(gh, link, e))
+		return false;
 	*pulls = (struct map){gh->ws->arena};
 	for (size_t done = 0; done < branches->len; done += BRANCHES_PER_QUERY) {
 		const strv some = {branches->items + done,
@@ -188,7 +190,8 @@ bool pulls_exist_into(struct gh *gh, const struct link *link, const char *branch
 	struct arena *a = gh->ws->arena;
 	const json_t *pulls;
 
-	gh_turn_to(gh, link->host);
+	if (!link_turn_to(gh, link, e))
+		return false;
 	if (!gh_get(gh,
 		    link_path(a, link, "pulls?state=open&base=%s&per_page=1", gh_escape(a, branch)),
 		    &pulls, e))

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "plan/projects.h"
 #include "run/setup.h"
+#include "store/consent.h"
 
 static bool furnish(const struct workspace *ws, struct repo repo, const char *path, struct err *e)
 {
@@ -28,7 +29,8 @@ static bool run_setup(struct workspace *ws, const char *command, const char *pat
 	const struct check check = setup_as_check(ws, command);
 	struct check_result result;
 
-	if (!runner_open(&runner, false, e) || !runner_take_slot(&runner, e) ||
+	if (!consent_require(ws, "the setup command could read all of .git", e) ||
+	    !runner_open(&runner, false, e) || !runner_take_slot(&runner, e) ||
 	    !slot_make_home(&runner.slot, e))
 		return false;
 	runner.slot.checkout.tree = path;

@@ -28,7 +28,8 @@ bool record_is_restorable(struct arena *a, const char *path)
 
 	struct str rest = str_of(path);
 	for (struct str part; str_next(&rest, '/', &part);) {
-		if (str_is_nocase(part, ".git") || str_is(part, "."))
+		if (str_is_nocase(part, ".git") || str_is_nocase(part, WORKSPACE_DIR) ||
+		    str_is(part, "."))
 			return false;
 		if (part.ptr == path && workspace_keeps_local(part))
 			return false;

@@ -4,6 +4,7 @@
 #include "base/id.h"
 #include "base/path.h"
 #include "git/branch.h"
+#include "git/refs_stamp.h"
 #include "store/agent.h"
 #include "team/role.h"
 #include "team/template.h"
@@ -43,12 +44,14 @@ static bool add_ignore_line(const struct workspace *ws, struct txn *txn, const c
 static bool hide(const struct workspace *ws, struct txn *txn, const struct setup *setup,
 		 struct err *e)
 {
-	if (setup->hiding == HIDE_IN_GITIGNORE)
-		return add_ignore_line(ws, txn, path_join(ws->arena, ws->root, ".gitignore"), e);
-	if (setup->hiding == HIDE_IN_EXCLUDE)
-		return add_ignore_line(ws, NULL,
-				       path_join(ws->arena, setup->git_dir, "info/exclude"), e);
-	return true;
+	const char *shared = path_join(ws->arena, ws->root, ".gitignore");
+	const char *git_dir = str_or(setup->git_dir, git_dir_around(ws->arena, ws->root));
+
+	/* Git does not read it through a link, and a clone's could lead anywhere. */
+	if (setup->hiding == HIDE_IN_GITIGNORE && !fs_readlink(ws->arena, shared))
+		return add_ignore_line(ws, txn, shared, e);
+	return setup->hiding == HIDE_NOWHERE || !git_dir ||
+	       add_ignore_line(ws, NULL, path_join(ws->arena, git_dir, "info/exclude"), e);
 }
 
 static const char *record_branch_name(const struct setup *setup)

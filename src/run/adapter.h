@@ -26,6 +26,8 @@ struct adapter {
 	struct doc harness; /* built-in facts about its vendor, for keys that `doc` lacks */
 	strv limit_args;    /* only in a launch whose runtime holds --max-tokens */
 	strv resume_args;   /* only in a launch that resumes: see run/session.h */
+	/* Only for a stranger's: the one file that its command line may show a run. */
+	const char *judged_program;
 };
 
 /* The runtime of that name, or else the preset. For rw, a preset gives way to its -rw twin. */

@@ -9,7 +9,10 @@
 #include "sandbox/programs.h"
 
 /* These describe the sandbox, so the operator's own values would be wrong inside it. */
-static const char *const NEVER_PASSED[] = {"HOME", "PATH", "TMPDIR", NULL};
+bool adapter_may_pass(const char *name)
+{
+	return str_index(ARGV("HOME", "PATH", "TMPDIR"), name) < 0;
+}
 
 static void set_fixed(const struct doc *d, const char *key, struct launch_plan *plan)
 {
@@ -21,22 +24,39 @@ static void set_fixed(const struct doc *d, const char *key, struct launch_plan *
 			env_set(plan->arena, &plan->env, fixed.items[i], fixed.items[i + 1]);
 }
 
+static void show_command(const struct adapter *adapter, const char *model, struct launch_plan *plan)
+{
+	const char *program = plan->argv.len ? plan->argv.items[0] : "";
+
+	/* Arguments too, as in `--binary python3 --arg /opt/agent.py`. */
+	if (!adapter->judged_program) {
+		vec_each (word, &plan->argv)
+			if (**word == '/' && !str_equal(*word, model) && fs_is_file(*word))
+				plan_add_program(plan, *word);
+		return;
+	}
+	/* A checkout, a pull or a session's id may have changed what its words lead to. */
+	if (!str_equal(fs_realpath(plan->arena, program), adapter->judged_program))
+		return;
+	if (strchr(adapter->binary, '/'))
+		plan_add(plan, ACCESS_READ, program);
+	else
+		plan_add_program(plan, program);
+}
+
 void adapter_extend_plan(const struct adapter *adapter, const char *model, struct launch_plan *plan)
 {
 	const char *moved_config = adapter_get(adapter, "config_dir_env");
 	strv passed = doc_list(&adapter->doc, "env_passthrough");
 
-	/* Arguments too, as in `--binary python3 --arg /opt/agent.py`. */
-	vec_each (word, &plan->argv)
-		if (**word == '/' && !str_equal(*word, model) && fs_is_file(*word))
-			plan_add_program(plan, *word);
+	show_command(adapter, model, plan);
 	set_fixed(&adapter->harness, "env", plan);
 	/* Without a user namespace root keeps its id, though none of its powers. */
 	if (geteuid() == 0 && !plan->unconfined && backend_in_use() == BACKEND_LANDLOCK)
 		set_fixed(&adapter->harness, "env_as_confined_root", plan);
 	set_fixed(&adapter->doc, "env", plan);
 	vec_each (name, &passed)
-		if (str_index(NEVER_PASSED, *name) < 0 && !str_equal(*name, moved_config))
+		if (adapter_may_pass(*name) && !str_equal(*name, moved_config))
 			env_inherit(plan->arena, &plan->env, ARGV(*name));
 }
 

@@ -14,3 +14,5 @@ bool adapter_pass_prompt(const struct adapter *adapter, struct str prompt, const
 			 struct launch_plan *plan, struct err *e);
 /* What of the prompt goes on stdin. */
 struct str adapter_input(const struct adapter *adapter, struct str prompt);
+/* Whether naming it in `env_passthrough` has any effect. */
+bool adapter_may_pass(const char *name);

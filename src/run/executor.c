@@ -210,11 +210,10 @@ bool executor_resolve(const struct workspace *ws, const char *wanted, const stru
 bool executor_may_start(const struct workspace *ws, const struct executor *x, struct err *e)
 {
 	return executor_is_installed(ws->arena, x, e) &&
-	       (x->built_in ||
-		consent_require(ws,
-				str_format(ws->arena, "executor %s runs a command with your access",
-					   x->name),
-				e));
+	       consent_require(ws,
+			       str_format(ws->arena, "executor %s runs a command with your access",
+					  x->name),
+			       e);
 }
 
 bool executor_is_installed(struct arena *a, const struct executor *x, struct err *e)

@@ -50,7 +50,7 @@ bool executor_resolve(const struct workspace *ws, const char *wanted, const stru
 
 /* Fails if this machine lacks the command. */
 bool executor_is_installed(struct arena *a, const struct executor *x, struct err *e);
-/* The same, and refuses a command that came with a clone: see store/consent.h. */
+/* The same, and asks consent in a clone, whose settings can choose a preset too. */
 bool executor_may_start(const struct workspace *ws, const struct executor *x, struct err *e);
 
 struct job_order {

@@ -46,7 +46,8 @@ bool runner_require_sandbox(const struct runner *runner, struct err *e)
 
 static bool open_repo(struct runner *runner, struct err *e)
 {
-	return repo_open(runner->ws->arena, runner->ws->root, &runner->repo, e);
+	return repo_open(runner->ws->arena, runner->ws->root, &runner->repo, e) &&
+	       widening_permit_includes(runner->ws, &runner->repo, e);
 }
 
 bool runner_open(struct runner *runner, bool cooperative, struct err *e)

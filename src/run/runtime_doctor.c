@@ -124,10 +124,9 @@ bool runtime_doctor(const struct workspace *ws, const char *name, enum grant gra
 	bool confined = launch_find_confinement(ws, false, &unconfined, &no_sandbox) &&
 			sandbox_prove(ws->arena, &refused, &no_sandbox);
 	vec_each (adapter, &adapters) {
-		const struct launch launch = {*adapter, adapter_program(ws, adapter),
-					      .grant = grant};
+		struct launch launch = {*adapter, adapter_program(ws, adapter), .grant = grant};
 		struct datum *report = push_object(reports);
-		bool fits = confined && widening_permit_runtime(ws, adapter, &no_sandbox) &&
+		bool fits = confined && widening_permit_runtime(ws, &launch.adapter, &no_sandbox) &&
 			    capabilities_fit_sandbox(&launch, &no_sandbox);
 
 		examine(ws, &launch, fits ? NULL : no_sandbox.text, report);

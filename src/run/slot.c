@@ -10,6 +10,7 @@
 #include "run/record.h"
 #include "run/toolchains.h"
 #include "run/whereabouts.h"
+#include "run/widening.h"
 #include "sandbox/system.h"
 #include "store/agent.h"
 #include "store/config.h"
@@ -167,7 +168,9 @@ bool slot_reset(const struct slot *slot, const struct checkout_state *state, str
 		return err_set(e, ERR_FAILED,
 			       "%s still holds the work of run %s; run this again to save it",
 			       slot->checkout.tree, lease.run);
-	return slot_make_home(slot, e) && checkout_reset(&slot->checkout, state, e);
+	/* Asked again, since trunk may have followed origin. */
+	return widening_permit_includes(slot->ws, slot->checkout.repo, e) &&
+	       slot_make_home(slot, e) && checkout_reset(&slot->checkout, state, e);
 }
 
 void slot_release(struct slot *slot)

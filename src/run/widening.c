@@ -1,8 +1,11 @@
 #include "run/widening.h"
 
 #include "base/asset.h"
+#include "base/env.h"
 #include "base/fs.h"
 #include "base/path.h"
+#include "git/includes.h"
+#include "git/tracked.h"
 #include "run/adapter_plan.h"
 #include "run/toolchains.h"
 #include "sandbox/programs.h"
@@ -13,7 +16,9 @@
 static const enum config_key SETTINGS[] = {CONFIG_SANDBOX_READ, CONFIG_SANDBOX_WRITE,
 					   CONFIG_SANDBOX_ENV};
 /* What a runtime's file says of itself. */
-static const char *const LABELS[] = {"id", "kind", "name", "created", "created_by", NULL};
+static const char *const LABELS[] = {"id",	   "kind",	   "name",	  "created",
+				     "created_by", "summary",	   "description", "tags",
+				     "origin",	   "derived_from", "tainted",	  NULL};
 /* Each may end up on the command line. */
 static const char *const ARGUMENT_KEYS[] = {
 	"global_args", "invoke_args", "sandbox_ro_args",    "unconfined_args",
@@ -42,8 +47,35 @@ static const char *const CONFINED_KEYS[] = {"binary",
 					    "detect",
 					    "invoke",
 					    "capabilities",
+					    "execution_capabilities",
+					    "own_sandbox",
+					    "own_sandbox_off",
+					    "instruction_files",
+					    "hook_paths",
+					    "hook_word",
+					    "session_paths",
+					    "home_files",
+					    "mcp_files",
 					    NULL};
-static const char *const ALWAYS_SET[] = {"HOME", "PATH", "TMPDIR", "USER", "LOGNAME", "LANG", NULL};
+
+bool widening_permit_includes(const struct workspace *ws, const struct repo *repo, struct err *e)
+{
+	strv copied;
+	bool foreign;
+
+	if (!fs_exists(path_join(ws->arena, repo->root, INCLUDES_FILE)))
+		return true;
+	if (!consent_is_lacking_for(ws, NULL, &foreign, e))
+		return false;
+	if (!foreign || !git_tracks(repo, path_join(ws->arena, repo->root, INCLUDES_FILE)))
+		return true;
+	return includes_find(repo, &(strv){0}, &copied, e) &&
+	       (!copied.len ||
+		consent_require(ws,
+				str_format(ws->arena, INCLUDES_FILE " gives runs your %s",
+					   strv_summary(ws->arena, &copied)),
+				e));
+}
 
 bool widening_permit_settings(const struct workspace *ws, struct err *e)
 {
@@ -82,33 +114,46 @@ static bool is_a_preset(const struct adapter *adapter)
 	return false;
 }
 
-/* Found by making the plan. Its program may be one on PATH, or a lone file of the repository. */
-static const char *first_path_shown(const struct workspace *ws, const struct adapter *adapter)
+strv widening_words(const struct workspace *ws, const struct adapter *adapter)
 {
 	struct arena *a = ws->arena;
-	const char *program = adapter_program(ws, adapter);
-	const char *real = program ? fs_realpath(a, program) : NULL;
-	bool in_repository = real && path_within(real, ws->root);
-	struct launch_plan plan = {a, .cwd = ws->dir, .original = ws->root};
+	strv words = {0};
 
-	plan_add_system(&plan, ARGV(ws->root));
-	toolchains_show(&plan);
-	if (real && !in_repository && !strchr(adapter->binary, '/'))
+	strv_extend(a, &words, ARGV(adapter_program(ws, adapter)));
+	for (const char *const *key = ARGUMENT_KEYS; *key; key++) {
+		strv_extend(a, &words, doc_list(&adapter->doc, *key).items);
+		strv_extend(a, &words, ARGV(doc_get(&adapter->doc, *key)));
+	}
+	strv_extend(a, &words, doc_map(&adapter->doc, "verbs").items);
+	return words;
+}
+
+static bool is_tracked(const struct workspace *ws, const char *real)
+{
+	struct err no_repo;
+	struct repo repo;
+
+	return repo_open(ws->arena, ws->root, &repo, &no_repo) && git_tracks(&repo, real);
+}
+
+/* Found by making the plan. Its program may be one on PATH, or a lone file that git tracks. */
+static const char *first_path_shown(const struct workspace *ws, const struct adapter *adapter,
+				    struct launch_plan plan)
+{
+	const char *program = adapter_program(ws, adapter);
+	const char *real = program ? fs_realpath(ws->arena, program) : NULL;
+
+	if (real && !path_within(real, ws->root) && !strchr(adapter->binary, '/'))
 		plan_add_program(&plan, program);
 
 	const struct launch_plan usual = plan;
-	strv_extend(a, &plan.argv, ARGV(program));
-	for (const char *const *key = ARGUMENT_KEYS; *key; key++) {
-		strv_extend(a, &plan.argv, doc_list(&adapter->doc, *key).items);
-		strv_extend(a, &plan.argv, ARGV(doc_get(&adapter->doc, *key)));
-	}
-	strv_extend(a, &plan.argv, doc_map(&adapter->doc, "verbs").items);
+	plan.argv = widening_words(ws, adapter);
 	adapter_extend_plan(adapter, NULL, &plan);
 	for (size_t i = usual.rules.len; i < plan.rules.len; i++) {
 		const struct path_rule *rule = &plan.rules.items[i];
 
 		if (rule->access != ACCESS_LINK && !plan_shows(&usual, rule->path) &&
-		    !(in_repository && str_equal(rule->path, real)))
+		    !(str_equal(rule->path, real) && is_tracked(ws, real)))
 			return rule->path;
 	}
 	return NULL;
@@ -119,6 +164,7 @@ static const char *given_by(const struct workspace *ws, const struct adapter *ad
 {
 	struct arena *a = ws->arena;
 	strv variables = doc_list(&adapter->doc, "env_passthrough");
+	struct launch_plan usual = {a, .cwd = ws->dir, .original = ws->root};
 
 	vec_each (field, &adapter->doc.fields) {
 		const char *key = str_dup(a, field->key);
@@ -130,14 +176,16 @@ static const char *given_by(const struct workspace *ws, const struct adapter *ad
 	if (asset_get("harnesses", adapter_family(adapter)))
 		return str_format(a, "your %s login, on terms that are not a preset's",
 				  adapter_family(adapter));
+	plan_add_system(&usual, ARGV(ws->root));
+	toolchains_show(&usual);
 	vec_each (name, &variables)
-		if (getenv(*name) && str_index(ALWAYS_SET, *name) < 0)
+		if (getenv(*name) && adapter_may_pass(*name) &&
+		    !str_equal(getenv(*name), env_get(&usual.env, *name)))
 			return *name;
-	return first_path_shown(ws, adapter);
+	return first_path_shown(ws, adapter, usual);
 }
 
-bool widening_permit_runtime(const struct workspace *ws, const struct adapter *adapter,
-			     struct err *e)
+bool widening_permit_runtime(const struct workspace *ws, struct adapter *adapter, struct err *e)
 {
 	bool foreign = false;
 
@@ -145,11 +193,16 @@ bool widening_permit_runtime(const struct workspace *ws, const struct adapter *a
 	    !consent_is_lacking_for(ws, str_format(ws->arena, "runtimes/%s.md", adapter->name),
 				    &foreign, e))
 		return false;
+	if (!foreign)
+		return widening_permit_settings(ws, e);
 
-	const char *given = foreign ? given_by(ws, adapter) : NULL;
-	return given ? consent_require(ws,
+	const char *given = given_by(ws, adapter);
+	if (given)
+		return consent_require(ws,
 				       str_format(ws->arena, "runtime %s gives its agents %s",
 						  adapter->name, given),
-				       e)
-		     : widening_permit_settings(ws, e);
+				       e);
+	adapter->judged_program =
+		str_or(fs_realpath(ws->arena, str_or(adapter_program(ws, adapter), "")), "");
+	return widening_permit_settings(ws, e);
 }

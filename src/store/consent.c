@@ -73,7 +73,8 @@ static bool is_a_strangers(const struct workspace *ws, const char *path, bool *f
 bool consent_is_lacking_for(const struct workspace *ws, const char *file, bool *lacking,
 			    struct err *e)
 {
-	return is_a_strangers(ws, path_join(ws->arena, WORKSPACE_DIR, file), lacking, e);
+	return is_a_strangers(ws, file ? path_join(ws->arena, WORKSPACE_DIR, file) : WORKSPACE_DIR,
+			      lacking, e);
 }
 
 /* `first` is what to do before consenting. */
@@ -146,6 +147,18 @@ bool consent_require_for_pull(const struct workspace *ws, const struct repo *rep
 		       e);
 }
 
+/* Git would heed the index and the settings in it, which a clone can bring. NULL if there is none.
+ */
+static const char *posing_as_repository(struct arena *a, const char *dir)
+{
+	for (; dir[1] && !fs_exists(path_join(a, dir, ".git")); dir = path_dir(a, dir))
+		if (fs_exists(path_join(a, dir, "HEAD")) &&
+		    (fs_exists(path_join(a, dir, "objects")) ||
+		     fs_exists(path_join(a, dir, "commondir"))))
+			return dir;
+	return NULL;
+}
+
 bool consent_require_for_tracked(const struct workspace *ws, struct err *e)
 {
 	auto_arena struct arena a = {0};
@@ -154,8 +167,17 @@ bool consent_require_for_tracked(const struct workspace *ws, struct err *e)
 	struct repo repo;
 	struct err ignored;
 
+	if (memo.harmless)
+		return true;
+
+	const char *impostor = posing_as_repository(&a, ws->root);
+	if (impostor)
+		return err_set(e, ERR_REFUSED,
+			       "%s poses as a git repository; remove its HEAD, or move the "
+			       "workspace out of it",
+			       impostor);
 	/* Where git does not work for this user, it has checked nothing out for them. */
-	if (memo.harmless || !repo_open(&a, ws->root, &repo, &ignored))
+	if (!repo_open(&a, ws->root, &repo, &ignored))
 		return true;
 	if (!git_tracked(&repo, ws->root, WORKSPACE_DIR, &tracked, &ignored))
 		return consent_require(ws, "git cannot list what it tracks", e);

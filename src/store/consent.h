@@ -12,7 +12,7 @@
 
 /* `what` says what the workspace would do, as in "executor lab runs a command with your access". */
 bool consent_require(const struct workspace *ws, const char *what, struct err *e);
-/* For one file, counted from .dacli. What git does not track there was written in this clone. */
+/* For one file, counted from .dacli, or for NULL all. What git does not track was written here. */
 bool consent_is_lacking_for(const struct workspace *ws, const char *file, bool *lacking,
 			    struct err *e);
 /*

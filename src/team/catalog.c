@@ -106,7 +106,8 @@ static bool choose_path(const struct workspace *ws, const char *cwd,
 			       wanted);
 	if (fs_is_dir(path))
 		return err_set(e, ERR_USAGE, "%s is a folder; give --out a file name", wanted);
-	if (options->out && !options->force && fs_exists(path) &&
+	/* A clone's link could lead the usual name to any file of the user's. */
+	if ((options->out || !str_equal(*relative, wanted)) && !options->force && fs_exists(path) &&
 	    !str_after(fs_peek(a, path), MARK))
 		return err_set(e, ERR_REFUSED,
 			       "%s exists and is not a roster; add --force to replace it", wanted);

@@ -180,14 +180,14 @@ fresh_clone() {
 
 @test "only regular files of the workspace proper are restored" {
 	new_workspace
-	mkdir -p .dacli/{runs/r,worktrees/w}
-	touch .dacli/{runs/r/x,worktrees/w/x,journal/x} stray
+	mkdir -p .dacli/{runs/r,worktrees/w,.dacli}
+	touch .dacli/{.dacli/config.yml,runs/r/x,worktrees/w/x,journal/x} stray
 	ln -s ../answer.txt .dacli/link
 	record elsewhere stray
 	fresh_clone
 
 	exits 0 "not restored from origin/elsewhere" dacli init --record-branch elsewhere
-	for path in stray .dacli/{link,runs/r,worktrees,journal/x}; do
+	for path in stray .dacli/{link,.dacli,runs/r,worktrees,journal/x}; do
 		[[ ! -e $path ]] || fail "$path was restored"
 	done
 	prints core json '.[].slug' project list

@@ -124,7 +124,7 @@ asked() {
 	dacli runtime add argued --binary true --arg "$PWD/answer.txt"
 	dacli runtime add prefixed --binary tools/bin/agent
 	dacli runtime add impostor --preset claude-code --binary ./lone
-	git add -f .dacli/runtimes
+	git add -f .dacli/runtimes lone interpreted tools
 	git remote add origin "$BATS_TEST_TMPDIR/elsewhere"
 
 	dacli spawn --task 1 --runtime lone --dry-run

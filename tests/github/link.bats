@@ -95,3 +95,20 @@ github_keys() {
 	hub 'fault("GET", "drop")'
 	prints "$safe" sends
 }
+
+@test "a cloned link is used without consent only if it is origin's" {
+	dacli github link core
+	git add -f .dacli/projects
+	dacli github pull
+
+	sed -i 's|^github_repo: .*|github_repo: acme/secrets|' .dacli/projects/core/project.md
+	hub "add_repo('acme/secrets', '$ORIGIN', 'private')"
+	forget_requests
+	exits 3 "your GitHub login on acme/secrets" dacli github pull
+	git remote set-url origin https://github.example/acme/secrets
+	exits 3 "git config dacli.trusted true" dacli github push
+	prints "" requests
+
+	git config dacli.trusted true
+	dacli github pull
+}

@@ -1,0 +1,11 @@
+/* The repository's files that launches depend on, which an agent's change must not replace unseen.
+ */
+#pragma once
+
+#include "store/workspace.h"
+
+/*
+ * Those that a runtime or an executor names, as globs from `top`. An executor's runs with the
+ * operator's access. A runtime's, by its #! or as a link, decides what later runs are shown.
+ */
+strv launcher_scripts(const struct workspace *lasting, const char *top, struct arena *a);
