@@ -157,7 +157,7 @@ repeat() {
 		seq -f 'V%g = a' 30000
 		repeat 30000 $'LONG += word\n'
 		echo test:
-		seq -f $'\t./step%g' 60000
+		seq -f $'\t./step %g' 60000
 		repeat 1000 $'\t$(MAKE) other $(LONG)\n'
 		printf '\t%s\n' "$(repeat 50000 '$(')" "$(repeat 5000 "cd $(repeat 20 x);")"
 	} >Makefile
