@@ -3,6 +3,7 @@
 
 #include "base/datum.h"
 #include "run/runner.h"
+#include "store/task_finder.h"
 #include "store/task_query.h"
 
 struct delivery {
@@ -50,6 +51,8 @@ enum delivery_choice {
 	CHOOSE_ACCEPTED = 1 << 2, /* the same, but only if `accept` closed it */
 };
 
-/* The tasks that `refs` name, in that order; with none, those that `choice` describes. */
+/* The full names of the tasks that should land before it. */
+strv delivery_needs(struct task_finder *finder, const struct task *t);
+/* The tasks that `refs` name, in that order; with none, those of `choice`, each after its needs. */
 bool delivery_choose(const struct workspace *ws, const strv *refs, const char *project,
 		     unsigned choice, task_list *tasks, struct err *e);

@@ -1,9 +1,10 @@
 /* Which tasks a delivery is about. */
 #include "base/path.h"
 #include "flow/delivery.h"
+#include "plan/edge.h"
+#include "plan/graph.h"
 #include "plan/proposal.h"
 #include "store/event_query.h"
-#include "store/task_finder.h"
 
 struct choosing {
 	struct task_finder finder;
@@ -84,6 +85,52 @@ static bool choose_done(struct choosing *c, bool only_accepted, struct err *e)
 	return true;
 }
 
+strv delivery_needs(struct task_finder *finder, const struct task *t)
+{
+	struct arena *a = finder->ws->arena;
+	strv spellings = doc_list(&t->doc, "depends_on");
+	strv needs = {0};
+
+	vec_each (spelling, &spellings) {
+		const struct task_file *on;
+		enum edge_type type;
+		struct err unknown;
+		const char *ref;
+
+		if (edge_parse(a, *spelling, &ref, &type, &unknown) && type != EDGE_SS &&
+		    task_finder_find(finder, ref, t->file.project, &on, &unknown))
+			strv_push(a, &needs, task_full_name(a, on));
+	}
+	return needs;
+}
+
+/* Taking it out of `unplaced` first is what ends a cycle. */
+static void place(struct choosing *c, struct map *unplaced, const char *name)
+{
+	const struct task *t = map_get(unplaced, name);
+
+	if (!t)
+		return;
+	map_put(unplaced, name, NULL);
+
+	strv needs = delivery_needs(&c->finder, t);
+	vec_each (need, &needs)
+		place(c, unplaced, *need);
+	vec_push(unplaced->arena, c->tasks, *t);
+}
+
+static void put_needs_first(struct choosing *c)
+{
+	struct map unplaced = {c->chosen.arena};
+	task_list found = *c->tasks;
+
+	vec_each (t, &found)
+		map_put(&unplaced, task_full_name(unplaced.arena, &t->file), t);
+	*c->tasks = (task_list){0};
+	vec_each (t, &found)
+		place(c, &unplaced, task_full_name(unplaced.arena, &t->file));
+}
+
 bool delivery_choose(const struct workspace *ws, const strv *refs, const char *project,
 		     unsigned choice, task_list *tasks, struct err *e)
 {
@@ -92,7 +139,10 @@ bool delivery_choose(const struct workspace *ws, const strv *refs, const char *p
 	*tasks = (task_list){0};
 	if (refs && refs->len)
 		return choose_named(&c, refs, e);
-	return (!(choice & (CHOOSE_DONE | CHOOSE_ACCEPTED)) ||
-		choose_done(&c, !(choice & CHOOSE_DONE), e)) &&
-	       (!(choice & CHOOSE_PROPOSED) || choose_proposed(&c, e));
+	if ((choice & (CHOOSE_DONE | CHOOSE_ACCEPTED) &&
+	     !choose_done(&c, !(choice & CHOOSE_DONE), e)) ||
+	    (choice & CHOOSE_PROPOSED && !choose_proposed(&c, e)))
+		return false;
+	put_needs_first(&c);
+	return true;
 }

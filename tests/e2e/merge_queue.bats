@@ -69,6 +69,17 @@ teardown() {
 	assert_equal "$(outcomes 2,4)" "refused waiting"
 }
 
+@test "a batch that nobody ordered takes each task after those that it depends on" {
+	finished_branches 3 0
+	dacli task depend 1 --add 3
+	dacli task depend 3 --add 2
+	for task in 1 2 3; do
+		dacli accept "$task" --defer-landing --allow-unverified
+	done
+
+	assert_equal "$(dacli integrate --json | jq -r '[.tasks[].task[:3]] | join(" ")')" "002 003 001"
+}
+
 @test "a fix for a red trunk lands" {
 	commit_file bad ""
 	chore 'rm bad'
