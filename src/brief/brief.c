@@ -208,7 +208,8 @@ static bool render(const struct brief_draft *draft, size_t *tokens, struct err *
 	vec_each (section, &brief->sections)
 		buf_printf(&body, "\n## %s\n%s", section->title, section->content);
 	strv_extend(a, &fields,
-		    ARGV("TaskID", draft->task->id, "Ref", task_ref(draft->task), "Tokens",
+		    ARGV("TaskID", draft->task->id, "Ref", task_ref(draft->task), "Title",
+			 draft->task->title, "Project", draft->task->file.project, "Tokens",
 			 str_format(a, "%zu", body.len / BYTES_PER_TOKEN)));
 	if (!prompt_add(draft->ws, "brief_header", &fields, &whole, e))
 		return false;

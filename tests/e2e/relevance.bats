@@ -69,8 +69,8 @@ shown() {
 	exits 4 "did you mean 'brief_header'" dacli prompt show brief_headr
 
 	mkdir .dacli/prompts
-	printf '\xef\xbb\xbfFor {{ .Ref }} and {{.Unknown}}\r\nonly' >.dacli/prompts/brief_header.md
+	printf '\xef\xbb\xbfFor {{ .Ref }} ({{.Project}}: {{.Title}}) and {{.Unknown}}\r\nonly' >.dacli/prompts/brief_header.md
 
 	prints '["brief_header"]' json 'map(select(.overridden).name)' prompt list
-	assert_equal "$(dacli context 1 | head -4)" $'For core/001 and {{.Unknown}}\nonly\n\n## Task: Paint {{.Ref}}'
+	assert_equal "$(dacli context 1 | head -4)" $'For core/001 (core: Paint {{.Ref}}) and {{.Unknown}}\nonly\n\n## Task: Paint {{.Ref}}'
 }
