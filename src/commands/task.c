@@ -178,7 +178,8 @@ COMMAND(status) = {
 		"{#branch}branch:\t{branch}{#unlanded} (not landed){/}\n{/}"
 		"{#checks}check:\t{.}\n{/}"
 		"{#verified}verified:\t{verified}\n{/}"
-		"{#proposals}pending:\t{kind} by {author} (event {id})\n{/}"
+		"{#proposals}pending:\t{kind} by {author} (event {id}){#proposal}, the review "
+		"{proposal}{/}\n{/}"
 		"{#pr}pull request:\t{pr}\n{/}"
 		"{#next}next:\t{next}\n{/}",
 };

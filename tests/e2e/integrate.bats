@@ -261,6 +261,7 @@ outcomes() {
 	exits 3 "only a read-only agent" dacli accept propose 1 --verify true
 	dacli spawn --task 1 --runtime reviewer --review
 	id=$(json '.proposals[0].proposal' task status 1)
+	assert_contains "$(dacli task status 1)" "the review $id"
 	exits 0 "dacli accept apply core/001 --proposal $id" dacli task show 1
 
 	(cd "$TREE" && commit_file more.txt more)
