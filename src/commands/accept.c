@@ -15,9 +15,7 @@ struct accept_args {
 			 "Close it although trunk lacks its branch", .privileged = true),          \
 		OPT_FLAG(struct accept_args, defer_landing, "defer-landing",                       \
 			 "The same, for `integrate` or `ship` to land later", .privileged = true), \
-		OPT_FLAG(struct accept_args, how.allow_unobservable,                               \
-			 "allow-unobservable-check-policy",                                        \
-			 "Go on if GitHub's required checks cannot be read", .privileged = true),  \
+		OPT_UNOBSERVABLE(struct accept_args, how),                                         \
 		OPT_FLAG(struct accept_args, how.force, "force",                                   \
 			 "As root, adopt a task whose owner is gone", .privileged = true)
 

@@ -22,6 +22,10 @@
 		OPT_CHOICE(args, at.mode, "landing-mode", landing_mode_names,                      \
 			   "Stands for the project's landing mode")
 
+#define OPT_UNOBSERVABLE(args, at)                                                                 \
+	OPT_FLAG(args, at.allow_unobservable, "allow-unobservable-check-policy",                   \
+		 "Go on if GitHub's required checks cannot be read", .privileged = true)
+
 #define OPT_AUTO_MERGE(args, at)                                                                   \
 	OPT_FLAG(args, at.auto_merge, "auto", "Have GitHub merge it once its checks pass")
 

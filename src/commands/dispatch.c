@@ -218,6 +218,9 @@ static bool resolve_project(const struct ctx *c, const struct opt *opt, const ch
 	*p = arena_new(c->arena, struct project);
 	if (project_choose(c->ws, slug, *p, e))
 		return true;
+	if (opt->positional && e->kind == ERR_USAGE && !slug && project_slugs(c->ws, &slugs, e))
+		return err_set(e, ERR_USAGE, "there are several projects (%s); give %s",
+			       strv_summary(c->arena, &slugs), opt_label(c->arena, opt));
 	return opt->makes_first && !slug && c->actor->grant == GRANT_RW &&
 	       project_slugs(c->ws, &slugs, e) && !slugs.len &&
 	       project_create_first(c->ws, c->actor, NULL, *p, e);

@@ -150,6 +150,7 @@ COMMAND(ship_command) = {
 		OPT_LIST(struct shipment, task_refs, "tasks", "refs", "Only these tasks, in order"),
 		OPT_PROJECT(struct shipment, project, "project", "p", "Only this project"),
 		LANDING_OPTS(struct shipment, how), PR_OPTS(struct shipment, how),
+		OPT_UNFINISHED(struct shipment), OPT_UNOBSERVABLE(struct shipment, how),
 		OPT_FLAG(struct shipment, no_accept, "no-accept", "Vouch for no task"),
 		OPT_FLAG(struct shipment, no_integrate, "no-integrate", "Land nothing"),
 		OPT_LINE(struct shipment, record_branch, "record-branch", "b",

@@ -26,6 +26,8 @@
 		OPT_NUMBER(args, settings.width, "width", "N", "The most agents at once"),         \
 		OPT_LIST(args, settings.options.launch.harnesses, "harness", "family",             \
 			 "Use only runtimes of this family, for fallbacks and reviews too"),       \
+		OPT_LINE(args, settings.options.launch.runtime, "runtime", "rt",                   \
+			 "A runtime or a preset, if there are several"),                           \
 		OPT_FLAG(args, settings.hybrid, "hybrid", "Allow several --harness families"),     \
 		OPT_FLAG(args, settings.options.launch.allow_advisory_tokens,                      \
 			 "allow-advisory-tokens",                                                  \
@@ -108,8 +110,6 @@ COMMAND(loop_command) = {
 			 "The role for every task; the cheapest capable one by default"),
 		OPT_LINE(struct loop_args, settings.review_role, "review-role", "r",
 			 "The role that files new tasks after each cycle"),
-		OPT_LINE(struct loop_args, settings.options.launch.runtime, "runtime", "rt",
-			 "A runtime or a preset, if there are several"),
 		OPT_REVIEW(struct loop_args, settings.options),
 		OPT_NUMBER(struct loop_args, settings.options.attempts, "attempts", "N",
 			   "Race N agents at each task"),

@@ -34,7 +34,7 @@ COMMAND(pr_command) = {
 	OPTIONS(struct pr_request, OPT_TASK(struct pr_request, task, "task", "ref", "The task"),
 		OPT_LINE(struct pr_request, slice, "slice", "ref/gN",
 			 "A slice, in place of --task"),
-		OPT_LINE(struct pr_request, how.into, "base", "b", "The branch to merge it into"),
+		OPT_LINE(struct pr_request, how.into, "base", "b", "The same as --into"),
 		OPT_FLAG(struct pr_request, how.draft, "draft", "Open it as a draft"),
 		OPT_AUTO_MERGE(struct pr_request, how),
 		OPT_FLAG(struct pr_request, with_verdicts, "with-verdicts",
@@ -45,7 +45,7 @@ COMMAND(pr_command) = {
 			 "Post a request for changes"),
 		OPT_FLAG(struct pr_request, how.force, "force",
 			 "Publish work that its agent never finished"),
-		OPT_COOPERATIVE(struct pr_request, how)),
+		DELIVERY_OPTS(struct pr_request, how)),
 	.run = run_pr,
 	.view = DELIVERY_VIEW,
 };

@@ -111,8 +111,9 @@ static bool can_be_won(const struct job *job, struct err *e)
 {
 	return !job_races(job->options) || job->standard.rules.checks.len ||
 	       err_set(e, ERR_REFUSED,
-		       "%s has no check, so no attempt could pass; add --verify '<test command>'",
-		       job->task.file.name);
+		       "%s has no check, so no attempt could pass; run `dacli task edit %s "
+		       "--verify '<test command>'`",
+		       job->task.file.name, task_ref(&job->task));
 }
 
 /* Ahead of the launch's own gate, so that a refusal leaves the task as it was. */

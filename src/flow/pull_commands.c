@@ -47,7 +47,7 @@ static void describe_reviewed(const struct task *t, const struct pull *pull, str
 	put_text(row, "pr", pull->url);
 }
 
-/* A verdict is about the pull request as it stands, so it neither checks nor pushes. */
+/* A verdict is about the pull request as it stands, so only --auto checks or pushes. */
 static bool review(struct runner *runner, const struct pr_request *request, struct datum *result,
 		   struct err *e)
 {
@@ -68,12 +68,16 @@ static bool review(struct runner *runner, const struct pr_request *request, stru
 		return err_set(e, ERR_REFUSED,
 			       "verdicts are internal, and %s; drop --with-verdicts",
 			       outlet_why_withheld(&forge.outlet));
-	if (pull && pull->state == PULL_OPEN)
+
+	const task_list task = {request->task, 1};
+	if (!pull || pull->state != PULL_OPEN)
+		return deliver(runner, &request->how, &task, result, e) &&
+		       forge_find_pull(&forge, branch.name, &pull, e) &&
+		       (!pull || post_review(&forge, request, pull, e));
+	if (!request->how.auto_merge)
 		describe_reviewed(request->task, pull, result);
-	else if (!deliver(runner, &request->how, &(task_list){request->task, 1}, result, e) ||
-		 !forge_find_pull(&forge, branch.name, &pull, e))
-		return false;
-	return !pull || post_review(&forge, request, pull, e);
+	return post_review(&forge, request, pull, e) &&
+	       (!request->how.auto_merge || deliver(runner, &request->how, &task, result, e));
 }
 
 bool pr_open(struct runner *runner, struct pr_request *request, struct datum *result, struct err *e)

@@ -33,7 +33,8 @@ static bool require_base(const struct forge *forge, const struct pull *pull, str
 {
 	return str_equal(pull->base, forge->trunk.name) ||
 	       err_set(e, ERR_REFUSED,
-		       "pull request #%d goes to %s, not %s; change its base, or land with --into",
+		       "pull request #%d goes to %s, not %s; change its base, or land it with "
+		       "`dacli pr land --into`",
 		       pull->number, pull->base, forge->trunk.name);
 }
 

@@ -65,7 +65,7 @@ bool cooldown_check(const struct workspace *ws, const char *runtime, int64_t pat
 	*left_ms = MAX(0, cooldown.until_ms - now);
 	return *left_ms <= patience_ms ||
 	       err_set(e, ERR_REFUSED,
-		       "runtime %s is paused for another %s (%s); wait, choose another --runtime, "
+		       "runtime %s is paused for another %s (%s); wait, choose another runtime, "
 		       "or delete %s",
 		       runtime, duration_format(ws->arena, *left_ms), cooldown.kind,
 		       path_of(ws, runtime));

@@ -22,7 +22,7 @@ bool launch_find_program(const struct workspace *ws, struct launch *launch, stru
 	return launch->program ||
 	       err_set(e, ERR_FAILED,
 		       "runtime %s needs %s, which is missing or not executable; install it, or "
-		       "choose another --runtime; `dacli runtime doctor` shows which work",
+		       "choose another runtime; `dacli runtime doctor` shows which work",
 		       adapter->name, adapter->binary);
 }
 

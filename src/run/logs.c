@@ -33,7 +33,7 @@ static bool advance(struct position *p, struct err *e)
 		return false;
 	if (p->page.cut)
 		report_warning(p->ws.report,
-			       "those lines do not fit in a page; use --full for all");
+			       "those lines do not fit in a page; give --full in place of --tail");
 	return true;
 }
 

@@ -49,8 +49,7 @@ bool taint_permits(const struct launch_options *options, const struct task *t,
 		   const struct lineage *shown, struct err *e)
 {
 	return !shown->marks.len || options->force || options->cooperative ||
-	       err_set(e, ERR_REFUSED,
-		       "%s; read it and run `dacli taint clear %s --reason <why>`, or add --force",
+	       err_set(e, ERR_REFUSED, "%s; read it and run `dacli taint clear %s --reason <why>`",
 		       complaint(t, shown), shown->carriers.items[0]);
 }
 

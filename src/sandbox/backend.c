@@ -52,10 +52,11 @@ bool backend_choose(struct arena *a, const char *wanted, struct err *e)
 			"the sandbox setting asks for %s, which does not work here (%s); run "
 			"`dacli config sandbox auto`",
 			wanted, str_join(a, failures.items, "; "));
-	return err_set(e, ERR_REFUSED,
-		       "agents cannot be confined here (%s); install bubblewrap and allow it user "
-		       "namespaces, or pass --cooperative to run them with your full access",
-		       str_join(a, failures.items, "; "));
+	return err_set(
+		e, ERR_REFUSED,
+		"agents cannot be confined here (%s); install bubblewrap and allow it user "
+		"namespaces. A command that takes --cooperative can run them with your full access",
+		str_join(a, failures.items, "; "));
 }
 
 strv backend_limits(struct arena *a)

@@ -86,7 +86,8 @@ setup() {
 @test "--project is optional only while there is one project" {
 	prints core json .project task add First
 	dacli project add Other
-	exits 2 "several projects (core, other)" dacli task add Second
+	exits 2 "several projects (core, other); give --project" dacli task add Second
+	exits 2 "(core, other); give <project>" dacli github link
 	prints '["other",1]' json '[.project, .seq]' task add Second --project other
 	rm -r .dacli/projects
 	exits 4 "no project yet" dacli project show

@@ -217,6 +217,19 @@ for name in 'docs', 'unit': add_check(repo, 'dacli/002-second', name)"
 		'[[true, "COMMENTED"]]'
 }
 
+@test "pr takes the flags that its refusals name, and --auto beside a verdict" {
+	dacli task edit 1 --clear verify
+	hub "repo.fields['allow_auto_merge'] = True"
+	exits 3 "pass --verify <cmd>, or --allow-unverified" dacli pr --task 1 --auto
+	exits 1 "failed" dacli pr --task 1 --auto --verify false
+	dacli pr --task 1 --into main
+	hub "pull(repo, 1)['user'] = {'login': 'another'}"
+	all_green
+
+	dacli pr --task 1 --approve --auto --allow-unverified
+	assert_equal "$(hub "pull(repo, 1)['reviews'][0]['state']") $(git show main:answer.txt)" "APPROVED 42"
+}
+
 @test "--pr-number fetches what is to be reviewed" {
 	script_agent reader <<<'cat answer.txt'
 	git push -q origin "$BRANCH:theirs"
