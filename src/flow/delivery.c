@@ -5,10 +5,8 @@
 #include "flow/reviewer.h"
 #include "land/notify.h"
 #include "land/queue.h"
-#include "plan/edge.h"
 #include "plan/graph.h"
 #include "run/launch.h"
-#include "store/task_finder.h"
 
 /* Each holds a lock, and so a descriptor. */
 enum {
@@ -117,19 +115,11 @@ static void find_needs(const struct round *r)
 	struct map earlier = {a};
 
 	vec_each (p, &r->parcels) {
-		strv spellings = earlier.len ? doc_list(&p->task.doc, "depends_on") : (strv){0};
+		strv names = earlier.len ? delivery_needs(&finder, &p->task) : (strv){0};
 
-		vec_each (spelling, &spellings) {
-			const struct task_file *on;
-			enum edge_type type;
-			struct err unknown;
-			const char *ref;
+		vec_each (name, &names) {
+			const struct parcel *need = map_get(&earlier, *name);
 
-			if (!edge_parse(a, *spelling, &ref, &type, &unknown) || type == EDGE_SS ||
-			    !task_finder_find(&finder, ref, p->task.file.project, &on, &unknown))
-				continue;
-
-			const struct parcel *need = map_get(&earlier, task_full_name(a, on));
 			if (need)
 				vec_push(a, &p->needs, need);
 		}
@@ -137,11 +127,17 @@ static void find_needs(const struct round *r)
 	}
 }
 
+/* GitHub merges what it has queued in any order, or never. */
+static bool holds_others_back(const struct parcel *need)
+{
+	return need->error || (need->outcome == PARCEL_IN_REVIEW && need->how->auto_merge);
+}
+
 /* For needs that never reach the queue. */
 static void wait_for_failed_need(struct parcel *p)
 {
 	vec_each (need, &p->needs)
-		if ((*need)->error && p->outcome == PARCEL_QUEUED)
+		if (holds_others_back(*need) && p->outcome == PARCEL_QUEUED)
 			parcel_stop(p, PARCEL_WAITING, ERR_REFUSED,
 				    queue_wait_for(&(*need)->task).summary);
 }
@@ -316,7 +312,8 @@ static bool conclude(const struct round *r, struct datum *rows, struct err *e)
 		notifier_send(&notifier, r->runner->ws, notice_of(p), row);
 		short_of_goal += p->error != 0;
 		if (p->error &&
-		    (!worst || worst->error == ERR_REFUSED || p->error == ERR_INTERRUPTED))
+		    (!worst || (worst->error == ERR_REFUSED && p->outcome != PARCEL_WAITING) ||
+		     p->error == ERR_INTERRUPTED))
 			worst = p;
 	}
 	if (!worst)

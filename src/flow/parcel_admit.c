@@ -152,7 +152,7 @@ static bool route_with_work(struct parcel *p)
 					 p->branch.name, git_short(a, accepted)),
 			      parcel_command(p, "accept --defer-landing"));
 	if (!how->lands && (!p->vouched || (is_done(p) && str_equal(accepted, p->branch.commit)))) {
-		p->next = parcel_command(p, "merge --task");
+		p->next = parcel_command(p, p->forge ? "pr land --task" : "merge --task");
 		return parcel_stop(p, is_done(p) ? PARCEL_ALREADY_DONE : PARCEL_SKIPPED, 0, NULL);
 	}
 	if (stage_of(&p->task) == STAGE_RUNNING && !is_done(p) && !p->vouched && !how->force)

@@ -67,6 +67,8 @@ teardown() {
 
 	sed -i '/^owner:/a lands_by: pr' "$(task_file 2)"
 	assert_equal "$(outcomes 2,4)" "refused waiting"
+	run -3 dacli integrate --tasks 2,4
+	assert_contains "$output" "such as 002-"
 }
 
 @test "a batch that nobody ordered takes each task after those that it depends on" {

@@ -230,6 +230,17 @@ for name in 'docs', 'unit': add_check(repo, 'dacli/002-second', name)"
 	assert_equal "$(hub "pull(repo, 1)['reviews'][0]['state']") $(git show main:answer.txt)" "APPROVED 42"
 }
 
+@test "under --auto, a task waits for a dependency that GitHub has only queued" {
+	branch_by_hand "Use the answer" use.txt used
+	dacli task depend 2 --add 1
+	dacli project show core --required-check unit
+	hub "repo.fields['allow_auto_merge'] = True"
+
+	run -3 --separate-stderr dacli pr land --tasks 1,2 --auto --json
+	assert_equal "$(jq -c '[.tasks[].outcome]' <<<"$output")" '["in-review","waiting"]'
+	prints "dacli pr land --task core/001" json '.tasks[0].next' ship --no-integrate --tasks 1
+}
+
 @test "--pr-number fetches what is to be reviewed" {
 	script_agent reader <<<'cat answer.txt'
 	git push -q origin "$BRANCH:theirs"
