@@ -34,8 +34,9 @@ bool attributes_scan(struct arena *a, const char *git_dir, const char *tree, con
 
 	*found = (struct attributes){0};
 	digest_start(&digest);
-	if (!add_file(&digest, path_join(a, git_dir, "info/attributes"), &found->name_filters, e))
-		return false;
+	for (const char *const *name = ARGV("info/attributes", USER_ATTRIBUTES_COPY); *name; name++)
+		if (!add_file(&digest, path_join(a, git_dir, *name), &found->name_filters, e))
+			return false;
 	vec_each (path, tracked)
 		if (str_equal(path_base(*path), ATTRIBUTES_FILE) &&
 		    !add_file(&digest, path_join(a, tree, *path), &found->name_filters, e))

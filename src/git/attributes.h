@@ -5,6 +5,8 @@
 #include "base/str.h"
 
 #define ATTRIBUTES_FILE ".gitattributes"
+/* Where a node's git directory has the attributes file of the user. */
+#define USER_ATTRIBUTES_COPY "info/user-attributes"
 
 struct attributes {
 	const char *digest; /* of their paths and contents */

@@ -196,9 +196,10 @@ bool checkout_reset(const struct checkout *c, const struct checkout_state *state
 
 	/* A file that should be encrypted, or kept in LFS, would be stored as it is. */
 	if (attributes.name_filters && c->repo->is_cache)
-		return err_set(e, ERR_REFUSED,
-			       "the repository's attributes name a filter, such as LFS or "
-			       "git-crypt, and filters do not travel; use --executor local");
+		return err_set(
+			e, ERR_REFUSED,
+			"the repository's attributes or your own name a filter, such as LFS or "
+			"git-crypt, and filters do not travel; use --executor local");
 
 	/* Git does not rewrite a file when only its rules change, so this starts afresh. */
 	const char *settings =

@@ -31,19 +31,33 @@ bool git_settings(const struct repo *repo, git_setting_list *settings, struct er
 	return true;
 }
 
-bool git_user_ignores(const struct repo *repo, const char **path, struct err *e)
+bool git_user_file(const struct repo *repo, const char *key, const char *name, const char **path,
+		   struct err *e)
 {
-	const struct git_call call = {ARGV("config", "--type=path", "core.excludesFile"),
-				      .may_say_no = true};
+	const struct git_call call = {ARGV("config", "--type=path", key), .may_say_no = true};
 	const char *xdg = getenv("XDG_CONFIG_HOME");
 	struct arena *a = repo->arena;
 
 	if (!git_line(repo, &call, path, e))
 		return false;
 	if (!*path)
-		*path = xdg && *xdg ? path_join(a, xdg, "git/ignore")
-				    : path_join(a, env_home(), ".config/git/ignore");
+		*path = xdg && *xdg ? str_format(a, "%s/git/%s", xdg, name)
+				    : str_format(a, "%s/.config/git/%s", env_home(), name);
 	if (**path != '/')
 		*path = path_join(a, repo->root, *path);
 	return true;
+}
+
+const char *git_quoted(struct arena *a, const char *text)
+{
+	struct buf quoted = {a};
+
+	buf_putc(&quoted, '"');
+	for (; *text; text++) {
+		if (strchr("\"\\\n", *text))
+			buf_putc(&quoted, '\\');
+		buf_add(&quoted, *text == '\n' ? str_of("n") : (struct str){text, 1});
+	}
+	buf_putc(&quoted, '"');
+	return buf_text(&quoted);
 }

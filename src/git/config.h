@@ -15,5 +15,8 @@ typedef VEC(struct git_setting) git_setting_list;
 
 /* Those that a file gives a value, in the order that git reads them. */
 bool git_settings(const struct repo *repo, git_setting_list *settings, struct err *e);
-/* Where git looks for the user's own ignore rules. */
-bool git_user_ignores(const struct repo *repo, const char **path, struct err *e);
+/* Where git looks for a file of the user's: at the setting `key`, or else at git/<name>. */
+bool git_user_file(const struct repo *repo, const char *key, const char *name, const char **path,
+		   struct err *e);
+/* A value for a config file, or a path for --stdin-paths. */
+const char *git_quoted(struct arena *a, const char *text);

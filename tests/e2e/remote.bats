@@ -302,12 +302,13 @@ teardown() {
 	run -1 dacli spawn --task 1 --runtime gone
 	assert_contains "$output" "executor box, on n1: runtime gone needs"
 
-	for rules in .git/info/attributes .gitattributes; do
-		echo '*.key filter=crypt' >$rules
+	mkdir -p "$HOME/.config/git"
+	for rules in "$HOME/.config/git/attributes" .git/info/attributes .gitattributes; do
+		echo '*.key filter=crypt' >"$rules"
 		git add -A && git commit -q --allow-empty -m Encrypt
 		run -3 dacli spawn --task 1 --runtime quick
 		assert_contains "$output" "filters do not travel"
-		rm $rules
+		rm "$rules"
 	done
 }
 

@@ -9,6 +9,8 @@
 
 #include "base/fs.h"
 #include "base/path.h"
+#include "git/attributes.h"
+#include "git/config.h"
 #include "git/pack.h"
 #include "run/keep.h"
 #include "store/lock.h"
@@ -32,7 +34,7 @@ enum {
 static const char GIT_CONFIG[] =
 	"[gc]\n\tautoDetach = false\n\tpackRefs = false\n\tpruneExpire = 3.days.ago\n"
 	"[core]\n\tbare = false\n\tautocrlf = false\n"
-	"\texcludesFile = /dev/null\n\tattributesFile = /dev/null\n";
+	"\texcludesFile = /dev/null\n";
 static const char SHA256_CONFIG[] =
 	"\trepositoryformatversion = 1\n[extensions]\n\tobjectformat = sha256\n";
 
@@ -127,15 +129,17 @@ static bool keep_file(const struct cache *c, const char *name, struct str text, 
 static bool make_git_dir(const struct cache *c, const struct mission *m, struct err *e)
 {
 	bool sha256 = str_of(m->order.state.commit).len > SHA1_HEX_LENGTH;
-	const char *config =
-		str_format(c->ws->arena, "%s%s", GIT_CONFIG, sha256 ? SHA256_CONFIG : "");
+	const char *config = str_format(c->ws->arena, "%s\tattributesFile = %s\n%s", GIT_CONFIG,
+					git_quoted(c->ws->arena, git_path(c, USER_ATTRIBUTES_COPY)),
+					sha256 ? SHA256_CONFIG : "");
 
 	return fs_mkdirs(git_path(c, "objects"), e) && fs_mkdirs(git_path(c, HAVES), e) &&
 	       keep_file(c, "config", str_of(config), e) &&
 	       keep_file(c, "HEAD", str_of("ref: refs/heads/none\n"), e) &&
 	       keep_file(c, "shallow", m->shallow, e) &&
 	       keep_file(c, "info/exclude", m->exclude, e) &&
-	       keep_file(c, "info/attributes", m->attributes, e);
+	       keep_file(c, "info/attributes", m->attributes, e) &&
+	       keep_file(c, USER_ATTRIBUTES_COPY, m->user_attributes, e);
 }
 
 bool cache_open(struct cache *c, const char *parent, const struct mission *m, struct err *e)

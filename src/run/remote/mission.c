@@ -56,6 +56,7 @@ static const struct member MEMBERS[] = {
 	{MEMBER_LIST, AT(settings)},
 	{MEMBER_FLAG, AT(nested)},
 	{MEMBER_BYTES, AT(attributes)},
+	{MEMBER_BYTES, AT(user_attributes)},
 };
 
 static const struct layout LAYOUT = {MEMBERS, COUNT_OF(MEMBERS)};
@@ -81,15 +82,24 @@ static bool read_git_file(const struct repo *repo, const char *name, struct str 
 				GIT_FILE_MAX_BYTES, text, e);
 }
 
+static bool read_user_file(const struct repo *repo, const char *key, const char *name,
+			   struct str *text, struct err *e)
+{
+	const char *path;
+
+	*text = str_of("");
+	return git_user_file(repo, key, name, &path, e) &&
+	       (!fs_is_file(path) || fs_read(repo->arena, path, GIT_FILE_MAX_BYTES, text, e));
+}
+
 /* Or what git ignores here would land from there. Of two rules, the later wins. */
 static bool read_ignores(const struct repo *repo, struct str *rules, struct err *e)
 {
-	struct str users = str_of("");
+	struct str users;
 	struct str local;
-	const char *path;
 
-	if (!git_user_ignores(repo, &path, e) || !read_git_file(repo, "info/exclude", &local, e) ||
-	    (fs_is_file(path) && !fs_read(repo->arena, path, GIT_FILE_MAX_BYTES, &users, e)))
+	if (!read_user_file(repo, "core.excludesFile", "ignore", &users, e) ||
+	    !read_git_file(repo, "info/exclude", &local, e))
 		return false;
 	*rules = str_of(str_format(repo->arena, "%s\n%s", users.ptr, str_or(local.ptr, "")));
 	return true;
@@ -112,6 +122,7 @@ bool mission_complete(const struct runner *runner, struct mission *m, struct err
 	m->trunk = *m->order.state.trunk;
 	if (!read_git_file(repo, "shallow", &m->shallow, e) ||
 	    !read_git_file(repo, "info/attributes", &m->attributes, e) ||
+	    !read_user_file(repo, "core.attributesFile", "attributes", &m->user_attributes, e) ||
 	    !read_ignores(repo, &m->exclude, e) || !git_tags(repo, &m->tags, e))
 		return false;
 	m->repository = repository_id(a, repo, m);

@@ -10,7 +10,7 @@ struct mission {
 	struct branch trunk;
 	const char *repository; /* names its cache on the node */
 	const char *tags;	/* see git_tags */
-	struct str shallow, exclude, attributes;
+	struct str shallow, exclude, attributes, user_attributes;
 	strv settings; /* keys and values in turn */
 	bool nested;   /* it is for an agent, who must not learn what the sandbox hides */
 };
