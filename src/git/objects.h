@@ -51,8 +51,8 @@ bool git_history_adds(const struct repo *repo, const char *const *revisions, con
 /* Whether any changed line matches. One call with several patterns can spare one for each. */
 bool git_diff_mentions(const struct repo *repo, const char *from, const char *to,
 		       const char *pattern, bool *mentions, struct err *e);
-/* Matches the markers that git_merge writes. */
-#define GIT_CONFLICT_MARKER "^(<{7,}|>{7,}) [0-9a-f]{40}"
+/* The markers that git_merge writes. An attribute can shorten them, but a short > is a quote. */
+#define GIT_CONFLICT_MARKER "^(<{2,}|>{7,}) [0-9a-f]{40}"
 
 enum {
 	GIT_MODE_LINK = 0120000

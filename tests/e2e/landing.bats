@@ -133,13 +133,15 @@ assert_waits() {
 
 @test "conflict markers never land, even when the check passes" {
 	new_workspace
-	script_agent lazy <<<'grep -q "<<<" answer.txt || echo 42 >answer.txt'
+	commit_file .gitattributes 'short.txt conflict-marker-size=3'
+	script_agent lazy <<<'grep -q "<<<" answer.txt || echo 42 | tee short.txt >answer.txt'
 	run -0 dacli work "Fix the answer" --verify true --no-land
 	commit_file answer.txt 43
+	commit_file short.txt 43
 
 	follow_next 1
 
-	assert_contains "$output" "after 3 turns, it leaves conflict markers in answer.txt"
+	assert_contains "$output" "after 3 turns, it leaves conflict markers in answer.txt, short.txt"
 	assert_equal "$(git show main:answer.txt)" 43
 }
 
