@@ -7,6 +7,7 @@
 #include "git/checkout_parts.h"
 #include "git/includes.h"
 #include "git/submodules.h"
+#include "git/untouched.h"
 
 /* core.fileMode=false often outlives the file system that needed it, and would drop a chmod. */
 static bool keeps_modes(const struct checkout *c)
@@ -89,19 +90,22 @@ bool checkout_withhold(const struct checkout *c, const file_change_list *changes
 }
 
 /* What was ignored when it was given stays out, whatever has become of .gitignore since. */
-static bool withhold_given(const struct checkout *c, struct snapshot *snapshot, struct err *e)
+static bool withhold_given(const struct checkout *c, const char *base, struct snapshot *snapshot,
+			   struct err *e)
 {
 	struct arena *a = c->repo->arena;
 	file_change_list withheld = {0};
 	file_change_list kept = {0};
 	strv unignored = {0};
+	strv untouched;
 	strv included;
 	strv ignored;
 	strv written;
 
 	if (!checkout_recall(c, NOTE_INCLUDED, &included, e) ||
 	    !checkout_recall(c, NOTE_IGNORED, &ignored, e) ||
-	    !checkout_recall(c, NOTE_SETUP_WROTE, &written, e))
+	    !checkout_recall(c, NOTE_SETUP_WROTE, &written, e) ||
+	    !untouched_find(c, base, &snapshot->changes, &untouched, e))
 		return false;
 	vec_each (change, &snapshot->changes) {
 		bool was_ignored =
@@ -109,7 +113,7 @@ static bool withhold_given(const struct checkout *c, struct snapshot *snapshot, 
 
 		if (was_ignored)
 			strv_push(a, &unignored, change->path);
-		if (was_ignored ||
+		if (was_ignored || strv_has_sorted(&untouched, change->path) ||
 		    (written.len && strv_has_sorted(&written, change_key(a, change))))
 			vec_push(a, &withheld, *change);
 		else
@@ -128,7 +132,7 @@ static bool withhold_given(const struct checkout *c, struct snapshot *snapshot, 
 bool checkout_snapshot(const struct checkout *c, const char *base, struct snapshot *snapshot,
 		       struct err *e)
 {
-	return store_files(c, base, snapshot, e) && withhold_given(c, snapshot, e);
+	return store_files(c, base, snapshot, e) && withhold_given(c, base, snapshot, e);
 }
 
 /* On a second name for the index, which git replaces and so leaves the first as it is. */

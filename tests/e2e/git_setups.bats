@@ -89,6 +89,22 @@ adopt_repo() {
 	prints "" git status --porcelain
 }
 
+@test "a file that was committed before its attributes is changed only if the agent changes it" {
+	new_workspace
+	printf 'a\r\n' | tee edited.bat rewritten.bat >$'"odd\n\\.bat'
+	printf 'a\r\nb\n' >mixed.bat
+	echo secret >plain.key
+	touch -d yesterday ./*.bat plain.key # or git calls them modified here too
+	commit_all "Add files as they are"
+	git config filter.upper.clean 'tr a-z A-Z'
+	commit_file .gitattributes '*.bat text eol=crlf' '*.key filter=upper'
+	script_agent fixer <<<'echo 42 >answer.txt; touch *.bat *.key; printf "b\r\n" >edited.bat
+		printf "a\r\n" >rewritten.bat'
+	run -0 fix
+	prints $'answer.txt\nedited.bat' git diff --name-only main~ main
+	prints b git show main:edited.bat
+}
+
 @test "GIT_CONFIG does not let an agent's copy of a filter run" {
 	new_workspace
 	git config filter.own.clean 'sh ./clean.sh'
