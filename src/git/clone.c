@@ -9,8 +9,8 @@ bool clone_files(struct arena *a, const char *url, const char *dir, const char *
 {
 	/* Where links are off, git would pass one off as a small file. */
 	const struct git_call download = {ARGV("-c", "core.symlinks=true", "-c",
-					       "core.autocrlf=false", "clone", "--quiet",
-					       "--depth=1", "--", url, dir)};
+					       "core.autocrlf=false", "-c", "core.eol=lf", "clone",
+					       "--quiet", "--depth=1", "--", url, dir)};
 	struct repo repo;
 
 	if (!repo_none(a, &repo, e) || !git_run(&repo, &download, NULL, e))

@@ -32,6 +32,7 @@ static strv push_args(struct arena *a, const branch_list *branches, const char *
 {
 	strv args = {0};
 
+	strv_extend(a, &args, ARGV("-c", "remote." PUSH_REMOTE ".mirror=false"));
 	/* Keeps git off the remote-tracking branch. It heeds the second only after the first. */
 	vec_each (branch, branches)
 		strv_extend(a, &args,
