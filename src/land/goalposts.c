@@ -52,6 +52,11 @@ static const char *const CI_AND_AGENT_SETTINGS[] = {
 	".github/instructions",
 	".github/agents",
 	".github/hooks",
+	".github/copilot",
+	".github/extensions",
+	".github/mcp.json",
+	".github/lsp.json",
+	".github/skills",
 	NULL,
 };
 
