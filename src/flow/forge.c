@@ -39,7 +39,7 @@ bool forge_admit(struct forge *forge, struct err *e)
 		return true;
 	forge->is_admitted =
 		outlet_open(&forge->gh, &link, forge->outlet.include_internal, &forge->outlet, e);
-	forge->forbids_squash =
+	forge->forbids_squash |=
 		json_is_false(json_object_get(forge->outlet.repository, "allow_squash_merge"));
 	return forge_done(forge, forge->is_admitted);
 }
@@ -121,9 +121,9 @@ const char *forge_failure_output(struct forge *forge, const struct pull *pull)
 bool forge_read_policy(struct forge *forge, struct err *e)
 {
 	if (!forge->knows_policy)
-		forge->knows_policy =
-			forge_done(forge, checks_required(&forge->gh, &forge->outlet.link,
-							  forge->trunk.name, &forge->required, e));
+		forge->knows_policy = forge_done(
+			forge, checks_required(&forge->gh, &forge->outlet.link, forge->trunk.name,
+					       &forge->required, &forge->forbids_squash, e));
 	return forge->knows_policy;
 }
 

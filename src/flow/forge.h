@@ -13,7 +13,7 @@ struct forge {
 	const char *remote_trunk; /* its commit there, as of forge_follow; NULL before */
 	required_list required;
 	bool knows_policy, is_admitted;
-	bool forbids_squash; /* as of forge_admit */
+	bool forbids_squash; /* as of forge_admit and forge_read_policy */
 	struct gh gh;
 	struct outlet outlet;
 };

@@ -31,8 +31,18 @@ static bool plan_lacks_rules(const struct gh *gh)
 	       str_after(js_get(gh->reply, "message"), "Upgrade to GitHub");
 }
 
+static bool bars_squash(const json_t *parameters)
+{
+	const json_t *methods = json_object_get(parameters, "allowed_merge_methods");
+
+	for (size_t i = 0; i < json_array_size(methods); i++)
+		if (str_equal(json_string_value(json_array_get(methods, i)), "squash"))
+			return false;
+	return json_array_size(methods);
+}
+
 bool checks_required(struct gh *gh, const struct link *link, const char *branch,
-		     required_list *required, struct err *e)
+		     required_list *required, bool *forbids_squash, struct err *e)
 {
 	struct arena *a = gh->ws->arena;
 	const json_t *described;
@@ -51,11 +61,14 @@ bool checks_required(struct gh *gh, const struct link *link, const char *branch,
 	if (!gh_list(gh, link_path(a, link, "rules/branches/%s", gh_escape(a, branch)), NULL,
 		     &rules, e))
 		return plan_lacks_rules(gh);
-	for (size_t i = 0; i < json_array_size(rules); i++)
-		require(a,
-			json_object_get(json_object_get(json_array_get(rules, i), "parameters"),
-					"required_status_checks"),
-			"integration_id", required);
+	for (size_t i = 0; i < json_array_size(rules); i++) {
+		const json_t *parameters = json_object_get(json_array_get(rules, i), "parameters");
+
+		require(a, json_object_get(parameters, "required_status_checks"), "integration_id",
+			required);
+		if (forbids_squash && bars_squash(parameters))
+			*forbids_squash = true;
+	}
 	return true;
 }
 

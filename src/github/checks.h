@@ -10,9 +10,12 @@ struct required_check {
 
 typedef VEC(struct required_check) required_list;
 
-/* Adds those of the branch's protection, and of the repository's and organisation's rulesets. */
+/*
+ * Adds those of the branch's protection, and of the repository's and organisation's rulesets. If
+ * one of those bars a squash, it also sets *forbids_squash, which may be NULL.
+ */
 bool checks_required(struct gh *gh, const struct link *link, const char *branch,
-		     required_list *required, struct err *e);
+		     required_list *required, bool *forbids_squash, struct err *e);
 /* Those that have not passed, each as "name (state)". */
 strv checks_unmet(struct arena *a, const struct pull *pull, const required_list *required);
 

@@ -39,7 +39,7 @@ bool train_judge(struct gh *gh, const struct train *train, const struct pull *pu
 
 	vec_each (name, &train->checks)
 		vec_push(a, &required, {*name});
-	if (!checks_required(gh, &train->link, train->target, &required, e) ||
+	if (!checks_required(gh, &train->link, train->target, &required, NULL, e) ||
 	    !count_reviews(gh, train, &approvals, &objections, e))
 		return false;
 

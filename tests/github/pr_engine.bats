@@ -22,7 +22,7 @@ listing_agent() {
 	dacli project show core --landing-mode local
 	script_agent fixer <<<'grep -q "It is one short" && echo 42 >answer.txt; dacli task done'
 	hub "add_issue(repo, 'Fix the answer', 'It is one short.\u202e\n## Acceptance\n- [ ] It is right')
-protect(repo, ruleset=['ci'])"
+protect(repo, ruleset=['ci']); repo.tables['rules']['methods'] = ['merge']"
 	exits 4 "" dacli work --issue 2
 	before=$(tree_digest)
 	exits 0 "> It is one short." dacli work --issue 1 --verify ./check.sh --dry-run

@@ -171,6 +171,11 @@ def merge_pull(repo, number, method="squash", message="Merged by hand"):
         repo.issues.get(int(issue), {}).update(state="closed", state_reason="completed")
 
 
+def merge_methods(repo):
+    """Those that its ruleset allows."""
+    return repo.tables["rules"].get("methods", ["merge", "squash", "rebase"])
+
+
 @route("PUT", r"{repo}/pulls/(\d+)/merge")
 def merge(request, number):
     found, fields = pull(request.repo, number), request.body
@@ -179,6 +184,8 @@ def merge(request, number):
     method, title = fields.get("merge_method", "merge"), fields.get("commit_title", found["title"])
     if method == "squash" and not request.repo.fields.get("allow_squash_merge", True):
         raise Reply(405, "Squash merges are not allowed on this repository.")
+    if method not in merge_methods(request.repo):
+        raise Reply(405, "Repository rule violations found")
     merge_pull(request.repo, number, method, f"{title}\n\n{fields.get('commit_message', '')}")
     return {"sha": found["merged"], "merged": True, "message": "Pull Request successfully merged"}
 
@@ -248,7 +255,9 @@ def describe_branch(request, name):
 @route("GET", "{repo}/rules/branches/(.+)")
 def branch_rules(request, name):
     rules = request.repo.tables["rules"]
-    return page(request, [{"type": "deletion", "ruleset_source_type": "Repository"}] + [
+    methods = {"type": "pull_request",
+               "parameters": {"allowed_merge_methods": merge_methods(request.repo)}}
+    return page(request, [{"type": "deletion", "ruleset_source_type": "Repository"}, methods] + [
         {"type": "required_status_checks", "ruleset_source_type": "Organization", "parameters": {
             "required_status_checks": [{"context": context, "integration_id": rules["app"]}]}}
         for context in rules.get("ruleset", ())])
