@@ -270,8 +270,8 @@ strv adapter_arguments(const struct adapter *adapter, enum grant grant, const ch
 		strv_extend(a, &arguments, ARGV(model_flag, model));
 	if (format >= 0)
 		strv_extend(a, &arguments, USAGE_FLAGS[format]);
-	if (unconfined)
-		strv_extend(a, &arguments, doc_list(d, "unconfined_args").items);
+	strv_extend(a, &arguments,
+		    doc_list(d, unconfined ? "unconfined_args" : "confined_args").items);
 	strv_extend(a, &arguments, adapter->limit_args.items);
 	if (adapter->mode != INVOKE_STDIN)
 		strv_extend(a, &arguments, ARGV(doc_get(d, "invoke_flag")));

@@ -52,7 +52,7 @@ static bool is_wordlike(const char *value)
 	       (!value[strspn(value, UPPER LOWER "_-")] || !value[strspn(value, DIGITS)]);
 }
 
-static void add_secret(struct secrets *s, const char *value)
+void credentials_add(struct secrets *s, const char *value)
 {
 	value = str_or(str_after(value, "Bearer "), str_or(str_after(value, "Basic "), value));
 	if (is_wordlike(value) || is_reference(value))
@@ -95,8 +95,8 @@ static void add_password(struct arena *a, struct secrets *s, const char *name, c
 	const char *password = str_dup(a, (struct str){colon + 1, (size_t)(at - colon - 1)});
 	if (is_wordlike(password) || strlen(password) < SECRET_MIN_BYTES)
 		secrets_add(s, (struct str){user, (size_t)(at - user) + 1});
-	add_secret(s, password);
-	add_secret(s, percent_decoded(a, password));
+	credentials_add(s, password);
+	credentials_add(s, percent_decoded(a, password));
 }
 
 /* Takes the value that starts at *text, quoted or up to the end of its line or list item. */
@@ -128,7 +128,7 @@ static void add_pairs(struct arena *a, struct secrets *s, const char *text)
 		const char *name = str_dup(a, word);
 		const char *value = take_value(a, &text);
 		if (names_secret(name, false))
-			add_secret(s, value);
+			credentials_add(s, value);
 		add_password(a, s, name, value);
 	}
 }
@@ -137,7 +137,7 @@ static void add_setting(struct arena *a, struct secrets *s, const char *name, co
 			bool secret)
 {
 	if (secret)
-		add_secret(s, value);
+		credentials_add(s, value);
 	if (ends_in(name, ARGV("headers")))
 		add_pairs(a, s, value);
 	add_password(a, s, name, value);

@@ -16,6 +16,7 @@
 #include "base/path.h"
 #include "run/credentials.h"
 #include "run/home.h"
+#include "run/provider_keys.h"
 #include "run/settings_filter.h"
 
 enum {
@@ -32,7 +33,10 @@ static bool copy_settings(const struct adapter *adapter, const char *home, struc
 			  struct err *e)
 {
 	strv files = adapter_map(adapter, "provider_settings");
+	strv variables = provider_key_names(adapter);
 
+	vec_each (name, &variables)
+		credentials_add(secrets, str_or(getenv(*name), ""));
 	for (size_t i = 0; i + 1 < files.len; i += 2) {
 		auto_arena struct arena scratch = {0};
 		const char *real = adapter_user_path(adapter, files.items[i]);

@@ -52,8 +52,9 @@ static void apply_overrides(const struct runtime_draft *draft, struct doc *d)
 		if (overrides[i].value)
 			doc_set(d, overrides[i].key, overrides[i].value);
 	/* They belong to the command line that was replaced. */
-	if (draft->args.len && doc_get(d, "mcp_args"))
-		doc_set(d, "mcp_args", "[]");
+	for (const char *const *key = ARGV("mcp_args", "confined_args"); *key; key++)
+		if (draft->args.len && doc_get(d, *key))
+			doc_set(d, *key, "[]");
 }
 
 static bool compose(struct arena *a, const struct actor *actor, const struct runtime_draft *draft,

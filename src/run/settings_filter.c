@@ -108,6 +108,66 @@ size_t toml_statement_length(struct str s)
 	return s.len;
 }
 
+static size_t bare_key_length(struct str s)
+{
+	size_t len = 0;
+
+	while (len < s.len && (isalnum((unsigned char)s.ptr[len]) || strchr("_-", s.ptr[len])))
+		len++;
+	return len;
+}
+
+/* Returns the statement's own key, which for a header names the table. */
+static const char *add_strings(struct arena *a, struct str rest, const char *table, strv *pairs)
+{
+	const char *key = table;
+	bool in_value = false;
+	strv outer = {0};
+
+	for (size_t len; rest.len; rest = str_slice(rest, len, rest.len)) {
+		char c = rest.ptr[0];
+		bool is_quoted = c == '"' || c == '\'';
+
+		len = is_quoted ? string_length(rest) : bare_key_length(rest);
+
+		struct str word = is_quoted && len > 1 ? str_slice(rest, 1, len - 1)
+						       : str_slice(rest, 0, len);
+		if (len && !in_value)
+			key = str_format(a, "%s%s%.*s", key, *key ? "." : "", STR_ARG(word));
+		else if (is_quoted)
+			strv_extend(a, pairs, ARGV(key, str_dup(a, word)));
+		else if (c == '{')
+			strv_push(a, &outer, key);
+		else if (c == '}' && outer.len)
+			outer.len--;
+		else if (c == ',' && outer.len)
+			key = outer.items[outer.len - 1];
+		while (c == '#' && len < rest.len && rest.ptr[len] != '\n')
+			len++;
+		if (c == '=' || c == '{' || (c == ',' && outer.len))
+			in_value = c == '=';
+		len += !len;
+	}
+	return key;
+}
+
+strv toml_strings(struct arena *a, struct str text)
+{
+	const char *table = "";
+	strv pairs = {0};
+
+	for (text = str_without_bom(text); text.len;) {
+		struct str statement = str_slice(text, 0, toml_statement_length(text));
+
+		text = str_slice(text, statement.len, text.len);
+		if (str_starts(str_trim(statement), "["))
+			table = add_strings(a, statement, "", &pairs);
+		else
+			add_strings(a, statement, table, &pairs);
+	}
+	return pairs;
+}
+
 /* The first part of the key of `a.b = 1`, `[a.b]` or, in a .env file, `export a=1`. */
 static const char *first_key(struct arena *a, struct str statement)
 {
@@ -116,11 +176,8 @@ static const char *first_key(struct arena *a, struct str statement)
 	while (start < statement.len && strchr("[\"' \t", statement.ptr[start]))
 		start++;
 
-	size_t end = start;
-	while (end < statement.len &&
-	       (isalnum((unsigned char)statement.ptr[end]) || strchr("_-", statement.ptr[end])))
-		end++;
-	return str_dup(a, str_slice(statement, start, end));
+	statement = str_slice(statement, start, statement.len);
+	return str_dup(a, str_slice(statement, 0, bare_key_length(statement)));
 }
 
 /* Statements are copied or dropped whole, so no value is ever interpreted. */

@@ -12,6 +12,7 @@
 #include "run/credentials.h"
 #include "run/home.h"
 #include "run/hooks.h"
+#include "run/provider_keys.h"
 #include "run/toolchains.h"
 #include "run/verb.h"
 #include "sandbox/backend.h"
@@ -54,6 +55,7 @@ bool station_plan(const struct runner *runner, const struct order *order, struct
 	adapter_extend_plan(&launch->adapter, launch->model, plan);
 	set_environment(order, slot->gate, plan);
 	adapter_name_variables(plan);
+	provider_keys_pass(&launch->adapter, plan);
 	return hooks_hide(runner, order, plan, e) &&
 	       home_furnish(&launch->adapter, slot->home, plan, e) &&
 	       adapter_pass_prompt(&launch->adapter, order->prompt, slot->gate, plan, e) &&

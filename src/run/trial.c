@@ -10,6 +10,7 @@
 #include "run/credentials.h"
 #include "run/home.h"
 #include "run/login.h"
+#include "run/provider_keys.h"
 #include "run/toolchains.h"
 #include "sandbox/sandbox.h"
 #include "sandbox/system.h"
@@ -62,6 +63,8 @@ static bool make_plan(const struct workspace *ws, const struct launch *launch,
 	strv_extend(a, &plan->argv, trial->arguments.items);
 	adapter_extend_plan(adapter, launch->model, plan);
 	adapter_name_variables(plan);
+	if (trial->prompt)
+		provider_keys_pass(adapter, plan);
 	/* Codex starts only in what looks like a repository. */
 	return fs_write(path_join(a, plan->cwd, ".git/HEAD"), str_of("ref: refs/heads/main\n"),
 			0666, e) &&

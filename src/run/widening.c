@@ -21,10 +21,10 @@ static const char *const LABELS[] = {"id",	   "kind",	   "name",	  "created",
 				     "origin",	   "derived_from", "tainted",	  NULL};
 /* Each may end up on the command line. */
 static const char *const ARGUMENT_KEYS[] = {
-	"global_args", "invoke_args", "sandbox_ro_args",    "unconfined_args",
-	"invoke_flag", "model_flag",  "token_limit_flag",   "version_flag",
-	"resume_args", "mcp_args",    "slash_command_flag", "slash_command_list",
-	NULL};
+	"global_args",	      "invoke_args", "sandbox_ro_args", "unconfined_args",
+	"confined_args",      "invoke_flag", "model_flag",	"token_limit_flag",
+	"version_flag",	      "resume_args", "mcp_args",	"slash_command_flag",
+	"slash_command_list", NULL};
 /* These act only inside the sandbox, or are examined below. Any other key needs consent. */
 static const char *const CONFINED_KEYS[] = {"binary",
 					    "harness",

@@ -57,6 +57,16 @@ TEST(toml_values_never_become_structure)
 	assert_text(filtered("c.toml", "text = \"never closed\\"), "");
 }
 
+TEST(toml_strings_have_whole_keys)
+{
+	strv pairs = toml_strings(
+		a, str_of("a = 'b' # c = 'd'\np.x = {n = 1, h = {\"X-K\" = \"V\"}, k = 'W'}\n"
+			  "[ p.\"y z\" ] # [q]\nl = [1, 'e']\nk = \"{,=}\"\nm = \""));
+
+	assert_text(str_join(a, pairs.items, "|"),
+		    "a|b|p.x.h.X-K|V|p.x.k|W|p.y z.l|e|p.y z.k|{,=}|p.y z.m|\"");
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -65,6 +75,7 @@ int main(void)
 		cmocka_unit_test(json_may_have_comments_and_trailing_commas),
 		cmocka_unit_test(dotenv_keeps_named_variables),
 		cmocka_unit_test(toml_keeps_named_keys_and_tables),
+		cmocka_unit_test(toml_strings_have_whole_keys),
 		cmocka_unit_test(toml_values_never_become_structure),
 	};
 

@@ -55,6 +55,7 @@ parallel_runs_refresh_once() {
 	trades_were 1
 	assert_equal "$(dacli runs list --json | jq -c 'map(.outcome)')" '["ok","ok","ok"]'
 	assert_equal "$(find ~ | sort)" "$before"
+	assert_lacks "$(<"$MODEL/log")" /mcp # the services connected to the account
 	run -0 "${OWN_CALL[@]}" </dev/null
 	trades_were 1
 }
