@@ -22,9 +22,9 @@ void decode_progress(struct stream *s)
 {
 	if (s->retries)
 		s->tool[0] = '\0';
-	s->finished = s->failed = false;
+	s->finished = s->failed = s->has_recourse = false;
 	s->failure = FAILURE_NONE;
-	s->retry_after_s = s->retries = 0;
+	s->retry_after_s = s->retries = s->retries_alike = 0;
 }
 
 void decode_text(struct stream *s, const char *text, struct buf *readable)
@@ -121,9 +121,15 @@ static void note_failure(struct stream *s, long long status, const char *error)
 
 void decode_retry(struct stream *s, long long status, const char *error, struct buf *readable)
 {
+	enum provider_failure earlier = s->failure;
+
 	error = str_or(error, "error");
 	note_failure(s, status, error);
+	if (s->failure != earlier)
+		s->retries_alike = 0;
+	s->retries_ever++;
 	s->retries += s->retries < INT_MAX;
+	s->retries_alike += s->retries_alike < INT_MAX;
 	KEEP(s->message, error);
 	snprintf(s->tool, sizeof(s->tool), "retrying: %s", error);
 	decode_show(readable, "[retrying] ", error);

@@ -1,4 +1,6 @@
 /* Codex's `exec --json`. */
+#include <ctype.h>
+
 #include "run/decoder.h"
 
 /* The counts are a thread's totals, earlier runs included. Only their growth is added. */
@@ -37,6 +39,8 @@ static void on_item_completed(struct stream *s, const json_t *event, struct buf 
 		decode_text(s, js_get(item, "text"), readable);
 	else
 		decode_progress(s);
+	if (str_after(js_get(item, "message"), "Falling back from WebSockets"))
+		decode_progress(s);
 }
 
 static void on_turn_started(struct stream *s, UNUSED const json_t *event,
@@ -56,18 +60,29 @@ static void on_turn_failed(struct stream *s, const json_t *event, struct buf *re
 	decode_failure(s, 0, js_get(json_object_get(event, "error"), "message"), readable);
 }
 
+/*
+ * Behind a proxy that bars WebSockets, every run begins with "Reconnecting... 2/5" and so on, and
+ * then works over HTTPS. Only the retries that it does not count go on for ever.
+ */
 static void on_error(struct stream *s, const json_t *event, struct buf *readable)
 {
+	const char *attempt = str_after(js_get(event, "message"), "Reconnecting... ");
+
 	decode_retry(s, 0, js_get(event, "message"), readable);
+	s->has_recourse = attempt && isdigit((unsigned char)*attempt);
 }
 
 static void on_rollout_record(struct stream *s, const json_t *record)
 {
 	const json_t *payload = json_object_get(record, "payload");
+	long long before = s->output_tokens;
 
 	if (str_equal(js_get(record, "type"), "token_usage_record"))
 		count(s, js_get(payload, "thread_id"),
 		      json_object_get(payload, "thread_token_usage"));
+	/* A response that only looks in on a running command prints no event. */
+	if (s->output_tokens > before && !s->finished)
+		decode_progress(s);
 }
 
 const struct decoder CODEX_DECODER = {

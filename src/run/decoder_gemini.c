@@ -54,6 +54,9 @@ static void on_result(struct stream *s, const json_t *event, struct buf *readabl
 /* Its retries are announced nowhere else. What its tools print never reaches stderr. */
 static void on_diagnostic(struct stream *s, const char *line)
 {
+	/* A subagent's answers print no event, but the next request counts from 1 again. */
+	if (!s->finished && str_after(line, "Attempt 1 failed"))
+		decode_progress(s);
 	if (!s->finished && str_after(line, "Attempt ") && strstr(line, " failed"))
 		decode_retry(s, 0, line, NULL);
 	if (!s->finished && str_after(line, "Please set an Auth method"))

@@ -60,13 +60,16 @@ static void on_error(struct stream *s, const json_t *event, struct buf *readable
 		s->retry_after_s = seconds;
 }
 
-/* Its retries show only under --print-logs, and with the provider's words but no status. */
+/*
+ * Its retries show only under --print-logs, and with the provider's words but no status. A
+ * subagent's are left out, because no event would show that it has recovered.
+ */
 static void on_diagnostic(struct stream *s, const char *line)
 {
 	const char *error = str_after(strstr(line, " error.error="), " error.error=");
 
 	if (!s->finished && error && strstr(line, "message=\"stream error\"") &&
-	    failure_pauses(failure_classify(0, error)))
+	    !strstr(line, " mode=subagent ") && failure_pauses(failure_classify(0, error)))
 		decode_retry(s, 0, error, NULL);
 }
 

@@ -25,7 +25,7 @@ static const char *const PHRASES[FAILURE_UNKNOWN][16] = {
 				     "unknown model", "invalid model"},
 	[FAILURE_AUTHENTICATION] = {"authenticat", "unauthorized", "api key", "api_key",
 				    "not logged in", "/login", "refresh token", "token has expired",
-				    "ProviderAuthError"},
+				    "ProviderAuthError", "Missing environment variable"},
 	[FAILURE_QUOTA_EXHAUSTED] = {"usage limit", "hit your limit", "insufficient_quota",
 				     "quota exceeded", "quota exhausted", "current quota",
 				     "daily quota", "credit balance", "billing_error",
@@ -41,7 +41,8 @@ static const char *const PHRASES[FAILURE_UNKNOWN][16] = {
 /* A test's name or a build's error has these too. */
 static const char *const EVERYDAY[] = {
 	"authenticat", "/login",     "api_key",	       "rate_limit", "server_error",
-	"unavailable", "connection", "cannot connect", "timed out",  NULL};
+	"unavailable", "connection", "cannot connect", "timed out",  "Missing environment variable",
+	NULL};
 
 static bool mentions(const char *text, enum provider_failure failure, bool from_provider)
 {
@@ -154,9 +155,9 @@ static int wait_for_named_time(const char *text)
 /* Sums "1m30s" or "4 days, 3 hours". A first number with no unit is in seconds. */
 int failure_retry_after(const char *text)
 {
-	const char *first =
-		number_after(str_or(text, ""), ARGV("retry-after", "retry_after", "retry after",
-						    "retry in", "try again in", "reset after"));
+	const char *first = number_after(
+		str_or(text, ""), ARGV("retry-after", "retry_after", "retry after", "retry in",
+				       "try again in", "reset after", "retrying after"));
 	double wait = first ? 0 : wait_for_named_time(str_or(text, ""));
 
 	for (const char *at = first; at && isdigit((unsigned char)*at);) {

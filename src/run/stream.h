@@ -22,6 +22,9 @@ struct stream {
 	enum provider_failure failure;
 	int retry_after_s; /* as the provider announced it, or 0 */
 	int retries;	   /* since the last progress */
+	int retries_alike; /* the last of those that were for this failure */
+	unsigned retries_ever;
+	bool has_recourse; /* the CLI will try another way after these retries, or give up */
 
 	char session_id[128];
 	char tool[160]; /* the one in use, with a hint of what it does */

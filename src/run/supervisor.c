@@ -4,8 +4,10 @@
 #include "base/fs.h"
 #include "base/text.h"
 #include "run/control.h"
+#include "run/cooldown.h"
 #include "run/denials.h"
 #include "run/notices.h"
+#include "run/provider_keys.h"
 #include "run/pulse.h"
 #include "run/record.h"
 #include "run/remote/relay.h"
@@ -79,10 +81,15 @@ static const char *provider_reason(struct arena *a, const struct adapter *adapte
 		[FAILURE_UNKNOWN] = "reported an error",
 	};
 	const char *login = adapter_get(adapter, "login_command");
+	strv variables = provider_key_names(adapter);
 	struct buf reason = {a};
 
 	buf_printf(&reason, "%s%s%s", TROUBLES[failure], *said ? ": " : "", said);
-	if (failure == FAILURE_AUTHENTICATION && login)
+	if (failure == FAILURE_AUTHENTICATION && variables.len)
+		buf_printf(&reason,
+			   "; its provider's key comes from %s, so export that and try again",
+			   strv_summary(a, &variables));
+	else if (failure == FAILURE_AUTHENTICATION && login)
 		buf_printf(&reason, "; log in with `%s`, then try again", login);
 	else if (failure == FAILURE_AUTHENTICATION && adapter_login_path(adapter))
 		buf_printf(&reason, "; log in with its own CLI, then try again");
@@ -106,6 +113,8 @@ static const char *reason_for(struct arena *a, const struct supervisor *s,
 	const char *said =
 		stream->failed || stream->retries ? stream->message : s->transcript.last_line;
 
+	if (result->stop == STOP_PROVIDER)
+		said = str_or(s->watchdog.said, said);
 	said = text_excerpt(a, str_of(said), REASON_COLUMNS);
 	if (result->failure == FAILURE_POLICY_REFUSAL && !stream->failure &&
 	    exit->code == ERR_REFUSED)
@@ -181,6 +190,11 @@ static void settle(struct arena *a, const struct supervisor *s, struct run_resul
 		result->stream.retry_after_s = failure_retry_after(s->transcript.last_line);
 	if (result->stop == STOP_PROVIDER)
 		result->failure = s->watchdog.failure;
+	/* It was sleeping until its next retry, or that one got no answer. */
+	if (exit->ending == ENDED_BY_SILENCE && failure_pauses(stream->failure)) {
+		result->stop = STOP_PROVIDER;
+		result->failure = stream->failure;
+	}
 	result->reason = reason_for(a, s, result);
 }
 

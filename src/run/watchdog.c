@@ -77,25 +77,30 @@ static void count_tokens(struct watchdog *w)
 		stop_for_tokens(w, w->empty.limit, w->empty.run);
 }
 
-/* The vendor's own retries keep the conversation, so they get a chance where waiting can help. */
-static int64_t provider_deadline(const struct watchdog *w)
+/*
+ * The vendor's own retries keep the conversation, so they get a chance where waiting can help.
+ * Silence after a retry may be a long answer on its way, so it takes another failure to end them.
+ */
+static int64_t provider_deadline(const struct watchdog *w, bool just_failed)
 {
 	const struct stream *stream = w->stream;
+	int64_t patience_end = w->failing_since + w->patience_ms;
+	bool is_hopeless = stream->retries_alike >= HOPELESS_RETRIES;
 
 	if (failure_pauses(stream->failure) && stream->retry_after_s * 1000LL > w->patience_ms)
 		return 0;
-	switch (stream->failure) {
-	case FAILURE_NONE:
-	case FAILURE_UNKNOWN:
-	case FAILURE_PERMANENT_INPUT: /* it gives up, or takes minutes to shorten the conversation
-				       */
+	if (!w->failing_since)
 		return INT64_MAX;
-	case FAILURE_RATE_LIMIT:
-	case FAILURE_UNAVAILABLE:
-		return w->failing_since + w->patience_ms;
-	default:
-		return stream->retries >= HOPELESS_RETRIES ? 0 : w->failing_since + w->patience_ms;
-	}
+	/* With no time named, a CLI may sleep until the quota is renewed. */
+	if (stream->failure == FAILURE_QUOTA_EXHAUSTED && !stream->retry_after_s)
+		return is_hopeless ? 0 : patience_end;
+	if (failure_pauses(stream->failure))
+		return just_failed && clock_steady_ms() >= patience_end ? 0 : INT64_MAX;
+	/* After any other, it gives up, or takes minutes to shorten the conversation. */
+	return is_hopeless && (stream->failure == FAILURE_AUTHENTICATION ||
+			       stream->failure == FAILURE_POLICY_REFUSAL)
+		       ? 0
+		       : INT64_MAX;
 }
 
 static void track(int64_t *since, bool holds, int64_t now)
@@ -109,15 +114,20 @@ static void track(int64_t *since, bool holds, int64_t now)
 int64_t watchdog_check(struct watchdog *w)
 {
 	int64_t now = clock_steady_ms();
+	bool just_failed = w->stream->retries_ever != w->retries_seen;
 
+	w->retries_seen = w->stream->retries_ever;
+	if (just_failed && w->stream->retries == 1)
+		w->failing_since = 0;
 	count_tokens(w);
 	track(&w->finished_at, w->stream->finished, now);
-	track(&w->failing_since, w->stream->failure, now);
+	track(&w->failing_since, w->stream->failure && !w->stream->has_recourse, now);
 	if (w->finished_at)
 		return w->finished_at + w->grace_ms;
 
-	int64_t deadline = provider_deadline(w);
-	if (now >= deadline) {
+	int64_t deadline = provider_deadline(w, just_failed);
+	if (now >= deadline && !w->said) {
+		w->said = str_dup(w->request->runner->ws->arena, str_of(w->stream->message));
 		w->failure = w->stream->failure;
 		supervisor_stop(w->supervisor, STOP_PROVIDER, NULL);
 	}

@@ -14,8 +14,10 @@ struct watchdog {
 	struct ledger ledger;
 	struct balance empty; /* the account that ran out, if one has */
 	long long charged;
-	enum provider_failure
-		failure; /* that the run was stopped for; a dying CLI may report another */
+	/* What the run was stopped for. A dying CLI may report something else. */
+	enum provider_failure failure;
+	const char *said;
+	unsigned retries_seen;
 	int64_t grace_ms, patience_ms;
 	int64_t finished_at, failing_since; /* by clock_steady_ms; 0 while it is not so */
 };

@@ -35,8 +35,11 @@ is_classed() {
 		model refuse "$1" "As scripted"
 	fi
 
+	[[ -z ${COUNTS_RETRIES-} ]] || cell "when its own retries run out"
+
 	run -1 dacli spawn --task 1 --timeout 60
 
+	assert_lacks "$output" cancelled # which is what Gemini CLI says as it is ended
 	assert_equal "$(run_field outcome)" failed
 	assert_equal "$(sed -n 's/^kind: //p' ".dacli/runs/$(last_run)/provider-outcome.txt")" "$2"
 }
@@ -161,11 +164,13 @@ is_classed() {
 
 @test "No sandbox: with \`--cooperative\`, a change still lands" {
 	no_sandbox
+	[[ -z ${GUARDS_PATHS-} ]] || model create "$BATS_TEST_TMPDIR/outside.txt" "Hello."
 	model shell 'echo 42 >answer.txt && dacli task done'
 
 	run -0 dacli work "Fix the answer" --verify ./check.sh --accept "It is right" --cooperative
 
 	assert_equal "$(git show main:answer.txt)" 42
+	[[ ! -e $BATS_TEST_TMPDIR/outside.txt ]]
 }
 
 @test "Token limit: \`--max-tokens\` ends the run while it is still working" {

@@ -39,7 +39,7 @@ spent_and_spare() {
 
 @test "a 401 that a refreshed login cures is no failure, nor a 400 that a shorter prompt does" {
 	event_agent refreshing <<-EOF
-		retry 401 authentication_failed; sleep 0.1; spend m1 5
+		retry 500 server_error; retry 401 authentication_failed; sleep 0.1; spend m1 5
 		retry 400 invalid_request; retry 400 invalid_request; sleep 0.1; spend m2 5; result 10
 	EOF
 
@@ -80,13 +80,29 @@ spent_and_spare() {
 @test "an outage gets a bounded number of bounded attempts, and leaves the task open" {
 	dacli config provider_patience 1
 	dacli config provider_attempts 2
-	event_agent down <<<'retry 500 server_error; sleep 600'
+	event_agent down <<<'while :; do retry 500 server_error; sleep 0.1; done'
 
 	run -1 dacli work --task 1 --verify ./check.sh
 
 	assert_contains "$output" "runtime down has failed 2 times"
 	assert_equal "$(each_run .outcome) $(task_field 1 status)" "failed failed open"
 	assert_equal "$(record_field provider-outcome.txt kind) $(record_field provider-outcome.txt reset_after)" "unavailable 2s"
+}
+
+@test "silence after a retry may be an answer, so only the idle limit ends it" {
+	dacli config provider_patience 1
+	dacli config provider_attempts 1
+	event_agent slow <<-EOF
+		retry 429 "Quota exceeded. Retrying after 900ms"; retry 429 "Quota exceeded. Retrying after 900ms"
+		sleep 1.2; result 5
+	EOF
+	event_agent asleep <<<'retry 500 server_error; sleep 600'
+
+	run -0 dacli spawn --task 1 --runtime slow
+	dacli config idle_timeout 1
+	run -1 dacli spawn --task 1 --runtime asleep
+
+	assert_equal "$(each_run .outcome) $(record_field provider-outcome.txt kind)" "ok failed unavailable"
 }
 
 @test "Ctrl-C ends a back-off" {

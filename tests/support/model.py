@@ -187,6 +187,10 @@ class Exchange(BaseHTTPRequestHandler):
         events = events_for(self.server.vendor, self.server.answered, action, arguments)
         self.reply(200, "text/event-stream", "".join(f"{event}\n\n" for event in events))
 
+    def do_GET(self):
+        self.protocol_version = "HTTP/1.1"  # a WebSocket client reads no other
+        self.send_error(403 if self.headers["Upgrade"] else 404)
+
     def do_POST(self):
         body = self.rfile.read(int(self.headers["Content-Length"]))
         for pattern, events_for in ENDPOINTS.items():

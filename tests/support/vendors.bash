@@ -47,6 +47,8 @@ edit_json() {
 #   SKILLS                where skills go, under HOME
 #   MODEL_PREFIX          what --model needs before a model's name
 #   RETRIES_LACK_STATUS   set if it does not say which HTTP status it is retrying
+#   COUNTS_RETRIES        set if dacli leaves its retries to run out
+#   GUARDS_PATHS          set if, with no sandbox, its file tools stay inside the checkout
 use_vendor() {
 	common_setup
 	add_vendor "$1"

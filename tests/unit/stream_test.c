@@ -4,6 +4,7 @@
 #include <time.h>
 
 #include "base/fs.h"
+#include "run/decoder.h"
 #include "run/transcript.h"
 
 #include "fixture.h"
@@ -242,6 +243,24 @@ TEST(claude_announces_waits_in_its_events)
 	assert_in_range(stream.retry_after_s, 9990, 10000);
 }
 
+TEST(codex_has_recourse_while_it_counts_its_retries)
+{
+	static const char RETRY[] = "{\"type\":\"error\",\"message\":\"Reconnecting... %s\"}";
+	json_auto_t *response = js_parse_object(
+		str_of("{\"type\":\"token_usage_record\",\"payload\":{\"thread_token_usage\":"
+		       "{\"output_tokens\":9}}}"));
+
+	decode_as("codex-jsonl", str_of(str_format(a, RETRY, "5/5 (unexpected status 403)")));
+	assert_true(stream.has_recourse);
+	feed("{\"type\":\"item.completed\",\"item\":{\"type\":\"error\","
+	     "\"message\":\"Falling back from WebSockets to HTTPS transport.\"}}");
+	assert_int_equal(stream.failure, FAILURE_NONE);
+	feed(str_format(a, RETRY, "waiting for network (Connection failed)"));
+	assert_true(stream.failure && !stream.has_recourse);
+	stream.decoder->usage_record(&stream, response);
+	assert_int_equal(stream.failure, FAILURE_NONE);
+}
+
 TEST(opencode_goes_on_after_a_tool_or_an_overflow)
 {
 	static const char STOP[] = "{\"type\":\"step_finish\",\"part\":{\"reason\":\"stop\"}}";
@@ -299,6 +318,14 @@ TEST(each_diagnostic_is_read_once_and_whole)
 
 	assert_int_equal(
 		after_stderr("gemini-stream-json", "Attempt 1 failed\nhint: wait\n").retries, 1);
+	assert_int_equal(
+		after_stderr("gemini-stream-json", "Attempt 2 failed\nAttempt 1 failed\n").retries,
+		1);
+	assert_int_equal(
+		after_stderr("opencode-json",
+			     "message=\"stream error\" mode=subagent error.error=\"Overloaded\"\n")
+			.retries,
+		0);
 	assert_int_equal(after_stderr("opencode-json", long_line).failure, FAILURE_UNAVAILABLE);
 }
 
@@ -320,6 +347,7 @@ int main(void)
 		cmocka_unit_test(a_failing_test_is_no_provider_failure),
 		cmocka_unit_test(announced_waits_are_read),
 		cmocka_unit_test(claude_announces_waits_in_its_events),
+		cmocka_unit_test(codex_has_recourse_while_it_counts_its_retries),
 		cmocka_unit_test(opencode_goes_on_after_a_tool_or_an_overflow),
 		cmocka_unit_test(copilot_has_recovered_at_the_first_fragment),
 		cmocka_unit_test(absurd_counts_are_clamped),

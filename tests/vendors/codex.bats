@@ -19,3 +19,28 @@ teardown() {
 
 	assert_equal "$(git show main:answer.txt)" 42
 }
+
+@test "Codex gets the variable that its provider's env_key names, and no other provider's" {
+	printf '%s\n' 'env_key = "LAB_PASS"' 'env_http_headers = {X-Team = "TEAM"}' \
+		'[model_providers.other]' 'name = "other"' 'env_key = "OTHER_KEY"' >>~/.codex/config.toml
+	init_with_task
+	model shell 'echo "Other: ${OTHER_KEY-none}" $LAB_PASS $TEAM'
+
+	run -1 dacli spawn --task 1
+	assert_contains "$output" "comes from LAB_PASS, so export that"
+	run -0 env TEAM=pagers LAB_PASS=made-up-key-1234 OTHER_KEY=made-up-key-5678 dacli spawn --task 1
+
+	assert_equal "$(request 1 | jq -r .key)" "Bearer made-up-key-1234"
+	assert_contains "$(request 2)" "Other: none made-up-key-1234 pagers"
+	run -1 grep -r made-up-key-1234 .dacli/runs
+}
+
+@test "Codex goes on over HTTPS where WebSockets are forbidden" {
+	printf '%s\n' 'supports_websockets = true' >>~/.codex/config.toml
+	sed -i 's/^stream_max_retries.*/stream_max_retries = 3/' ~/.codex/config.toml
+	init_with_task
+
+	run -0 dacli spawn --task 1
+
+	assert_contains "$(transcript)" "3/3 (unexpected status 403"
+}

@@ -84,9 +84,6 @@ class Exchange(model.Exchange):
     def read_body(self):
         return self.rfile.read(int(self.headers["Content-Length"]))
 
-    def do_GET(self):
-        self.send_error(404)
-
     def do_POST(self):
         if self.path.endswith("/oauth/token"):
             tokens = self.server.trade(json.loads(self.read_body())["refresh_token"])

@@ -1,6 +1,7 @@
 # shellcheck disable=SC2034 # the contract reads these
 SKILLS=.agents/skills
 MODEL_PREFIX=
+COUNTS_RETRIES=true
 
 configure() {
 	mkdir ~/.codex
@@ -11,6 +12,8 @@ configure() {
 		name = "scripted"
 		base_url = "$MODEL_URL/v1"
 		wire_api = "responses"
+		request_max_retries = 0
+		stream_max_retries = 1
 	EOF
 }
 

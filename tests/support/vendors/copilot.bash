@@ -1,5 +1,6 @@
 # shellcheck disable=SC2034 # the contract reads these
 WRITE_TOOL=create
+GUARDS_PATHS=true
 SKILLS=.copilot/skills
 MODEL_PREFIX=scripted/
 

@@ -1,5 +1,6 @@
 # shellcheck disable=SC2034 # the contract reads these
 WRITE_TOOL=write_file
+GUARDS_PATHS=true
 SKILLS=.gemini/skills
 MODEL_PREFIX=
 

@@ -1,5 +1,6 @@
 # shellcheck disable=SC2034 # the contract reads these
 WRITE_TOOL="write"
+GUARDS_PATHS=true
 SKILLS=.config/opencode/skills
 MODEL_PREFIX=scripted/
 RETRIES_LACK_STATUS=true
