@@ -19,8 +19,13 @@ static const char *const PREFIX_PARTS[] = {
 static const struct {
 	const char *name, *fallback;
 } LOCATED[] = {
-	{"JAVA_HOME"},	   {"GOROOT"},	     {"RUSTUP_HOME", ".rustup"},
-	{"SSL_CERT_FILE"}, {"SSL_CERT_DIR"}, {"NODE_EXTRA_CA_CERTS"},
+	{"JAVA_HOME"},
+	{"GOROOT"},
+	{"RUSTUP_HOME", ".rustup"},
+	{"SSL_CERT_FILE"},
+	{"SSL_CERT_DIR"},
+	{"NODE_EXTRA_CA_CERTS"},
+	{"CODEX_CA_CERTIFICATE"},
 };
 
 bool plan_keeps_private(const struct launch_plan *plan, const char *dir)

@@ -44,3 +44,17 @@ teardown() {
 
 	assert_contains "$(transcript)" "3/3 (unexpected status 403"
 }
+
+@test "Codex keeps the user's limit on AGENTS.md, and certificate authority" {
+	seq -f 'Rule %05g.' 5000 >AGENTS.md
+	commit_all "Add the rules"
+	sed -i '1i project_doc_max_bytes = 100000' ~/.codex/config.toml
+	openssl req -x509 -newkey ed25519 -nodes -subj /CN=lab -keyout /dev/null -out ~/lab.pem
+	init_with_task
+	model shell 'cat "$CODEX_CA_CERTIFICATE"'
+
+	run -0 env CODEX_CA_CERTIFICATE="$HOME/lab.pem" dacli spawn --task 1
+
+	assert_contains "$(request 1)" "Rule 05000."
+	assert_contains "$(request 2)" "BEGIN CERTIFICATE"
+}
