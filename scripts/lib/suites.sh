@@ -16,9 +16,11 @@ suite_unit() {
 	[[ $tested == build ]] || tap "unit, on $tested" unit_tests "$tested"
 }
 
-# Looking for leaks takes a third of a short command's time, so that is left to the other sanitized suites.
+# Looking for leaks, recording who allocated, and guarding the globals would each add a large part to a
+# short command's time. They are left to the other sanitized suites.
 suite_e2e() {
-	tap "end-to-end, on $tested" "${as_user[@]}" "$tested" env LSAN_OPTIONS=detect_leaks=0 \
+	tap "end-to-end, on $tested" "${as_user[@]}" "$tested" \
+		env ASAN_OPTIONS=detect_leaks=0:malloc_context_size=0:report_globals=0 \
 		"${by_file[@]}" --filter-tags '!sweep' tests/e2e
 }
 

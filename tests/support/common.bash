@@ -5,7 +5,8 @@ common_setup() {
 	: "${DACLI:?run the tests through scripts/test or scripts/isolated}"
 	export HOME=$BATS_TEST_TMPDIR/home GIT_CONFIG_NOSYSTEM=1
 	# A sanitizer's report must never pass for one of dacli's own exit codes.
-	export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
+	export ASAN_OPTIONS=exitcode=99${ASAN_OPTIONS:+:$ASAN_OPTIONS}
+	export UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
 	mkdir -p "$HOME"
 	PATH=${GIT_BIN:+$GIT_BIN:}$PATH
 	git config --global user.name Operator
