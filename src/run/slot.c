@@ -69,7 +69,7 @@ static bool salvage(struct workspace *ws, const struct slot *slot, struct err *e
 		return true;
 	if (!record_has_ended(ws, lease.run)) {
 		doc_set(&outcome, "outcome", "interrupted");
-		doc_set(&outcome, "reason", "its supervisor died");
+		doc_set(&outcome, "reason", "was ended when its supervisor died");
 		if (lease.branch && lease.executor) {
 			const struct whereabouts where = whereabouts_read(ws, lease.run);
 

@@ -99,6 +99,7 @@ teardown() {
 	run -0 --separate-stderr dacli wait --json
 
 	assert_equal "$(jq -r '.[] | "\(.id) \(.outcome)"' <<<"$output")" "$id interrupted"
+	assert_equal "$(jq -r '.[].reason' <<<"$output")" "was ended when its supervisor died"
 	assert_equal "$(git show "refs/dacli/runs/$id:answer.txt")" 42
 	assert_equal "$(grep -rl "run $id ended: interrupted" .dacli/events | wc -l)" 1
 }
