@@ -126,6 +126,7 @@ bool adapter_choose(const struct workspace *ws, enum grant grant, struct adapter
 	const char *preferred = config_text(ws, CONFIG_DEFAULT_RUNTIME);
 	adapter_list adapters;
 	strv fitting = {0};
+	strv installed = {0};
 	strv names;
 
 	if (preferred)
@@ -139,11 +140,17 @@ bool adapter_choose(const struct workspace *ws, enum grant grant, struct adapter
 
 	if (!adapter_load_all(ws, &adapters, e))
 		return false;
-	vec_each (candidate, &adapters)
-		if (grant == GRANT_RO || adapter_can_write(candidate))
-			strv_push(ws->arena, &fitting, candidate->name);
-	if (fitting.len == 1 && adapters.len == names.len)
-		return adapter_load(ws, fitting.items[0], grant, adapter, e);
+	vec_each (candidate, &adapters) {
+		if (grant == GRANT_RW && !adapter_can_write(candidate))
+			continue;
+		strv_push(ws->arena, &fitting, candidate->name);
+		if (adapter_program(ws, candidate))
+			strv_push(ws->arena, &installed, candidate->name);
+	}
+
+	const strv *choice = installed.len ? &installed : &fitting;
+	if (choice->len == 1 && adapters.len == names.len)
+		return adapter_load(ws, choice->items[0], grant, adapter, e);
 	return err_set(e, ERR_USAGE,
 		       "there are several runtimes (%s); give --runtime, or run `dacli config "
 		       "default_runtime <name>`",

@@ -51,6 +51,16 @@ env_passthrough: "[LANG, TZ]"' grep -E '^(invoke|model|sandbox|env)_' .dacli/run
 	assert_equal "$(tree_digest)" "$before"
 }
 
+@test "of several runtimes, the only one that is installed needs no naming" {
+	dacli task add Look --accept Seen
+	dacli runtime add absent --binary no-such-program
+	dacli runtime add present --binary sh
+	prints present json .plan.runtime spawn --task 1 --dry-run
+
+	dacli runtime add second --binary sh
+	exits 2 "give --runtime" dacli spawn --task 1 --dry-run
+}
+
 @test "a runtime in use cannot be removed" {
 	dacli runtime add x --binary sh
 	dacli config default_runtime x
