@@ -9,6 +9,7 @@
 #include "base/path.h"
 #include "base/stamp.h"
 #include "base/walk.h"
+#include "git/venv.h"
 
 enum {
 	MAX_ORIGINALS = 1000 * 1000
@@ -36,12 +37,17 @@ static int compare_receipts(const void *x, const void *y)
 	return memcmp(x, y, sizeof(uint64_t));
 }
 
-/* It names the copy's inode, since renaming a folder moves files without touching them. */
-static uint64_t receipt_for(const struct original *original, const struct stat *copy)
+/*
+ * It names the copy's inode, since renaming a folder moves files without touching them; and where
+ * the copies are, since some hold that path.
+ */
+static uint64_t receipt_for(const struct copying *c, const struct original *original,
+			    const struct stat *copy)
 {
 	const uint64_t parts[] = {original->stamp, copy->st_ino};
 
-	return hash_bytes(HASH_START, parts, sizeof(parts));
+	return hash_bytes(hash_bytes(HASH_START, c->mirror->to, strlen(c->mirror->to)), parts,
+			  sizeof(parts));
 }
 
 static bool note_original(void *context, struct walk_entry *entry, struct err *e)
@@ -66,7 +72,7 @@ static bool note_original(void *context, struct walk_entry *entry, struct err *e
 
 static bool is_current(struct copying *c, const struct original *original, const struct stat *copy)
 {
-	uint64_t receipt = receipt_for(original, copy);
+	uint64_t receipt = receipt_for(c, original, copy);
 
 	if (S_ISDIR(original->mode) || S_ISDIR(copy->st_mode))
 		return S_ISDIR(original->mode) && S_ISDIR(copy->st_mode);
@@ -124,7 +130,9 @@ static bool make_copy(struct copying *c, const struct original *original, struct
 	if (!(S_ISLNK(original->mode) ? copy_link(a, from, to) : copy_file(from, to)) ||
 	    lstat(to, &copy) < 0)
 		return errno == ENOENT || err_errno(e, "cannot copy %s", from);
-	vec_push(a, &c->receipts, receipt_for(original, &copy));
+	if (S_ISREG(copy.st_mode) && !venv_redirect_script(from, to, &copy, e))
+		return false;
+	vec_push(a, &c->receipts, receipt_for(c, original, &copy));
 	return true;
 }
 

@@ -25,7 +25,7 @@ static void show_interpreter(struct launch_plan *plan, const char *link)
 		plan_add_program(plan, link);
 }
 
-/* The copy's scripts still start with the path of the original's interpreter. */
+/* The copy's links may lead through the original, and to an interpreter anywhere. */
 static void show_originals(struct launch_plan *plan, strv *environments)
 {
 	struct arena *a = plan->arena;

@@ -150,10 +150,13 @@ follow_advice() {
 	write .venv/lib/python3/site-packages/__editable___flat_finder.py '' "MAPPING = {'flat': '$PWD/flat'}"
 	chmod +x .venv/bin/tool
 	ln -s "$BASH" .venv/bin/python
+	write .venv/bin/activate "VIRTUAL_ENV=\"$PWD/.venv\" OTHER=$PWD/.venv2"
 
-	run -0 dacli sandbox try .venv/bin/tool
+	run -0 dacli sandbox try '.venv/bin/tool; cat .venv/bin/tool .venv/bin/activate | sed "s,$PWD,@,"'
 
 	assert_contains "$output" "path=@/src:@"
+	assert_contains "$output" "VIRTUAL_ENV=\"@/.venv\" OTHER=$PWD/.venv2"
+	assert_contains "$output" '#!@/.venv/bin/python'
 	run -0 bash -c 'PATH=$PWD/.venv/bin:$PATH dacli sandbox try "$0"' 'command -v tool; tool'
 	assert_contains "$output" $'/tree/.venv/bin/tool\npath=@/src:@'
 
