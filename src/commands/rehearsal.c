@@ -1,24 +1,52 @@
 #include "land/rehearsal.h"
 
 #include "commands/command.h"
+#include "plan/projects.h"
 
 struct rehearsal_args {
 	const char *command, *path;
+	struct project *project;
+	bool no_setup;
 };
+
+/* The command needs no project, so it runs without a setup where that is in doubt. */
+static bool choose_setup(const struct workspace *ws, const struct rehearsal_args *args,
+			 const char **setup, struct err *e)
+{
+	project_list projects = {0};
+
+	*setup = args->project && !args->no_setup ? project_setup(args->project) : NULL;
+	if (args->project || args->no_setup)
+		return true;
+	if (!project_load_all(ws, &projects, e))
+		return false;
+	*setup = projects.len ? project_setup(projects.items) : NULL;
+	vec_each (project, &projects)
+		if (!str_equal(project_setup(project), *setup)) {
+			report_warning(ws->report, "the projects differ in their setup commands, "
+						   "so none is run; give --project");
+			*setup = NULL;
+			break;
+		}
+	return true;
+}
 
 static bool run_try(struct ctx *c, void *parsed, struct err *e)
 {
 	const struct rehearsal_args *args = parsed;
 	auto_runner struct runner runner = {c->ws, c->actor};
 	struct check_result result;
+	const char *setup;
 
-	if (c->ws->dry_run) {
-		put_text(result_object(c), "command", args->command);
-		return true;
-	}
-	if (!txn_note_effect(c->ws, e) || !rehearse_command(&runner, args->command, &result, e))
+	if (!choose_setup(c->ws, args, &setup, e))
 		return false;
 	put_text(result_object(c), "command", args->command);
+	put_text(c->result, "setup", setup);
+	if (c->ws->dry_run)
+		return true;
+	if (!txn_note_effect(c->ws, e) ||
+	    !rehearse_command(&runner, setup, args->command, &result, e))
+		return false;
 	put_int(c->result, "exit_code", result.exit.code);
 	put_text(c->result, "output", result.excerpt);
 
@@ -26,6 +54,11 @@ static bool run_try(struct ctx *c, void *parsed, struct err *e)
 	vec_each (denial, &result.denials)
 		denial_describe(denial, push_object(rows));
 	denials_report(c->ws, &result.denials);
+	if (result.in_setup)
+		return err_set(e, ERR_FAILED,
+			       "the setup command `%.500s` failed (%s); change it with "
+			       "`dacli project show --setup`, or try another with --no-setup",
+			       setup, check_ending(c->arena, &result));
 	return result.passed ||
 	       err_set(e, ERR_FAILED,
 		       "the command failed (%s); if it lacks a file, see `dacli sandbox path`",
@@ -43,9 +76,13 @@ COMMAND(sandbox_try) = {
 		     "network"),
 	OPTIONS(struct rehearsal_args,
 		OPT_TEXT(struct rehearsal_args, command, "command", NULL, "The command, in quotes",
-			 .positional = true, .required = true)),
+			 .positional = true, .required = true),
+		OPT_PROJECT(struct rehearsal_args, project, "project", "p",
+			    "Whose setup command runs first, if the projects' differ"),
+		OPT_FLAG(struct rehearsal_args, no_setup, "no-setup",
+			 "Leave out the setup command")),
 	.run = run_try,
-	.view = "{#dry_run}{command:text}{/}{#output}{output:text}{/}",
+	.view = "{#dry_run}{#setup}{setup:text}{/}{command:text}{/}{#output}{output:text}{/}",
 };
 
 static bool run_path(struct ctx *c, void *parsed, struct err *e)

@@ -3,11 +3,11 @@
 #include "base/fs.h"
 #include "store/config.h"
 
-bool rehearse_command(struct runner *runner, const char *command, struct check_result *result,
-		      struct err *e)
+bool rehearse_command(struct runner *runner, const char *setup, const char *command,
+		      struct check_result *result, struct err *e)
 {
-	const struct check check = {command, config_number(runner->ws, CONFIG_CHECK_TIMEOUT),
-				    "try"};
+	const struct check check = {command, config_number(runner->ws, CONFIG_CHECK_TIMEOUT), "try",
+				    .setup = setup};
 	struct branch trunk;
 	const char *commit;
 

@@ -59,6 +59,11 @@ add_includes() {
 
 	assert_contains "$output" "git no longer ignores built/tool"
 	assert_equal "$(landed_files)" ".gitignore answer.txt edited"
+	dacli sandbox try 'test -e built/tool'
+	dacli project add Other >/dev/null
+	run -1 dacli sandbox try 'test -e built/tool'
+	assert_contains "$output" "none is run; give --project"
+	dacli sandbox try --project core 'test -e built/tool'
 	dacli project show core --setup '' >/dev/null
 	assert_equal "$(dacli project show core --json | jq .setup)" null
 }
@@ -75,6 +80,9 @@ add_includes() {
 	assert_contains "$output" "fails on trunk (exit 7)"
 	assert_contains "$output" "It printed: no registry"
 	assert_equal "$(run_count) $(task_field 1 status)" "0 open"
+	run -1 dacli sandbox try true
+	assert_contains "$output" 'the setup command `echo no registry; exit 7` failed (exit 7)'
+	dacli sandbox try --no-setup true
 
 	dacli project show core --setup 'test ! -e broken' >/dev/null
 	run -0 fix --no-land
