@@ -30,6 +30,7 @@
 	"{#branch}  work:\tbranch {branch} (git diff {trunk}...{branch})\n{/}"                     \
 	"{#attempts}  attempt {number}:\t{outcome}{#runtime} ({runtime}){/}{#reason}: {reason}{/}" \
 	"{#saved}; saved at {saved}{/}\n{/}"                                                       \
+	"{#_removed_tests}  tests deleted or moved:\t{_removed_tests}\n{/}"                        \
 	"{#pr}  pull request:\t{pr}\n{/}"                                                          \
 	"{#saved}  set aside:\t{saved}\n{/}"                                                       \
 	"{#next}{#last_run}  log:\tdacli runs show {last_run}\n{/}  next:\t{next}\n{/}"            \

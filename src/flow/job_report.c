@@ -215,6 +215,8 @@ void job_describe(const struct job *job, struct datum *described)
 	put_text(described, "saved", job->saved);
 	put_text(described, "check_output",
 		 job->ending == JOB_FAILED || job->ending == JOB_STOPPED ? job->output : NULL);
+	if (job->commit)
+		put_list(described, "removed_tests", evidence_removed_tests(&job->task).items);
 	if (job->attempts.len)
 		describe_attempts(job, put_array(described, "attempts"));
 	put_list(described, "runs", job->runs.items);

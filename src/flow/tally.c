@@ -137,6 +137,15 @@ static const char *abridge(struct arena *a, const char *output)
 	return buf_text(&shown);
 }
 
+static const char *removed_tests_of(struct arena *a, const struct datum *described)
+{
+	strv paths = {0};
+
+	datum_each (path, datum_get(described, str_of("removed_tests")))
+		strv_push(a, &paths, path->text);
+	return paths.len ? strv_summary(a, &paths) : NULL;
+}
+
 void tally_add(struct tally *tally, const struct job_score *score, struct datum *described)
 {
 	auto_arena struct arena scratch = {0};
@@ -144,6 +153,7 @@ void tally_add(struct tally *tally, const struct job_score *score, struct datum 
 
 	put_text(described, TEXT_ONLY "check_output",
 		 abridge(&scratch, datum_text(described, "check_output")));
+	put_text(described, TEXT_ONLY "removed_tests", removed_tests_of(&scratch, described));
 
 	tally->taken++;
 	tally->landed += ending == JOB_LANDED;

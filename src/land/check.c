@@ -48,7 +48,19 @@ void evidence_add(struct task *t, const struct evidence *evidence)
 		put_bool(record, "failed_before", !evidence->before->passed);
 	if (evidence->build_files.len)
 		put_list(record, "build_files", evidence->build_files.items);
+	if (evidence->removed_tests.len)
+		put_list(record, "removed_tests", evidence->removed_tests.items);
 	doc_append_to(&t->doc, EVIDENCE_SECTION, datum_json(t->doc.arena, record));
+}
+
+strv evidence_removed_tests(const struct task *t)
+{
+	struct str rest = str_trim(str_of(doc_section(&t->doc, EVIDENCE_SECTION)));
+	const char *newline = rest.len ? memrchr(rest.ptr, '\n', rest.len) : NULL;
+	json_auto_t *record = js_parse_object(
+		str_slice(rest, newline ? (size_t)(newline - rest.ptr) : 0, rest.len));
+
+	return js_copy_list(t->doc.arena, record, "removed_tests");
 }
 
 void evidence_describe(const struct task *t, struct datum *records)

@@ -14,10 +14,12 @@ struct evidence {
 	const struct check_result *result;
 	const char *verifier, *branch, *commit, *tree;
 	const struct check_result *before; /* the same check without the change, or NULL */
-	strv build_files;
+	strv build_files, removed_tests;
 	const char *reviewer, *review_run; /* that approved `tree`, or NULL */
 };
 
 void evidence_add(struct task *t, const struct evidence *evidence);
+/* As its latest record has them. */
+strv evidence_removed_tests(const struct task *t);
 /* Appends its records to an array, oldest first. */
 void evidence_describe(const struct task *t, struct datum *records);

@@ -3,6 +3,7 @@
 #include "base/fs.h"
 #include "land/criteria.h"
 #include "land/signoff.h"
+#include "land/test_lists.h"
 #include "plan/proposal.h"
 #include "plan/task_status.h"
 #include "store/lock.h"
@@ -19,6 +20,7 @@ static void add_evidence(const struct verifier *v, const struct entrant *entrant
 	shared.review_run = signoff.run;
 	shared.verifier = v->runner->caller->id;
 	shared.build_files = entrant->goalposts.build_files;
+	shared.removed_tests = tests_removed(a, &entrant->candidate.changes);
 	vec_each (command, &standard->rules.checks) {
 		shared.result = verifier_result(v, shared.commit, standard->rules.setup, *command);
 		shared.before = base && str_equal(*command, standard->task_check)

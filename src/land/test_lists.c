@@ -55,16 +55,25 @@ static bool drops_test(const char *before, const char *after, const strv *delete
 	return false;
 }
 
+strv tests_removed(struct arena *a, const file_change_list *changes)
+{
+	strv removed = {0};
+
+	vec_each (change, changes)
+		if (!change->new_mode && path_is_test(change->path))
+			strv_push(a, &removed, change->path);
+	return removed;
+}
+
 bool test_lists_add_shortened(const struct repo *repo, const file_change_list *changes,
 			      const strv *claims, struct goalposts *found, struct err *e)
 {
 	struct arena *a = repo->arena;
 	strv known = changed_paths(a, &found->tests);
-	strv deleted_stems = {0};
+	strv deleted_stems = tests_removed(a, &found->tests);
 
-	vec_each (test, &found->tests)
-		if (!test->new_mode)
-			strv_push(a, &deleted_stems, stem_of(a, test->path));
+	vec_each (test, &deleted_stems)
+		*test = stem_of(a, *test);
 	strv_sort(&deleted_stems);
 	strv_sort(&known);
 	vec_each (change, changes) {

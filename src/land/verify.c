@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "land/criteria.h"
 #include "land/lack.h"
+#include "land/test_lists.h"
 #include "run/record.h"
 #include "run/setup.h"
 
@@ -213,11 +214,8 @@ static void judge_screening(struct arena *a, const struct entrant *entrant, stru
 
 static void warn_of_removed_tests(const struct workspace *ws, const struct entrant *entrant)
 {
-	strv removed = {0};
+	const strv removed = tests_removed(ws->arena, &entrant->goalposts.tests);
 
-	vec_each (change, &entrant->goalposts.tests)
-		if (!change->new_mode)
-			strv_push(ws->arena, &removed, change->path);
 	if (removed.len)
 		report_warning(ws->report, "%s deletes or moves the test %s",
 			       entrant->task->file.name, strv_summary(ws->arena, &removed));

@@ -147,10 +147,12 @@ new_suite() {
 	commit_file tests/old.sh :
 	script_agent fixer <<<'rm tests/old.sh; echo 42 >answer.txt; echo true | tee tests/new.sh >>tests/exists.sh'
 
-	run -0 dacli work "Fix the answer" --verify ./all.sh
+	run -0 dacli work "Fix the answer" --verify ./all.sh --width 2
 
 	assert_contains "$output" "with trunk's tests: \`./all.sh\` passed"
 	assert_contains "$output" "001-fix-the-answer deletes or moves the test tests/old.sh"
+	assert_contains "$output" $'\n  tests deleted or moved:  tests/old.sh'
+	assert_contains "$(dacli task show 1)" '"removed_tests":["tests/old.sh"]'
 	assert_equal "$(git show --name-only --format= | xargs)" "answer.txt tests/exists.sh tests/new.sh tests/old.sh"
 }
 

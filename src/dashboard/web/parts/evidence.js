@@ -23,6 +23,7 @@ function record(check) {
     ['Verifier', check.verifier],
     ['Reviewer', check.reviewer],
     ['Build files changed', check.build_files && [check.build_files].flat().join(', ')],
+    ['Tests deleted or moved', check.removed_tests && [check.removed_tests].flat().join(', ')],
   ]);
 
   return h('li', h('div.line', h('code.check', check.command), verdict), known);
