@@ -12,18 +12,22 @@ enum {
 /* Whoever names the task again may know better, and so gets one more turn for it. */
 static bool is_past_mending(const struct job *job, const struct verdict *verdict)
 {
-	return str_equal(verdict->advice, lack_advice) && (job->runs.len || !job->options->named);
+	return (str_equal(verdict->advice, lack_advice) ||
+		str_equal(verdict->advice, broken_trunk_advice)) &&
+	       (job->runs.len || !job->options->named);
 }
 
 static bool reject(struct machine *m, const struct verdict *verdict)
 {
 	if (is_past_mending(m->job, verdict)) {
+		const char *remedy = str_equal(verdict->advice, lack_advice)
+					     ? "provide or activate that and test it with "
+					       "`dacli sandbox try`, or give another --verify"
+					     : "the task's own check passes, so mend trunk first";
+
 		m->job->output = verdict->output;
 		return machine_end(m, JOB_STOPPED,
-				   str_format(m->arena,
-					      "%s; provide or activate that and test it with "
-					      "`dacli sandbox try`, or give another --verify",
-					      verdict->summary));
+				   str_format(m->arena, "%s; %s", verdict->summary, remedy));
 	}
 	/* A failed check has had its line, but in a crowd that does not say whose it was. */
 	if (!verdict->output || lane_is_labelled(m->job->lane))

@@ -143,19 +143,23 @@ static const char *ending_of(struct arena *a, const char *output)
 	return buf_text(&kept) + (kept.len > COMPARED_BYTES ? kept.len - COMPARED_BYTES : 0);
 }
 
+bool fail_alike(struct arena *a, const struct check_result *one, const struct check_result *other)
+{
+	return str_equal(ending_of(a, one->excerpt), ending_of(a, other->excerpt));
+}
+
 void lack_explain(const struct entrant *entrant, const struct check_result *failed,
 		  const struct check_result *on_trunk, struct verdict *verdict)
 {
 	struct arena *a = entrant->task->doc.arena;
 	const char *lack = lack_of(a, failed);
 
-	if (on_trunk->passed || !str_equal(lack, lack_of(a, on_trunk)) ||
+	if (!lack || on_trunk->passed || !str_equal(lack, lack_of(a, on_trunk)) ||
 	    is_part_of_task(entrant->task, failed->command, lack) ||
 	    is_being_added(a, &entrant->candidate.changes, lack))
 		return;
 	/* Anything else may be only a warning among the lines of an ordinary failure. */
-	if (!lacks_program(failed) &&
-	    !str_equal(ending_of(a, failed->excerpt), ending_of(a, on_trunk->excerpt)))
+	if (!lacks_program(failed) && !fail_alike(a, failed, on_trunk))
 		return;
 	verdict->summary =
 		str_format(a, "%s, as it does on trunk, for lack of %s", verdict->summary,

@@ -12,6 +12,8 @@ const char *lack_of(struct arena *a, const struct check_result *failed);
 /* The make target or package script that it names, if its output says that there is none; or NULL.
  */
 const char *lack_of_target(struct arena *a, const struct check_result *failed);
+/* Whether their output ends alike, numbers aside. */
+bool fail_alike(struct arena *a, const struct check_result *one, const struct check_result *other);
 /* Adds the cause to the verdict on `failed`, if it is that of `on_trunk` and not the task's job. */
 void lack_explain(const struct entrant *entrant, const struct check_result *failed,
 		  const struct check_result *on_trunk, struct verdict *verdict);

@@ -11,6 +11,9 @@
 #include "run/record.h"
 #include "run/setup.h"
 
+const char broken_trunk_advice[] =
+	"If mending that is no part of your task, say so with `dacli task block`.";
+
 struct entrant *chain_last(struct chain chain)
 {
 	return &chain.entrants[chain.count - 1];
@@ -138,6 +141,27 @@ static bool run_before(struct verifier *v, struct chain chain, const struct stan
 	return run_once(v, chain, base, &check, OLD_NEWS, result, e);
 }
 
+/* A task's own check is meant to fail on trunk, and any other to pass there. */
+static bool is_shared_check(const struct standard *standard, const struct check_result *result)
+{
+	return !result->in_setup && !str_equal(result->command, standard->task_check);
+}
+
+/* Only a check of its own, which passes, shows that mending trunk is not the task. */
+static void blame_trunk(const struct verifier *v, const struct entrant *entrant,
+			const struct check_result *failed, const struct check_result *on_trunk,
+			struct verdict *verdict)
+{
+	struct arena *a = v->runner->ws->arena;
+	const struct standard *standard = entrant->standard;
+	const struct check_result *own = verifier_result(v, entrant->commit, standard->rules.setup,
+							 str_or(standard->task_check, ""));
+
+	verdict->summary = str_format(a, "%s, and fails on trunk too", verdict->summary);
+	if (own && own->passed && fail_alike(a, failed, on_trunk))
+		verdict->advice = broken_trunk_advice;
+}
+
 /* Fails if the check lacks the operator's packages on trunk too, which no turn could mend. */
 static bool compare_with_trunk(struct verifier *v, struct chain chain,
 			       const struct check_result *failed, struct verdict *verdict,
@@ -148,6 +172,9 @@ static bool compare_with_trunk(struct verifier *v, struct chain chain,
 	if (!run_before(v, chain, chain.entrants->standard, failed->command, &result, e))
 		return false;
 	lack_explain(chain.entrants, failed, result, verdict);
+	if (!result->passed && verdict->advice != lack_advice &&
+	    is_shared_check(chain.entrants->standard, result))
+		blame_trunk(v, chain.entrants, failed, result, verdict);
 
 	const struct denial *lack = denials_not_included(&result->denials);
 	return !lack || err_set(e, ERR_FAILED,
@@ -184,7 +211,8 @@ static bool judge_checks(struct verifier *v, struct chain chain, struct verdict 
 	if (!failed)
 		return true;
 	*verdict = verdict_on(ws->arena, failed);
-	return chain.count > 1 || !lack_of(ws->arena, failed) ||
+	return chain.count > 1 ||
+	       !(lack_of(ws->arena, failed) || is_shared_check(last->standard, failed)) ||
 	       compare_with_trunk(v, chain, failed, verdict, e);
 }
 

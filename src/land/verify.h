@@ -20,6 +20,9 @@ struct entrant *chain_last(struct chain chain);
 /* Those of its tasks, for a message. */
 const char *chain_names(struct arena *a, struct chain chain);
 
+/* For a change that passes its own check, and fails the project's just as trunk does. */
+extern const char broken_trunk_advice[];
+
 /* Remembers each result, so that no command runs twice on one commit. */
 struct verifier {
 	const struct runner *runner;

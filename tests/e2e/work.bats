@@ -393,6 +393,22 @@ setup() {
 	assert_contains "$output" "failed: after 2 turns"
 }
 
+@test "a project's check that fails on trunk is named, and stops a task that passes its own" {
+	new_workspace
+	script_agent writer <<<'echo "$DACLI_RUN" >note'
+	dacli project show --verify ./check.sh
+
+	run -1 dacli work "Write a note" --verify 'test -e note'
+	assert_contains "$output" "and fails on trunk too; the task's own check passes, so mend trunk"
+	assert_equal "$(run_count) $(task_field 1 status)" "1 open"
+	run -1 dacli work "Mend trunk" --max-turns 2
+	assert_contains "$output" 'after 2 turns, the check `./check.sh` failed (exit 1), and fails on trunk too'
+
+	commit_file answer.txt 42
+	run -0 dacli work
+	assert_equal "$(run_count) $(task_field 1 status)" "3 done"
+}
+
 @test "an agent keeps its turns to add the target or the module that a check lacks" {
 	new_workspace
 	script_agent clumsy <<<'mkdir -p src && echo "$DACLI_RUN" >src/hello.py'
