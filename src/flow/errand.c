@@ -2,6 +2,7 @@
 
 #include "base/fs.h"
 #include "base/interrupt.h"
+#include "base/text.h"
 #include "brief/prompt.h"
 #include "doctor/checkup.h"
 #include "flow/lane.h"
@@ -173,8 +174,8 @@ static bool examine(struct round *r, struct err *e)
 	if (!checkup(r->ws, &problems, e))
 		return false;
 	if (problems.len)
-		report_step(r->ws->report, "%zu problem(s) in the workspace; see `dacli doctor`",
-			    problems.len);
+		report_step(r->ws->report, "%zu problem%s in the workspace; see `dacli doctor`",
+			    problems.len, text_plural(problems.len));
 	return true;
 }
 

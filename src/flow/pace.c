@@ -229,6 +229,11 @@ static const char *reason_to_halt(const struct pace *pace, const struct workspac
 				  text_plural((size_t)s->max_cycles));
 	if (!is_fruitless(pace))
 		return NULL;
+	if (pace->idle_rounds && !pace->zero_streak)
+		return str_format(ws->arena,
+				  "it had no task to take for %d cycle%s; to wait longer, raise "
+				  "--idle or --halt-after-idle",
+				  s->halt_after, text_plural((size_t)s->halt_after));
 	return str_format(ws->arena,
 			  "%lld cycles in a row made no progress on trunk; to go on, mend the "
 			  "cause and raise --halt-after-idle",
