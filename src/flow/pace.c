@@ -85,6 +85,8 @@ bool pace_look(struct pace *pace, struct err *e)
 			return false;
 	if (pace->idle_until_ms && clock_wall_ms() >= pace->idle_until_ms) {
 		pace->idle_until_ms = 0;
+		pace->idle_rounds++;
+		pace->cycles++;
 		pace->reviewed = false;
 		backlog_forgive(pace->shift->backlog);
 	}
@@ -255,13 +257,8 @@ static const char *idle(struct pace *pace, struct arena *a, const char *why, boo
 	}
 	if (!pace->settings->idle_s)
 		return NULL;
-	if (!pace->idle_until_ms) {
+	if (!pace->idle_until_ms)
 		pace->idle_until_ms = clock_wall_ms() + pace->settings->idle_s * 1000LL;
-		pace->idle_rounds++;
-		pace->cycles++;
-		*again = true;
-		return "working";
-	}
 	return sleep_until(pace, a, pace->idle_until_ms, why);
 }
 

@@ -90,6 +90,12 @@ count_tokens() {
 	assert_equal "$(git ls-files first second | xargs)" "first second"
 }
 
+@test "a sleep counts once it is over, and a loop with no task says that this is why it halts" {
+	run -0 dacli loop --yolo --idle 1s --halt-after-idle 1
+
+	assert_contains "$output" $': nothing is ready\nhalted: it had no task to take for 1 cycle;'
+}
+
 @test "a sleeping loop takes a new task, and the stop file lets a turn land and starts no other" {
 	start dacli loop --yolo
 	await_decision "nothing is ready"
