@@ -47,23 +47,18 @@ static struct call pinned(struct arena *a, const struct call *call, void *args)
 	return full;
 }
 
-static void say_nothing(UNUSED struct reporter *self, UNUSED enum report_level level,
-			UNUSED const char *text)
-{
-}
-
 /* A dry run as the owner. The agent is told only why it fails: a warning may be about a file. */
 static bool rehearse(const struct ctx *c, const struct call *call, void *args, struct err *e)
 {
 	struct actor owner = {ROOT_AGENT, GRANT_RW};
-	struct reporter silent = {say_nothing};
 	struct workspace ws = *c->ws;
-	struct ctx rehearsal = {.arena = c->arena, .report = &silent, .cwd = ws.root, .ws = &ws};
+	struct ctx rehearsal = {
+		.arena = c->arena, .report = &report_nowhere, .cwd = ws.root, .ws = &ws};
 
 	for (const struct opt *opt = call->command->options; opt && opt->name; opt++)
 		if (task_in(args, opt))
 			owner.id = str_or(task_owner(task_in(args, opt)), ROOT_AGENT);
-	ws.report = &silent;
+	ws.report = &report_nowhere;
 	ws.dry_run = ws.for_later = true;
 	rehearsal.actor = &owner;
 	return call->command->run(&rehearsal, args, e);
