@@ -184,7 +184,8 @@ static struct query select_events(struct index *ix, const struct workspace *ws,
 	buf_puts(&sql, " AND id NOT IN" RETRACTED);
 	buf_puts(&sql, tail);
 
-	refresh(ix, ws);
+	if (index_needs_refresh(ix))
+		refresh(ix, ws);
 	report_broken(ix, ws);
 	return sql_query(ix, buf_text(&sql), "tttttttttt", keys[0], keys[1], keys[2], keys[3],
 			 filter->task ? filter->task->file.project : NULL, filter->kind,

@@ -271,6 +271,17 @@ uint64_t index_epoch(const struct index *ix)
 	return (uint64_t)ix->opened << 32 | version;
 }
 
+bool index_needs_refresh(struct index *ix)
+{
+	const struct index_set *set = ix->ws.indexes;
+	bool is_current = set->in_transaction && ix->refreshed_in == set->transactions &&
+			  ix->refreshed_at == index_epoch(ix);
+
+	ix->refreshed_in = set->transactions;
+	ix->refreshed_at = index_epoch(ix);
+	return !is_current;
+}
+
 bool index_first_mention(struct index *ix, const char *key)
 {
 	if (map_get(&ix->mentioned, key))

@@ -56,6 +56,11 @@ bool index_result(struct index *ix, struct err *e);
 void index_fail(struct index *ix, const struct err *e);
 /* Changes whenever rows may have changed behind this process's back. */
 uint64_t index_epoch(const struct index *ix);
+/*
+ * For a caller that refreshes every shelf when this is true. No file changes before a transaction
+ * commits, so one that makes a query for each of many things looks at the files only once.
+ */
+bool index_needs_refresh(struct index *ix);
 /* True the first time that it is asked about `key`, so that a warning is given once. */
 bool index_first_mention(struct index *ix, const char *key);
 /* Needed before a fork, and at the end of a command. The next use opens them again. */

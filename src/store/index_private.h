@@ -24,6 +24,8 @@ struct index {
 	struct map mentioned;
 	enum index_place place;
 	unsigned opened;
+	unsigned refreshed_in; /* the number of a transaction, or 0 */
+	uint64_t refreshed_at; /* an epoch */
 
 	bool attempting;
 	int failures; /* of the current use */

@@ -98,7 +98,8 @@ struct index *note_index(const struct workspace *ws)
 
 void note_shelves_refresh(struct index *ix, const struct workspace *ws, const char *project)
 {
-	project_shelves_refresh(ix, ws, project, note_kind_names, note_folder, ~0U);
+	if (project || index_needs_refresh(ix))
+		project_shelves_refresh(ix, ws, project, note_kind_names, note_folder, ~0U);
 }
 
 struct note_summary note_summary_of(const struct query *q, struct arena *a)

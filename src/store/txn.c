@@ -9,8 +9,12 @@
 bool txn_begin(struct workspace *ws, struct txn *txn, struct err *e)
 {
 	*txn = (struct txn){.ws = ws, .lock = -1, .staged = {ws->arena}};
-	return ws->dry_run ||
-	       (lock_wait(ws, "workspace", &txn->lock, e) && journal_roll_back(ws, e));
+	if (!ws->dry_run &&
+	    (!lock_wait(ws, "workspace", &txn->lock, e) || !journal_roll_back(ws, e)))
+		return false;
+	ws->indexes->transactions++;
+	ws->indexes->in_transaction = true;
+	return true;
 }
 
 void txn_put_image(struct txn *txn, const char *path, struct image image)
@@ -104,8 +108,10 @@ bool txn_commit(struct txn *txn, struct err *e)
 
 void txn_abort(struct txn *txn)
 {
-	if (txn->ws)
+	if (txn->ws) {
+		txn->ws->indexes->in_transaction = false;
 		fd_close(&txn->lock);
+	}
 	*txn = (struct txn){0};
 }
 

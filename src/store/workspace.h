@@ -14,6 +14,8 @@ bool workspace_keeps_local(struct str folder);
 struct index_set {
 	struct arena *arena;
 	struct index *first;
+	unsigned transactions; /* begun so far */
+	bool in_transaction;
 };
 
 struct workspace {

@@ -140,6 +140,19 @@ repeat() {
 	prints 4000 eval "grep ^tainted: .dacli/taint/*.md | grep -o external:github | wc -l"
 }
 
+@test "an undo of many events looks at the folders of events once" {
+	dacli task add Listen --accept Done
+	mkdir -p .dacli/events/{2024..2026}/{01..12}/{01..28}
+	perl -e 'for (1 .. 600) {
+		open my $file, ">", ".dacli/events/2026/01/01/$_.md" or die;
+		print $file "---\nid: $_\nevent_kind: comment\nabout: 1\n---\nHi\n" }'
+	dacli sync
+
+	capped 64 undo
+
+	assert_equal "$(json .pending_events status)" 600
+}
+
 @test "a task takes in a thousand outside comments in linear time" {
 	dacli task add Listen --accept Done
 	mkdir -p .dacli/events/2027/01/01
