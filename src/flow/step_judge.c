@@ -22,7 +22,7 @@ static bool reject(struct machine *m, const struct verdict *verdict)
 	if (is_past_mending(m->job, verdict)) {
 		const char *remedy = str_equal(verdict->advice, lack_advice)
 					     ? "provide or activate that and test it with "
-					       "`dacli sandbox try`, or give another --verify"
+					       "`dacli sandbox try`, or change the check"
 					     : "the task's own check passes, so mend trunk first";
 
 		m->job->output = verdict->output;

@@ -30,6 +30,7 @@ static const char *const CI_AND_AGENT_SETTINGS[] = {
 	".pre-commit-config.yaml",
 	"lefthook.yml",
 	".gitmodules",
+	".lfsconfig",
 	"/.worktreeinclude",
 	".envrc",
 	".vscode/tasks.json",

@@ -3,6 +3,7 @@
 #include "base/env.h"
 #include "base/fs.h"
 #include "base/path.h"
+#include "git/includes.h"
 #include "run/toolchains.h"
 #include "sandbox/programs.h"
 
@@ -20,9 +21,21 @@ static void show_interpreter(struct launch_plan *plan, const char *link)
 {
 	const char *real = fs_realpath(plan->arena, link);
 
-	if (real && !path_within(real, plan->original) &&
+	if (real && !path_within(real, plan->original) && program_can_start(plan->arena, real) &&
 	    (str_after(path_base(real), "python") || str_after(path_base(real), "pypy")))
 		plan_add_program(plan, link);
+}
+
+/* Anyone can make a folder of that name in a checkout, so the operator's list decides. */
+static bool is_included(const struct launch_plan *plan, const char *name)
+{
+	struct err unknown;
+	struct repo repo;
+	strv roots;
+
+	return repo_open(plan->arena, plan->original, &repo, &unknown) &&
+	       includes_find(&repo, &(strv){0}, &roots, &unknown) &&
+	       roots_cover(&roots, path_join(plan->arena, name, "pyvenv.cfg"));
 }
 
 /* The copy's links may lead through the original, and to an interpreter anywhere. */
@@ -36,7 +49,7 @@ static void show_originals(struct launch_plan *plan, strv *environments)
 		/* A link may be an agent's, and lead anywhere. */
 		if (!is_environment(a, original) ||
 		    !str_equal(fs_realpath(a, original), original) ||
-		    !is_environment(a, path_join(a, plan->cwd, *name)))
+		    !is_environment(a, path_join(a, plan->cwd, *name)) || !is_included(plan, *name))
 			continue;
 		show_interpreter(plan, path_join(a, original, "bin/python"));
 		plan_show(plan, original);

@@ -108,6 +108,11 @@ static const char *head_of(struct arena *a, const char *file)
 	return str_after(head, "#!") || str_after(head, ELFMAG) ? str_dup(a, str_of(head)) : "";
 }
 
+bool program_can_start(struct arena *a, const char *file)
+{
+	return *head_of(a, file);
+}
+
 /* Only one that the kernel would start: a stranger's script can name any file after its #!. */
 static const char *program_interpreter(struct arena *a, const char *script)
 {
@@ -120,7 +125,7 @@ static const char *program_interpreter(struct arena *a, const char *script)
 	size_t len = strcspn(path, " \t\n");
 	const char *named = str_dup(a, (struct str){path, len});
 
-	return path[0] == '/' && path[len] && *head_of(a, named) ? named : NULL;
+	return path[0] == '/' && path[len] && program_can_start(a, named) ? named : NULL;
 }
 
 void plan_add_program(struct launch_plan *plan, const char *path)

@@ -94,11 +94,11 @@ new_suite() {
 @test "CI settings, agent settings and the project's globs are protected" {
 	new_workspace
 	dacli project add Guarded --protect 'db/*.sql'
-	script_agent fixer <<<'echo 42 >answer.txt; mkdir -p db .github/workflows; touch db/a.sql db/b.txt AGENTS.md .github/workflows/ci.yml'
+	script_agent fixer <<<'echo 42 >answer.txt; mkdir -p db .github/workflows; touch db/a.sql db/b.txt .lfsconfig AGENTS.md .github/workflows/ci.yml'
 
 	run -3 fix --project guarded
 
-	assert_held $'it changes the protected .github/workflows/ci.yml, AGENTS.md, db/a.sql\n'
+	assert_held $'it changes the protected .github/workflows/ci.yml, .lfsconfig, AGENTS.md, db/a.sql\n'
 }
 
 @test "checks are frozen at launch" {

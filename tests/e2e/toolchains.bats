@@ -160,11 +160,12 @@ follow_advice() {
 	run -0 bash -c 'PATH=$PWD/.venv/bin:$PATH dacli sandbox try "$0"' 'command -v tool; tool'
 	assert_contains "$output" $'/tree/.venv/bin/tool\npath=@/src:@'
 
-	echo PRIVATE >~/diary
-	ln -sf ~/diary .venv/bin/python
+	echo PRIVATE | tee ~/diary >~/python-notes
+	ln -sf ~/python-notes .venv/bin/python
 	write venv/pyvenv.cfg 'home = /bin'
 	write venv/bin/python "#!$HOME/diary"
 	commit_all "Add what poses as an environment"
-	run -1 dacli sandbox try "cat $HOME/diary"
+	write venv/untracked PRIVATE
+	run -1 dacli sandbox try "cat $HOME/diary $HOME/python-notes $PWD/venv/untracked"
 	assert_lacks "$output" PRIVATE
 }
