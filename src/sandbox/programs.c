@@ -81,6 +81,20 @@ static void add_prefix_of(struct launch_plan *plan, const char *bin)
 	}
 }
 
+/* Homebrew has thousands of links on PATH, and every rule that is kept slows each later look. */
+static void show_if_hidden(struct launch_plan *plan, const char *path)
+{
+	struct launch_plan wanted = {plan->arena};
+
+	plan_add(&wanted, ACCESS_READ, path);
+	vec_each (rule, &wanted.rules) {
+		enum access now = plan_access(plan, rule->path);
+
+		if (now != ACCESS_READ && now != rule->access)
+			vec_push(plan->arena, &plan->rules, *rule);
+	}
+}
+
 static void add_installed(struct launch_plan *plan, const char *program)
 {
 	struct arena *a = plan->arena;
@@ -94,7 +108,7 @@ static void add_installed(struct launch_plan *plan, const char *program)
 		plan_show(plan, str_format(a, "%.*s/node_modules", (int)(modules - real), real));
 	else if (!plan_shows(plan, real))
 		add_prefix_of(plan, path_dir(a, real));
-	plan_add(plan, ACCESS_READ, program);
+	show_if_hidden(plan, program);
 }
 
 /* What the kernel reads of a program; empty if the file is none. */
