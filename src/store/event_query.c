@@ -18,35 +18,43 @@ enum state {
 	BROKEN,
 };
 
-/* The ids of the events that were undone. No query sees them. */
-#define RETRACTED                                                                                  \
-	"(SELECT link FROM event INDEXED BY by_kind WHERE link NOT NULL AND kind "                 \
-	"IN('" RETRACTION_EVENT "','" REINSTATEMENT_EVENT                                          \
-	"') GROUP BY link HAVING sum(iif(kind='" RETRACTION_EVENT "',1,-1))>0)"
+#define IS_CORRECTION "kind IN('" RETRACTION_EVENT "','" REINSTATEMENT_EVENT "')"
+
+/* The event has not been undone. No query sees the others. */
+#define STANDS(id)                                                                                 \
+	"(SELECT total(iif(kind='" RETRACTION_EVENT "',1,-1))<=0 FROM event c "                    \
+	"INDEXED BY corrections WHERE " IS_CORRECTION " AND link=" id ")"
 
 /* A dismissal's subject is a ULID, which its key spells with "t-". */
-#define IS_PENDING                                                                                 \
-	"(state=1 AND NOT EXISTS(SELECT 1 FROM event d INDEXED BY by_subject "                     \
-	"WHERE d.subject IN('t-'||event.id,event.id) AND d.kind='dismissal' AND d.id NOT "         \
-	"IN" RETRACTED "))"
+#define IS_DISMISSED                                                                               \
+	"EXISTS(SELECT 1 FROM event d INDEXED BY by_subject "                                      \
+	"WHERE d.subject IN('t-'||event.id,event.id) AND d.kind='dismissal' "                      \
+	"AND " STANDS("d.id") ")"
+#define IS_PENDING "(state=1 AND NOT " IS_DISMISSED ")"
 
 #define BROKEN_PATHS "SELECT path FROM event INDEXED BY unsettled WHERE state>0 AND state=2"
 
 /* The task that a renumbering gave the event to. */
-#define MEANT(id)                                                                                  \
-	"(SELECT min(task) FROM redirect r WHERE event=" id                                        \
-	" AND(SELECT maker.id FROM event maker WHERE maker.row=r.row)NOT IN" RETRACTED ")"
+#define MEANT(id) "(SELECT min(task) FROM redirect WHERE event=" id " AND " STANDS("maker") ")"
+#define REDIRECTED_BY "(SELECT event FROM redirect WHERE maker=?)"
+
+static void apply_redirects(struct index *ix, const char *maker)
+{
+	/* The update reads every event, and most corrections are not of a renumbering. */
+	if (sql_run(ix, "SELECT EXISTS" REDIRECTED_BY, "t", maker))
+		sql_run(ix,
+			"UPDATE event SET meant=" MEANT("event.id") " WHERE id IN" REDIRECTED_BY,
+			"t", maker);
+}
 
 static void add_redirects(struct index *ix, int64_t row, const struct event *renumber)
 {
 	strv lines = strv_split(renumber->doc.arena, renumber->body, '\n');
 
-	for (size_t i = 1; i < lines.len; i++) {
-		sql_run(ix, "INSERT INTO redirect VALUES(?,?,?)", "ltt", row, lines.items[i],
-			renumber->about);
-		sql_run(ix, "UPDATE event SET meant=" MEANT("id") " WHERE id=?", "t",
-			lines.items[i]);
-	}
+	for (size_t i = 1; i < lines.len; i++)
+		sql_run(ix, "INSERT INTO redirect VALUES(?,?,?,?)", "lttt", row, renumber->id,
+			lines.items[i], renumber->about);
+	apply_redirects(ix, renumber->id);
 }
 
 static void add_event(struct index *ix, const struct index_entry *entry)
@@ -69,11 +77,7 @@ static void add_event(struct index *ix, const struct index_entry *entry)
 	if (str_equal(event.kind, RENUMBER_EVENT))
 		add_redirects(ix, entry->row, &event);
 	if (event_is_correction(&event))
-		sql_run(ix,
-			"UPDATE event SET meant=" MEANT(
-				"id") " WHERE EXISTS(SELECT 1 FROM redirect) AND id IN(SELECT "
-				      "event FROM redirect)",
-			"");
+		apply_redirects(ix, event.about);
 }
 
 static struct index *event_index(const struct workspace *ws)
@@ -91,11 +95,13 @@ static struct index *event_index(const struct workspace *ws)
 			  "link_key,link_project,panel,meant,about AS(coalesce(meant,link)),"
 			  "subject AS(coalesce(meant,link_key)),"
 			  "subject_project AS(iif(meant IS NULL,link_project,NULL)));"
-			  "CREATE TABLE redirect(row,event,task);"
+			  "CREATE TABLE redirect(row,maker,event,task);"
+			  "CREATE INDEX by_maker ON redirect(maker);"
 			  "CREATE INDEX by_event ON redirect(event);"
 			  "CREATE INDEX by_subject ON event(subject);"
 			  "CREATE INDEX by_kind ON event(kind);"
 			  "CREATE INDEX by_author ON event(author);"
+			  "CREATE INDEX corrections ON event(link,kind) WHERE " IS_CORRECTION ";"
 			  "CREATE INDEX unsettled ON event(state) WHERE state>0",
 		.add = add_event,
 		.removals = REMOVALS,
@@ -181,7 +187,7 @@ static struct query select_events(struct index *ix, const struct workspace *ws,
 	buf_puts(&sql, filter->since ? " AND created>=?9" : "");
 	buf_puts(&sql, ws->seat ? " AND (author=?10 OR author NOT GLOB 'a-" SEAT_ROLE "-*')" : "");
 	buf_puts(&sql, filter->pending ? " AND state>0 AND " IS_PENDING : "");
-	buf_puts(&sql, " AND id NOT IN" RETRACTED);
+	buf_puts(&sql, " AND " STANDS("event.id"));
 	buf_puts(&sql, tail);
 
 	if (index_needs_refresh(ix))
