@@ -7,6 +7,7 @@
 #include "base/fs.h"
 #include "base/json.h"
 #include "base/path.h"
+#include "run/settings_filter.h"
 
 enum {
 	PRIVATE_MODE = 0600
@@ -74,7 +75,7 @@ bool home_furnish(const struct adapter *adapter, const char *home, struct launch
 bool home_add_settings(struct arena *a, const char *path, struct str text, struct err *e)
 {
 	json_auto_t *fixed = json_load_file(path, 0, NULL);
-	json_auto_t *own = fixed ? json_loadb(text.ptr, text.len, 0, NULL) : NULL;
+	json_auto_t *own = fixed ? js_parse_object(str_trim(strict_json(a, text))) : NULL;
 
 	if (json_object_update_recursive(own, fixed) == 0)
 		text = str_of(js_dump(a, own));

@@ -73,12 +73,20 @@ const char *outward_warning(const struct workspace *ws, const struct adapter *ad
 	struct arena *a = ws->arena;
 	const char *tool = outward_tool(a, adapter, grant);
 	strv shown = shown_logins(ws);
+	/* Whatever the CLI can read, its shell can too. */
+	const char *own_login =
+		str_equal(adapter_family(adapter), "copilot")
+			? "; Copilot's own login can write to your repositories on GitHub, unless "
+			  "you gave `copilot login --with-token` a token for Copilot Requests only"
+			: "";
 
 	if (!tool)
 		return NULL;
 	return str_format(
-		a, "its agents have %s and the network, so what they send passes no gate; %s", tool,
+		a, "its agents have %s and the network, so what they send passes no gate; %s%s",
+		tool,
 		shown.len ? str_format(a, "sandbox_read or sandbox_write shows them %s",
 				       strv_summary(a, &shown))
-			  : "the sandbox hides your gh, git and ssh logins");
+			  : "the sandbox hides your gh, git and ssh logins",
+		own_login);
 }

@@ -29,8 +29,8 @@ static size_t comment_length(struct str s)
 	return end ? (size_t)(end - s.ptr) + strlen(closer) : s.len;
 }
 
-/* Several CLIs allow comments and trailing commas. Blanks keep an error's line number right. */
-static struct str strict_json(struct arena *a, struct str text)
+/* Blanks keep an error's line number right. */
+struct str strict_json(struct arena *a, struct str text)
 {
 	struct buf strict = {a};
 	size_t comma = 0;

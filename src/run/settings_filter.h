@@ -7,6 +7,8 @@
 /* `path` ends in .json or .toml, which says how to read `text`. */
 bool settings_filter(struct arena *a, const char *path, struct str text, const strv *keys,
 		     struct str *kept, struct err *e);
+/* Without the comments and trailing commas that several CLIs allow. */
+struct str strict_json(struct arena *a, struct str text);
 /* Pairs of a key, whole and joined by dots, and its string as written between the quotes. */
 strv toml_strings(struct arena *a, struct str text);
 /* A statement ends at the first line break outside strings and brackets. */
