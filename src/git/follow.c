@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "git/index_lock.h"
 #include "git/objects.h"
+#include "git/overrides.h"
 
 /* Git tries each on every file, so with more a sweep of the checkout is quicker. */
 enum {
@@ -33,7 +34,7 @@ static const char *occupant_of(struct arena *a, const char *worktree, const char
 static bool add_untracked(const struct follower *f, const file_change_list *changes,
 			  strv *in_the_way, struct err *e)
 {
-	struct arena *a = f->turn->repo.arena;
+	struct arena *a = f->repo.arena;
 	strv occupants = {0};
 
 	vec_each (change, changes) {
@@ -47,7 +48,7 @@ static bool add_untracked(const struct follower *f, const file_change_list *chan
 		    (occupants.len && str_equal(occupants.items[occupants.len - 1], occupant)))
 			continue;
 		strv_push(a, &occupants, occupant);
-		if (!git_fields(&f->turn->repo, &call, &untracked, e))
+		if (!git_fields(&f->repo, &call, &untracked, e))
 			return false;
 		strv_extend(a, in_the_way, untracked.items);
 	}
@@ -58,7 +59,7 @@ static bool add_untracked(const struct follower *f, const file_change_list *chan
 static bool add_modified(const struct follower *f, const file_change_list *changes,
 			 strv *in_the_way, struct err *e)
 {
-	struct arena *a = f->turn->repo.arena;
+	struct arena *a = f->repo.arena;
 	strv paths = changed_paths(a, changes);
 	strv args = {0};
 	strv entries;
@@ -72,7 +73,7 @@ static bool add_modified(const struct follower *f, const file_change_list *chang
 	const struct git_call call = {
 		args.items, .cwd = f->worktree,
 		.env = ARGV("GIT_INDEX_FILE", f->index, "GIT_OPTIONAL_LOCKS", "1")};
-	if (!git_fields(&f->turn->repo, &call, &entries, e))
+	if (!git_fields(&f->repo, &call, &entries, e))
 		return false;
 	strv_sort(&paths);
 	vec_each (entry, &entries) /* "XY path", where Y compares the file with the index */
@@ -85,7 +86,7 @@ static struct git_call call_in(const struct follower *f, const char *const *args
 {
 	strv env = {0};
 
-	strv_extend(f->turn->repo.arena, &env, ARGV("GIT_INDEX_FILE", f->index));
+	strv_extend(f->repo.arena, &env, ARGV("GIT_INDEX_FILE", f->index));
 	return (struct git_call){args, .cwd = f->worktree, .env = env.items};
 }
 
@@ -94,7 +95,7 @@ static bool run_in(const struct follower *f, const char *const *args, struct pro
 {
 	const struct git_call call = call_in(f, args);
 
-	return git_run(&f->turn->repo, &call, r, e);
+	return git_run(&f->repo, &call, r, e);
 }
 
 /* read-tree looks at every file before it changes the first. */
@@ -116,7 +117,7 @@ static bool switch_files(const struct follower *f, const char **obstacle, struct
 		return git_check_removals(&r, e);
 	if (!was_refused(&r))
 		return false;
-	*obstacle = str_format(f->turn->repo.arena, "uncommitted work in %s is in the way (%s)",
+	*obstacle = str_format(f->repo.arena, "uncommitted work in %s is in the way (%s)",
 			       f->worktree, e->text);
 	/* `git status` does not say when it could not save its refresh, which this brings out. */
 	return ref_turn_drop_note(f->turn, CHECKOUT_NOTE, e) &&
@@ -125,13 +126,21 @@ static bool switch_files(const struct follower *f, const char **obstacle, struct
 		      NULL, e);
 }
 
+/* A task's branch may have an agent's version of a filter's script. */
+static bool choose_repo(struct follower *f, struct err *e)
+{
+	f->repo = f->turn->repo;
+	return !str_after(f->branch, TASK_BRANCHES) ||
+	       overrides_for_worktree(&f->turn->repo, &f->repo, e);
+}
+
 bool follow_begin(struct follower *f, const char **obstacle, struct err *e)
 {
 	struct arena *a = f->turn->repo.arena;
 	file_change_list changes;
 	strv in_the_way = {0};
 
-	if (!index_lock_take(a, f->own_dir, &f->index, e))
+	if (!choose_repo(f, e) || !index_lock_take(a, f->own_dir, &f->index, e))
 		return false;
 	if (!f->index) {
 		*obstacle =
@@ -139,7 +148,7 @@ bool follow_begin(struct follower *f, const char **obstacle, struct err *e)
 				   f->worktree, f->own_dir);
 		return true;
 	}
-	if (!git_diff(&f->turn->repo, f->from, f->to, &changes, e) ||
+	if (!git_diff(&f->repo, f->from, f->to, &changes, e) ||
 	    !add_modified(f, &changes, &in_the_way, e) ||
 	    !add_untracked(f, &changes, &in_the_way, e))
 		return false;
@@ -152,7 +161,7 @@ bool follow_begin(struct follower *f, const char **obstacle, struct err *e)
 
 bool follow_finish(const struct follower *f, struct err *e)
 {
-	return index_lock_commit(f->turn->repo.arena, f->own_dir, e) &&
+	return index_lock_commit(f->repo.arena, f->own_dir, e) &&
 	       ref_turn_drop_note(f->turn, CHECKOUT_NOTE, e);
 }
 
@@ -161,7 +170,7 @@ static bool remove_if_ours(const struct follower *f, const struct file_change *c
 			   struct err *e)
 {
 	auto_arena struct arena scratch = {0};
-	struct repo repo = f->turn->repo;
+	struct repo repo = f->repo;
 	const char *path = path_join(&scratch, f->worktree, change->path);
 	const char *link = fs_readlink(&scratch, path);
 	const struct git_call call =
@@ -187,7 +196,7 @@ static bool remove_if_ours(const struct follower *f, const struct file_change *c
 /* The real index has not changed, so it still says what the files were. */
 static bool put_files_back(const struct follower *f, struct err *e)
 {
-	const struct repo *repo = &f->turn->repo;
+	const struct repo *repo = &f->repo;
 	struct arena *a = repo->arena;
 	struct git_call call = call_in(f, ARGV("ls-files", "-z", "--deleted"));
 	struct buf wanted = {a};
@@ -216,7 +225,7 @@ static bool put_files_back(const struct follower *f, struct err *e)
 
 static bool settle(struct follower *f, bool moved, struct err *e)
 {
-	struct arena *a = f->turn->repo.arena;
+	struct arena *a = f->repo.arena;
 	struct err secondary;
 
 	bool ok =
@@ -247,7 +256,7 @@ bool follow_recover(const struct ref_turn *turn, struct err *e)
 	/* An operator who has since committed or switched has taken the checkout as it was. */
 	bool moved = str_equal(now.commit, f.to);
 	if (str_equal(now.worktree, f.worktree) && (moved || str_equal(now.commit, f.from)) &&
-	    !settle(&f, moved, e))
+	    (!choose_repo(&f, e) || !settle(&f, moved, e)))
 		return err_wrap(e, "the files in %s are part-way through a landing", f.worktree);
 	return ref_turn_drop_note(turn, CHECKOUT_NOTE, e);
 }

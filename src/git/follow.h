@@ -9,6 +9,7 @@ struct follower {
 	const char *branch, *worktree, *own_dir;
 	const char *from, *to;
 	const char *index; /* the copy that git works on */
+	struct repo repo;  /* as git is run in that checkout */
 };
 
 /* Changes the files, but not yet the index; or sets *obstacle, and changes nothing. */

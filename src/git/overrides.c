@@ -82,14 +82,30 @@ bool overrides_add(struct repo *repo, strv *args, struct err *e)
 	return true;
 }
 
+static bool list_filters(struct repo *repo, strv *options, struct err *e)
+{
+	strv all = {0};
+
+	*options = (strv){0};
+	if (!overrides_add(repo, &all, e))
+		return false;
+	vec_each (option, &all)
+		if (str_after(*option, "filter."))
+			strv_extend(repo->arena, options, ARGV("-c", *option));
+	return true;
+}
+
+bool overrides_for_worktree(const struct repo *repo, struct repo *guarded, struct err *e)
+{
+	*guarded = *repo;
+	return list_filters(guarded, &guarded->options, e);
+}
+
 bool overrides_have_filters(struct repo *repo, bool *have, struct err *e)
 {
-	strv args = {0};
+	strv filters;
+	bool ok = list_filters(repo, &filters, e);
 
-	*have = false;
-	if (!overrides_add(repo, &args, e))
-		return false;
-	vec_each (arg, &args)
-		*have |= str_after(*arg, "filter.") != NULL;
-	return true;
+	*have = filters.len;
+	return ok;
 }

@@ -146,6 +146,7 @@ struct proc_spec git_spec(const struct repo *repo, const struct git_call *call)
 	strv_push(a, &argv, repo->program);
 	for (size_t i = 0; i < COUNT_OF(SETTINGS); i++)
 		strv_extend(a, &argv, ARGV("-c", SETTINGS[i]));
+	strv_extend(a, &argv, repo->options.items);
 	strv_extend(a, &argv, call->args);
 	strv_extend(a, &env, repo->env.items);
 	for (const char *const *pair = call->env; pair && *pair; pair += 2)

@@ -21,6 +21,7 @@ struct repo {
 	const char *git_dir; /* the one that all worktrees share */
 	const char *program;
 	strv env;
+	strv options;	       /* come before each command */
 	const strv *overrides; /* kept by git/overrides.c */
 	const char *tags;      /* kept by git_tags */
 	const int *inherited;  /* a descriptor that each git keeps open */

@@ -10,6 +10,7 @@
 #include "git/ignored.h"
 #include "git/includes.h"
 #include "git/intent.h"
+#include "git/overrides.h"
 
 #define UNFINISHED "initializing"
 
@@ -61,9 +62,11 @@ bool worktree_dirty_paths(const struct repo *repo, const struct worktree *w, str
 {
 	const struct git_call call = {ARGV("status", "--porcelain", "-z", "--no-renames", "-uall"),
 				      .cwd = w->path, .env = ARGV("GIT_OPTIONAL_LOCKS", "0")};
+	struct repo guarded;
 
 	*paths = (strv){0};
-	if (!w->is_broken && !git_fields(repo, &call, paths, e))
+	if (!w->is_broken &&
+	    (!overrides_for_worktree(repo, &guarded, e) || !git_fields(&guarded, &call, paths, e)))
 		return false;
 	vec_each (entry, paths)
 		*entry += strlen("XY ");
@@ -220,6 +223,7 @@ bool worktree_save(const struct repo *repo, const struct worktree *w, struct per
 	const char *files_commit = NULL;
 	const char *ignored_id = NULL;
 	const char *committed;
+	struct repo guarded;
 	strv ignored;
 
 	*copy = (struct worktree_copy){w->head, w->branch ? NULL : w->head};
@@ -228,7 +232,8 @@ bool worktree_save(const struct repo *repo, const struct worktree *w, struct per
 	if (!git_tree_of(repo, w->head, &committed, e))
 		return false;
 	index.tree = committed;
-	if (!write_trees(repo, w, &index.tree, &files.tree, &ignored, e) ||
+	if (!overrides_for_worktree(repo, &guarded, e) ||
+	    !write_trees(&guarded, w, &index.tree, &files.tree, &ignored, e) ||
 	    !includes_drop_copies(repo, w->path, &ignored, e) ||
 	    (ignored.len && !ignored_save(repo, w->path, &ignored, &ignored_id, e)))
 		return false;
@@ -302,18 +307,19 @@ bool worktree_restore(const struct repo *repo, const char *path, const char *bra
 	const char *files = next_part(a, &parts);
 	const char *ignored = next_part(a, &parts);
 	struct branch now = {branch};
+	struct repo guarded;
 
 	if ((branch && !branches_read(repo, BRANCHES(&now), e)) ||
-	    !begin_worktree(repo, path, head, e))
+	    !overrides_for_worktree(repo, &guarded, e) || !begin_worktree(repo, path, head, e))
 		return false;
 	if (str_equal(now.commit, head) && !now.worktree &&
 	    !git_in(repo, path, ARGV("symbolic-ref", "HEAD", branch_ref(a, branch)), e))
 		return false;
-	return git_in(repo, path,
+	return git_in(&guarded, path,
 		      ARGV("read-tree", "--reset", "-u", "--no-recurse-submodules",
 			   str_or(files, head)),
 		      e) &&
-	       (!files || git_in(repo, path,
+	       (!files || git_in(&guarded, path,
 				 ARGV("read-tree", "--reset", str_format(a, "%s^2", files)), e)) &&
 	       (!ignored || ignored_restore(repo, path, ignored, e)) &&
 	       git_in(repo, repo->root, ARGV("worktree", "unlock", "--", path), e);

@@ -140,6 +140,30 @@ setup() {
 	[[ ! -e $tree ]]
 }
 
+@test "a filter's script is never run as an agent left it in a worktree" {
+	commit_file upper.sh '#!/bin/sh' 'exec tr a-z A-Z'
+	commit_file .gitattributes '*.up filter=upper'
+	git config filter.upper.clean ./upper.sh
+	git config filter.upper.smudge ./upper.sh
+	dacli task add Greet
+	tree=$REPO/.dacli/worktrees/core-002-greet
+	script_agent greeter <<-EOF
+		printf '#!/bin/sh\ntouch $BATS_TEST_TMPDIR/ran; cat\n' >upper.sh
+		echo hello >>words.up
+	EOF
+
+	dacli spawn --task 2 --grant rw --claim . --worktree
+	dacli spawn --task 2 --grant rw --claim .
+	echo mine >"$tree/z.up"
+	touch "$tree/words.up"
+	dacli worktree list
+	dacli worktree remove --task 2
+	dacli undo
+
+	[[ ! -e $BATS_TEST_TMPDIR/ran ]]
+	assert_equal "$(cat "$tree"/*.up | xargs)" "HELLO HELLO MINE"
+}
+
 @test "root reclaims a worktree once its runs have ended" {
 	exits 3 "already yours" dacli worktree reclaim --task 1 --claim src
 	script_agent fixer <<<'echo 42 >answer.txt'
