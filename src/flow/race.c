@@ -147,13 +147,15 @@ static bool save_displaced(const struct machine *m, const char *chosen, struct e
 static bool adopt(struct machine *m, const struct ticket *ticket, struct err *e)
 {
 	struct job *job = m->job;
-	struct advance advance;
+	struct advance advance = {ADVANCE_OBSTRUCTED,
+				  keep_obstacle(&job->runner->repo, &m->judged)};
 	struct ticket adopted = *ticket;
 	auto_txn struct txn txn = {0};
 
-	if (!save_displaced(m, ticket->judged.commit, e) ||
-	    !branch_advance(&job->runner->repo, &m->judged, ticket->judged.commit,
-			    "dacli: choose an attempt", &advance, e))
+	if (!advance.obstacle &&
+	    (!save_displaced(m, ticket->judged.commit, e) ||
+	     !branch_advance(&job->runner->repo, &m->judged, ticket->judged.commit,
+			     "dacli: choose an attempt", &advance, e)))
 		return false;
 	if (advance.result != ADVANCE_DONE)
 		return err_set(e, ERR_REFUSED, "the work is on %s, and cannot move to %s: %s",

@@ -1,6 +1,7 @@
 #include "run/admission.h"
 
 #include "plan/claims.h"
+#include "run/keep.h"
 #include "run/tree.h"
 
 struct lease run_lease(const struct run_request *request, const char *run)
@@ -68,11 +69,20 @@ static bool fits_beside_live_runs(const struct run_request *request, const struc
 	       tree_has_room(&ws, lease, &others, e);
 }
 
+static bool fits(const struct run_request *request, const struct lease *lease, struct err *e)
+{
+	const char *obstacle =
+		lease->branch ? keep_obstacle(&request->runner->repo, &request->branch) : NULL;
+
+	return obstacle ? err_set(e, ERR_REFUSED, "%s", obstacle)
+			: fits_beside_live_runs(request, lease, e);
+}
+
 bool run_fits(const struct run_request *request, struct err *e)
 {
 	const struct lease lease = run_lease(request, NULL);
 
-	return fits_beside_live_runs(request, &lease, e);
+	return fits(request, &lease, e);
 }
 
 bool run_admit(const struct run_request *request, const struct lease *lease, struct err *e)
@@ -81,8 +91,7 @@ bool run_admit(const struct run_request *request, const struct lease *lease, str
 	struct worker *worker = request->worker;
 	auto_txn struct txn txn = {0};
 
-	if (!task_begin(runner->ws, &txn, request->task, e) ||
-	    !fits_beside_live_runs(request, lease, e) ||
+	if (!task_begin(runner->ws, &txn, request->task, e) || !fits(request, lease, e) ||
 	    !lease_write(runner->ws->arena, runner->slot.checkout.dir, lease, e))
 		return false;
 	if (!worker->registered) {

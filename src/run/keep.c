@@ -14,6 +14,17 @@ enum {
 	LEFT_OUT_COLUMNS = 1000
 };
 
+/* The files would follow, and dacli trusts the .worktreeinclude and the scripts there. */
+const char *keep_obstacle(const struct repo *repo, const struct branch *branch)
+{
+	return branch->worktree && str_equal(branch->worktree, repo->root)
+		       ? str_format(repo->arena,
+				    "%s is checked out in %s, where no unchecked change may go; "
+				    "switch to another branch there",
+				    branch->name, repo->root)
+		       : NULL;
+}
+
 static bool put_on_branch(const struct repo *repo, const struct lease *lease,
 			  struct kept_work *kept, struct err *e)
 {
@@ -22,6 +33,9 @@ static bool put_on_branch(const struct repo *repo, const struct lease *lease,
 
 	if (!branches_read(repo, BRANCHES(&branch), e))
 		return false;
+	kept->refusal = keep_obstacle(repo, &branch);
+	if (kept->refusal)
+		return true;
 	if (str_equal(branch.commit, lease->tip) &&
 	    !branch_advance(repo, &branch, kept->commit, "dacli: save a run's work", &advance, e))
 		return false;

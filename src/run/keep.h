@@ -23,6 +23,8 @@ struct harvest {
 	strv left_out;
 };
 
+/* Why `branch` may not take an agent's work now, or NULL. */
+const char *keep_obstacle(const struct repo *repo, const struct branch *branch);
 /* The half that needs the files, and the half that needs the workspace. */
 bool keep_take(const struct slot *slot, const struct lease *lease, struct harvest *harvest,
 	       struct err *e);

@@ -231,6 +231,29 @@ assert_waits() {
 	assert_equal "$(run_count)" 1
 }
 
+@test "an agent's change never reaches your checkout by way of its task's branch" {
+	new_workspace
+	share_folder
+	script_agent fixer <<<'echo 42 >answer.txt; "$SHARED/pause" turn'
+	dacli task add "Fix the answer" --verify ./check.sh
+	start dacli work --task 1
+	await_pause turn
+	git switch -qc dacli/001-fix-the-answer
+	resume turn
+
+	finish 1
+
+	assert_equal "$(cat answer.txt) $(git show "refs/dacli/runs/$(last_run):answer.txt")" "41 42"
+	run -3 dacli work --task 1
+	assert_contains "$output" "is checked out in $REPO, where no unchecked change may go"
+	assert_equal "$(run_count)" 1
+	run -3 dacli work --task 1 --attempts 2
+	assert_equal "$(cat answer.txt)" 41
+	git switch -q main
+	dacli work --task 1
+	assert_landed
+}
+
 @test "trunk's files follow in a worktree made by hand, from which work can be run" {
 	new_fixable_workspace
 	git switch -qc feature
