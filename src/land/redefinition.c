@@ -69,5 +69,6 @@ enum redefinition redefinition_by(const struct redefinitions *all, const char *p
 
 	if (shadows ? all->lost.len > 0 : strv_has_sorted(&all->lost, path))
 		return CHECK_REPLACED;
-	return strv_has_sorted(&all->gained, path) ? CHECK_EXTENDED : CHECK_UNCHANGED;
+	/* Its steps may be the same, and the lists that they go through shorter. */
+	return shadows || strv_has_sorted(&all->gained, path) ? CHECK_EXTENDED : CHECK_UNCHANGED;
 }

@@ -80,14 +80,15 @@ bool test_lists_add_shortened(const struct repo *repo, const file_change_list *c
 		strv versions = {0};
 		struct blob *blobs;
 
-		if (!change->old_mode || !change->new_mode ||
-		    !path_matches_any(LISTING_FILES, change->path) ||
+		if (!change->old_mode || !path_matches_any(LISTING_FILES, change->path) ||
 		    claims_name(claims, change->path) || strv_has_sorted(&known, change->path))
 			continue;
-		strv_extend(a, &versions, ARGV(change->old_oid, change->new_oid));
+		strv_extend(a, &versions,
+			    ARGV(change->old_oid, change->new_mode ? change->new_oid : NULL));
 		if (!git_read_blobs(repo, &versions, &blobs, e))
 			return false;
-		if (drops_test(blobs[0].text, blobs[1].text, &deleted_stems))
+		if (drops_test(blobs[0].text, change->new_mode ? blobs[1].text : "",
+			       &deleted_stems))
 			vec_push(a, &found->tests, *change);
 	}
 	return true;

@@ -139,6 +139,9 @@ new_suite() {
 	assert_held "it passes only with its own changes to tests/answer.sh, Makefile"
 	run -3 dacli work "Comment out" --verify 'make more' --runtime unlist
 	assert_contains "$output" "needs-approval: it passes only with its own changes to Makefile"
+	script_agent rename <<<'sed "1s/answer //" Makefile >GNUmakefile; rm Makefile'
+	run -3 dacli work "Rename it" --verify 'make test' --runtime rename
+	assert_contains "$output" "only with its own changes to GNUmakefile, Makefile"
 	run -0 dacli work --task 2 --claim Makefile --runtime unlist
 }
 

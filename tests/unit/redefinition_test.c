@@ -39,7 +39,7 @@ TEST(only_more_commands_extend_a_check)
 TEST(a_new_file_answers_for_the_one_it_shadows)
 {
 	assert_int_equal(judge("a, b", "GNUmakefile", "a"), CHECK_REPLACED);
-	assert_int_equal(judge("a, b", "GNUmakefile", "a, b"), CHECK_UNCHANGED);
+	assert_int_equal(judge("a, b", "GNUmakefile", "a, b"), CHECK_EXTENDED);
 }
 
 int main(void)
