@@ -81,8 +81,13 @@ static bool pass_gates(struct spawning *s, const struct launch_options *options,
 	const struct task *t = s->request.task;
 	struct launch_options placed = *options;
 
-	if (runner->parent)
-		placed.executor = record_value(runner->ws, runner->parent->run, "executor");
+	if (runner->parent) {
+		const char *parent = runner->parent->run;
+
+		placed.executor = record_value(runner->ws, parent, "executor");
+		placed.harnesses = strv_split(runner->ws->arena,
+					      record_value(runner->ws, parent, "harnesses"), ',');
+	}
 	return task_require_workable(t, e) &&
 	       project_load(runner->ws, t->file.project, &s->project, e) &&
 	       role_gates(s, options->role, e) &&

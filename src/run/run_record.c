@@ -79,6 +79,7 @@ static struct doc invocation_of(struct arena *a, const struct run_request *reque
 	doc_set(&d, "model", str_or(launch->model, "-"));
 	doc_set(&d, "grant", grant_names[launch->grant]);
 	doc_set(&d, "executor", launch->executor ? launch->executor->name : NULL);
+	doc_set(&d, "harnesses", joined(d.arena, &launch->options.harnesses));
 	doc_set(&d, "binary", fact(d.arena, facts->program));
 	doc_set(&d, "env_names", fact(d.arena, joined(d.arena, &facts->variables)));
 	doc_set_int(&d, "budget", launch->options.budget);

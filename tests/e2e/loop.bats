@@ -190,8 +190,8 @@ count_tokens() {
 	assert_lacks "$(dacli doctor)" loop
 }
 
-@test "--harness holds for routing, fallbacks and reviewers" {
-	script_agent ours --harness ours <<<'echo "Usage limit reached"; exit 1'
+@test "--harness holds for routing, fallbacks, reviewers and agents' children" {
+	script_agent ours --harness ours <<<'dacli spawn --task 1 --runtime theirs; echo "Usage limit reached"; exit 1'
 	script_agent theirs --harness theirs <<<'touch made'
 	dacli role add cheap --kind implementer --runtime theirs --cost-tier 1
 	dacli role add dear --kind implementer --runtime ours --fallback theirs --cost-tier 2
@@ -205,6 +205,7 @@ count_tokens() {
 	touch .dacli/STOP
 	finish 0
 	assert_equal "$(each_run '.role + ":" + .runtime')" dear:ours
+	assert_contains "$(dacli logs "$(last_run)")" "allows only ours"
 
 	rm .dacli/STOP
 	dacli loop --harness ours,theirs --hybrid --impl-role dear
