@@ -46,6 +46,7 @@ static bool run_integrate(struct ctx *c, void *parsed, struct err *e)
 	task_list tasks = {args->task, 1};
 
 	args->how.lands = true;
+	args->how.is_unnamed = !args->task && !args->task_refs.len;
 	if (!choose_base(&args->how, e) || (project && !delivery_allowed(&args->how, project, e)) ||
 	    !(args->task ? args->task->file.status == TASK_DONE ||
 				   task_require_branch(c->ws, args->task, &(struct branch){0}, e)

@@ -5,7 +5,6 @@
 #include "flow/reviewer.h"
 #include "land/notify.h"
 #include "land/queue.h"
-#include "plan/graph.h"
 #include "run/launch.h"
 
 /* Each holds a lock, and so a descriptor. */
@@ -107,41 +106,6 @@ static bool admit_all(struct round *r, struct err *e)
 		runner_find_confinement(runner, runner->executor, r->how->cooperative, e));
 }
 
-/* Only earlier ones count, which keeps the order that was asked for and leaves no cycle. */
-static void find_needs(const struct round *r)
-{
-	struct task_finder finder = task_finder_for(r->runner->ws);
-	struct arena *a = r->runner->ws->arena;
-	struct map earlier = {a};
-
-	vec_each (p, &r->parcels) {
-		strv names = earlier.len ? delivery_needs(&finder, &p->task) : (strv){0};
-
-		vec_each (name, &names) {
-			const struct parcel *need = map_get(&earlier, *name);
-
-			if (need)
-				vec_push(a, &p->needs, need);
-		}
-		map_put(&earlier, task_full_name(a, &p->task.file), p);
-	}
-}
-
-/* GitHub merges what it has queued in any order, or never. */
-static bool holds_others_back(const struct parcel *need)
-{
-	return need->error || (need->outcome == PARCEL_IN_REVIEW && need->how->auto_merge);
-}
-
-/* For needs that never reach the queue. */
-static void wait_for_failed_need(struct parcel *p)
-{
-	vec_each (need, &p->needs)
-		if (holds_others_back(*need) && p->outcome == PARCEL_QUEUED)
-			parcel_stop(p, PARCEL_WAITING, ERR_REFUSED,
-				    queue_wait_for(&(*need)->task).summary);
-}
-
 static void link_tickets(const struct round *r)
 {
 	for (size_t i = 0; i < r->tickets.len; i++) {
@@ -191,12 +155,10 @@ static void serve_queue(struct round *r)
 						  .review = queue.review, .launch = &launch};
 	struct arena *a = r->runner->ws->arena;
 
-	if (r->how->lands)
-		find_needs(r);
 	vec_each (p, &r->parcels) {
 		struct err e;
 
-		wait_for_failed_need(p);
+		parcel_wait_for_failed_need(p);
 		p->standard.pinned = p->outcome == PARCEL_QUEUED ? p->branch.commit : NULL;
 		if (p->standard.pinned && r->how->lands && p->forge &&
 		    !parcel_send(p, &before_github, &e))
@@ -342,7 +304,7 @@ bool deliver(struct runner *runner, const struct delivery *how, const task_list 
 		vec_push(runner->ws->arena, &r.parcels, {runner, how, *t, .lock = -1});
 
 	bool ok = open_repo(runner, how, e) && parcels_consult(r.parcels.items, r.parcels.len, e) &&
-		  admit_all(&r, e);
+		  admit_all(&r, e) && parcels_find_needs(r.parcels.items, r.parcels.len, e);
 	if (ok) {
 		serve_queue(&r);
 		ok = settle_landed(&r, e);

@@ -12,6 +12,7 @@ struct delivery {
 	bool only_if_proposed; /* a task that nobody proposed as done is not vouched for */
 	bool allow_unlanded;   /* a task may be closed while trunk lacks its branch */
 	bool checks_together;  /* where nothing lands; a landing always does */
+	bool is_unnamed; /* dacli chose the tasks, so they also wait for needs outside the batch */
 
 	const char *into;   /* stands for trunk, or NULL */
 	const char *base;   /* as --landing-base gives it */
@@ -51,8 +52,10 @@ enum delivery_choice {
 	CHOOSE_ACCEPTED = 1 << 2, /* the same, but only if `accept` closed it */
 };
 
-/* The full names of the tasks that should land before it. */
-strv delivery_needs(struct task_finder *finder, const struct task *t);
+typedef VEC(const struct task *) need_list;
+
+/* The tasks that should land before it. An aggregate among them brings its children. */
+need_list delivery_needs(struct task_finder *finder, const struct task *t);
 /* The tasks that `refs` name, in that order; with none, those of `choice`, each after its needs. */
 bool delivery_choose(const struct workspace *ws, const strv *refs, const char *project,
 		     unsigned choice, task_list *tasks, struct err *e);

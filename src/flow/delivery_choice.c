@@ -1,6 +1,7 @@
 /* Which tasks a delivery is about. */
 #include "base/path.h"
 #include "flow/delivery.h"
+#include "plan/aggregate.h"
 #include "plan/edge.h"
 #include "plan/graph.h"
 #include "plan/proposal.h"
@@ -85,37 +86,52 @@ static bool choose_done(struct choosing *c, bool only_accepted, struct err *e)
 	return true;
 }
 
-strv delivery_needs(struct task_finder *finder, const struct task *t)
+static void add_needs(struct task_finder *finder, const struct task *t, const char *key,
+		      struct map *seen, need_list *needs)
 {
-	struct arena *a = finder->ws->arena;
-	strv spellings = doc_list(&t->doc, "depends_on");
-	strv needs = {0};
+	strv spellings = doc_list(&t->doc, key);
 
 	vec_each (spelling, &spellings) {
-		const struct task_file *on;
+		const struct task_file *file;
 		enum edge_type type;
 		struct err unknown;
 		const char *ref;
+		struct task *on;
 
-		if (edge_parse(a, *spelling, &ref, &type, &unknown) && type != EDGE_SS &&
-		    task_finder_find(finder, ref, t->file.project, &on, &unknown))
-			strv_push(a, &needs, task_full_name(a, on));
+		if (!edge_parse(seen->arena, *spelling, &ref, &type, &unknown) || type == EDGE_SS ||
+		    !task_finder_find(finder, ref, t->file.project, &file, &unknown) ||
+		    !task_finder_load(finder, file, &on, &unknown))
+			continue;
+		if (!(*map_counter(seen, task_full_name(seen->arena, file)))++)
+			vec_push(seen->arena, needs, on);
 	}
+}
+
+need_list delivery_needs(struct task_finder *finder, const struct task *t)
+{
+	struct map seen = {finder->ws->arena};
+	need_list needs = {0};
+
+	add_needs(finder, t, "depends_on", &seen, &needs);
+	for (size_t i = 0; i < needs.len; i++)
+		if (task_is_milestone(needs.items[i]))
+			add_needs(finder, needs.items[i], CHILDREN_KEY, &seen, &needs);
 	return needs;
 }
 
 /* Taking it out of `unplaced` first is what ends a cycle. */
-static void place(struct choosing *c, struct map *unplaced, const char *name)
+static void place(struct choosing *c, struct map *unplaced, const struct task_file *file)
 {
+	const char *name = task_full_name(unplaced->arena, file);
 	const struct task *t = map_get(unplaced, name);
 
 	if (!t)
 		return;
 	map_put(unplaced, name, NULL);
 
-	strv needs = delivery_needs(&c->finder, t);
+	need_list needs = delivery_needs(&c->finder, t);
 	vec_each (need, &needs)
-		place(c, unplaced, *need);
+		place(c, unplaced, &(*need)->file);
 	vec_push(unplaced->arena, c->tasks, *t);
 }
 
@@ -128,7 +144,7 @@ static void put_needs_first(struct choosing *c)
 		map_put(&unplaced, task_full_name(unplaced.arena, &t->file), t);
 	*c->tasks = (task_list){0};
 	vec_each (t, &found)
-		place(c, &unplaced, task_full_name(unplaced.arena, &t->file));
+		place(c, &unplaced, &t->file);
 }
 
 bool delivery_choose(const struct workspace *ws, const strv *refs, const char *project,

@@ -58,6 +58,14 @@ const char *parcel_command(const struct parcel *p, const char *command);
 bool parcel_admit(struct parcel *p, struct err *e);
 /* That decision alone, which a merge on GitHub calls for again. Returns true. */
 bool parcel_route(struct parcel *p);
+/* Whether its trunk has a branch's work. */
+bool parcel_find_presence(const struct parcel *p, const struct branch *branch,
+			  enum presence *presence, struct err *e);
+/* Fills in the needs of admitted parcels, and stops those that wait for a task outside the batch.
+ */
+bool parcels_find_needs(struct parcel *parcels, size_t count, struct err *e);
+/* For needs that never reach the queue. */
+void parcel_wait_for_failed_need(struct parcel *p);
 /* Closes a task that has no branch to judge, if its checks pass on trunk. */
 bool parcel_check_on_trunk(struct parcel *p, struct verifier *v, struct err *e);
 /* Writes down any verdict of the queue's but a landing. */

@@ -168,6 +168,7 @@ bool ship(struct runner *runner, struct shipment *s, struct datum *result, struc
 
 	s->how.accepts = !s->no_accept;
 	s->how.lands = !s->no_integrate;
+	s->how.is_unnamed = !s->task_refs.len;
 	s->how.only_if_proposed = s->how.allow_unlanded = s->how.checks_together = true;
 	if (!repo_open(ws->arena, ws->root, &runner->repo, e) ||
 	    !delivery_choose(ws, &s->task_refs, s->project ? s->project->slug : NULL, choice,

@@ -59,7 +59,7 @@ teardown() {
 	dacli task depend 4 --add 2
 	dacli task depend 6 --add 5
 	outcomes() {
-		dacli integrate --tasks "$1" --json | jq -r '[.tasks[].outcome] | join(" ")'
+		dacli integrate --tasks "$@" --json | jq -r '[.tasks[].outcome] | join(" ")'
 	}
 
 	assert_equal "$(outcomes 1,2,3,4,5,6)" "failed waiting landed waiting landed landed"
@@ -67,19 +67,33 @@ teardown() {
 
 	sed -i '/^owner:/a lands_by: pr' "$(task_file 2)"
 	assert_equal "$(outcomes 2,4)" "refused waiting"
+	assert_equal "$(outcomes 2,4 --dry-run)" "refused waiting"
 	run -3 dacli integrate --tasks 2,4
 	assert_contains "$output" "such as 002-"
 }
 
-@test "a batch that nobody ordered takes each task after those that it depends on" {
-	finished_branches 3 0
-	dacli task depend 1 --add 3
+@test "a batch that nobody ordered takes each task after those that it depends on, even in a later call" {
+	finished_branches 4 0
+	dacli task add Milestone
+	sed -i '/^owner:/a task_kind: aggregate\naggregate_children: [3]' "$(task_file 5)"
+	dacli task depend 1 --add 5
 	dacli task depend 3 --add 2
-	for task in 1 2 3; do
+	dacli task depend 4 --add 3
+	for task in 1 2 3 4; do
 		dacli accept "$task" --defer-landing --allow-unverified
 	done
+	commit_file file3/mine mine
+	outcomes() {
+		dacli "$@" --json | jq -r '[.tasks[] | .task[:3], .outcome] | join(" ")'
+	}
 
-	assert_equal "$(dacli integrate --json | jq -r '[.tasks[].task[:3]] | join(" ")')" "002 003 001"
+	assert_equal "$(outcomes integrate)" "002 landed 003 conflict 001 waiting 004 waiting"
+	assert_equal "$(outcomes integrate)" "001 waiting 004 waiting"
+	assert_equal "$(outcomes ship --dry-run)" "001 waiting 004 waiting"
+	assert_equal "$(outcomes integrate --tasks 4)" "004 landed"
+	git rm -qr file3 && git commit -qm "Make way"
+	dacli merge --task 3
+	assert_equal "$(outcomes ship)" "001 landed"
 }
 
 @test "a fix for a red trunk lands" {
