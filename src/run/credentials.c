@@ -15,8 +15,9 @@ enum {
 };
 
 static const char *const SECRET_NAMES[] = {
-	"token",  "tokens",  "key",	      "secret", "password",   "passphrase",
-	"access", "refresh", "authorization", "cookie", "credential", NULL,
+	"token",      "tokens",		"key",	   "secret",	    "password",
+	"passphrase", "access",		"refresh", "authorization", "cookie",
+	"credential", "agent_identity", NULL,
 };
 /* These stand beside the tokens, in an object with one of those names. */
 static const char *const PUBLIC_NAMES[] = {

@@ -169,6 +169,7 @@ TEST(names_tell_secrets_from_settings)
 		"made-up-id-1");
 	assert_text(secrets_of("{\"authTokens\":{\"https://example.com:me\":\"gho_madeup1\"}}"),
 		    "gho_madeup1");
+	assert_text(secrets_of("{\"agent_identity\":\"made.up.jwt1\"}"), "made.up.jwt1");
 	assert_text(
 		secrets_of(
 			"{\"a\":{\"apiKey\":\"{env:MY_KEY_1}\"},\"b\":{\"apiKey\":\"not-needed\"},"
