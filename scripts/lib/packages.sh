@@ -40,7 +40,7 @@ need_npm() {
 build() {
 	local dir=$1
 	shift
-		mkdir -p "$dir"
+	mkdir -p "$dir"
 	{
 		flock 9 # the linters and the tests may ask at once
 		cmake -S . -B "$dir" --log-level=WARNING -DCMAKE_RULE_MESSAGES=OFF "$@"

@@ -84,7 +84,7 @@ teardown() {
 		dacli task add "Part $number" --project parts --force &>/dev/null
 	done
 	in_background dacli work --project parts --width 6
-	WAIT_SECONDS=100 wait_until eval '[[ $(dacli agents --tail) == *stuck* ]]'
+	wait_until eval '[[ $(dacli agents --tail) == *stuck* ]]'
 
 	cut_power n1
 

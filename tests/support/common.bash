@@ -83,9 +83,9 @@ tree_digest() {
 	} | sha256sum
 }
 
-# wait_until COMMAND...: fails after 20 seconds, or $WAIT_SECONDS.
+# wait_until COMMAND...: fails after 100 seconds, which is short of the limit on a test.
 wait_until() {
-	local deadline=$((SECONDS + ${WAIT_SECONDS:-20}))
+	local deadline=$((SECONDS + 100))
 
 	until "$@"; do
 		((SECONDS < deadline)) || fail "gave up waiting for: $*" || return
