@@ -33,7 +33,7 @@ static bool copy_settings(const struct adapter *adapter, const char *home, struc
 			  struct err *e)
 {
 	strv files = adapter_map(adapter, "provider_settings");
-	strv variables = provider_key_names(adapter);
+	strv variables = provider_variable_names(adapter);
 
 	vec_each (name, &variables)
 		credentials_add(secrets, str_or(getenv(*name), ""));

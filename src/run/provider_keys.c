@@ -45,11 +45,18 @@ strv provider_key_names(const struct adapter *adapter)
 	return names_under(adapter, "key_variables");
 }
 
-void provider_keys_pass(const struct adapter *adapter, struct launch_plan *plan)
+strv provider_variable_names(const struct adapter *adapter)
 {
 	strv names = provider_key_names(adapter);
 
-	strv_extend(plan->arena, &names, names_under(adapter, "header_variables").items);
+	strv_extend(adapter->doc.arena, &names, names_under(adapter, "header_variables").items);
+	return names;
+}
+
+void provider_keys_pass(const struct adapter *adapter, struct launch_plan *plan)
+{
+	strv names = provider_variable_names(adapter);
+
 	vec_each (name, &names)
 		if (!env_get(&plan->env, *name))
 			env_inherit(plan->arena, &plan->env, ARGV(*name));

@@ -6,5 +6,7 @@
 
 /* Only those of the provider in use. None if the settings cannot be read. */
 strv provider_key_names(const struct adapter *adapter);
-/* Passes on those, and the ones that fill its headers, unless the plan sets them itself. */
+/* Those, and the ones that fill its headers. Any of them may hold a secret. */
+strv provider_variable_names(const struct adapter *adapter);
+/* Passes all of them on, unless the plan sets them itself. */
 void provider_keys_pass(const struct adapter *adapter, struct launch_plan *plan);

@@ -28,11 +28,11 @@ teardown() {
 
 	run -1 dacli spawn --task 1
 	assert_contains "$output" "comes from LAB_PASS, so export that"
-	run -0 env TEAM=pagers LAB_PASS=made-up-key-1234 OTHER_KEY=made-up-key-5678 dacli spawn --task 1
+	run -0 env TEAM=pagers-9012 LAB_PASS=made-up-key-1234 OTHER_KEY=made-up-key-5678 dacli spawn --task 1
 
 	assert_equal "$(request 1 | jq -r .key)" "Bearer made-up-key-1234"
-	assert_contains "$(request 2)" "Other: none made-up-key-1234 pagers"
-	run -1 grep -r made-up-key-1234 .dacli/runs
+	assert_contains "$(request 2)" "Other: none made-up-key-1234 pagers-9012"
+	run -1 grep -r -e made-up-key-1234 -e pagers-9012 .dacli/runs
 }
 
 @test "Codex goes on over HTTPS where WebSockets are forbidden" {
