@@ -1,5 +1,7 @@
 #include "git/objects.h"
 
+#include <regex.h>
+
 #include "base/env.h"
 #include "base/fs.h"
 #include "git/files.h"
@@ -167,6 +169,18 @@ bool git_added_matches(const struct repo *repo, const char *from, const char *to
 	return true;
 }
 
+void git_note_matching_name(struct arena *a, const strv *names, const char *pattern, strv *paths)
+{
+	regex_t compiled;
+
+	if (regcomp(&compiled, pattern, REG_EXTENDED | REG_NOSUB) != 0)
+		abort();
+	vec_each (name, names)
+		if (regexec(&compiled, *name, 0, NULL, 0) == 0)
+			strv_push_unique(a, paths, "a file's name");
+	regfree(&compiled);
+}
+
 /* A merge adds only what none of its parents had. `family` is a commit and its parents. */
 static bool commit_adds(const struct repo *repo, strv family, const char *pattern, strv *paths,
 			struct err *e)
@@ -209,6 +223,7 @@ bool git_history_adds(const struct repo *repo, const char *const *revisions, con
 	struct repo as_sent = *repo;
 	strv families;
 	strv telling;
+	strv names;
 
 	/* A push sends the commits themselves, whatever `git replace` shows in their place. */
 	as_sent.env = (strv){0};
@@ -220,13 +235,19 @@ bool git_history_adds(const struct repo *repo, const char *const *revisions, con
 				 "--no-patch", str_format(a, "-G%s", pattern)),
 			    revisions, &families, e) ||
 	    !search_commits(&as_sent, ARGV("rev-list", "-E", str_format(a, "--grep=%s", pattern)),
-			    revisions, &telling, e))
+			    revisions, &telling, e) ||
+	    !search_commits(&as_sent,
+			    ARGV("log", "--format=", "--no-show-signature", "--name-only",
+				 "--no-renames", "--root", "--diff-merges=combined",
+				 "--diff-filter=A"),
+			    revisions, &names, e))
 		return false;
 	*paths = (strv){0};
 	vec_each (line, &families)
 		if (!paths->len &&
 		    !commit_adds(&as_sent, strv_split(a, *line, ' '), pattern, paths, e))
 			return false;
+	git_note_matching_name(a, &names, pattern, paths);
 	vec_each (commit, &telling)
 		strv_push(a, paths, str_format(a, "the message of %s", git_short(a, *commit)));
 	return true;

@@ -85,6 +85,19 @@ static bool screen_contents(const struct runner *runner, struct entrant *entrant
 	return !paths.len || object_to_tokens(runner, entrant, &paths);
 }
 
+static bool screen_names(const struct runner *runner, struct entrant *entrant, UNUSED struct err *e)
+{
+	struct arena *a = runner->ws->arena;
+	strv added = {0};
+	strv paths = {0};
+
+	vec_each (change, &entrant->candidate.changes)
+		if (!change->old_mode)
+			strv_push(a, &added, change->path);
+	git_note_matching_name(a, &added, token_pattern(a), &paths);
+	return !paths.len || object_to_tokens(runner, entrant, &paths);
+}
+
 /* A merge brings each commit of the branch along, with what a later one took out again. */
 static bool screen_history(const struct runner *runner, struct entrant *entrant, struct err *e)
 {
@@ -151,9 +164,9 @@ static bool find_goalposts(const struct runner *runner, struct entrant *entrant,
 
 bool screen(const struct runner *runner, struct entrant *entrant, struct err *e)
 {
-	static stage *const STAGES[] = {screen_merge,  screen_contents, screen_history,
-					screen_fence,  make_commit,	screen_criteria,
-					find_reviewer, find_goalposts};
+	static stage *const STAGES[] = {screen_merge,	 screen_names,	screen_contents,
+					screen_history,	 screen_fence,	make_commit,
+					screen_criteria, find_reviewer, find_goalposts};
 
 	for (size_t i = 0; i < COUNT_OF(STAGES) && !entrant->objection.kind; i++)
 		if (!STAGES[i](runner, entrant, e))

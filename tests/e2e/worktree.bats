@@ -98,9 +98,12 @@ setup() {
 	run ! dacli approve 1
 	assert_not_landed
 
-	git -C "$TREE" rm -q token
-	git -C "$TREE" commit -qm "Drop the token"
-	exits 3 "it adds an agent's token in token" dacli merge --task 1 --force
+	(cd "$TREE" && touch "$(<token).log" && rm token && commit_all "Name a file after it")
+	run ! dacli work --task 1 --max-turns 1
+	assert_contains "$output" "it adds an agent's token in a file's name"
+
+	(cd "$TREE" && rm ./*.log && commit_all "Drop the token")
+	exits 3 "it adds an agent's token in token, a file's name" dacli merge --task 1 --force
 	dacli work --task 1
 	prints 42 cat answer.txt
 	prints "" git log main -- token
