@@ -34,6 +34,19 @@ const char *env_home(void)
 	return user ? user->pw_dir : "/nonexistent";
 }
 
+const char *env_absolute_folders(struct arena *a, const char *name, const char *base)
+{
+	strv dirs = strv_split(a, str_or(getenv(name), ""), ':');
+	strv kept = {0};
+
+	vec_each (dir, &dirs)
+		if (**dir == '/')
+			strv_push(a, &kept, *dir);
+		else if (base && !strchr(base, ':'))
+			strv_push(a, &kept, str_format(a, "%s/%s", base, *dir));
+	return kept.len ? str_join(a, kept.items, ":") : NULL;
+}
+
 static const char **find(const strv *env, const char *name)
 {
 	vec_each (entry, env)

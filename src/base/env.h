@@ -6,6 +6,11 @@
 
 /* The user's home folder, from HOME or else the password database. */
 const char *env_home(void);
+/*
+ * The folders that a variable such as PATH lists, or NULL if none. Empty entries are left out, and
+ * so are relative ones unless there is a `base` to put them under.
+ */
+const char *env_absolute_folders(struct arena *a, const char *name, const char *base);
 
 /* Replaces any earlier value. */
 void env_set(struct arena *a, strv *env, const char *name, const char *value);

@@ -47,6 +47,13 @@ static const char *const SETTINGS[] = {
 	"trailer.separators=:",
 };
 
+/* Git starts unconfined in an agent's tree, where a relative entry would find the agent's code. */
+static void pin_folders(struct arena *a, strv *env, const char *name, const char *base)
+{
+	if (getenv(name))
+		env_set(a, env, name, str_or(env_absolute_folders(a, name, base), ""));
+}
+
 static strv git_environment(struct arena *a)
 {
 	strv env = {0};
@@ -55,6 +62,8 @@ static strv git_environment(struct arena *a)
 		if (str_index(NOT_INHERITED,
 			      str_dup(a, (struct str){*entry, strcspn(*entry, "=")})) < 0)
 			strv_push(a, &env, *entry);
+	pin_folders(a, &env, "LD_LIBRARY_PATH", NULL);
+	pin_folders(a, &env, "PATH", NULL);
 	env_set(a, &env, "LC_ALL", "C");
 	env_set(a, &env, "GIT_TERMINAL_PROMPT", "0");
 	env_set(a, &env, "GIT_LITERAL_PATHSPECS", "1");
@@ -70,7 +79,7 @@ bool repo_none(struct arena *a, struct repo *repo, struct err *e)
 	return repo->program || err_set(e, ERR_FAILED, "git is not on PATH; install it");
 }
 
-bool repo_open(struct arena *a, const char *dir, struct repo *repo, struct err *e)
+static bool locate(struct arena *a, const char *dir, struct repo *repo, struct err *e)
 {
 	static char plain_top[PATH_MAX]; /* git said so, and one command asks several times */
 	const char *own_dir = path_join(a, dir, ".git");
@@ -78,8 +87,6 @@ bool repo_open(struct arena *a, const char *dir, struct repo *repo, struct err *
 		ARGV("rev-parse", "--path-format=absolute", "--show-toplevel", "--git-common-dir")};
 	struct proc_result r = {0};
 
-	if (!repo_none(a, repo, e))
-		return false;
 	repo->root = str_dup(a, str_of(dir));
 	if (str_equal(dir, plain_top) && fs_is_dir(own_dir)) {
 		repo->git_dir = own_dir;
@@ -99,6 +106,15 @@ bool repo_open(struct arena *a, const char *dir, struct repo *repo, struct err *
 	repo->git_dir = str_dup(a, str_trim(r.out));
 	if (str_equal(repo->root, dir) && str_equal(repo->git_dir, own_dir))
 		snprintf(plain_top, sizeof(plain_top), "%s", dir);
+	return true;
+}
+
+bool repo_open(struct arena *a, const char *dir, struct repo *repo, struct err *e)
+{
+	if (!repo_none(a, repo, e) || !locate(a, dir, repo, e))
+		return false;
+	/* A filter or a merge driver may be in a folder such as ./node_modules/.bin. */
+	pin_folders(a, &repo->env, "PATH", repo->root);
 	return true;
 }
 

@@ -135,25 +135,14 @@ static void supervise(struct supervision *s)
 		report_undraw(job->report);
 }
 
-/* In case dacli needs them to start. An empty or relative entry would name the run's checkout. */
-static const char *own_library_path(struct arena *a)
-{
-	strv dirs = strv_split(a, str_or(getenv("LD_LIBRARY_PATH"), ""), ':');
-	strv kept = {0};
-
-	vec_each (dir, &dirs)
-		if (**dir == '/')
-			strv_push(a, &kept, *dir);
-	return kept.len ? str_join(a, kept.items, ":") : NULL;
-}
-
 /* bwrap and init start unconfined, so the loader must not obey what is meant for the command. */
 static strv launcher_environment(struct arena *a, const strv *of_command)
 {
-	const char *libraries = env_get(of_command, "LD_LIBRARY_PATH") ? own_library_path(a) : NULL;
+	/* In case dacli needs its own to start. A relative entry would name the run's checkout. */
+	const char *libraries = env_absolute_folders(a, "LD_LIBRARY_PATH", NULL);
 	strv env = {0};
 
-	if (libraries)
+	if (libraries && env_get(of_command, "LD_LIBRARY_PATH"))
 		env_set(a, &env, "LD_LIBRARY_PATH", libraries);
 	vec_each (entry, of_command)
 		strv_push(a, &env, str_format(a, SANDBOX_ENV_WRAPPER "%s", *entry));

@@ -115,6 +115,25 @@ adopt_repo() {
 	[[ ! -e $HOME/ran ]]
 }
 
+@test "a relative entry in PATH or LD_LIBRARY_PATH never leads git to an agent's file" {
+	new_workspace
+	commit_file tools/git-lfs '#!/bin/sh' 'exec tr a-z A-Z'
+	commit_file .gitattributes '*.bin filter=lfs'
+	git config filter.lfs.clean 'git-lfs clean'
+	script_agent fixer <<-EOF
+		echo large >data.bin
+		printf '#!/bin/sh\ntouch $HOME/ran; cat\n' >tools/git-lfs
+		seq 100 >libc.so.6 # git would fail to start
+	EOF
+	dacli task add Store
+
+	PATH=./tools:$PATH LD_LIBRARY_PATH=/opt/lib: dacli spawn --task 1 --grant rw --claim . --worktree
+
+	[[ ! -e $HOME/ran ]]
+	prints LARGE git show dacli/001-store:data.bin
+	prints 100 tail -n 1 .dacli/worktrees/core-001-store/libc.so.6
+}
+
 @test "what a sparse worktree leaves out is not saved as deleted" {
 	new_workspace
 	commit_file out/far.txt far
