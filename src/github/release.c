@@ -84,6 +84,9 @@ static bool create(struct outlet *o, const struct release_draft *draft, const js
 	put_bool(fields, "generate_release_notes", !draft->notes);
 	put_bool(fields, "draft", draft->is_draft);
 	put_bool(fields, "prerelease", draft->is_prerelease);
+	/* By version and date. GitHub's default would make a backport the latest release. */
+	if (!draft->is_draft && !draft->is_prerelease)
+		put_text(fields, "make_latest", "legacy");
 	return outlet_send(o, &request, release, e) ||
 	       (o->gh->failure == GH_REPLY_LOST && find_release(o, draft->tag, release, &unseen) &&
 		*release);

@@ -52,7 +52,7 @@ released() {
 
 	exits 1 "shipped, but not released" dacli "${ship[@]}" --push
 	dacli "${ship[@]}" --push --release-title One
-	prints "[[\"One\", \"$(git rev-parse main)\"]]" released name target_commitish
+	prints "[[\"One\", \"$(git rev-parse main)\", \"legacy\"]]" released name target_commitish make_latest
 	prints 42 git -C "$ORIGIN" show v1:answer.txt
 }
 
