@@ -67,18 +67,24 @@ static strv shown_logins(const struct workspace *ws)
 	return shown;
 }
 
+/* Whatever the CLI can read, its shell can too. */
+static const char *own_login_reach(const char *family)
+{
+	if (str_equal(family, "copilot"))
+		return "; Copilot's own login can write to your repositories on GitHub, unless "
+		       "you gave `copilot login --with-token` a token for Copilot Requests only";
+	if (str_equal(family, "gemini"))
+		return "; Gemini's own login can change your Google Cloud projects, unless it is a "
+		       "Gemini API key";
+	return "";
+}
+
 const char *outward_warning(const struct workspace *ws, const struct adapter *adapter,
 			    enum grant grant)
 {
 	struct arena *a = ws->arena;
 	const char *tool = outward_tool(a, adapter, grant);
 	strv shown = shown_logins(ws);
-	/* Whatever the CLI can read, its shell can too. */
-	const char *own_login =
-		str_equal(adapter_family(adapter), "copilot")
-			? "; Copilot's own login can write to your repositories on GitHub, unless "
-			  "you gave `copilot login --with-token` a token for Copilot Requests only"
-			: "";
 
 	if (!tool)
 		return NULL;
@@ -88,5 +94,5 @@ const char *outward_warning(const struct workspace *ws, const struct adapter *ad
 		shown.len ? str_format(a, "sandbox_read or sandbox_write shows them %s",
 				       strv_summary(a, &shown))
 			  : "the sandbox hides your gh, git and ssh logins",
-		own_login);
+		own_login_reach(adapter_family(adapter)));
 }

@@ -147,6 +147,7 @@ vendor_agent() {
 @test "outward reach is named when a runtime is added or examined, and not at a launch" {
 	exits 0 "have a shell and the network" dacli runtime add wide --preset codex
 	exits 0 "own login can write to your repositories" dacli runtime add hub --preset copilot
+	exits 0 "own login can change your Google Cloud" dacli runtime add cloud --preset gemini
 	exits 0 "have curl and" dacli runtime add some --preset claude-code '--arg=--allowedTools=Read,Bash(curl:*)'
 	run -0 dacli runtime add narrow --preset claude-code '--arg=--allowedTools=Read,Bash(dacli:*)'
 	assert_lacks "$output" network
