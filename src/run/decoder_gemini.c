@@ -61,6 +61,8 @@ static void on_diagnostic(struct stream *s, const char *line)
 		decode_retry(s, 0, line, NULL);
 	if (!s->finished && str_after(line, "Please set an Auth method"))
 		decode_failure(s, 401, "it is not logged in", NULL);
+	if (!s->finished && strstr(line, "Manual authorization is required"))
+		decode_failure(s, 401, "it cannot use or refresh its Google login", NULL);
 	/* The result has only the provider's words. The status is in the dump of the error. */
 	if (str_after(line, "status: ") &&
 	    (s->finished ? s->failure == FAILURE_UNKNOWN : !s->failure))

@@ -19,18 +19,46 @@ static long long jwt_expiry(struct arena *a, const char *token)
 	return js_get_int(claims, "exp");
 }
 
-int64_t login_expiry(const struct login_shape *shape, struct str login)
+static int64_t time_at(const json_t *value, const strv *keys)
 {
 	auto_arena struct arena scratch = {0};
-	json_auto_t *root = parse(login);
-	const json_t *value = root;
 
-	vec_each (key, &shape->expiry)
+	vec_each (key, keys)
 		value = json_object_get(value, *key);
 
 	long long time = json_is_string(value) ? jwt_expiry(&scratch, json_string_value(value))
 					       : json_integer_value(value);
 	return time >= MILLISECONDS_FROM ? time / 1000 : time;
+}
+
+static bool has_several_providers(const struct login_shape *shape)
+{
+	return shape->expiry.len && str_equal(shape->expiry.items[0], "*");
+}
+
+int64_t login_expiry(const struct login_shape *shape, struct str login)
+{
+	json_auto_t *root = parse(login);
+	int64_t earliest = 0;
+	const char *provider;
+	json_t *part;
+
+	if (!has_several_providers(shape))
+		return time_at(root, &shape->expiry);
+	json_object_foreach (root, provider, part) {
+		int64_t time =
+			time_at(part, &(strv){shape->expiry.items + 1, shape->expiry.len - 1});
+
+		if (time && (!earliest || time < earliest))
+			earliest = time;
+	}
+	return earliest;
+}
+
+/* One provider's expiry says nothing of which version has the newer tokens for another. */
+static int64_t recency(const struct login_shape *shape, const json_t *login)
+{
+	return has_several_providers(shape) ? 0 : time_at(login, &shape->expiry);
 }
 
 static void blank_refresh_tokens(json_t *part)
@@ -115,8 +143,8 @@ enum login_move login_reconcile(struct arena *a, const struct login_shape *shape
 	bool run_changed = run_file && !json_equal(run, agreed);
 	bool run_refreshed = run_changed && is_refresh_of(agreed, run);
 	bool user_changed = !json_equal(user, agreed) || (run_changed && versions->just_pulled);
-	int64_t run_expiry = login_expiry(shape, versions->run);
-	int64_t user_expiry = login_expiry(shape, versions->user);
+	int64_t run_expiry = recency(shape, run_file);
+	int64_t user_expiry = recency(shape, user_file);
 
 	if (run_refreshed && (user_changed ? run_expiry > user_expiry && is_refresh_of(user, run)
 					   : run_expiry >= user_expiry)) {

@@ -10,7 +10,7 @@ struct login_shape {
 	strv expiry; /* the path of keys to a time, or to a JWT that holds one */
 };
 
-/* In seconds since the epoch; 0 when the login does not say. */
+/* In seconds since the epoch, or 0 if it has none. A first key of * takes the earliest. */
 int64_t login_expiry(const struct login_shape *shape, struct str login);
 /* With its refresh tokens blanked. */
 struct str login_without_refresh(struct arena *a, struct str login);

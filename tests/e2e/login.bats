@@ -168,3 +168,28 @@ login_until() {
 
 	[[ ! -e $LOGIN ]]
 }
+
+@test "runs take turns when the login of one of opencode's providers has expired" {
+	share_folder
+	mkfifo "$SHARED/refresh"
+	login=.local/share/opencode/auth.json
+	mkdir -p ~/"${login%/*}"
+	echo '{"key": {"key": "k"}, "lasting": {"expires": 0}, "due": {"refresh": "old", "expires": 1000},
+		"valid": {"expires": 9000000000000}}' >~/$login
+	script_agent first --harness opencode <<-EOF
+		touch '$SHARED/up'; cat '$SHARED/refresh'
+		sed -i 's/old/new/; s/1000/8000000000000/' ~/$login
+	EOF
+	script_agent second --harness opencode <<<"grep -q new ~/$login"
+	in_background spawn_writer --runtime first
+	wait_until test -e "$SHARED/up"
+
+	dacli spawn --task 1 --runtime second 2> >(
+		grep -q "waiting for another run"
+		echo >"$SHARED/refresh"
+		cat >/dev/null
+	)
+
+	await_background
+	assert_equal "$(jq -r .due.refresh ~/$login)" new
+}

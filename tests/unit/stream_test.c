@@ -172,6 +172,7 @@ TEST(errors_are_classed_by_status_and_then_by_text)
 	assert_int_equal(failure_classify(400, "violates our Usage Policy"),
 			 FAILURE_POLICY_REFUSAL);
 	assert_int_equal(failure_classify(400, "API key not valid"), FAILURE_AUTHENTICATION);
+	assert_int_equal(failure_classify(0, "Token refresh failed: 401"), FAILURE_AUTHENTICATION);
 	assert_int_equal(failure_classify(404, NULL), FAILURE_PERMANENT_INPUT);
 	assert_int_equal(failure_classify(429, "this API key is too fast"), FAILURE_RATE_LIMIT);
 	assert_int_equal(failure_classify(429, "insufficient_quota"), FAILURE_QUOTA_EXHAUSTED);
