@@ -238,7 +238,7 @@ bool inventory_add_git(struct inventory *inv, struct err *e)
 {
 	struct arena *a = inv->ws->arena;
 	ref_list refs;
-	auto_landed struct landed landed = {inv->ws, &inv->repo, &inv->trunk, &refs};
+	struct landed landed = {inv->ws, &inv->repo, &inv->trunk, &refs};
 	struct survey s = {inv, a, &landed, .branches = {a}, .freed = {a}};
 
 	if (!refs_read(&inv->repo, ARGV("refs/heads", OWN_REFS), &refs, e) || !index_tasks(&s, e))

@@ -1,6 +1,5 @@
 #include "cleanup/landed.h"
 
-#include "base/fs.h"
 #include "land/authors.h"
 #include "plan/branch_name.h"
 #include "plan/task_work.h"
@@ -53,32 +52,16 @@ bool landed_knows(struct landed *landed, const char *commit, bool *has, struct e
 	return true;
 }
 
-static bool prepare_trials(struct landed *landed, struct err *e)
-{
-	return landed->scratch ||
-	       (fs_make_temporary_dir(landed->ws->arena, "dacli-objects", &landed->scratch, e) &&
-		repo_divert(landed->repo, landed->scratch, &landed->trial, e));
-}
-
 bool landed_has_branch(struct landed *landed, const struct ref *branch, bool *has, struct err *e)
 {
 	if (!landed_knows(landed, branch->commit, has, e))
 		return false;
 	if (*has)
 		return true;
-	if (!prepare_trials(landed, e) ||
-	    !trunk_has(&landed->trial, landed->trunk,
+	if (!trunk_has(landed->repo, landed->trunk,
 		       &(struct branch){ref_branch_name(branch), branch->commit}, has, e))
 		return false;
 	if (*has)
 		map_put(&landed->commits, branch->commit, landed);
 	return true;
-}
-
-void landed_end(struct landed *landed)
-{
-	struct err left;
-
-	if (landed->scratch && !fs_remove_tree(landed->scratch, &left))
-		report_warning(landed->ws->report, "%s", left.text);
 }

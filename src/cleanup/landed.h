@@ -13,13 +13,9 @@ struct landed {
 	const ref_list *refs; /* with those under refs/dacli/ */
 	struct map commits;   /* a set; it has no arena until history has been read */
 	struct map runs;      /* those that its commits name */
-	const char *scratch;
-	struct repo trial; /* for merges, whose objects go there */
 };
 
 /* For one of `refs` that is in trunk's history, or of a run that trunk names, or a landed tip. */
 bool landed_knows(struct landed *landed, const char *commit, bool *has, struct err *e);
 /* Failing that, tries a merge, which leaves nothing in the repository. */
 bool landed_has_branch(struct landed *landed, const struct ref *branch, bool *has, struct err *e);
-void landed_end(struct landed *landed);
-#define auto_landed CLEANUP(landed_end)

@@ -9,6 +9,7 @@
 #include "plan/depend.h"
 #include "plan/projects.h"
 #include "plan/slice.h"
+#include "run/keep.h"
 #include "run/taint_gate.h"
 
 bool job_resolve_launch(struct job *job, struct err *e)
@@ -69,17 +70,25 @@ static bool may_take(const struct job *job, struct err *e)
 /* Work that was merged by hand needs only its checks. A reopened task's branch may be the old one.
  */
 static bool find_merged(struct job *job, const struct branch *trunk, const struct branch *branch,
-			struct err *e)
+			bool *has_work, struct err *e)
 {
-	enum presence presence = PRESENCE_LACKING;
-	bool ok = job->runner->ws->dry_run ||
-		  presence_find(&job->runner->repo, trunk, branch, &presence, e);
+	enum presence presence;
+	bool ok = presence_find(&job->runner->repo, trunk, branch, &presence, e);
 
 	job->merged_by_hand =
 		stage_is_finished(stage_of(&job->task))
 			? presence != PRESENCE_LACKING
 			: presence == PRESENCE_LANDED && !doc_get(&job->task.doc, "generation");
+	*has_work = job->merged_by_hand || presence == PRESENCE_LACKING;
 	return ok;
+}
+
+/* Ahead of the launch's own gate, so that a dry run says so and no attempt is spent. */
+static bool can_keep_work(const struct job *job, const struct branch *branch, struct err *e)
+{
+	const char *obstacle = keep_obstacle(&job->runner->repo, branch);
+
+	return !obstacle || !job->options->max_turns || err_set(e, ERR_REFUSED, "%s", obstacle);
 }
 
 /* A reader closes a task by its word alone, so there must be something to say, and no change. */
@@ -156,6 +165,7 @@ bool job_take(struct job *job, bool *judge_first, struct err *e)
 	struct task *t = &job->task;
 	struct branch trunk;
 	struct branch branch = {0};
+	bool has_work = false;
 	auto_txn struct txn txn = {0};
 
 	if (!task_branch_name(ws, t, &branch.name, e) ||
@@ -173,11 +183,13 @@ bool job_take(struct job *job, bool *judge_first, struct err *e)
 		return true;
 	}
 	*judge_first = job->has_branch && stage_of(t) != STAGE_RUNNING;
-	if (!may_take(job, e) || (*judge_first && !find_merged(job, &trunk, &branch, e)) ||
+	if (!may_take(job, e) ||
+	    (*judge_first && !find_merged(job, &trunk, &branch, &has_work, e)) ||
 	    (!*judge_first && job->options->max_turns &&
 	     (!job_resolve_launch(job, e) || !is_untainted(job, e))) ||
 	    !terms_settle(job, &txn, &trunk, &branch, e) ||
-	    !(job_only_reads(job) ? suits_reader : has_reviewer)(job, e) || !can_be_won(job, e))
+	    !(job_only_reads(job) ? suits_reader : has_reviewer)(job, e) || !can_be_won(job, e) ||
+	    (!has_work && !can_keep_work(job, &branch, e)))
 		return false;
 	if (ws->dry_run) {
 		job->ending = JOB_PLANNED;

@@ -58,9 +58,6 @@ const char *parcel_command(const struct parcel *p, const char *command);
 bool parcel_admit(struct parcel *p, struct err *e);
 /* That decision alone, which a merge on GitHub calls for again. Returns true. */
 bool parcel_route(struct parcel *p);
-/* Whether its trunk has a branch's work. */
-bool parcel_find_presence(const struct parcel *p, const struct branch *branch,
-			  enum presence *presence, struct err *e);
 /* Fills in the needs of admitted parcels, and stops those that wait for a task outside the batch.
  */
 bool parcels_find_needs(struct parcel *parcels, size_t count, struct err *e);

@@ -32,21 +32,6 @@ static bool find_trunk(struct parcel *p, const struct project *project, struct e
 		    : runner_find_trunk(p->runner, project, &p->trunk, e);
 }
 
-/* A dry run may not add the objects that a trial merge makes, so it cannot see a squash. */
-bool parcel_find_presence(const struct parcel *p, const struct branch *branch,
-			  enum presence *presence, struct err *e)
-{
-	const struct repo *repo = &p->runner->repo;
-	const char *base;
-
-	if (!p->runner->ws->dry_run)
-		return presence_find(repo, &p->trunk, branch, presence, e);
-	if (!git_merge_base(repo, p->trunk.commit, branch->commit, &base, e))
-		return false;
-	*presence = str_equal(base, branch->commit) ? PRESENCE_TRIVIAL : PRESENCE_LACKING;
-	return true;
-}
-
 static bool locate(struct parcel *p, const struct project *project, struct err *e)
 {
 	const struct runner *runner = p->runner;
@@ -56,7 +41,8 @@ static bool locate(struct parcel *p, const struct project *project, struct err *
 	       (!runner->repo.git_dir ||
 		(find_trunk(p, project, e) &&
 		 branches_read(&runner->repo, BRANCHES(&p->branch), e) &&
-		 (!p->branch.commit || parcel_find_presence(p, &p->branch, &p->presence, e)) &&
+		 (!p->branch.commit ||
+		  presence_find(&runner->repo, &p->trunk, &p->branch, &p->presence, e)) &&
 		 scope_of_branch(runner->ws, &runner->repo, &p->task, &p->trunk, &p->branch,
 				 &p->standard.rules.claims, e)));
 }

@@ -32,8 +32,9 @@ static bool heed_outsider(const struct survey *s, struct parcel *p, const struct
 	if (!strv_has_sorted(&s->branches, branch.name))
 		return true;
 	return branches_read(&p->runner->repo, BRANCHES(&branch), e) &&
-	       (!branch.commit || (parcel_find_presence(p, &branch, &presence, e) &&
-				   (presence || wait_for(p, need))));
+	       (!branch.commit ||
+		(presence_find(&p->runner->repo, &p->trunk, &branch, &presence, e) &&
+		 (presence || wait_for(p, need))));
 }
 
 /* Of the batch only earlier ones count, which keeps the order asked for and leaves no cycle. */

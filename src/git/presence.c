@@ -1,5 +1,6 @@
 #include "git/presence.h"
 
+#include "base/fs.h"
 #include "git/objects.h"
 
 /* Each costs a merge. A squash is usually the first commit since the fork to touch its files. */
@@ -89,17 +90,12 @@ static bool search_history(const struct search *s, enum presence *presence, stru
 	return true;
 }
 
-static bool judge_diverged(struct search *s, enum presence *presence, struct err *e)
+static bool judge_by_merging(const struct search *s, enum presence *presence, struct err *e)
 {
 	const char *tree;
 	strv conflicts;
 	strv added;
 
-	if (!paths_between(s->repo, s->base, s->branch->commit, &s->paths, e))
-		return false;
-	*presence = s->paths.len ? PRESENCE_LACKING : PRESENCE_TRIVIAL;
-	if (!s->paths.len || str_equal(s->base, s->trunk->commit))
-		return true;
 	if (!git_merge(s->repo, s->trunk->commit, s->branch->commit, &tree, &conflicts, e))
 		return false;
 	if (conflicts.len)
@@ -110,6 +106,29 @@ static bool judge_diverged(struct search *s, enum presence *presence, struct err
 		*presence = PRESENCE_LANDED;
 	/* If all of it still applies, trunk never had it or has reverted it. */
 	return !added.len || added.len >= s->paths.len || search_history(s, presence, e);
+}
+
+/* A merge adds objects, so they go to a folder of their own. */
+static bool judge_diverged(struct search *s, enum presence *presence, struct err *e)
+{
+	struct search trial;
+	struct repo aside;
+	struct err left_behind;
+	const char *objects;
+
+	if (!paths_between(s->repo, s->base, s->branch->commit, &s->paths, e))
+		return false;
+	*presence = s->paths.len ? PRESENCE_LACKING : PRESENCE_TRIVIAL;
+	if (!s->paths.len || str_equal(s->base, s->trunk->commit))
+		return true;
+	if (!fs_make_temporary_dir(s->repo->arena, "dacli-objects", &objects, e))
+		return false;
+	trial = *s;
+	trial.repo = &aside;
+
+	bool ok = repo_divert(s->repo, objects, &aside, e) && judge_by_merging(&trial, presence, e);
+	fs_remove_tree(objects, &left_behind);
+	return ok;
 }
 
 bool presence_find(const struct repo *repo, const struct branch *trunk, const struct branch *branch,

@@ -10,6 +10,6 @@ enum presence {
 	PRESENCE_LANDED,  /* merged, squashed or picked, whatever trunk has made of it since */
 };
 
-/* Both must exist. It may add trees to the object store. */
+/* Both must exist. It adds nothing to the repository. */
 bool presence_find(const struct repo *repo, const struct branch *trunk, const struct branch *branch,
 		   enum presence *presence, struct err *e);

@@ -159,6 +159,12 @@ outcomes() {
 		commit_file "$name.txt" second
 	done
 	tip=$(git rev-parse main)
+	before=$(tree_digest)
+	dacli work --task 3 --dry-run
+	dacli task status 1
+	dacli worktree prune --dry-run
+	prints already-landed json '.tasks[0].outcome' integrate --tasks 2 --dry-run
+	assert_equal "$(tree_digest)" "$before"
 
 	dacli accept 1
 	prints already-landed json '.tasks[0].outcome' integrate --tasks 2

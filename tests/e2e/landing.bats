@@ -244,11 +244,11 @@ assert_waits() {
 	finish 1
 
 	assert_equal "$(cat answer.txt) $(git show "refs/dacli/runs/$(last_run):answer.txt")" "41 42"
-	run -3 dacli work --task 1
-	assert_contains "$output" "is checked out in $REPO, where no unchecked change may go"
-	assert_equal "$(run_count)" 1
-	run -3 dacli work --task 1 --attempts 2
-	assert_equal "$(cat answer.txt)" 41
+	for flag in --dry-run --attempts=1 --attempts=2; do
+		run -3 dacli work --task 1 "$flag"
+		assert_contains "$output" "is checked out in $REPO, where no unchecked change may go"
+	done
+	assert_equal "$(run_count) $(cat answer.txt)" "1 41"
 	git switch -q main
 	dacli work --task 1
 	assert_landed
