@@ -58,8 +58,7 @@ const char *parcel_command(const struct parcel *p, const char *command);
 bool parcel_admit(struct parcel *p, struct err *e);
 /* That decision alone, which a merge on GitHub calls for again. Returns true. */
 bool parcel_route(struct parcel *p);
-/* Fills in the needs of admitted parcels, and stops those that wait for a task outside the batch.
- */
+/* Fills in the needs of admitted parcels, and stops those that wait for a task outside them. */
 bool parcels_find_needs(struct parcel *parcels, size_t count, struct err *e);
 /* For needs that never reach the queue. */
 void parcel_wait_for_failed_need(struct parcel *p);

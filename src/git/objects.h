@@ -48,8 +48,7 @@ bool git_added_matches(const struct repo *repo, const char *from, const char *to
  */
 bool git_history_adds(const struct repo *repo, const char *const *revisions, const char *pattern,
 		      strv *paths, struct err *e);
-/* Adds "a file's name" to `paths` if one of `names` matches. The name itself would show the match.
- */
+/* Adds "a file's name" to `paths` if one of `names` matches, which must not be shown. */
 void git_note_matching_name(struct arena *a, const strv *names, const char *pattern, strv *paths);
 /* Whether any changed line matches. One call with several patterns can spare one for each. */
 bool git_diff_mentions(const struct repo *repo, const char *from, const char *to,
