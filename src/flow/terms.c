@@ -69,13 +69,13 @@ void terms_complete(const struct runner *runner, const struct task *t,
 		    const struct project *project, int timeout_s, struct standard *standard)
 {
 	const struct workspace *ws = runner->ws;
+	const char *top = str_or(runner->repo.root, ws->root);
 	struct arena *a = t->doc.arena;
 
 	standard->rules.setup = project_setup(project);
 	standard->rules.protected_globs = doc_list(&project->doc, "protected");
-	strv_extend(a, &standard->rules.protected_globs, notify_scripts(project).items);
-	strv_extend(a, &standard->rules.protected_globs,
-		    launcher_scripts(ws, str_or(runner->repo.root, ws->root), a).items);
+	strv_extend(a, &standard->rules.protected_globs, notify_scripts(ws, project, top).items);
+	strv_extend(a, &standard->rules.protected_globs, launcher_scripts(ws, top, a).items);
 	if (!str_equal(doc_get(&t->doc, "verify"), doc_get(&project->doc, "verify")))
 		standard->task_check = doc_get(&t->doc, "verify");
 	standard->approved = doc_get(&t->doc, APPROVED_KEY);

@@ -34,4 +34,4 @@ void notifier_close(struct notifier *n);
 #define auto_notifier CLEANUP(notifier_close)
 
 /* The files that the command names, as patterns. A change to one would run with full access. */
-strv notify_scripts(const struct project *project);
+strv notify_scripts(const struct workspace *ws, const struct project *project, const char *top);

@@ -5,8 +5,8 @@
 #include "run/executor.h"
 #include "run/widening.h"
 
-/* Both as it is spelt and where its links lead. One that is not there yet could be planted. */
-static void add_file(struct arena *a, const char *top, const char *path, strv *globs)
+/* One that is not there yet could be planted. */
+void launcher_add_file(struct arena *a, const char *top, const char *path, strv *globs)
 {
 	if (fs_is_dir(path))
 		return;
@@ -30,7 +30,7 @@ strv launcher_scripts(const struct workspace *lasting, const char *top, struct a
 
 		vec_each (word, &words)
 			if (**word == '/')
-				add_file(a, top, *word, &globs);
+				launcher_add_file(a, top, *word, &globs);
 	}
 	workspace_docs(&ws, EXECUTORS.folder, &executors, &reported_at_launch);
 	vec_each (executor, &executors) {
@@ -40,7 +40,7 @@ strv launcher_scripts(const struct workspace *lasting, const char *top, struct a
 			const char *path = **word == '/' ? *word : path_join(a, ws.root, *word);
 
 			if (fs_is_file(path))
-				add_file(a, top, path, &globs);
+				launcher_add_file(a, top, path, &globs);
 		}
 	}
 	return globs;

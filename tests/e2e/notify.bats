@@ -33,6 +33,18 @@ teardown() {
 	assert_equal "$(<"$SHARED/landed.title")" 'echo true >>tell.sh'
 }
 
+@test "the notify command's script is protected, however it is spelt" {
+	commit_file bin/tell '#!/bin/sh' 'exit'
+	ln -s "$REPO" ~/link
+	chore 'echo true >>bin/tell'
+
+	for command in "$REPO/bin/tell" 'sh ~/link/bin/tell' 'cd bin && ./tell' '"$PWD"/bin/tell'; do
+		dacli project show core --notify "$command"
+		run -3 dacli work --task 1
+		assert_contains "$output" "it changes the protected bin/tell"
+	done
+}
+
 @test "a notify command that waits, fails or hangs holds up no landing" {
 	dacli project show core --notify '$SHARED/pause told; echo broken >&2; exit 7'
 	chore 'touch first'
