@@ -104,7 +104,9 @@ bool autorun_find(const struct repo *repo, struct autorun *found, struct err *e)
 	}
 	vec_each (folder, &path)
 		add_path(repo, absolute(a, repo->root, *folder), &found->program_folders);
-	return add_hooks(repo, hooks, found, e);
+	/* Husky keeps stubs in a folder named _, and the hooks that they run beside it. */
+	return add_hooks(repo, hooks, found, e) &&
+	       (!str_equal(path_base(hooks), "_") || add_hooks(repo, path_dir(a, hooks), found, e));
 }
 
 /* A link in the place of a folder redirects all that is below it. */

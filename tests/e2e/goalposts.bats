@@ -284,5 +284,8 @@ new_suite() {
 	done
 	git config core.hooksPath githooks
 	plant 3 githooks/post-checkout
+	commit_file .husky/pre-commit tools/lint
+	git config core.hooksPath .husky/_
+	plant 3 tools/lint
 	plant 0 other/program
 }
