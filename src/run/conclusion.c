@@ -9,6 +9,7 @@
 #include "run/review.h"
 #include "run/run_record.h"
 #include "run/session.h"
+#include "run/stash.h"
 #include "run/station.h"
 #include "store/event_query.h"
 #include "store/note_query.h"
@@ -122,6 +123,13 @@ static void classify(const struct run_request *request, const char *started,
 			str_format(a, "made a change that is refused: %s", result->kept.refusal);
 }
 
+static bool keep_own_work(const struct slot *slot, const struct lease *lease,
+			  struct run_result *result, struct err *e)
+{
+	return (!sandbox_was_cut_short(&result->exit) || stash_put_back(slot, e)) &&
+	       keep_work(slot, lease, &result->kept, e);
+}
+
 /* The lease goes last. If a step before that fails, the next user of the slot tries it again. */
 bool run_conclude(const struct run_request *request, const struct lease *lease, const char *started,
 		  struct run_result *result, struct err *e)
@@ -131,7 +139,7 @@ bool run_conclude(const struct run_request *request, const struct lease *lease, 
 
 	session_keep(request, result);
 	if (!keep_blocked_file(request, result, e) || !slot_clear_home(slot, e) ||
-	    (lease->branch && !lease->executor && !keep_work(slot, lease, &result->kept, e)))
+	    (lease->branch && !lease->executor && !keep_own_work(slot, lease, result, e)))
 		return err_wrap(e, "the agent's work is still in %s", slot->checkout.tree);
 	if (lease->executor && !keep_harvest(slot, lease, &result->harvest, &result->kept, e))
 		return err_wrap(e, "the agent's work is the tree %s", result->harvest.tree);

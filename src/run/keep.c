@@ -9,6 +9,7 @@
 #include "run/fence.h"
 #include "run/products.h"
 #include "run/purge.h"
+#include "run/stash.h"
 
 enum {
 	LEFT_OUT_COLUMNS = 1000
@@ -142,6 +143,9 @@ bool keep_take(const struct slot *slot, const struct lease *lease, struct harves
 {
 	struct keeping k = {slot, slot->ws->arena, lease};
 	struct snapshot snapshot = {0};
+
+	if (stash_is_left(slot))
+		strv_push(k.arena, &k.left_out, "what the agent left in git's stash is not saved");
 
 	bool taken = checkout_scrub(&slot->checkout, &k.touched, e) && keep_submodules(&k, e) &&
 		     take_snapshot(&k, &slot->checkout, lease->base, &snapshot, e);

@@ -117,12 +117,13 @@ static void supervise(struct supervision *s)
 		int64_t next_redraw = job->activity ? report_redraw(job->report, job->activity,
 								    s->started, &s->last_redraw)
 						    : INT64_MAX;
+		bool may_interrupt = s->stage == RUNNING && !job->outlasts_interrupt;
 		int64_t next_stop = requested_stop(s);
 		int64_t wake = MIN(MIN(s->deadline, idle_deadline(s)), MIN(next_stop, next_redraw));
 
 		for (size_t i = 0; i < count; i++)
 			fds[i] = (struct pollfd){job->watches[i].fd, POLLIN};
-		fds[count] = (struct pollfd){s->stage == RUNNING ? interrupt_fd() : -1, POLLIN};
+		fds[count] = (struct pollfd){may_interrupt ? interrupt_fd() : -1, POLLIN};
 		proc_pump(&s->proc, on_output, s, fds, count + 1,
 			  (int)MAX(0, MIN(wake - now, INT_MAX)));
 		for (size_t i = 0; i < count; i++)
@@ -180,6 +181,11 @@ static bool start(struct supervision *s, struct err *e)
 		.extra_fd = &init_end,
 	};
 	return proc_start(&spec, &s->proc, e);
+}
+
+bool sandbox_was_cut_short(const struct sandbox_result *result)
+{
+	return result->ending != ENDED_BY_ITSELF || result->code;
 }
 
 bool sandbox_run(const struct sandbox_job *job, struct sandbox_result *result, struct err *e)

@@ -23,6 +23,7 @@ struct sandbox_job {
 	int timeout_s;
 	int idle_s;   /* the longest silence allowed; 0 for any */
 	int grace_ms; /* from SIGTERM to SIGKILL; 0 for the usual */
+	bool outlasts_interrupt;
 
 	void *context; /* for the callbacks */
 	proc_sink *sink;
@@ -54,5 +55,7 @@ struct sandbox_result {
 	int64_t elapsed_ms;
 };
 
+/* Rather than ending by itself with exit code 0. */
+bool sandbox_was_cut_short(const struct sandbox_result *result);
 /* Fails only if the sandbox itself cannot be set up; the command's fate is in `result`. */
 bool sandbox_run(const struct sandbox_job *job, struct sandbox_result *result, struct err *e);

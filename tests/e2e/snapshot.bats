@@ -5,6 +5,10 @@ setup() {
 	common_setup
 }
 
+teardown() {
+	engine_teardown
+}
+
 change() {
 	dacli work "${1:-Change it}" --verify "${2:-true}" --max-turns 1
 }
@@ -60,6 +64,26 @@ change() {
 	done
 	assert_equal "$(git show "refs/dacli/runs/$(last_run):a")" /etc/passwd
 	assert_equal "$(git ls-files a b c)" ""
+}
+
+@test "a change that is stashed when its run is cut short is kept, and one that was set aside is not" {
+	new_workspace
+	share_folder
+	script_agent stasher <<<'echo "$DACLI_RUN" >answer.txt; git stash -q; "$SHARED/pause" stashed'
+
+	for signal in TERM KILL; do
+		start dacli spawn --task "$(dacli task add "$signal" --json | jq -r .id)" --grant rw --claim .
+		await_pause stashed
+		kill "-$signal" "$PID"
+		wait "$PID" || true
+		dacli wait || true
+		assert_equal "$(git show "refs/dacli/runs/$(last_run):answer.txt")" "$(last_run)"
+		rm "$SHARED/stashed.paused"
+	done
+
+	resume stashed
+	run -1 change
+	assert_contains "$output" "what the agent left in git's stash is not saved"
 }
 
 @test "odd file names land as they are" {

@@ -13,6 +13,7 @@
 #include "run/remote/node_slot.h"
 #include "run/remote/tunnel.h"
 #include "run/setup.h"
+#include "run/stash.h"
 
 enum {
 	REMARK_MAX_BYTES = 4096,
@@ -189,5 +190,8 @@ bool node_run_agent(struct node *n, struct wire_message *done, struct err *e)
 		return false;
 	uplink_send(&n->uplink, &ended);
 	done->text = station_blocker(&n->runner.slot);
-	return !lease.base || return_work_despite_signals(n, &lease, &done->harvest, e);
+	if (!lease.base)
+		return true;
+	return (!sandbox_was_cut_short(&ended.exit) || stash_put_back(&n->runner.slot, e)) &&
+	       return_work_despite_signals(n, &lease, &done->harvest, e);
 }

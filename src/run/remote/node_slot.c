@@ -1,6 +1,7 @@
 #include "run/remote/node_slot.h"
 
 #include "run/remote/cache.h"
+#include "run/stash.h"
 
 bool node_slot_lease(const struct slot *slot, const struct order *order, struct lease *lease,
 		     struct err *e)
@@ -31,8 +32,8 @@ static bool salvage(struct workspace *ws, const struct slot *slot, struct err *e
 
 	if (!slot_clear_home(slot, e) || !lease_read(ws->arena, slot->checkout.dir, &lease, e))
 		return false;
-	if (lease.base &&
-	    (!vault_load(slot->vault, e) || !node_slot_save(slot, &lease, &harvest, e)))
+	if (lease.base && (!vault_load(slot->vault, e) || !stash_put_back(slot, e) ||
+			   !node_slot_save(slot, &lease, &harvest, e)))
 		return false;
 	return vacate(slot, e);
 }
