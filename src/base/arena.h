@@ -15,6 +15,5 @@ void arena_free(struct arena *a);
 
 #define arena_new(a, type) ((type *)arena_alloc(a, 1, sizeof(type)))
 #define auto_arena CLEANUP(arena_free)
-/* Returns freed memory to the kernel, for a process that will mostly wait, beside hundreds like it.
- */
+/* Returns freed memory to the kernel, for a process that mostly waits, beside hundreds like it. */
 void arenas_shed(void);

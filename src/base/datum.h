@@ -65,8 +65,7 @@ long long datum_int(const struct datum *object, const char *key);
 	for (const struct datum *member = datum_first(parent); member; member = member->next)
 // NOLINTEND(bugprone-macro-parentheses)
 
-/* Starts a key that JSON leaves out, for a result whose shape is fixed but whose text needs more.
- */
+/* Starts a key that JSON leaves out, for a result of fixed shape whose text needs more. */
 #define TEXT_ONLY "_"
 
 /* On one line. Bytes that are not UTF-8 are replaced. */

@@ -15,8 +15,7 @@
 
 enum {
 	READ_BYTES = 64 * 1024,
-	/* Covers the largest pipe buffer, and bounds the wait on a descendant that keeps writing.
-	 */
+	/* Covers the largest pipe buffer, and bounds the wait on a descendant still writing. */
 	FINAL_READS = 32,
 	COLLECT_MAX_BYTES = 256 * 1024 * 1024,
 	SIGNAL_FLAGS = POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF,

@@ -31,8 +31,7 @@ struct proc_spec {
 	bool merge_output;   /* stderr shares stdout's pipe, and so its order */
 	const int *extra_fd; /* becomes PROC_EXTRA_FD */
 	int timeout_ms;	     /* proc_run only */
-	size_t enough_bytes; /* the same: a child that has printed this much is ended, and succeeds
-			      */
+	size_t enough_bytes; /* the same: a child that prints this much is ended, and succeeds */
 };
 
 struct proc {

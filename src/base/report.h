@@ -22,8 +22,7 @@ struct datum;
 
 struct reporter {
 	void (*message)(struct reporter *self, enum report_level level, const char *text);
-	/* NULL where nothing is redrawn, so that no timer runs. A NULL activity clears the display.
-	 */
+	/* NULL where nothing is redrawn, so no timer runs. A NULL activity clears the display. */
 	void (*activity)(struct reporter *self, const struct activity *now);
 	/* The same for several things at once: see flow/picture.h. */
 	void (*picture)(struct reporter *self, const struct datum *picture);

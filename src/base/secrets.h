@@ -24,13 +24,11 @@ struct secrets {
 	uint32_t *buckets;	       /* a position in `grams`, from 1 */
 };
 
-/* Each line of `value` is a secret of its own, unless it is too short to be told from other text.
- */
+/* Each line of `value` is a secret of its own, unless too short to be told from other text. */
 void secrets_add(struct secrets *s, struct str value);
 
 enum secret_match {
-	MATCH_PIECES, /* also any SECRET_PIECE_BYTES of one: output is cut, wrapped and interleaved
-		       */
+	MATCH_PIECES, /* also any SECRET_PIECE_BYTES of one: output is cut, wrapped and mixed */
 	MATCH_WHOLE,  /* where a false alarm costs work: unrelated JWTs share pieces */
 };
 

@@ -1,5 +1,4 @@
-/* Dismissing events that a closed task has made pointless, and moving settled ones to the archive.
- */
+/* Dismissing events that a closed task has made pointless, and archiving settled ones. */
 #pragma once
 
 #include "base/datum.h"

@@ -20,8 +20,7 @@ enum opt_type {
 	TYPE_LINES,    /* strv: the option may be repeated */
 	TYPE_LIST,     /* strv: the same, and each value is split at commas */
 	TYPE_TASK,     /* struct task *; if required, an agent's own by default */
-	TYPE_PROJECT,  /* struct project *; if required, the agent's own or the only one by default
-			*/
+	TYPE_PROJECT,  /* struct project *; if required, defaults to the agent's or the only one */
 	TYPE_OTHERS,   /* strv: the name and value, in turn, of each flag that is not declared */
 };
 

@@ -28,8 +28,7 @@ enum admission {
 	ADMIT_KEY,    /* *path is what follows /<key>/ */
 };
 
-/* Whether a Host header, which may be NULL, names this machine. Any port may: a tunnel has its own.
- */
+/* Whether a Host header (or NULL) names this machine. Any port may: a tunnel has its own. */
 bool guard_is_loopback(const char *host);
 /* The unused ticket. */
 const char *guard_ticket(struct guard *guard);

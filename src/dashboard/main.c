@@ -1,5 +1,4 @@
-/* dacli-dashboard ROOT PORT text|json: what `dacli dashboard` becomes once it has checked a call.
- */
+/* dacli-dashboard ROOT PORT text|json: what `dacli dashboard` becomes after checking a call. */
 #include <signal.h>
 #include <stdio.h>
 

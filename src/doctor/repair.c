@@ -103,8 +103,7 @@ static bool stage_patients(const struct ward *ward, struct err *e)
 	return true;
 }
 
-/* Branches move first: after a crash, the next repair gives the same numbers and finds them moved.
- */
+/* Branches move first: after a crash, a repair gives the same numbers and finds them moved. */
 static bool commit(const struct ward *ward, struct err *e)
 {
 	const struct branch_move *moves = ward->moves.items;

@@ -179,8 +179,7 @@ static bool log_commit(const struct runner *runner, const struct task *t, const 
 	return txn_commit(&txn, e);
 }
 
-/* With nothing to commit, the tip may be this very commit, by a dacli that died before its event.
- */
+/* With nothing to commit, the tip may be this very commit, by a dacli killed before its event. */
 static bool require_unlogged(const struct runner *runner, const struct branch *branch,
 			     const char *message, struct err *e)
 {

@@ -13,8 +13,7 @@ struct errand {
 	long long yields[YIELD_COUNT]; /* since the last chores */
 };
 
-/* `job` has only its runner, options and lane. What goes wrong is a warning, and misses the goal.
- */
+/* `job` has only its runner, options and lane. A failure is a warning, and misses the goal. */
 struct job_score errand_run(const struct errand *errand, struct job *job,
 			    const struct task_file *file);
 /* Moves the project past each stage whose gates pass. */

@@ -1,5 +1,4 @@
-/* A project's repository on GitHub as a place to land: its trunk, its rules and its pull requests.
- */
+/* A project's GitHub repository as a place to land: its trunk, its rules and its pull requests. */
 #pragma once
 
 #include "github/checks.h"

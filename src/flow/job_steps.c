@@ -67,8 +67,7 @@ static bool may_take(const struct job *job, struct err *e)
 	return depend_require_landed(&finder, &job->runner->repo, t, e);
 }
 
-/* Work that was merged by hand needs only its checks. A reopened task's branch may be the old one.
- */
+/* Work merged by hand needs only its checks. A reopened task's branch may be the old one. */
 static bool find_merged(struct job *job, const struct branch *trunk, const struct branch *branch,
 			bool *has_work, struct err *e)
 {

@@ -4,8 +4,7 @@
 #include "flow/job.h"
 #include "flow/stage.h"
 
-/* Passes every gate, then marks the task active. *judge_first is set if its branch looks finished.
- */
+/* Passes every gate, then marks the task active. Sets *judge_first if its branch looks finished. */
 bool job_take(struct job *job, bool *judge_first, struct err *e);
 /* Sets job->forge if the task lands by pull request, and has trunk follow the remote's. */
 bool job_open_forge(struct job *job, struct err *e);

@@ -1,5 +1,4 @@
-/* How far the engine has brought a task. It is stored in the task, so that any later run resumes.
- */
+/* How far the engine has brought a task. Stored in the task, so that any later run resumes. */
 #pragma once
 
 #include "store/task.h"

@@ -7,8 +7,7 @@
 
 static const char *const PURPOSES[] = {"build", "test", "coverage", NULL};
 
-/* By how the test command starts. None of these runs the tests, which are meant to fail at first.
- */
+/* By how the test command starts. None runs the tests, which are meant to fail at first. */
 static const struct {
 	const char *test, *build;
 } BUILDS[] = {

@@ -115,8 +115,7 @@ static bool is_in_doubt(const struct reset *r, const struct survivor *file)
 	return file->may_have_moved || r->checkout->name;
 }
 
-/* Removes what does not belong, and has git write or verify only what the scrub cannot vouch for.
- */
+/* Removes what does not belong. Git writes or verifies only what the scrub cannot vouch for. */
 static bool mend(struct reset *r, struct err *e)
 {
 	struct git_call write = {ARGV("checkout-index", "--force", "--index", "-z", "--stdin")};

@@ -22,8 +22,7 @@ struct commit_facts {
 
 typedef void commit_visitor(void *context, const struct commit_facts *facts);
 
-/* Visits what git rev-list gives for `options` and `revisions`, of which there may be any number.
- */
+/* Visits what git rev-list gives for `options` and any number of `revisions`. */
 bool git_visit_commits(const struct repo *repo, const char *const *options, const strv *revisions,
 		       commit_visitor *visit, void *context, struct err *e);
 

@@ -13,8 +13,7 @@
 
 enum {
 	NOTE_MAX_BYTES = 64 * 1024 * 1024,
-	/* A lock that does not name our commit is ours only if it appeared this soon after the note
-	 */
+	/* A lock that does not name our commit is ours only if made this soon after the note. */
 	LOCKED_WITHIN_MS = 10 * 1000,
 	/* and has then stayed for as long as git itself would wait for it. */
 	ABANDONED_AFTER_MS = 1000,

@@ -5,8 +5,7 @@
 
 enum presence {
 	PRESENCE_LACKING, /* trunk never had it, or has reverted it */
-	PRESENCE_TRIVIAL, /* the branch adds nothing: it was fast-forwarded, or never held any work
-			   */
+	PRESENCE_TRIVIAL, /* the branch adds nothing: it was fast-forwarded, or never held work */
 	PRESENCE_LANDED,  /* merged, squashed or picked, whatever trunk has made of it since */
 };
 

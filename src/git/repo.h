@@ -26,8 +26,7 @@ struct repo {
 	const char *tags;      /* kept by git_tags */
 	const int *inherited;  /* a descriptor that each git keeps open */
 	struct map clones;     /* of its submodules; kept by git/submodules.c */
-	bool is_cache; /* a node's copy of the objects, with no filter or submodule to go with them
-			*/
+	bool is_cache; /* a node's copy of the objects, with no filter or submodule to match */
 	struct last_answer *diff; /* kept by git_diff; optional */
 };
 

@@ -1,5 +1,4 @@
-/* Cleaning a tree in which untrusted code has run. A scrub removes every .git in it, at any depth.
- */
+/* Cleaning a tree where untrusted code has run. A scrub removes every .git in it, at any depth. */
 #pragma once
 
 #include <sys/types.h>

@@ -1,5 +1,4 @@
-/* Committing in a person's checkout. A crash leaves no lock behind, and a refusal stages nothing.
- */
+/* Committing in a person's checkout. A crash leaves no lock, and a refusal stages nothing. */
 #pragma once
 
 #include "git/branch.h"

@@ -6,7 +6,6 @@
 
 #include "git/checkout.h"
 
-/* The sorted paths of those `changes` whose files have the bytes that a checkout of `base` gives.
- */
+/* The sorted paths of those `changes` whose files have the bytes of a checkout of `base`. */
 bool untouched_find(const struct checkout *c, const char *base, const file_change_list *changes,
 		    strv *paths, struct err *e);

@@ -32,8 +32,7 @@ bool issue_adopt(struct workspace *ws, const struct actor *actor, const struct l
 /* Why `github pull` passes over it, or NULL. */
 const char *issue_why_not_work(const struct issue *issue);
 
-/* The boxes under that heading, or with NULL under an acceptance heading. Each is one inert line.
- */
+/* The boxes under that heading, or with NULL an acceptance heading. Each is one inert line. */
 strv issue_criteria(struct arena *a, const char *body, const char *section);
 /* Whether issue_criteria reads below it. */
 bool heading_holds_criteria(const struct heading *heading, const char *section);

@@ -260,8 +260,7 @@ bool exchange_run(struct gh *gh, const struct exchange *x, struct err *e)
 			    gh->host, gh->host);
 
 	gh->writes += x->writes;
-	/* A job's log has colours. A new gh prints those only with a flag that an old one rejects.
-	 */
+	/* A job's log has colours. A new gh prints those only with a flag an old one rejects. */
 	if (!run_api(gh, x, x->wants_text, &r, e) ||
 	    (x->wants_text && strstr(r.err.ptr, "unknown flag: " ESCAPES_FLAG) &&
 	     !run_api(gh, x, false, &r, e)))

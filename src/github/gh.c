@@ -119,8 +119,7 @@ static bool take_page(void *listing, struct err *e)
 	return true;
 }
 
-/* One gh reads all the pages. After a rate limit or a dropped request, another goes on from there.
- */
+/* One gh reads all the pages. After a rate limit or a dropped request, another resumes. */
 bool gh_each(struct gh *gh, const char *path, const char *member, gh_visitor *visit, void *context,
 	     struct err *e)
 {

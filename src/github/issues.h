@@ -21,8 +21,7 @@ struct issue_index {
 	int last_number; /* of any issue or pull request */
 };
 
-/* One request for each page. `filter` is a query, such as "state=all". Pull requests are left out.
- */
+/* One request a page. `filter` is a query, such as "state=all". Pull requests are left out. */
 bool issues_read(struct gh *gh, const struct link *link, const char *filter,
 		 struct issue_index *index, struct err *e);
 struct issue *issues_by_number(const struct issue_index *index, int number);

@@ -38,8 +38,7 @@ static const char *fit_to_send(struct arena *a, const char *text, enum prose for
 	if (is_title)
 		return within(a, text, TITLE_MAX_CHARS, "...");
 
-	/* A cut can open a code span, so what is left is defused as plain text, and must still fit.
-	 */
+	/* A cut can open a code span, so the rest is defused as plain text, and must still fit. */
 	const char *cut = within(a, text, BODY_MAX_CHARS, CUT_NOTICE);
 	return cut == text ? text
 			   : within(a, defuse(a, defuse_undo(a, cut), false), BODY_MAX_CHARS,

@@ -37,8 +37,7 @@ static struct reading reading_into(const struct workspace *ws, const struct repo
 				.found = found};
 }
 
-/* The last line with that key, wherever it is: a squash indents trailers, or puts text after them.
- */
+/* The last line with that key, anywhere: a squash indents trailers, or puts text after them. */
 static const char *trailer_in(struct arena *a, const char *body, const char *key)
 {
 	struct str rest = str_of(body);

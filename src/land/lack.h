@@ -9,8 +9,7 @@
 
 /* The program, package or path whose absence, going by its output, made it fail; or NULL. */
 const char *lack_of(struct arena *a, const struct check_result *failed);
-/* The make target or package script that it names, if its output says that there is none; or NULL.
- */
+/* The make target or package script that it names, if its output says it is missing; or NULL. */
 const char *lack_of_target(struct arena *a, const struct check_result *failed);
 /* Whether their output ends alike, numbers aside. */
 bool fail_alike(struct arena *a, const struct check_result *one, const struct check_result *other);

@@ -3,7 +3,6 @@
 
 #include "store/workspace.h"
 
-/* Empty unless it was kept on the same `basis`: a text of all that it depends on besides commits.
- */
+/* Empty unless kept on the same `basis`: a text of all that it depends on besides commits. */
 strv memo_read(const struct workspace *ws, const char *name, const char *basis);
 void memo_keep(const struct workspace *ws, const char *name, const char *basis, const strv *fields);

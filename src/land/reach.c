@@ -120,8 +120,7 @@ static bool trace_target(struct tracer *t, const struct makefile *file, const ch
 
 		if (named)
 			add_step(t, file->path, *line);
-		/* Its program may come from a variable. Those of its arguments grow with a project.
-		 */
+		/* Its program may be a variable. Those in arguments grow with a project. */
 		if (named && **line == '$')
 			add_step(t, file->path,
 				 str_dup(&scratch,

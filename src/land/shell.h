@@ -1,5 +1,4 @@
-/* Splitting a shell command line into the simple commands that it would run. Nothing is expanded.
- */
+/* Splitting a shell command line into the simple commands it would run. Nothing is expanded. */
 #pragma once
 
 #include "base/str.h"

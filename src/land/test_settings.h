@@ -1,5 +1,4 @@
-/* What a test runner obeys just because it is there, so that even a new file can switch tests off.
- */
+/* What a test runner obeys just because it is there, so even a new file can switch tests off. */
 #pragma once
 
 #include "git/repo.h"

@@ -31,8 +31,7 @@ bool calls_start(struct calls *calls, const struct asker *asker, struct batch *b
 bool calls_include(struct calls *calls, const char *id);
 /* Nothing more is sent for it. An id that is not in flight is ignored. */
 void calls_cancel(struct calls *calls, const char *id);
-/* Waits once, and passes on what the keepers have sent. Returns whether `fd` (or -1) is readable.
- */
+/* Waits once, and passes on what the keepers sent. Returns whether `fd` (or -1) is readable. */
 bool calls_pump(struct calls *calls, int fd, int timeout_ms);
 /* Waits for the quick calls. The others get a little time, and are then ended with an error. */
 void calls_drain(struct calls *calls);

@@ -1,5 +1,4 @@
-/* An aggregate is a milestone: nobody works on it, and its frozen children decide when it closes.
- */
+/* An aggregate is a milestone: nobody works on it; its frozen children decide when it closes. */
 #pragma once
 
 #include "base/datum.h"

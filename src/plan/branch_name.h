@@ -6,8 +6,7 @@
 /* dacli/NNN-slug, or dacli/<project>/NNN-slug when an older task has, or had, that. */
 bool task_branch_name(const struct workspace *ws, const struct task *t, const char **name,
 		      struct err *e);
-/* Whether that is its name. Far quicker than task_branch_name for the many tasks whose it is not.
- */
+/* Whether that is its name. Far quicker than task_branch_name for the many whose it is not. */
 bool task_owns_branch(const struct workspace *ws, const struct task *t, const char *branch,
 		      bool *owns, struct err *e);
 /*

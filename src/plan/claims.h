@@ -1,5 +1,4 @@
-/* Claims: the files, folders or globs, relative to the repository's top, that a writer may change.
- */
+/* Claims: the files, folders or globs, from the repository's top, that a writer may change. */
 #pragma once
 
 #include "base/err.h"

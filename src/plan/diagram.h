@@ -25,6 +25,5 @@ struct diagram {
 /* Of the open and active tasks of `project`, or of all. */
 bool diagram_build(const struct workspace *ws, const char *project, struct diagram *diagram,
 		   struct err *e);
-/* A blocked task is outside the schedule, and so not drawn. The first that it waits for, or NULL.
- */
+/* A blocked task is not scheduled, so not drawn. The first that it waits for, or NULL. */
 const struct task_file *diagram_blocked_dependency(const struct node *node);

@@ -1,5 +1,4 @@
-/* Task numbers. One is never given out twice, even if its task was removed or is on another branch.
- */
+/* Task numbers. None is given out twice, even if its task was removed or is on another branch. */
 #pragma once
 
 #include "store/workspace.h"

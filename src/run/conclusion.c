@@ -50,8 +50,7 @@ static bool keep_blocked_file(const struct run_request *request, struct run_resu
 	return record_write(ws, result->id, "blocked.txt", text, e);
 }
 
-/* Filing a note changes its folder. The file system's clock may lag ours, hence the extra second.
- */
+/* Filing a note changes its folder. The file system's clock may lag, hence the extra second. */
 static bool any_note_filed(const struct workspace *ws, const char *project, const char *since)
 {
 	struct stat st;

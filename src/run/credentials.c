@@ -79,8 +79,7 @@ static const char *percent_decoded(struct arena *a, const char *text)
 	return buf_text(&decoded);
 }
 
-/* The password of [scheme://]user:password@host. One that is like a word counts only in its place.
- */
+/* The password of [scheme://]user:password@host. One like a word counts only in its place. */
 static void add_password(struct arena *a, struct secrets *s, const char *name, const char *value)
 {
 	const char *user = str_after(strstr(value, "://"), "://");

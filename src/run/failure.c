@@ -130,8 +130,7 @@ static double seconds_in(struct str unit)
 	return 0;
 }
 
-/* Codex names a local time: "try again at 5:25 PM", or "at Jan 5th, 2027 5:25 PM" on another day.
- */
+/* Codex names a local time: "try again at 5:25 PM", or on other days "at Jan 5th, 2027 5:25 PM". */
 static int wait_for_named_time(const char *text)
 {
 	static const char LEAD[] = "try again at ";

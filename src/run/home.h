@@ -4,8 +4,7 @@
 #include "run/adapter.h"
 #include "sandbox/plan.h"
 
-/* Writes the runtime's `home_files`, and links to its `shared_caches`, which the plan then shows.
- */
+/* Writes the runtime's `home_files`, and links to its `shared_caches`, which the plan shows. */
 bool home_furnish(const struct adapter *adapter, const char *home, struct launch_plan *plan,
 		  struct err *e);
 /* Writes the user's settings to `path`. JSON that `home_files` put there stays, and wins. */

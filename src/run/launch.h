@@ -1,5 +1,4 @@
-/* Deciding what to launch, and whether it may be. Nothing here writes, so a refusal leaves nothing.
- */
+/* What to launch, and whether it may be. Nothing here writes, so a refusal leaves nothing. */
 #pragma once
 
 #include "base/datum.h"

@@ -1,5 +1,4 @@
-/* The repository's files that launches depend on, which an agent's change must not replace unseen.
- */
+/* The repository's files that launches need, which an agent's change must not replace unseen. */
 #pragma once
 
 #include "store/workspace.h"

@@ -1,5 +1,4 @@
-/* Verdicts are kept under build/runtime-probes/, and lapse when the runtime or its binary changes.
- */
+/* Verdicts are kept under build/runtime-probes/ until the runtime or its binary changes. */
 #pragma once
 
 #include "run/probe.h"

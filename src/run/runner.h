@@ -16,8 +16,7 @@ struct runner {
 	broker_handler *serve;
 	const struct lease *parent; /* of the run that the caller is in, or NULL */
 	int parent_lifeline;	    /* with `parent`: see struct broker_request */
-	bool ends_with_call; /* set before runner_find_parent, for a run that its caller waits for
-			      */
+	bool ends_with_call; /* set before runner_find_parent, for a run its caller waits for */
 	bool detached;
 	/* Optional; called when a run has been admitted and has a record. */
 	void (*on_started)(const struct runner *runner, const char *run);

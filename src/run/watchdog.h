@@ -1,5 +1,4 @@
-/* When a run's events call for its end: tokens used up, a hopeless provider, a result that is in.
- */
+/* When a run's events should end it: tokens used up, a hopeless provider, a result that is in. */
 #pragma once
 
 #include "run/ledger.h"

@@ -45,8 +45,7 @@ bool bwrap_prefix(const struct launch_plan *plan, strv *argv, struct err *e)
 
 	if (!bwrap)
 		return err_set(e, ERR_FAILED, "bwrap is not on PATH");
-	/* Not --die-with-parent: init sees to that, and a bwrap that dies early strands its child.
-	 */
+	/* Not --die-with-parent: init sees to that, and bwrap dying early strands its child. */
 	strv_extend(a, argv,
 		    ARGV(bwrap, "--unshare-user", "--unshare-pid", "--unshare-ipc", "--as-pid-1",
 			 "--cap-drop", "ALL", "--proc", "/proc", "--dev", "/dev"));

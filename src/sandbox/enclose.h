@@ -1,5 +1,4 @@
-/* Starting init's child inside a Landlock domain. Init stays outside it, beyond the child's reach.
- */
+/* Starting init's child inside a Landlock domain. Init stays outside, out of its reach. */
 #pragma once
 
 #include <sys/types.h>

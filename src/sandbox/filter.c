@@ -180,8 +180,7 @@ static void refuse_key_calls(struct program *p, uint32_t arch, uint32_t add_key)
 	emit(p, BPF_RET | BPF_K, FAIL(ENOSYS));
 }
 
-/* Leaving the keyring instead would lock the run out of a checkout on AFS or an encrypted folder.
- */
+/* Leaving the keyring instead would lock the run out of an encrypted or AFS checkout. */
 void filter_hide_keyrings(void)
 {
 	auto_arena struct arena scratch = {0};

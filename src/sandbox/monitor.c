@@ -147,8 +147,7 @@ static void respond(const struct call *call, int answer)
 
 static int connect_for_caller(const struct call *call, int theirs, const void *to, socklen_t len)
 {
-	/* Then only the caller can connect, and another thread of it could swap the address first.
-	 */
+	/* Then only the caller can connect, and its other threads could swap the address. */
 	if (!kin_may_borrow())
 		return LET_THROUGH;
 

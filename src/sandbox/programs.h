@@ -5,8 +5,7 @@
 
 /* Sets PATH, and shows its folders and the toolchains that variables point to. */
 void plan_add_path(struct launch_plan *plan);
-/* Whether it is executable, and a binary or a script: on some file systems every file has the bit.
- */
+/* Whether it is an executable binary or script: on some file systems every file has the bit. */
 bool program_can_start(struct arena *a, const char *file);
 /* Shows a program, with the package or prefix that it is installed in and its interpreter. */
 void plan_add_program(struct launch_plan *plan, const char *path);

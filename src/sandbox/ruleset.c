@@ -79,8 +79,7 @@ static uint64_t common_rights(const struct launch_plan *plan, const char *path, 
 	return rights;
 }
 
-/* A right covers a whole tree, so a folder with something closed inside is opened entry by entry.
- */
+/* A right covers a whole tree, so a folder with a closed part is opened entry by entry. */
 static void allow_around_closed(const struct ruleset *set, const char *path, uint64_t rights)
 {
 	uint64_t common = common_rights(set->plan, path, rights);

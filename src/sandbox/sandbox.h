@@ -27,8 +27,7 @@ struct sandbox_job {
 
 	void *context; /* for the callbacks */
 	proc_sink *sink;
-	/* Optional; asked after every event. When to stop, by clock_steady_ms; INT64_MAX for never.
-	 */
+	/* Optional; asked after each event. When to stop, by clock_steady_ms, or INT64_MAX. */
 	int64_t (*stop_at)(void *context);
 
 	struct sandbox_watch watches[SANDBOX_MAX_WATCHES];

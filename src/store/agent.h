@@ -17,8 +17,7 @@ struct actor {
 	const char *id;
 	enum grant grant;
 	const char *role; /* or NULL */
-	/* For an agent that dacli launched: its task's id, project and file name. Otherwise NULL.
-	 */
+	/* For a launched agent: its task's id, project and file name. Otherwise NULL. */
 	const char *task_id, *project, *task_name;
 	bool seated;	     /* on a panel, where it must not learn how the others vote */
 	const char *attempt; /* in a race, the one branch that its word is about; else NULL */

@@ -147,8 +147,7 @@ bool consent_require_for_pull(const struct workspace *ws, const struct repo *rep
 		       e);
 }
 
-/* Git would heed the index and the settings in it, which a clone can bring. NULL if there is none.
- */
+/* Git would heed the index and settings in it, which a clone can bring. NULL if there is none. */
 static const char *posing_as_repository(struct arena *a, const char *dir)
 {
 	for (; dir[1] && !fs_exists(path_join(a, dir, ".git")); dir = path_dir(a, dir))

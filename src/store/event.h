@@ -10,8 +10,7 @@
 #define RENUMBER_EVENT "renumber"
 /* A validated review result: a line with its verdict and commit, then the result as JSON. */
 #define REVIEW_EVENT "review"
-/* A call for the operator to apply or dismiss, as JSON. It is about no task, so sync passes it by.
- */
+/* A call for the operator to apply or dismiss, as JSON. It has no task, so sync skips it. */
 #define PROPOSAL_EVENT "proposal"
 /* The operator has reviewed a tainted object: see store/clearance.h. */
 #define CLEARANCE_EVENT "taint-clear"
@@ -32,8 +31,7 @@ struct event {
 	const char *origin;  /* "agent" unless given */
 	const char *against; /* or NULL */
 	const char *body;
-	/* For event_append: more keys and values in turn. Format 0 leaves them out of the checksum.
-	 */
+	/* For event_append: more keys and values in turn, which format 0's checksum omits. */
 	const char *const *details;
 	bool pending;
 	const char *path; /* relative to .dacli */
@@ -51,8 +49,7 @@ const char *event_archive_path(struct arena *a, const char *path);
 bool event_is_correction(const struct event *event);
 const char *event_checksum(struct arena *a, const struct event *event);
 
-/* Fills in an event whose `path` is set. Fails unless its checksum holds. Dismissals are not seen.
- */
+/* Fills in an event whose `path` is set. Fails on a bad checksum. Dismissals are not seen. */
 bool event_parse(const struct doc *d, struct event *event, struct err *e);
 /* The first line of its body, or NULL. */
 const char *event_gist(const struct event *event);

@@ -1,5 +1,4 @@
-/* Finding events, through the index. One that is broken or fails its checksum is reported instead.
- */
+/* Finding events, through the index. A broken one, or a bad checksum, is reported instead. */
 #pragma once
 
 #include "base/map.h"

@@ -9,8 +9,7 @@
 
 #include "store/lineage.h"
 
-/* Adds to a run's record. It takes no transaction, which a reader lacks and `undo` would reverse.
- */
+/* Adds to a run's record. No transaction, which a reader lacks and `undo` would reverse. */
 bool exposure_record(const struct lineage *shown, const char *run, struct err *e);
 /* Adds a run to a lineage, if it has a record. */
 bool exposure_inherit(struct lineage *lineage, const char *run, struct err *e);

@@ -132,8 +132,7 @@ static void open_database(struct index *ix)
 	sqlite3_busy_timeout(ix->db, BUSY_TIMEOUT_MS);
 	if (ix->collection->has_full_text)
 		index_note_status(ix, tokenizer_register(ix->db));
-	/* A small cache reuses its pages, where a large one would fault in new ones for each scan.
-	 */
+	/* A small cache reuses its pages, where a large one faults in new ones for each scan. */
 	index_note_status(ix, sqlite3_exec(ix->db, "PRAGMA synchronous=OFF;PRAGMA cache_size=64",
 					   NULL, NULL, NULL));
 }

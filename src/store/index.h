@@ -24,8 +24,7 @@ struct shelf {
 	const char *path; /* relative to .dacli */
 	const char *project;
 	int part; /* a task's status, or a note's kind */
-	/* Whether each file is checked. If not, only a file added, removed or replaced is noticed.
-	 */
+	/* Whether each file is checked. If not, only one added, removed or replaced is noticed. */
 	bool sees_edits;
 	bool wraps; /* its documents do: see struct doc */
 };

@@ -3,6 +3,5 @@
 
 #include "base/str.h"
 
-/* The distinct words that look like paths or file names, in order, without any :line. At most 64.
- */
+/* The distinct words that look like paths or file names, in order, less any :line. At most 64. */
 strv paths_mentioned(struct arena *a, struct str text);

@@ -39,8 +39,7 @@ static bool scan(const struct workspace *ws, const char *name, oplog_entry_list 
 	if (!fs_read_optional(ws->arena, change_file(ws, name), PTRDIFF_MAX, &log, e))
 		return false;
 	while (frame_next(ws->arena, log, &entry, &trailer)) {
-		/* An entry is written before its files, so only they can tell of a crash between.
-		 */
+		/* An entry is written before its files, so only they show a crash between. */
 		if (!trailer.is_proven && !changes_took_effect(ws, &entry.files))
 			continue;
 		vec_push(ws->arena, entries, entry);

@@ -11,8 +11,7 @@ const char *plan_id(struct arena *a, const struct datum *plan);
 /* ERR_USAGE unless this is a dry run, or `approved` was given with the option `flag`. */
 bool plan_require_review(const struct workspace *ws, const char *approved, const char *flag,
 			 struct err *e);
-/* Stages the plan. Refuses unless `approved`, the id that the caller reviewed, is NULL or its id.
- */
+/* Stages the plan. Refuses unless `approved`, the id the caller reviewed, is NULL or its id. */
 bool plan_seal(struct txn *txn, const char *kind, const struct datum *plan, const char *approved,
 	       const char **id, struct err *e);
 /* The id that starts with `typed`: `current`, if given, or one sealed plan's. Else `typed`. */

@@ -10,8 +10,7 @@
 	"AND later.project=task.project AND later.status>task.status))"
 
 struct index *task_index(const struct workspace *ws);
-/* The status folders of `project`, or of all. Edits are seen in those whose TASK_IN bit is given.
- */
+/* The status folders of `project`, or of all. Edits are seen where the TASK_IN bit is given. */
 void task_shelves_refresh(struct index *ix, const struct workspace *ws, const char *project,
 			  unsigned edits_in);
 /* Fills in all but the project, the status and `shadowed`, from the column `fields`. */

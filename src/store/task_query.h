@@ -40,8 +40,7 @@ typedef VEC(struct task) task_list;
 
 struct task_summary task_summarize(const struct task *t);
 
-/* Those whose TASK_IN bit is in `statuses`, by project and seq. A broken one is reported instead.
- */
+/* Those whose TASK_IN bit is in `statuses`, by project and seq. Reports a broken one instead. */
 bool task_summaries(const struct workspace *ws, const char *project, unsigned statuses,
 		    task_summary_list *summaries, struct err *e);
 /*

@@ -1,5 +1,4 @@
-/* How full-text tables split text: English words by their stems, whatever their case and accents.
- */
+/* How full-text tables split text: English words by their stems, ignoring case and accents. */
 #pragma once
 
 #define TOKENIZER_NAME "words"

@@ -46,8 +46,7 @@ static bool heed_receipt(const struct workspace *ws, struct transition *t, struc
 		return err_set(e, ERR_FAILED,
 			       "the key %s already records %s by %s%s%s; give another --key",
 			       t->key, outcome, actor, *reason ? ": " : "", reason);
-	/* Only a writer without transactions leaves one pending, before or after making its move.
-	 */
+	/* Only a writer without transactions leaves one pending, before or after its move. */
 	t->repeated = !str_equal(js_get(receipt, "State"), "pending");
 	t->moves = !t->repeated && started_here(a, t, receipt);
 	if (!t->repeated && !t->moves) {

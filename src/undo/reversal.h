@@ -1,5 +1,4 @@
-/* One undo while it is worked out. Each step stages or checks; only undo.c makes anything happen.
- */
+/* One undo while it is worked out. Each step stages or checks; only undo.c acts. */
 #pragma once
 
 #include "store/task.h"
@@ -22,8 +21,7 @@ struct reversal {
 	const struct git_change *landing; /* the one that it takes back, or NULL */
 	change_list files;		  /* the target's, as if it had been one transaction */
 	struct map by_path;		  /* of `files` */
-	bool is_total; /* the target made the workspace, or took that back, so no record outlives it
-			*/
+	bool is_total; /* the target made or unmade the workspace, so no record outlives it */
 	task_version_list going, coming;
 	struct map going_ids, coming_ids;
 };
@@ -37,8 +35,7 @@ bool reversal_guard(const struct reversal *r, struct err *e);
 
 /* Whether the operation stands, and began after the target. */
 bool reversal_is_later(const struct reversal *r, const struct past_op *past);
-/* "; undo operation 7 (`task add Pager`) first" if such a one wrote the file, or else `otherwise`.
- */
+/* "; undo operation 7 (`task add Pager`) first" if such a one wrote it, or `otherwise`. */
 const char *reversal_remedy(const struct reversal *r, const char *path, const char *otherwise);
 
 enum record_kind {

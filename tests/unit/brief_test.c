@@ -1,5 +1,4 @@
-/* Whatever an agent writes, a Markdown parser finds it only inside a quote that names its author.
- */
+/* Whatever an agent writes, a Markdown parser finds it only in a quote that names its author. */
 #include "brief/brief.h"
 
 #include <md4c.h>

@@ -1,5 +1,4 @@
-/* A coordinator's pipes to one worker, through an executor's command. Nothing here blocks for long.
- */
+/* A coordinator's pipes to one worker, through an executor's command. Nothing blocks for long. */
 #pragma once
 
 #include "run/placement.h"

@@ -217,8 +217,7 @@ static bool on_done(struct exchange *x, struct wire_message *m, struct err *e)
 	if (exchange_writes(x) && !take_harvest(x, &m->harvest, e))
 		return false;
 	r->blocker = m->text;
-	/* A command may answer SIGTERM with exit code 0, so that is no sign that it had finished.
-	 */
+	/* A command may answer SIGTERM with exit code 0, so that is no sign that it finished. */
 	if (x->cut_short || m->flag) {
 		x->result->ending = x->asked;
 		if (!x->asked)

@@ -1,5 +1,4 @@
-/* `dacli worker`: carries out one mission on this machine, for the coordinator on stdin and stdout.
- */
+/* `dacli worker`: carries out one mission here, for the coordinator on stdin and stdout. */
 #pragma once
 
 #include "run/remote/cache.h"

@@ -18,8 +18,7 @@ struct uplink {
 	bool ended; /* stdin has */
 
 	pthread_mutex_t minding;
-	bool minded; /* under `minding`; the pulse then owns all of the above that reading changes
-		      */
+	bool minded; /* under `minding`; the pulse then owns all above that reading changes */
 	pthread_mutex_t sending;
 	bool gone; /* under `sending` */
 	pthread_t pulse;
