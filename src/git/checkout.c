@@ -198,7 +198,8 @@ bool checkout_reset(const struct checkout *c, const struct checkout_state *state
 		return err_set(
 			e, ERR_REFUSED,
 			"the repository's attributes or your own name a filter, such as LFS or "
-			"git-crypt, and filters do not travel; use --executor local");
+			"git-crypt, and filters do not travel; use --executor local or "
+			"`dacli config default_executor local`");
 
 	/* Git does not rewrite a file when only its rules change, so this starts afresh. */
 	const char *settings =

@@ -7,7 +7,8 @@ static bool refuse(const struct executor *x, const char *what, const char *paths
 {
 	return err_set(e, ERR_REFUSED,
 		       "executor %s would work without %s (%s), which stay on this machine; use "
-		       "--executor local, or if no work needs them, give the executor "
+		       "--executor local or `dacli config default_executor local`, or if no work "
+		       "needs them, give the executor "
 		       "`tracked_only: true` (`dacli executor add --tracked-only`)",
 		       x->name, what, paths);
 }
