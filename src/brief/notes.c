@@ -100,12 +100,12 @@ static const char *as_finding(const struct note_summary *note, const struct doc 
 }
 
 /* Only those that can be shown are read. */
-static void add_items(const struct brief_draft *draft, const struct note_choice *choice,
+static void add_items(const struct brief_draft *draft, const note_summary_list *notes,
 		      note_writer *write, brief_item_list *items)
 {
 	const struct workspace *ws = draft->ws;
 
-	vec_each (note, &choice->chosen) {
+	vec_each (note, notes) {
 		struct brief_item item = {note->id, "", .created = note->created};
 		struct err broken;
 		struct doc d;
@@ -135,7 +135,7 @@ static const char *show_notes(struct brief_draft *draft, const char *what,
 {
 	brief_item_list items = {0};
 
-	add_items(draft, choice, write, &items);
+	add_items(draft, &choice->chosen, write, &items);
 	return show(draft, what, &items, choice->available);
 }
 
@@ -189,13 +189,18 @@ static bool show_findings(struct brief_draft *draft, const struct note_choice *c
 	struct arena *a = draft->ws->arena;
 	brief_item_list items = {0};
 	brief_item_list others = {0};
+	const note_summary_list answers = {choice->chosen.items, choice->answers};
+	note_summary_list rest = {0};
 	int floor = TRUST_CONFIRMED;
 
+	for (size_t i = answers.len; i < choice->chosen.len; i++)
+		vec_push(a, &rest, choice->chosen.items[i]);
+	add_items(draft, &answers, as_finding, &items);
 	if (!pending_findings(draft, &items, &others, e))
 		return false;
 
-	size_t available = items.len + choice->available + others.len;
-	add_items(draft, choice, as_finding, &items);
+	size_t available = items.len - answers.len + choice->available + others.len;
+	add_items(draft, &rest, as_finding, &items);
 	vec_each (item, &others)
 		vec_push(a, &items, *item);
 	for (size_t i = 0; i < items.len && i < BRIEF_MAX_ITEMS; i++)

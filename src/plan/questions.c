@@ -8,7 +8,8 @@
 #define ESCALATION "[escalation to human]"
 
 enum {
-	TITLE_COLUMNS = 120
+	TITLE_COLUMNS = 120,
+	QUESTION_COLUMNS = 1500, /* a brief cuts a long note, and the answer comes last */
 };
 
 static bool has_text(const char *text, const char *noun, struct err *e)
@@ -125,6 +126,7 @@ static bool file_answer(struct txn *txn, const struct note_draft *given, struct 
 	const char *gist = str_or(event_gist(question), question->id);
 	const char *project =
 		event_project(txn->ws, question, result->task ? &result->task->file : NULL);
+	const struct str asked = text_fit(str_of(question->body), QUESTION_COLUMNS);
 	struct note_draft draft = *given;
 	strv projects;
 
@@ -137,9 +139,9 @@ static bool file_answer(struct txn *txn, const struct note_draft *given, struct 
 	draft.scope = !project && projects.len > 1 ? "workspace" : NULL;
 	draft.about = question->about;
 	draft.lineage = lineage_of(txn->ws, (struct object){question->path, &question->doc});
-	draft.title = str_format(a, "Answer: %s", text_excerpt(a, str_of(gist), TITLE_COLUMNS));
-	draft.body =
-		str_format(a, "Q (%s): %s\n\nA: %s", question->author, question->body, given->body);
+	draft.title = str_format(a, NOTE_ANSWER "%s", text_excerpt(a, str_of(gist), TITLE_COLUMNS));
+	draft.body = str_format(a, "Q (%s): %.*s%s\n\nA: %s", question->author, STR_ARG(asked),
+				question->body[asked.len] ? " [cut]" : "", given->body);
 	result->note = note_create(txn, &draft);
 	return true;
 }

@@ -4,6 +4,9 @@
 #include "store/lineage.h"
 #include "store/txn.h"
 
+/* Starts the title of the note that keeps the answer to a question. */
+#define NOTE_ANSWER "Answer: "
+
 extern const char *const note_kind_names[];
 /* The worst first. */
 extern const char *const note_severity_names[];

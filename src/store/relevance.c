@@ -31,6 +31,7 @@ struct candidate {
 	struct note_summary note;
 	int rank;
 	double points;
+	bool is_answer; /* to a question about the task; without it an agent asks again */
 };
 
 struct contest {
@@ -184,6 +185,10 @@ static int compare_candidates(const void *x, const void *y)
 	const struct candidate *second = *(const struct candidate *const *)y;
 	int by_age = strcmp(str_or(second->note.created, ""), str_or(first->note.created, ""));
 
+	if (first->is_answer != second->is_answer)
+		return first->is_answer ? -1 : 1;
+	if (first->is_answer && by_age)
+		return by_age;
 	/* Whole points only, so that a hair's difference in rank does not outweigh severity. */
 	if ((long)first->points != (long)second->points)
 		return first->points > second->points ? -1 : 1;
@@ -196,6 +201,8 @@ static void hold_contest(struct contest *c, const struct interest *interest,
 			 struct note_choice *choices, size_t count)
 {
 	award_subject(c, interest->task, FOR_SUBJECT);
+	vec_each (own, &c->candidates)
+		(*own)->is_answer = str_after(str_or((*own)->note.title, ""), NOTE_ANSWER) != NULL;
 	vec_each (t, interest->related)
 		award_subject(c, t, FOR_RELATED_SUBJECT);
 	vec_each (path, &interest->paths)
@@ -207,9 +214,16 @@ static void hold_contest(struct contest *c, const struct interest *interest,
 	vec_sort(&c->candidates, compare_candidates);
 	for (struct note_choice *choice = choices; choice < choices + count; choice++) {
 		choice->chosen = (note_summary_list){0};
-		for (size_t i = 0; i < c->candidates.len && choice->chosen.len < choice->limit; i++)
-			if (belongs(c, choice, &c->candidates.items[i]->note))
-				vec_push(c->arena, &choice->chosen, c->candidates.items[i]->note);
+		choice->answers = 0;
+		for (size_t i = 0; i < c->candidates.len && choice->chosen.len < choice->limit;
+		     i++) {
+			const struct candidate *candidate = c->candidates.items[i];
+
+			if (belongs(c, choice, &candidate->note)) {
+				vec_push(c->arena, &choice->chosen, candidate->note);
+				choice->answers += candidate->is_answer;
+			}
+		}
 	}
 }
 

@@ -17,6 +17,7 @@ struct note_choice {
 	const char *kind;
 	size_t limit;
 	note_summary_list chosen; /* the most relevant first, then by severity and age */
+	size_t answers; /* how many, at the start of `chosen`, answer the task's questions */
 	size_t available;
 };
 

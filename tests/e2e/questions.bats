@@ -77,6 +77,20 @@ ask_as_reader() {
 	prints open task_field 1 status
 }
 
+@test "an answer reaches its task's brief, however long the question and however many the findings" {
+	id=$(ask_as_reader "Which port? $(seq -s ' ' 1200)")
+	dacli answer "$id" "Use port 8080"
+	for n in {1..7}; do
+		dacli note add finding "Work note $n" --about 1 --severity major
+		as_agent "$READER" note add finding "Pending $n" --about 1
+	done
+
+	run -0 dacli context 1
+
+	assert_contains "$output" "A: Use port 8080"
+	assert_contains "$output" "omitted 8 more findings"
+}
+
 @test "a prefix that starts several ids is refused, with the ids" {
 	first=$(ask_as_reader One?)
 	second=$(ask_as_reader Two?)
