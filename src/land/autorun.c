@@ -45,16 +45,27 @@ static void add_path(const struct repo *repo, const char *path, strv *paths)
 	}
 }
 
-/* Git executes it at the repository's top, so that is "." to it. */
-static void add_command(const struct repo *repo, const char *command, struct autorun *found)
+static const char *relative_to(struct arena *a, const char *folder, const char *command)
 {
-	const char *top = str_format(repo->arena, "%s/", repo->root);
-	struct buf relative = {repo->arena};
+	const char *top = str_format(a, "%s/", folder);
+	struct buf relative = {a};
 
 	for (const char *at; (at = strstr(command, top)); command = at + strlen(top))
 		buf_printf(&relative, "%.*s./", (int)(at - command), command);
 	buf_puts(&relative, command);
-	strv_push(repo->arena, &found->commands, buf_text(&relative));
+	return buf_text(&relative);
+}
+
+/* Git executes it at the repository's top, so that is "." to it. */
+static void add_command(const struct repo *repo, const char *command, struct autorun *found)
+{
+	struct arena *a = repo->arena;
+	const char *home = fs_realpath(a, env_home());
+	const char *below_home = home ? str_after(repo->root, home) : NULL;
+
+	for (const char *const *name = ARGV("~", "$HOME", "${HOME}"); below_home && *name; name++)
+		command = relative_to(a, str_format(a, "%s%s", *name, below_home), command);
+	strv_push(a, &found->commands, relative_to(a, repo->root, command));
 }
 
 static bool add_hooks(const struct repo *repo, const char *folder, struct autorun *found,

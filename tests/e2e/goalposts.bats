@@ -263,7 +263,7 @@ new_suite() {
 }
 
 @test "whatever git or the shell would run on this machine unasked waits for approval" {
-	new_workspace
+	new_workspace home/repo
 	commit_file tools/lint '#!/bin/sh'
 	mkdir .git/own-hooks
 	printf '#!/bin/sh\nexec tools/lint\n' >.git/own-hooks/pre-push
@@ -271,6 +271,7 @@ new_suite() {
 	PATH=$PATH:$REPO/bin
 	git config include.path ../shared.config
 	git config filter.tidy.clean "sh $REPO/tools/tidy"
+	git config merge.own.driver 'sh ~/repo/tools/merge'
 	script_agent planter <<<'echo 42 >answer.txt; path=$(dacli task show --json | jq -r .title)
 		mkdir -p "$(dirname "$path")"; echo "#" >>"$path"; chmod +x "$path"'
 	plant() {
@@ -279,7 +280,7 @@ new_suite() {
 	}
 
 	git config core.hooksPath .git/own-hooks
-	for path in tools/lint tools/linked tools/tidy shared.config bin/git inner/HEAD; do
+	for path in tools/lint tools/linked tools/tidy tools/merge shared.config bin/git inner/HEAD; do
 		plant 3 "$path"
 	done
 	git config core.hooksPath githooks
