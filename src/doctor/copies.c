@@ -8,10 +8,7 @@ enum {
 
 static int generation_of(const struct patient *p)
 {
-	int generation = 0;
-
-	return str_to_int(str_of(doc_get(&p->task.doc, "generation")), &generation) ? generation
-										    : 0;
+	return doc_get_int(&p->task.doc, "generation");
 }
 
 /* Reopening raises the generation, so that is newer than the done file that it replaced. */

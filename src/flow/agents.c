@@ -43,10 +43,7 @@ static struct vitals vitals_of(const struct survey *s, const char *run)
 	const struct agents_query *query = s->query;
 	struct doc proc = record_read(s->ws, run, "proc.txt");
 	struct arena *a = s->ws->arena;
-	int supervisor = 0;
-
-	str_to_int(str_of(doc_get(&proc, "pid")), &supervisor);
-
+	int supervisor = doc_get_int(&proc, "pid");
 	const struct whereabouts where = whereabouts_read(s->ws, run);
 	int64_t uptime_ms = clock_wall_ms() - id_ulid_ms(run) - where.queued_ms;
 	struct vitals v = {where,

@@ -146,9 +146,7 @@ static const char *turns_key(const struct task *t, const char *attempt)
 
 int turns_stored(const struct task *t, const char *attempt)
 {
-	int turns;
-
-	return str_to_int(str_of(doc_get(&t->doc, turns_key(t, attempt))), &turns) ? turns : 0;
+	return doc_get_int(&t->doc, turns_key(t, attempt));
 }
 
 void turns_store(struct task *t, const char *attempt, int turns)

@@ -154,11 +154,9 @@ static bool report_ending(const struct spawning *s, struct datum *described, str
 	struct doc record = record_outcome(ws, run);
 	int outcome = str_index(run_outcome_names, str_or(doc_get(&record, "outcome"), ""));
 	const char *branch;
-	int events = 0;
 
-	str_to_int(str_of(doc_get(&record, "events_by_child")), &events);
 	record_summarize(ws, run, described);
-	put_int(described, "events", events);
+	put_int(described, "events", doc_get_int(&record, "events_by_child"));
 	if (doc_get(&record, "saved") && !doc_get(&record, "refusal")) {
 		if (!task_branch_name(ws, s->request.task, &branch, e))
 			return false;

@@ -9,9 +9,7 @@
 
 int task_pull_number(const struct task *t)
 {
-	int number;
-
-	return str_to_int(str_of(doc_get(&t->doc, PULL_KEY)), &number) ? number : 0;
+	return doc_get_int(&t->doc, PULL_KEY);
 }
 
 bool task_pull_is_merged(const struct task *t, const struct branch *branch)

@@ -18,9 +18,7 @@ const char *slice_parent_id(const struct task *t)
 
 int slice_number(const struct task *slice)
 {
-	int number;
-
-	return str_to_int(str_of(doc_get(&slice->doc, NUMBER_KEY)), &number) ? number : 0;
+	return doc_get_int(&slice->doc, NUMBER_KEY);
 }
 
 bool slice_is_optional(const struct task *slice)

@@ -171,16 +171,13 @@ static size_t start_afresh(struct task *t)
 					       PULL_KEY,      PULL_MERGED_KEY, "blocked_by"};
 	checkbox_list criteria = task_criteria(t);
 	size_t ticked = criteria_ticked(&criteria);
-	int generation;
 
 	vec_each (criterion, &criteria)
 		criterion->ticked = false;
 	task_tick(t, &criteria);
 	for (size_t i = 0; i < COUNT_OF(PROGRESS); i++)
 		doc_set(&t->doc, PROGRESS[i], NULL);
-	if (!str_to_int(str_of(doc_get(&t->doc, "generation")), &generation))
-		generation = 0;
-	doc_set_int(&t->doc, "generation", generation + 1LL);
+	doc_set_int(&t->doc, "generation", doc_get_int(&t->doc, "generation") + 1LL);
 	t->file.status = TASK_OPEN;
 	return ticked;
 }

@@ -61,6 +61,13 @@ bool doc_is_true(const struct doc *d, const char *key)
 	return str_is_nocase(str_of(doc_get(d, key)), "true");
 }
 
+int doc_get_int(const struct doc *d, const char *key)
+{
+	int number;
+
+	return str_to_int(str_of(doc_get(d, key)), &number) ? number : 0;
+}
+
 const char *doc_choice(const struct doc *d, const char *key, const char *const *names)
 {
 	const char *typed = doc_get(d, key);

@@ -53,6 +53,8 @@ struct doc doc_new_object(struct arena *a, const char *id, const char *kind, con
 /* NULL when the key is missing or its value is empty. */
 const char *doc_get(const struct doc *d, const char *key);
 bool doc_is_true(const struct doc *d, const char *key);
+/* 0 unless str_to_int can read the value. */
+int doc_get_int(const struct doc *d, const char *key);
 /* The one of `names` that the value is, in any letter case; else as doc_get. */
 const char *doc_choice(const struct doc *d, const char *key, const char *const *names);
 strv doc_list(const struct doc *d, const char *key);

@@ -56,8 +56,8 @@ bool lease_read(struct arena *a, const char *checkout_dir, struct lease *lease, 
 	lease->slot = checkout_dir;
 	lease->claims = doc_list(&d, "claims");
 	lease->ancestors = doc_list(&d, "ancestors");
-	str_to_int(str_of(doc_get(&d, "depth")), &lease->depth);
-	str_to_int(str_of(doc_get(&d, "budget")), &lease->budget);
+	lease->depth = doc_get_int(&d, "depth");
+	lease->budget = doc_get_int(&d, "budget");
 	return true;
 }
 
