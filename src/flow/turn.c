@@ -3,6 +3,7 @@
 #include "land/criteria.h"
 #include "plan/sync.h"
 #include "run/attempts.h"
+#include "store/event_query.h"
 
 /* A task that needs this many turns is probably several tasks. */
 enum {
@@ -37,10 +38,33 @@ static void announce_delivery(const struct run_request *request)
 			    session_is_supported(adapter) ? "left no session" : "cannot resume");
 }
 
+/* A turn follows a question only once it is answered, and only a brief holds the answer. */
+static bool asked_in_session(const struct job *job, bool *asked, struct err *e)
+{
+	const struct event_filter latest = {
+		.task = &job->task, .kind = "help", .author = job->session.agent, .newest = 1};
+	event_list questions;
+
+	if (!events_outline(job->runner->ws, &latest, &questions, e))
+		return false;
+	*asked = questions.len && strcmp(questions.items[0].id, job->session.run) > 0;
+	return true;
+}
+
 static bool deliver(struct job *job, struct run_request *request, struct run_result *run,
 		    struct err *e)
 {
-	announce_delivery(request);
+	bool asked = false;
+
+	if (session_resumes(request) && !asked_in_session(job, &asked, e))
+		return false;
+	if (asked) {
+		report_step(job->runner->ws->report,
+			    "%s: the whole brief is sent again, with the answer", request->phase);
+		session_forget(&job->session, &job->runner->slot);
+	} else {
+		announce_delivery(request);
+	}
 	if (!hold_run(job, request, run, e))
 		return false;
 	if (!session_did_not_resume(run))

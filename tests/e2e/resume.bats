@@ -47,6 +47,24 @@ record_of() {
 	assert_equal "$(find .dacli/worktrees -name session)" ""
 }
 
+@test "an answer that came during a turn reaches the next, and later turns resume again" {
+	resumable_agent <<-'EOF'
+		[ "$1" = --continue ] && echo 42 >answer.txt && exit
+		mkdir -p ~/.bot/sessions && touch ~/.bot/sessions/log
+		echo "$DACLI_RUN" >answer.txt
+		grep -q "A: Forty-two" && exit
+		dacli ask "Which number?"
+		until dacli threads | grep -q answered; do sleep 0.05; done
+	EOF
+	asked() { dacli threads | grep -q open; }
+	{ wait_until asked && dacli answer "$(json '.[0].id' threads)" Forty-two; } 3>&- &
+
+	run -0 dacli work "Fix the answer" --verify ./check.sh
+
+	assert_contains "$(record_of 2 brief.md)" "A: Forty-two"
+	assert_contains "$output" "turn 3/3: resuming the session"
+}
+
 @test "a session belongs to one job" {
 	resumable_agent <<-'EOF'
 		echo "$# $(ls -A ~/.bot/sessions 2>/dev/null)."
