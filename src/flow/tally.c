@@ -117,21 +117,21 @@ void tally_add_cost(struct tally *tally, const struct job_score *score)
 	tally->cost_usd += score->cost_usd;
 }
 
+/* Blank lines are dropped too, or npm's banner alone would fill the first lines. */
 static const char *abridge(struct arena *a, const char *output)
 {
 	struct buf shown = {a};
-	size_t count = 0;
+	strv lines = {0};
 	struct str line;
 
 	for (struct str rest = str_of(output); str_next(&rest, '\n', &line);)
-		count++;
-	if (count <= FIRST_LINES + LAST_LINES + 1)
+		if (str_trim(line).len)
+			strv_push(a, &lines, str_dup(a, line));
+	if (lines.len <= FIRST_LINES + LAST_LINES + 1)
 		return output;
-
-	struct str rest = str_of(output);
-	for (size_t i = 0; str_next(&rest, '\n', &line); i++)
-		if (i < FIRST_LINES || i >= count - LAST_LINES)
-			buf_printf(&shown, "%.*s\n", STR_ARG(line));
+	for (size_t i = 0; i < lines.len; i++)
+		if (i < FIRST_LINES || i >= lines.len - LAST_LINES)
+			buf_printf(&shown, "%s\n", lines.items[i]);
 		else if (i == FIRST_LINES)
 			buf_puts(&shown, "[more is in the log]\n");
 	return buf_text(&shown);

@@ -369,7 +369,7 @@ setup() {
 
 @test "a check that lacks a tool on trunk too ends the task's turns, and one that its task mends does not" {
 	new_workspace
-	commit_file suite.sh 'seq 100' 'valgrinder ./check.sh'
+	commit_file suite.sh 'echo; echo' 'seq 100' 'valgrinder ./check.sh'
 	script_agent slow <<<'echo "$DACLI_RUN" >answer.txt'
 
 	run -1 dacli work "Fix the answer" --verify 'sh suite.sh'
