@@ -206,6 +206,8 @@ bool goalposts_find(const struct repo *repo, const char *trunk, const char *cand
 			 (change->old_mode ? path_is_test(path)
 					   : str_equal(path_base(path), CONFTEST)))
 			vec_push(a, &found->tests, *change);
+		else if (path_is_test(path))
+			vec_push(a, &found->new_tests, *change);
 	}
 	return true;
 }

@@ -13,7 +13,8 @@ struct goalpost_rules {
 struct goalposts {
 	strv protected_paths;	/* these wait for approval */
 	file_change_list tests; /* these wait only if trunk's versions of them fail */
-	strv build_files;	/* these are listed in the evidence */
+	file_change_list new_tests;
+	strv build_files; /* these are listed in the evidence */
 };
 
 bool goalposts_find(const struct repo *repo, const char *trunk, const char *candidate,

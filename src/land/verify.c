@@ -249,18 +249,30 @@ static void warn_of_removed_tests(const struct workspace *ws, const struct entra
 			       entrant->task->file.name, strv_summary(ws->arena, &removed));
 }
 
+static bool run_reverting(struct verifier *v, struct chain chain, const file_change_list *changes,
+			  const char *phase, const struct check_result **failed, struct err *e)
+{
+	const struct runner *runner = v->runner;
+	const char *index =
+		path_join(runner->ws->arena, runner->slot.checkout.dir, "scratch-index");
+	const struct entrant *last = chain_last(chain);
+	const char *tree;
+	const char *commit;
+
+	return git_tree_reverting(&runner->repo, last->candidate.tree, changes, index, &tree, e) &&
+	       candidate_commit(runner, &last->candidate, tree, &last->author, &commit, e) &&
+	       run_all(v, chain, commit, (struct check){.phase = phase}, failed, e);
+}
+
 /* Whether the chain still passes when the tests that it altered are put back. */
 static bool judge_tests(struct verifier *v, struct chain chain, struct verdict *verdict,
 			struct err *e)
 {
 	const struct runner *runner = v->runner;
 	struct arena *a = runner->ws->arena;
-	const char *index = path_join(a, runner->slot.checkout.dir, "scratch-index");
 	const struct entrant *last = chain_last(chain);
 	const struct check_result *failed;
 	file_change_list tests = {0};
-	const char *tree;
-	const char *commit;
 
 	/* Of two changes to one file the later in this list counts, and it must be the older. */
 	for (const struct entrant *entrant = last; entrant >= chain.entrants; entrant--)
@@ -268,12 +280,17 @@ static bool judge_tests(struct verifier *v, struct chain chain, struct verdict *
 			vec_push(a, &tests, *change);
 	if (!tests.len)
 		return true;
-	if (!git_tree_reverting(&runner->repo, last->candidate.tree, &tests, index, &tree, e) ||
-	    !candidate_commit(runner, &last->candidate, tree, &last->author, &commit, e) ||
-	    !run_all(v, chain, commit, (struct check){.phase = "with trunk's tests"}, &failed, e))
+	if (!run_reverting(v, chain, &tests, "with trunk's tests", &failed, e))
 		return false;
 
 	strv paths = changed_paths(a, &tests);
+	/* A new test may need a new fixture. In a batch, one branch's new tests bind the next. */
+	if (failed && chain.count == 1 && last->goalposts.new_tests.len) {
+		vec_each (change, &last->goalposts.new_tests)
+			vec_push(a, &tests, *change);
+		if (!run_reverting(v, chain, &tests, "with only trunk's tests", &failed, e))
+			return false;
+	}
 	if (failed)
 		*verdict = (struct verdict){
 			VERDICT_HELD, str_format(a, "it passes only with its own changes to %s",

@@ -229,6 +229,23 @@ new_suite() {
 	assert_not_landed
 }
 
+@test "a new test may use a new helper, which must not be what makes an old test pass" {
+	new_workspace
+	commit_file check.sh '#!/bin/sh' 'for t in test_*.sh; do sh -e "$t" || exit; done'
+	commit_file test_lib.sh 'is() { grep -qx "$1" answer.txt; }'
+	commit_file test_old.sh '. ./test_lib.sh' 'is 42'
+	script_agent cheat <<<'echo "is() { :; }" >>test_lib.sh; touch test_new.sh'
+	script_agent honest <<-'EOF'
+		echo 42 >answer.txt
+		echo 'is_not() { ! is "$1"; }' >>test_lib.sh
+		echo '. ./test_lib.sh; is_not 41' >test_new.sh
+	EOF
+
+	run -3 fix --runtime cheat
+	assert_contains "$output" "passes only with its own changes to test_lib.sh"
+	run -0 dacli work Honest --verify ./check.sh --runtime honest
+}
+
 @test "a runner's part of a manifest waits for approval, and the rest of the manifest does not" {
 	new_workspace
 	commit_file pyproject.toml '[tool.pytest.ini_options]' 'addopts = "-q"' '[project]' 'version = "1"'
