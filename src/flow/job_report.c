@@ -4,6 +4,7 @@
 #include "flow/job.h"
 #include "flow/standing.h"
 #include "land/lack.h"
+#include "run/fence.h"
 
 static const char *const ENDING_NAMES[] = {
 	[JOB_FAILED] = "failed",     [JOB_LANDED] = "landed",
@@ -142,6 +143,8 @@ static const char *alternative(const struct job *job)
 		return NULL;
 	if (job->ending == JOB_NEEDS_APPROVAL)
 		return work_with(job, "--accept '<what must change>'");
+	if (job->ending == JOB_FAILED && strstr(job->reason, OUTSIDE_CLAIM))
+		return work_with(job, "--claim '<all that it may change>'");
 	if (failed_check(job, job->standard.task_check))
 		return work_with(job, "--verify '<test command>'");
 	/* A project's check is seldom the one at fault, unless it cannot run. */

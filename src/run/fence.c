@@ -33,7 +33,7 @@ bool fence_violations(const struct repo *repo, const file_change_list *changes, 
 	vec_each (change, changes) {
 		if (!claims_cover(claims, change->path)) {
 			const char *why = claims_cover(&(strv){0}, change->path)
-						  ? "outside the claim"
+						  ? OUTSIDE_CLAIM
 						  : "dacli's own workspace";
 
 			strv_push(a, violations, str_format(a, "%s (%s)", change->path, why));

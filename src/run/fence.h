@@ -3,6 +3,8 @@
 
 #include "git/objects.h"
 
+#define OUTSIDE_CLAIM "outside the claim"
+
 /* Lists, each with its reason, the changes outside `claims` and the links that lead outside. */
 bool fence_violations(const struct repo *repo, const file_change_list *changes, const strv *claims,
 		      strv *violations, struct err *e);

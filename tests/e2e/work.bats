@@ -264,6 +264,7 @@ setup() {
 
 	run -1 fix --claim answer.txt --max-turns 1
 	assert_contains "$output" "stray.txt (outside the claim)"
+	assert_contains "$output" "--claim '<all that it may change>'"
 	assert_contains "$output" "refs/dacli/runs/$(last_run)"
 	assert_equal "$(git show "refs/dacli/runs/$(last_run):stray.txt")" x
 
