@@ -135,6 +135,15 @@ static size_t character_width(const struct character *c)
 	return c->code < 0x80 ? 1 : (size_t)utf8proc_charwidth(c->code);
 }
 
+struct str text_find_wide_letter(struct str text)
+{
+	for (struct character c; next_character(&text, &c);)
+		if (c.code >= 0x80 && utf8proc_charwidth(c.code) == 2 &&
+		    utf8proc_category(c.code) == UTF8PROC_CATEGORY_LO)
+			return c.bytes;
+	return text;
+}
+
 size_t text_width(struct str text)
 {
 	size_t width = plain_length(text);

@@ -24,6 +24,8 @@ const char *text_inert_json(struct arena *a, struct str json);
 size_t text_width(struct str text);
 /* The longest start of `text` that fits in `columns`. */
 struct str text_fit(struct str text, size_t columns);
+/* The first letter of a script such as Chinese, which needs no spaces; or nothing, at the end. */
+struct str text_find_wide_letter(struct str text);
 /* One inert line of at most `columns`, ending in "..." if it was cut. */
 const char *text_excerpt(struct arena *a, struct str text, size_t columns);
 

@@ -1,7 +1,8 @@
 /*
  * FTS5's own stemmer also stems a prefix, so that "deploy*" looks for "deploi" and misses
  * "deployment". This one indexes each word as it is spelt beside its stem, and leaves prefixes
- * alone.
+ * alone. FTS5 also takes a whole sentence of Chinese for one word. Here each letter of it is one,
+ * so that a quoted word is a phrase, and is found anywhere.
  */
 #include "store/tokenizer.h"
 
@@ -10,6 +11,7 @@
 #include <strings.h>
 
 #include "base/compiler.h"
+#include "base/text.h"
 
 typedef int token_sink(void *context, int flags, const char *token, int len, int start, int end);
 
@@ -24,9 +26,11 @@ struct Fts5Tokenizer {
 
 struct reading {
 	Fts5Tokenizer *tokenizer;
+	int flags;
 	const char *text;
 	token_sink *sink;
 	void *context;
+	int offset;	/* of the current piece */
 	int start, end; /* of the current word */
 };
 
@@ -80,26 +84,42 @@ static int add_word(void *context, int flags, const char *stem, int len, int sta
 {
 	struct reading *r = context;
 	const struct builtin *spellings = &r->tokenizer->spellings;
-	int status = r->sink(r->context, flags, stem, len, start, end);
 
-	if (status || (len == end - start && !strncasecmp(stem, r->text + start, (size_t)len)))
+	r->start = r->offset + start;
+	r->end = r->offset + end;
+
+	const char *spelt = r->text + r->start;
+	int status = r->sink(r->context, flags, stem, len, r->start, r->end);
+	if (status || !(r->flags & FTS5_TOKENIZE_DOCUMENT) ||
+	    (len == end - start && !strncasecmp(stem, spelt, (size_t)len)))
 		return status;
-	r->start = start;
-	r->end = end;
-	return spellings->methods.xTokenize(spellings->state, r, FTS5_TOKENIZE_DOCUMENT,
-					    r->text + start, end - start, add_spelling);
+	return spellings->methods.xTokenize(spellings->state, r, FTS5_TOKENIZE_DOCUMENT, spelt,
+					    end - start, add_spelling);
+}
+
+static int add_piece(struct reading *r, const char *from, const char *to)
+{
+	const struct builtin *by =
+		r->flags & FTS5_TOKENIZE_PREFIX ? &r->tokenizer->spellings : &r->tokenizer->stems;
+
+	r->offset = (int)(from - r->text);
+	return by->methods.xTokenize(by->state, r, r->flags, from, (int)(to - from), add_word);
 }
 
 static int tokenize(Fts5Tokenizer *tokenizer, void *context, int flags, const char *text, int len,
 		    token_sink *sink)
 {
-	const struct builtin *by =
-		flags & FTS5_TOKENIZE_PREFIX ? &tokenizer->spellings : &tokenizer->stems;
-	struct reading reading = {tokenizer, text, sink, context};
+	struct reading reading = {tokenizer, flags, text, sink, context};
+	int status = SQLITE_OK;
 
-	if (flags & FTS5_TOKENIZE_DOCUMENT)
-		return by->methods.xTokenize(by->state, &reading, flags, text, len, add_word);
-	return by->methods.xTokenize(by->state, context, flags, text, len, sink);
+	for (struct str rest = {text, (size_t)len}; rest.len && !status;) {
+		struct str letter = text_find_wide_letter(rest);
+		const char *end = letter.ptr == rest.ptr ? letter.ptr + letter.len : letter.ptr;
+
+		status = add_piece(&reading, rest.ptr, end);
+		rest = str_slice(rest, (size_t)(end - rest.ptr), rest.len);
+	}
+	return status;
 }
 
 int tokenizer_register(sqlite3 *db)

@@ -31,6 +31,17 @@ found() {
 	prints r-keyboard-deployment found 'key*' 'deploy*' 'configurat*'
 }
 
+@test "search finds a word inside text that has no spaces" {
+	dacli note add ref "Chinese" --project core --body "修复parsers解析器错误，并更新文档"
+	dacli note add ref "Japanese" --project core --body "パーサーのエラーを修正する"
+
+	prints r-chinese found 解析器
+	prints r-chinese found parser 文档
+	prints r-japanese found エラー
+	prints "" found 器解
+	prints "修复parsers解析器错误，并更新文..." json '.[0].excerpt' search 解析器
+}
+
 @test "search narrows by project, kind and number" {
 	prints f-tabs-vanish found pager --project other
 	prints f-tabs-vanish found pager --kind finding
