@@ -4,12 +4,12 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "run/aside.h"
 #include "run/ending.h"
 #include "run/record.h"
 #include "run/review.h"
 #include "run/run_record.h"
 #include "run/session.h"
-#include "run/stash.h"
 #include "run/station.h"
 #include "store/event_query.h"
 #include "store/note_query.h"
@@ -122,11 +122,13 @@ static void classify(const struct run_request *request, const char *started,
 			str_format(a, "made a change that is refused: %s", result->kept.refusal);
 }
 
-static bool keep_own_work(const struct slot *slot, const struct lease *lease,
+static bool keep_own_work(const struct runner *runner, const struct lease *lease,
 			  struct run_result *result, struct err *e)
 {
-	return (!sandbox_was_cut_short(&result->exit) || stash_put_back(slot, e)) &&
-	       keep_work(slot, lease, &result->kept, e);
+	const struct aside_terms terms = {sandbox_was_cut_short(&result->exit), runner->unconfined};
+
+	return aside_put_back(&runner->slot, lease, terms, e) &&
+	       keep_work(&runner->slot, lease, &result->kept, e);
 }
 
 /* The lease goes last. If a step before that fails, the next user of the slot tries it again. */
@@ -138,7 +140,8 @@ bool run_conclude(const struct run_request *request, const struct lease *lease, 
 
 	session_keep(request, result);
 	if (!keep_blocked_file(request, result, e) || !slot_clear_home(slot, e) ||
-	    (lease->branch && !lease->executor && !keep_own_work(slot, lease, result, e)))
+	    (lease->branch && !lease->executor &&
+	     !keep_own_work(request->runner, lease, result, e)))
 		return err_wrap(e, "the agent's work is still in %s", slot->checkout.tree);
 	if (lease->executor && !keep_harvest(slot, lease, &result->harvest, &result->kept, e))
 		return err_wrap(e, "the agent's work is the tree %s", result->harvest.tree);

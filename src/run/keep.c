@@ -5,11 +5,11 @@
 #include "git/advance.h"
 #include "git/snapshot.h"
 #include "git/submodules.h"
+#include "run/aside.h"
 #include "run/attribution.h"
 #include "run/fence.h"
 #include "run/products.h"
 #include "run/purge.h"
-#include "run/stash.h"
 
 enum {
 	LEFT_OUT_COLUMNS = 1000
@@ -144,8 +144,7 @@ bool keep_take(const struct slot *slot, const struct lease *lease, struct harves
 	struct keeping k = {slot, slot->ws->arena, lease};
 	struct snapshot snapshot = {0};
 
-	if (stash_is_left(slot))
-		strv_push(k.arena, &k.left_out, "what the agent left in git's stash is not saved");
+	aside_describe(slot, &k.left_out);
 
 	bool taken = checkout_scrub(&slot->checkout, &k.touched, e) && keep_submodules(&k, e) &&
 		     take_snapshot(&k, &slot->checkout, lease->base, &snapshot, e);

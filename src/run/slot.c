@@ -6,10 +6,10 @@
 #include "base/fs.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "run/aside.h"
 #include "run/keep.h"
 #include "run/launch.h"
 #include "run/record.h"
-#include "run/stash.h"
 #include "run/toolchains.h"
 #include "run/whereabouts.h"
 #include "run/widening.h"
@@ -59,12 +59,12 @@ static bool try_slot(const struct workspace *ws, struct repo *repo, const char *
 }
 
 /* A command such as `wait` has had no need to choose a sandbox. */
-static bool salvage_stash(const struct slot *slot, struct err *e)
+static bool salvage_aside(const struct slot *slot, const struct lease *lease, struct err *e)
 {
 	struct err has_none;
 
-	return !stash_is_left(slot) || !launch_choose_sandbox(slot->ws, &has_none) ||
-	       stash_put_back(slot, e);
+	return !aside_is_possible(slot) || !launch_choose_sandbox(slot->ws, &has_none) ||
+	       aside_put_back(slot, lease, (struct aside_terms){.was_cut_short = true}, e);
 }
 
 /* Does for a dead supervisor what it would have done at the end of its run. */
@@ -87,7 +87,7 @@ static bool salvage(struct workspace *ws, const struct slot *slot, struct err *e
 			doc_set(&outcome, "left_out",
 				whereabouts_of_files(ws->arena, &where, lease.run));
 		} else if (lease.branch && fs_is_dir(slot->checkout.tree)) {
-			if (!vault_load(slot->vault, e) || !salvage_stash(slot, e) ||
+			if (!vault_load(slot->vault, e) || !salvage_aside(slot, &lease, e) ||
 			    !keep_work(slot, &lease, &kept, e))
 				return false;
 			kept_work_describe(&kept, &outcome);

@@ -21,6 +21,14 @@ backend_used() {
 	[[ $output == *"bwrap: "*namespace*"Linux 5.19"*--cooperative* ]]
 }
 
+@test "with no sandbox too, a branch that the agent left is its change" {
+	script_agent wanderer <<<'git switch -qc feature; echo 42 >answer.txt; git commit -qam Answer; git switch -q main'
+
+	DACLI_LANDLOCK_ABI=1 run -0 bwrap --unshare-user --disable-userns --dev-bind / / -- \
+		dacli work "Fix it" --verify ./check.sh --cooperative --runtime wanderer
+	assert_equal "$(git show main:answer.txt)" 42
+}
+
 @test "the sandbox setting pins a back end, and nothing stands in for it" {
 	run -2 dacli config sandbox none
 	dacli config sandbox landlock

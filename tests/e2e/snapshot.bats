@@ -86,6 +86,45 @@ change() {
 	assert_contains "$output" "what the agent left in git's stash is not saved"
 }
 
+@test "commits on a branch that the agent left are its change, unless the files hold another" {
+	new_workspace
+	script_agent wanderer <<-'EOF'
+		git switch -qc feature
+		echo "$DACLI_RUN" >answer.txt
+		git commit -qam Answer
+		git switch -q main
+		[ ! -e second-thoughts ] || echo better >other.txt
+	EOF
+
+	run -0 change
+	assert_equal "$(git show main:answer.txt)" "$(last_run)"
+	assert_lacks "$output" "not saved"
+
+	touch second-thoughts
+	git add second-thoughts
+	git commit -qm "Think again"
+	run -0 change "Change it again"
+	assert_equal "$(git diff --name-only main~ main)" other.txt
+	assert_contains "$output" "commits that the agent left on another branch are not saved"
+}
+
+@test "a run that is cut short while it tries trunk keeps its own work and the earlier turns'" {
+	new_workspace
+	script_agent comparer <<-'EOF'
+		if [ -e first.txt ]; then
+			echo second >answer.txt
+			git stash -q
+			git switch -q main
+			exit 1
+		fi
+		echo first >first.txt
+	EOF
+
+	run -1 dacli work "Compare" --verify false --max-turns 2
+	assert_equal "$(git show "refs/dacli/runs/$(last_run):first.txt")" first
+	assert_equal "$(git show "refs/dacli/runs/$(last_run):answer.txt")" second
+}
+
 @test "odd file names land as they are" {
 	new_workspace
 	names=('a b' '-rf' '*' ':(top)x' 'größe' $'new\nline' $'tab\t"quote' $'\xff' 'back\slash')

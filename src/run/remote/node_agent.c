@@ -6,6 +6,7 @@
 #include "base/interrupt.h"
 #include "base/path.h"
 #include "git/pack.h"
+#include "run/aside.h"
 #include "run/capability.h"
 #include "run/decoder.h"
 #include "run/probe_cache.h"
@@ -13,7 +14,6 @@
 #include "run/remote/node_slot.h"
 #include "run/remote/tunnel.h"
 #include "run/setup.h"
-#include "run/stash.h"
 
 enum {
 	REMARK_MAX_BYTES = 4096,
@@ -192,6 +192,8 @@ bool node_run_agent(struct node *n, struct wire_message *done, struct err *e)
 	done->text = station_blocker(&n->runner.slot);
 	if (!lease.base)
 		return true;
-	return (!sandbox_was_cut_short(&ended.exit) || stash_put_back(&n->runner.slot, e)) &&
+
+	const struct aside_terms terms = {sandbox_was_cut_short(&ended.exit), n->runner.unconfined};
+	return aside_put_back(&n->runner.slot, &lease, terms, e) &&
 	       return_work_despite_signals(n, &lease, &done->harvest, e);
 }

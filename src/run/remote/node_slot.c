@@ -1,7 +1,7 @@
 #include "run/remote/node_slot.h"
 
+#include "run/aside.h"
 #include "run/remote/cache.h"
-#include "run/stash.h"
 
 bool node_slot_lease(const struct slot *slot, const struct order *order, struct lease *lease,
 		     struct err *e)
@@ -32,8 +32,10 @@ static bool salvage(struct workspace *ws, const struct slot *slot, struct err *e
 
 	if (!slot_clear_home(slot, e) || !lease_read(ws->arena, slot->checkout.dir, &lease, e))
 		return false;
-	if (lease.base && (!vault_load(slot->vault, e) || !stash_put_back(slot, e) ||
-			   !node_slot_save(slot, &lease, &harvest, e)))
+	if (lease.base &&
+	    (!vault_load(slot->vault, e) ||
+	     !aside_put_back(slot, &lease, (struct aside_terms){.was_cut_short = true}, e) ||
+	     !node_slot_save(slot, &lease, &harvest, e)))
 		return false;
 	return vacate(slot, e);
 }

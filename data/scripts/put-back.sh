@@ -1,0 +1,27 @@
+#!/bin/sh
+# Runs confined in an agent's checkout, once the agent has ended, and brings work that it set aside
+# back into the files. $1 is a file to make if commits stay behind. $2, only for a run that was cut
+# short, is the commit that it started on.
+stranded=$1
+start=$2
+
+# dacli packs the refs that it gives, and git leaves the agent's own loose.
+own_commit() {
+	sed -n 's/^\([0-9a-f][0-9a-f]*\) .*/^\1/p' .git/packed-refs | git rev-list -n 1 --stdin "$@"
+}
+
+# A stash that was made on another commit could conflict.
+pop() {
+	[ -n "$start" ] && [ "$(git rev-parse -q --verify refs/stash^)" = "$(git rev-parse HEAD)" ] &&
+		git stash pop -q
+}
+
+switch_back() {
+	work=$(own_commit --branches)
+	[ -n "${work:-$start}" ] && [ -z "$(own_commit HEAD)$(git status --porcelain)" ] &&
+		git checkout -q --detach "${work:-$start}"
+}
+
+rm -f .git/index.lock
+pop || { switch_back && pop; }
+[ -z "$(own_commit --branches ^HEAD)" ] || : >"$stranded"
