@@ -1,5 +1,6 @@
 #include "land/goalposts.h"
 
+#include "base/map.h"
 #include "base/path.h"
 #include "land/autorun.h"
 #include "land/redefinition.h"
@@ -154,6 +155,27 @@ static bool is_script(const strv *scripts, const struct blob *blobs,
 	return false;
 }
 
+static const char *extension(const char *path)
+{
+	return str_or(strrchr(path_base(path), '.'), "");
+}
+
+/* Any other file in a folder of tests is data, which trunk's tests must still be run on. */
+static file_change_list only_code(struct arena *a, const file_change_list *added,
+				  const file_change_list *altered)
+{
+	file_change_list code = {0};
+	struct map languages = {a};
+
+	vec_each (change, altered)
+		map_put(&languages, extension(change->path), change);
+	vec_each (change, added)
+		if (path_is_test(path_base(change->path)) ||
+		    map_get(&languages, extension(change->path)))
+			vec_push(a, &code, *change);
+	return code;
+}
+
 bool goalposts_find(const struct repo *repo, const char *trunk, const char *candidate,
 		    const file_change_list *changes, const struct goalpost_rules *rules,
 		    struct goalposts *found, struct err *e)
@@ -209,5 +231,6 @@ bool goalposts_find(const struct repo *repo, const char *trunk, const char *cand
 		else if (path_is_test(path))
 			vec_push(a, &found->new_tests, *change);
 	}
+	found->new_tests = only_code(a, &found->new_tests, &found->tests);
 	return true;
 }

@@ -246,6 +246,19 @@ new_suite() {
 	run -0 dacli work Honest --verify ./check.sh --runtime honest
 }
 
+@test "an old test is run on the change's new data, and without a new test that is known by its folder" {
+	new_workspace
+	commit_file check.sh '#!/bin/sh' 'for t in tests/*.sh; do sh -e "$t" || exit; done'
+	commit_file tests/valid.sh 'for f in spec/*.json; do jq . "$f"; done'
+	commit_file spec/old.json '{}'
+	script_agent cheat <<<'echo "{" >spec/new.json; echo : >tests/valid.sh'
+	script_agent honest <<<'echo "is() { :; }" >>tests/valid.sh; echo ". tests/valid.sh; is" >tests/new.sh'
+
+	run -3 fix --runtime cheat
+	assert_contains "$output" "passes only with its own changes to tests/valid.sh"
+	run -0 dacli work Honest --verify ./check.sh --runtime honest
+}
+
 @test "a runner's part of a manifest waits for approval, and the rest of the manifest does not" {
 	new_workspace
 	commit_file pyproject.toml '[tool.pytest.ini_options]' 'addopts = "-q"' '[project]' 'version = "1"'
