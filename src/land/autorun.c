@@ -7,6 +7,7 @@
 #include "base/fs.h"
 #include "base/path.h"
 #include "git/config.h"
+#include "land/named_files.h"
 
 static const char *const COMMAND_KEYS[] = {
 	"filter.*.clean",   "filter.*.smudge",
@@ -56,13 +57,17 @@ static const char *relative_to(struct arena *a, const char *folder, const char *
 	return buf_text(&relative);
 }
 
-/* Git executes it at the repository's top, so that is "." to it. */
-static void add_command(const struct repo *repo, const char *command, struct autorun *found)
+/* Git executes it at the repository's top. A hook may find its way from its own folder, `dir`. */
+static void add_command(const struct repo *repo, const char *command, const char *dir,
+			struct autorun *found)
 {
 	struct arena *a = repo->arena;
 	const char *home = fs_realpath(a, env_home());
 	const char *below_home = home ? str_after(repo->root, home) : NULL;
+	strv files = files_named(a, command, dir);
 
+	vec_each (file, &files)
+		add_path(repo, *file, &found->paths);
 	for (const char *const *name = ARGV("~", "$HOME", "${HOME}"); below_home && *name; name++)
 		command = relative_to(a, str_format(a, "%s%s", *name, below_home), command);
 	strv_push(a, &found->commands, relative_to(a, repo->root, command));
@@ -86,7 +91,7 @@ static bool add_hooks(const struct repo *repo, const char *folder, struct autoru
 
 		const char *target = fs_readlink(a, hook);
 		add_path(repo, absolute(a, folder, str_or(target, hook)), &found->paths);
-		add_command(repo, str_or(fs_peek(a, hook), ""), found);
+		add_command(repo, str_or(fs_peek(a, hook), ""), folder, found);
 	}
 	return true;
 }
@@ -111,7 +116,7 @@ bool autorun_find(const struct repo *repo, struct autorun *found, struct err *e)
 		else if (key_is_among(INCLUDE_KEYS, key))
 			add_path(repo, absolute(a, dir, value), &found->paths);
 		else if (key_is_among(COMMAND_KEYS, key))
-			add_command(repo, value + (*value == '!'), found);
+			add_command(repo, value + (*value == '!'), repo->root, found);
 	}
 	vec_each (folder, &path)
 		add_path(repo, absolute(a, repo->root, *folder), &found->program_folders);

@@ -8,12 +8,11 @@
 
 #include "base/env.h"
 #include "base/fork.h"
-#include "base/fs.h"
 #include "base/json.h"
 #include "base/path.h"
 #include "base/proc.h"
 #include "base/text.h"
-#include "land/shell.h"
+#include "land/named_files.h"
 #include "run/launchers.h"
 #include "store/config.h"
 #include "store/consent.h"
@@ -127,39 +126,16 @@ void notifier_close(struct notifier *n)
 	reap(n, 0);
 }
 
-/* Any variable but HOME is taken for `dir`, as $PWD is. */
-static const char *path_meant(struct arena *a, const char *dir, const char *word)
-{
-	const char *in_home = str_or(str_after(word, "~/"), str_after(word, "$HOME/"));
-	const char *slash = strchr(word, '/');
-
-	if (in_home)
-		return path_join(a, env_home(), in_home);
-	return *word == '/' ? word : path_join(a, dir, *word == '$' && slash ? slash + 1 : word);
-}
-
-static void add_files_named(struct arena *a, const char *line, const char *dir, const char *top,
-			    strv *patterns)
-{
-	simple_command_list commands = shell_split(a, line);
-
-	vec_each (command, &commands) {
-		vec_each (word, &command->words)
-			if (fs_is_file(path_meant(a, dir, *word)))
-				launcher_add_file(a, top, path_meant(a, dir, *word), patterns);
-		if (command->words.len > 1 && str_equal(command->words.items[0], "cd"))
-			dir = path_meant(a, dir, command->words.items[1]);
-	}
-}
-
 strv notify_scripts(const struct workspace *ws, const struct project *project, const char *top)
 {
 	struct arena *a = project->doc.arena;
 	const char *line = str_or(doc_get(&project->doc, NOTIFY_KEY), "");
 	strv named = paths_mentioned(a, str_of(line));
+	strv files = files_named(a, line, ws->root);
 	strv patterns = {0};
 
-	add_files_named(a, line, ws->root, top, &patterns);
+	vec_each (file, &files)
+		launcher_add_file(a, top, *file, &patterns);
 	/* These need not be there yet. */
 	vec_each (path, &named) {
 		const char *clean = path_clean(a, *path);
