@@ -90,6 +90,14 @@ bool git_tree_of(const struct repo *repo, const char *commit, const char **tree,
 	return peel(repo, commit, "tree", tree, e);
 }
 
+bool git_has_path(const struct repo *repo, const char *commit, const char *path, bool *has,
+		  struct err *e)
+{
+	const char *name = str_format(repo->arena, "%s:%s", commit, path);
+
+	return git_asks(repo, ARGV("rev-parse", "--quiet", "--verify", name), has, e);
+}
+
 /* A message is a count of paths, those paths, a type and a text. */
 static void add_conflicts_of_messages(struct arena *a, const char *const *field,
 				      const char *const *end, strv *conflicts)

@@ -32,6 +32,8 @@ bool git_fork_point(const struct repo *repo, const char *ref, const char *commit
 bool git_commit_of(const struct repo *repo, const char *revision, const char **commit,
 		   struct err *e);
 bool git_tree_of(const struct repo *repo, const char *commit, const char **tree, struct err *e);
+bool git_has_path(const struct repo *repo, const char *commit, const char *path, bool *has,
+		  struct err *e);
 
 /* With conflicts, `tree` holds conflict markers in those that are files. */
 bool git_merge(const struct repo *repo, const char *ours, const char *theirs, const char **tree,

@@ -76,7 +76,7 @@ static bool take_snapshot(struct keeping *k, const struct checkout *c, const cha
 {
 	if (!purge_secrets(c, &k->touched, &k->slot->vault->secrets, &k->purged, e) ||
 	    !checkout_snapshot(c, base, snapshot, e) ||
-	    !products_withhold(c, &k->lease->claims, snapshot, e))
+	    !products_withhold(c, base, &k->lease->claims, snapshot, e))
 		return false;
 	strv_extend(k->arena, &k->left_out, snapshot->left_out.items);
 

@@ -5,13 +5,18 @@
 #include <unistd.h>
 
 #include "base/fs.h"
+#include "base/map.h"
 #include "base/path.h"
+#include "git/includes.h"
 
 /* ELF, a static library with its symbol table, and a Java class. */
 static const char *const MAGICS[] = {"\177ELF", "!<arch>\n/ ", "\xca\xfe\xba\xbe"};
-/* Both are read as .gitignore would read them. */
+/* These are read as .gitignore would read them. */
 static const char *const CACHES[] = {"__pycache__", NULL};
+static const char *const CMAKE_STATE[] = {"CMakeCache.txt", "CMakeFiles", NULL};
 static const char *const SAMPLES[] = {"testdata", "fixtures", NULL};
+/* What CMake, Cargo and Maven leave at the top of the folder that they build in. */
+static const char *const BUILD_MARKS[] = {"CMakeCache.txt", "CACHEDIR.TAG", "maven-status"};
 
 static bool starts_as_compiled(const char *file)
 {
@@ -26,29 +31,75 @@ static bool starts_as_compiled(const char *file)
 	return false;
 }
 
-static bool is_new_product(const struct checkout *c, const struct file_change *change)
+static bool is_marked_as_built(struct arena *a, const char *dir)
 {
-	if (change->old_mode || !S_ISREG(change->new_mode))
-		return false;
-	return path_matches_any(CACHES, change->path) ||
-	       (!path_matches_any(SAMPLES, change->path) &&
-		starts_as_compiled(path_join(c->repo->arena, c->tree, change->path)));
+	for (size_t i = 0; i < COUNT_OF(BUILD_MARKS); i++)
+		if (fs_exists(path_join(a, dir, BUILD_MARKS[i])))
+			return !fs_exists(path_join(a, dir, "CMakeLists.txt"));
+	return false;
 }
 
-bool products_withhold(const struct checkout *c, const strv *claims, struct snapshot *snapshot,
-		       struct err *e)
+/* Asks the disk, since git may ignore a folder's mark and not the rest of it. */
+static bool find_new_build_folders(const struct checkout *c, const char *base,
+				   const file_change_list *changes, strv *folders, struct err *e)
+{
+	struct arena *a = c->repo->arena;
+	struct map seen = {a};
+
+	vec_each (change, changes) {
+		if (change->old_mode)
+			continue;
+		for (const char *slash = change->path; (slash = strchr(slash + 1, '/'));) {
+			const char *dir = str_dup(
+				a, (struct str){change->path, (size_t)(slash - change->path)});
+			bool is_old;
+
+			if ((*map_counter(&seen, dir))++ ||
+			    !is_marked_as_built(a, path_join(a, c->tree, dir)))
+				continue;
+			if (!git_has_path(c->repo, base, dir, &is_old, e))
+				return false;
+			if (!is_old)
+				strv_push(a, folders, dir);
+		}
+	}
+	strv_sort(folders);
+	return true;
+}
+
+static bool is_new_product(const struct checkout *c, const strv *build_folders,
+			   const struct file_change *change)
+{
+	const char *path = change->path;
+
+	if (change->old_mode)
+		return false;
+	if (S_ISREG(change->new_mode) && path_matches_any(CACHES, path))
+		return true;
+	if (path_matches_any(SAMPLES, path))
+		return false;
+	return roots_cover(build_folders, path) || path_matches_any(CMAKE_STATE, path) ||
+	       (S_ISREG(change->new_mode) &&
+		starts_as_compiled(path_join(c->repo->arena, c->tree, path)));
+}
+
+bool products_withhold(const struct checkout *c, const char *base, const strv *claims,
+		       struct snapshot *snapshot, struct err *e)
 {
 	struct arena *a = c->repo->arena;
 	file_change_list products = {0};
 	file_change_list kept = {0};
+	strv build_folders = {0};
 	strv moved = {0};
 
+	if (!find_new_build_folders(c, base, &snapshot->changes, &build_folders, e))
+		return false;
 	vec_each (change, &snapshot->changes)
 		if (change->old_mode)
 			strv_push(a, &moved, change->old_oid);
 	strv_sort(&moved);
 	vec_each (change, &snapshot->changes)
-		if (is_new_product(c, change) && !strv_has(claims, change->path) &&
+		if (is_new_product(c, &build_folders, change) && !strv_has(claims, change->path) &&
 		    !strv_has_sorted(&moved, change->new_oid))
 			vec_push(a, &products, *change);
 		else

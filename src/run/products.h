@@ -3,6 +3,7 @@
 
 #include "git/snapshot.h"
 
-/* Takes each new compiled file out of the snapshot, unless it is one of `claims`. */
-bool products_withhold(const struct checkout *c, const strv *claims, struct snapshot *snapshot,
-		       struct err *e);
+/* Takes each new compiled file or build folder out of the snapshot, unless it is one of `claims`.
+ */
+bool products_withhold(const struct checkout *c, const char *base, const strv *claims,
+		       struct snapshot *snapshot, struct err *e);

@@ -53,6 +53,44 @@ change() {
 		"answer.txt src/moved.bin src/old.bin src/testdata/sample wanted"
 }
 
+@test "a build folder that git does not ignore is left out, so trunk still builds elsewhere" {
+	new_workspace
+	printf '%s\n' 'cmake_minimum_required(VERSION 3.10)' 'project(p NONE)' 'include(CTest)' \
+		'add_test(NAME answer COMMAND grep 42 ../answer.txt)' >CMakeLists.txt
+	commit_all "Build with CMake"
+	script_agent builder <<-'END'
+		echo 42 >answer.txt
+		cmake -B build
+	END
+
+	run -0 dacli work "Answer" --verify 'cmake -B build && make -C build test' --claim answer.txt
+
+	assert_contains "$output" "left out the compiled build/CMakeCache.txt,"
+	assert_equal "$(git show --name-only --format= main)" answer.txt
+	cmake -B build
+}
+
+@test "a build folder is known by an ignored mark too, and sources beside a mark land" {
+	new_workspace
+	mkdir old
+	touch old/kept
+	echo /out/CMakeCache.txt >>.gitignore
+	commit_all "Add a folder"
+	script_agent builder <<-'END'
+		mkdir -p out target/debug new fixtures/built
+		for dir in out old new fixtures/built; do
+			echo 1 | tee $dir/CMakeCache.txt >$dir/a
+		done
+		echo 1 | tee new/CMakeLists.txt target/CACHEDIR.TAG >target/debug/a.d
+		ln -s a out/link
+	END
+
+	run -0 change
+
+	assert_equal "$(git show --name-only --format= main | xargs)" \
+		"fixtures/built/CMakeCache.txt fixtures/built/a new/CMakeLists.txt new/a old/a"
+}
+
 @test "a link that leaves the repository is refused, and the work is kept" {
 	new_workspace
 	script_agent linker <<<'ln -s /etc/passwd a; ln -s ../x b; ln -s .git/config c'
