@@ -10,10 +10,16 @@ own_commit() {
 	sed -n 's/^\([0-9a-f][0-9a-f]*\) .*/^\1/p' .git/packed-refs | git rev-list -n 1 --stdin "$@"
 }
 
-# A stash that was made on another commit could conflict.
+# An agent that went on to commit or to edit had given the stash up, and it could conflict.
+stashed_last() {
+	[ "$(git rev-parse -q --verify refs/stash^)" = "$(git rev-parse HEAD)" ] || return
+	# shellcheck disable=SC2016
+	git diff --name-only -z HEAD |
+		xargs -0 sh -c 'for file; do [ "$file" -ot "$0" ] || exit; done' .git/logs/refs/stash
+}
+
 pop() {
-	[ -n "$start" ] && [ "$(git rev-parse -q --verify refs/stash^)" = "$(git rev-parse HEAD)" ] &&
-		git stash pop -q
+	[ -n "$start" ] && stashed_last && git stash pop -q
 }
 
 switch_back() {

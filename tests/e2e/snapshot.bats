@@ -124,6 +124,23 @@ change() {
 	assert_contains "$output" "what the agent left in git's stash is not saved"
 }
 
+@test "a failed run's partial stash is put back, but not one that the agent went on from" {
+	new_workspace
+	echo old >other.txt
+	git add other.txt
+	git commit -qm Other
+
+	script_agent stasher <<<'echo kept >other.txt; sleep 0.02; echo 40 >answer.txt; git stash -q -- answer.txt; exit 1'
+	change First
+	assert_equal "$(git show main:answer.txt main:other.txt | xargs)" "40 kept"
+
+	dacli runtime rm stasher
+	script_agent stasher <<<'echo 1 | tee answer.txt >other.txt; git stash -q; echo 42 >answer.txt; git add -A; exit 1'
+	run -0 change Second
+	assert_equal "$(git show main:answer.txt main:other.txt | xargs)" "42 kept"
+	assert_contains "$output" "what the agent left in git's stash is not saved"
+}
+
 @test "commits on a branch that the agent left are its change, unless the files hold another" {
 	new_workspace
 	script_agent wanderer <<-'EOF'
