@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "github/defuse.h"
 #include "github/lookalikes.h"
+#include "github/marker.h"
 #include "plan/numbering.h"
 #include "plan/task_create.h"
 #include "plan/task_edit.h"

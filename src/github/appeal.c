@@ -1,6 +1,7 @@
 #include "github/appeal.h"
 
 #include "base/digest.h"
+#include "github/marker.h"
 #include "plan/questions.h"
 #include "run/record.h"
 #include "run/transcript_reader.h"

@@ -3,6 +3,7 @@
 #include "base/fs.h"
 #include "github/board_layout.h"
 #include "github/issues.h"
+#include "github/marker.h"
 #include "store/note_query.h"
 #include "store/task_query.h"
 

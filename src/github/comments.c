@@ -1,5 +1,7 @@
 #include "github/comments.h"
 
+#include "github/marker.h"
+
 struct posted {
 	struct gh *gh;
 	struct map markers; /* to the id of the oldest comment with each */

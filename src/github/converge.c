@@ -1,6 +1,7 @@
 #include "github/converge.h"
 
 #include "base/digest.h"
+#include "github/marker.h"
 
 /*
  * A second marker holds a digest of the title and the text that dacli wrote. While it fits,

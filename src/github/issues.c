@@ -6,6 +6,7 @@
 #include "base/fs.h"
 #include "base/text.h"
 #include "github/linking.h"
+#include "github/marker.h"
 #include "store/lock.h"
 
 static const char *text_of(struct arena *a, const json_t *item, const char *key)

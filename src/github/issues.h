@@ -1,6 +1,7 @@
 /* A repository's issues. Their text is anyone's. */
 #pragma once
 
+#include "github/marker.h"
 #include "github/outlet.h"
 
 struct issue {

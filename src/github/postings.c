@@ -1,6 +1,7 @@
 #include "github/postings.h"
 
 #include "base/clock.h"
+#include "github/marker.h"
 #include "store/task_finder.h"
 
 enum {

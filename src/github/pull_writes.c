@@ -1,5 +1,6 @@
 /* Opening, describing, reviewing and merging a pull request, each safe to do again. */
 #include "base/digest.h"
+#include "github/marker.h"
 #include "github/pulls.h"
 
 #define AUTO_MERGE_MUTATION                                                                        \

@@ -1,6 +1,7 @@
 #include "github/train_gates.h"
 
 #include "github/checks.h"
+#include "github/marker.h"
 
 /* Each person's last word counts, and an approval only for the commit that it was given to. */
 static bool count_reviews(struct gh *gh, const struct train *train, int *approvals, int *objections,

@@ -28,12 +28,11 @@ static const char *path_of(const struct workspace *ws, const char *runtime)
 static struct cooldown load(const struct workspace *ws, const char *runtime)
 {
 	const char *text = fs_peek(ws->arena, path_of(ws, runtime));
-	json_t *stored = text ? json_loads(text, 0, NULL) : NULL;
+	json_auto_t *stored = text ? json_loads(text, 0, NULL) : NULL;
 	struct cooldown cooldown = {
 		str_dup(ws->arena, str_of(str_or(js_get(stored, "kind"), "unknown")))};
 
 	clock_parse_ms(str_or(js_get(stored, "until"), ""), &cooldown.until_ms);
-	json_decref(stored);
 	return cooldown;
 }
 
