@@ -35,11 +35,13 @@ static bool compare_unfinished(struct reconciliation *r, const struct exam *exam
 	struct arena *a = inv->ws->arena;
 	const char *ref = summary_ref(a, summary);
 	struct task t = {.id = summary->id};
+	bool is_orphaned = exam_is_orphaned(exam, summary);
 	const char *branch;
 
-	if (task_lease(&inv->leases, &t) || task_is_locked(inv->ws, &t))
+	if ((!is_orphaned && summary->file.status != TASK_ACTIVE) || task_lease(&inv->leases, &t) ||
+	    task_is_locked(inv->ws, &t))
 		return true;
-	if (exam_is_orphaned(exam, summary)) {
+	if (is_orphaned) {
 		add(r,
 		    (struct mismatch){
 			    "orphaned-task", SEVERITY_MINOR, ref,
@@ -50,8 +52,6 @@ static bool compare_unfinished(struct reconciliation *r, const struct exam *exam
 				    ref)});
 		return true;
 	}
-	if (summary->file.status != TASK_ACTIVE)
-		return true;
 	if (!task_load(inv->ws, &summary->file, &t, e) ||
 	    !task_branch_name(inv->ws, &t, &branch, e))
 		return false;
