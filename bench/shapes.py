@@ -25,6 +25,13 @@ def all_open(space: Synthetic, tasks: int) -> None:
     space.history(tasks, done_share=0)
 
 
+def only_tasks(space: Synthetic, tasks: int) -> None:
+    """A new backlog. With few other files, S is little more than one stat of each task."""
+    space.history(1)
+    for _ in range(tasks - 1):
+        space.task(done=False)
+
+
 def one_chain(space: Synthetic, tasks: int) -> None:
     space.history(tasks, done_share=0, chained=True)
 
@@ -89,6 +96,6 @@ def build(shape: str, top: Path, tasks: int) -> None:
 
 SHAPES: dict[str, Callable[[Synthetic, int], None]] = {
     shape.__name__: shape
-    for shape in (ordinary, many_projects, all_open, one_chain, many_runs, long_history,
-                  large_files)
+    for shape in (ordinary, many_projects, all_open, only_tasks, one_chain, many_runs,
+                  long_history, large_files)
 }
