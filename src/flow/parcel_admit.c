@@ -197,7 +197,8 @@ bool parcel_admit(struct parcel *p, struct err *e)
 	struct project project;
 
 	if ((!ws->dry_run && !task_lock(ws, t, &p->lock, e)) || !task_load(ws, &t->file, t, e) ||
-	    !project_load(ws, t->file.project, &project, e) || !find_vouched(p, e) ||
+	    !project_load(ws, t->file.project, &project, e) ||
+	    !terms_are_well_spelt(t, &project, e) || !find_vouched(p, e) ||
 	    !may_deliver(p, &project, e) || (p->forge && !parcel_meet_pull(p, e)) ||
 	    !locate(p, &project, e))
 		return false;

@@ -2,6 +2,7 @@
 
 #include "flow/reviewer.h"
 #include "flow/stage.h"
+#include "land/check.h"
 #include "land/detect.h"
 #include "land/notify.h"
 #include "land/scope.h"
@@ -24,6 +25,26 @@ strv stored_checks(const struct task *t, const struct project *project)
 		if (commands[i])
 			strv_push_unique(t->doc.arena, &checks, commands[i]);
 	return checks;
+}
+
+/* A flag's spelling of a key. As an unknown key it would lift a limit without a word. */
+static bool refuse_flag_as_key(const struct doc *d, const char *path, const char *flag,
+			       const char *key, struct err *e)
+{
+	return !doc_get(d, flag) ||
+	       err_set(e, ERR_REFUSED,
+		       WORKSPACE_DIR "/%s has `%s:`, which is not read; write `%s:`", path, flag,
+		       key);
+}
+
+bool terms_are_well_spelt(const struct task *t, const struct project *project, struct err *e)
+{
+	const char *path = task_file_path(t->doc.arena, &t->file);
+
+	return refuse_flag_as_key(&t->doc, path, "claim", "claims", e) &&
+	       refuse_flag_as_key(&t->doc, path, "depends-on", "depends_on", e) &&
+	       refuse_flag_as_key(&project->doc, project_path(t->doc.arena, project->slug),
+				  "protect", "protected", e);
 }
 
 static bool settle_checks(struct job *job, const char *trunk_commit, struct err *e)
@@ -110,7 +131,7 @@ static bool settle(struct job *job, struct txn *txn, const struct branch *trunk,
 	struct standard *standard = &job->standard;
 	struct task *t = &job->task;
 
-	if (!settle_claims(job, trunk, branch, e) ||
+	if (!terms_are_well_spelt(t, &job->project, e) || !settle_claims(job, trunk, branch, e) ||
 	    (!job_only_reads(job) && !settle_checks(job, trunk->commit, e)) ||
 	    !settle_review(job, e))
 		return false;
@@ -118,6 +139,9 @@ static bool settle(struct job *job, struct txn *txn, const struct branch *trunk,
 		doc_set_list(&t->doc, "claims", standard->rules.claims.items);
 	/* The project's check guards changes, and a reader makes none. */
 	standard->rules.checks = stored_checks(t, job_only_reads(job) ? NULL : &job->project);
+	vec_each (check, &standard->rules.checks)
+		if (!check_is_plain(*check, e))
+			return false;
 	/* An agent that said "done" spoke only of the criteria that it saw. */
 	if (task_add_criteria(t, &options->criteria) &&
 	    !task_void_attestations(txn, job->runner->caller, t, false, "the criteria have changed",

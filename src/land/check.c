@@ -9,6 +9,18 @@
 
 #define EVIDENCE_SECTION "Verification Evidence"
 
+bool check_is_plain(const char *command, struct err *e)
+{
+	struct str text = str_trim(str_of(command));
+
+	if (text.len < 2 || text.ptr[0] != '`' || text.ptr[text.len - 1] != '`')
+		return true;
+	return err_set(e, ERR_REFUSED,
+		       "the check %s is in backticks, so the shell would run its output; write it "
+		       "without them",
+		       command);
+}
+
 bool check_commit(const struct runner *runner, const struct branch *trunk, const char *commit,
 		  const struct check *check, struct check_result *result, struct err *e)
 {
@@ -16,7 +28,8 @@ bool check_commit(const struct runner *runner, const struct branch *trunk, const
 					     agent_as_person(runner->ws, "dacli", NULL),
 					     runner->ws->report};
 
-	return (runner->executor ? remote_check : setup_and_check)(runner, &state, check, result,
+	return check_is_plain(check->command, e) &&
+	       (runner->executor ? remote_check : setup_and_check)(runner, &state, check, result,
 								   e);
 }
 
@@ -26,7 +39,8 @@ bool check_here(const struct workspace *ws, const struct check *check, struct ch
 	struct launch_plan plan = {.arena = ws->arena, .unconfined = true};
 
 	strv_extend(ws->arena, &plan.env, (const char *const *)environ);
-	return check_run(ws, &plan, &(struct secrets){ws->arena}, check, result, e);
+	return check_is_plain(check->command, e) &&
+	       check_run(ws, &plan, &(struct secrets){ws->arena}, check, result, e);
 }
 
 void evidence_add(struct task *t, const struct evidence *evidence)

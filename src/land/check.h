@@ -3,6 +3,8 @@
 
 #include "run/check_run.h"
 
+/* Refuses Markdown's code span: sh would run its output, and pass a check that failed. */
+bool check_is_plain(const char *command, struct err *e);
 /* Runs it confined, on a clean checkout of `commit`. Ctrl-C is an ERR_INTERRUPTED. */
 bool check_commit(const struct runner *runner, const struct branch *trunk, const char *commit,
 		  const struct check *check, struct check_result *result, struct err *e);

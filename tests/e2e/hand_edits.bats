@@ -82,3 +82,27 @@ setup() {
 	assert_contains "$(dacli context 1)" "## Lessons from other projects"
 	assert_contains "$(dacli team assign 1)" "critic (reviewer"
 }
+
+@test "a check in backticks, or a flag's name for a key, stops a task before an agent starts" {
+	script_agent writer <<<'echo 42 >answer.txt'
+	trunk=$(git rev-parse main)
+	# shellcheck disable=SC2016
+	quoted='`echo true; false`'
+	put_task 001-quoted "verify: $quoted" <<<"# Quoted"
+	put_task 002-claim "verify: true" "claim: src" <<<"# Claim"
+	put_task 003-after "verify: true" "depends-on: 1" <<<"# After"
+	put_task 004-plain "verify: true" <<<"# Plain"
+
+	exits 3 "the check $quoted is in backticks" dacli work --task 1
+	exits 3 "002-claim.md has \`claim:\`, which is not read; write \`claims:\`" dacli work --task 2
+	exits 3 "write \`depends_on:\`" dacli work --task 3
+	sed -i '1a protect: answer.txt' .dacli/projects/core/project.md
+	exits 3 "project.md has \`protect:\`" dacli work --task 4
+	assert_equal "$(git for-each-ref refs/dacli)" ""
+
+	sed -i /^protect:/d .dacli/projects/core/project.md
+	dacli work --task 4 --no-land
+	dacli task edit 4 --verify "$quoted"
+	exits 3 "is in backticks" dacli merge --task 4
+	assert_equal "$(git rev-parse main)" "$trunk"
+}
