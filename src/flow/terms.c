@@ -1,5 +1,7 @@
 #include "flow/terms.h"
 
+#include <ctype.h>
+
 #include "flow/reviewer.h"
 #include "flow/stage.h"
 #include "land/check.h"
@@ -13,6 +15,7 @@
 #include "run/launchers.h"
 #include "store/clearance.h"
 #include "store/config.h"
+#include "store/value.h"
 
 strv stored_checks(const struct task *t, const struct project *project)
 {
@@ -37,12 +40,31 @@ static bool refuse_flag_as_key(const struct doc *d, const char *path, const char
 		       key);
 }
 
+/* A task's number may be typed as #1 elsewhere, but here that starts a comment. */
+static bool refuse_hidden_dependency(const struct doc *d, const char *path, struct err *e)
+{
+	vec_each (field, &d->fields) {
+		struct str value = str_trim(field->raw);
+		struct str comment = str_trim(
+			str_slice(value, value_without_comment(field->raw).len, value.len));
+
+		if (str_is(field->key, "depends_on") && comment.len > 1 &&
+		    isdigit((unsigned char)comment.ptr[1]))
+			return err_set(e, ERR_REFUSED,
+				       WORKSPACE_DIR "/%s has a # in `depends_on:`, which starts a "
+						     "comment; write the number alone",
+				       path);
+	}
+	return true;
+}
+
 bool terms_are_well_spelt(const struct task *t, const struct project *project, struct err *e)
 {
 	const char *path = task_file_path(t->doc.arena, &t->file);
 
 	return refuse_flag_as_key(&t->doc, path, "claim", "claims", e) &&
 	       refuse_flag_as_key(&t->doc, path, "depends-on", "depends_on", e) &&
+	       refuse_hidden_dependency(&t->doc, path, e) &&
 	       refuse_flag_as_key(&project->doc, project_path(t->doc.arena, project->slug),
 				  "protect", "protected", e);
 }

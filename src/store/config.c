@@ -152,8 +152,25 @@ static const char *stored(const struct workspace *ws, enum config_key key)
 	return items.len ? value_of_list(ws->arena, items.items) : NULL;
 }
 
+/* Flags have hyphens, and an unknown key would be passed over. */
+static bool refuse_hyphens(const struct workspace *ws, const struct field *field, struct err *e)
+{
+	char *meant = str_dup(ws->arena, field->key);
+	enum config_key key;
+	struct err unknown;
+
+	for (char *hyphen; (hyphen = strchr(meant, '-'));)
+		*hyphen = '_';
+	return str_is(field->key, meant) || !config_find(ws->arena, meant, &key, &unknown) ||
+	       err_set(e, ERR_FAILED, "%s has `%s:`, which is not read; write `%s:`",
+		       workspace_path(ws, "config.yml"), str_dup(ws->arena, field->key), meant);
+}
+
 bool config_validate(const struct workspace *ws, struct err *e)
 {
+	vec_each (field, &ws->config.fields)
+		if (!refuse_hyphens(ws, field, e))
+			return false;
 	for (enum config_key key = 0; key < CONFIG_KEY_COUNT; key++) {
 		const char *value = stored(ws, key);
 

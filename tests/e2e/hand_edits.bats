@@ -96,6 +96,11 @@ setup() {
 	exits 3 "the check $quoted is in backticks" dacli work --task 1
 	exits 3 "002-claim.md has \`claim:\`, which is not read; write \`claims:\`" dacli work --task 2
 	exits 3 "write \`depends_on:\`" dacli work --task 3
+	put_task 005-hash "verify: true" "depends_on: #1" <<<"# Hash"
+	exits 3 "starts a comment; write the number alone" dacli work --task 5
+	echo "max-turns: 1" >>.dacli/config.yml
+	exits 1 "has \`max-turns:\`, which is not read; write \`max_turns:\`" dacli work --task 4
+	sed -i /^max-turns:/d .dacli/config.yml
 	sed -i '1a protect: answer.txt' .dacli/projects/core/project.md
 	exits 3 "project.md has \`protect:\`" dacli work --task 4
 	assert_equal "$(git for-each-ref refs/dacli)" ""
