@@ -5,9 +5,10 @@
 stranded=$1
 start=$2
 
-# dacli packs the refs that it gives, and git leaves the agent's own loose.
+# The latest that no ref reached when the agent started.
 own_commit() {
-	sed -n 's/^\([0-9a-f][0-9a-f]*\) .*/^\1/p' .git/packed-refs | git rev-list -n 1 --stdin "$@"
+	sed -n 's/^\([0-9a-f][0-9a-f]*\) .*/^\1/p' .git/given-refs |
+		git rev-list --date-order -n 1 --stdin "$@"
 }
 
 # An agent that went on to commit or to edit had given the stash up, and it could conflict.

@@ -135,6 +135,8 @@ static bool write_git_dir(const struct checkout *c, const struct checkout_state 
 	return list_refs(c, state, &refs, e) && write_git_file(c, "config", buf_text(&config), e) &&
 	       write_git_file(c, "HEAD", str_format(a, "%s\n", head), e) &&
 	       write_git_file(c, "packed-refs", buf_text(&refs), e) &&
+	       /* For put-back.sh, since `git gc` packs the agent's refs with these. */
+	       write_git_file(c, "given-refs", buf_text(&refs), e) &&
 	       write_git_file(c, "objects/info/alternates", str_format(a, "%s/objects\n", git_dir),
 			      e) &&
 	       fs_mkdirs(path_join(a, c->tree, ".git/refs"), e) &&

@@ -163,6 +163,30 @@ change() {
 	assert_contains "$output" "commits that the agent left on another branch are not saved"
 }
 
+@test "a failed run keeps the commits that git gc has packed" {
+	new_workspace
+	script_agent packer <<<'echo 42 >answer.txt; git commit -qam Answer; git gc -q; exit 1'
+
+	run -0 change
+	assert_landed
+}
+
+@test "of two branches that the agent left in one second, the one on top is its change" {
+	new_workspace
+	script_agent stacker <<-'EOF'
+		export GIT_COMMITTER_DATE='1800000000 +0000'
+		for n in 40 42; do
+			git switch -qc "try-$n"
+			echo "$n" >answer.txt
+			git commit -qam Answer
+		done
+		git switch -q main
+	EOF
+
+	run -0 change
+	assert_landed
+}
+
 @test "a run that is cut short while it tries trunk keeps its own work and the earlier turns'" {
 	new_workspace
 	script_agent comparer <<-'EOF'
