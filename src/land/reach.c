@@ -30,6 +30,8 @@ static const char *const INTERPRETERS[] = {
 	"python", "pypy", "node",   "nodejs",  "deno",	"ruby", "perl",	   "php",  "lua", "tclsh",
 	"bats",	  "tsx",  "source", "ts-node", "julia", "fish", "Rscript", "pwsh", "",	  NULL,
 };
+/* Their script follows -f, and their other files are input. */
+static const char *const TEXT_TOOLS[] = {"sed", "awk", "gawk", "mawk", NULL};
 static const char *const PACKAGE_TOOLS[] = {"npm", "yarn", "pnpm", "bun", NULL};
 
 struct followed {
@@ -295,6 +297,9 @@ static bool trace_command(struct tracer *t, const struct simple_command *command
 		return trace_package_script(t, word + 1, *dir, depth);
 	if (is_shell || str_index(INTERPRETERS, name) >= 0)
 		return trace_interpreter(t, command, word + 1, is_shell, *dir, depth);
+	if (str_index(TEXT_TOOLS, name) >= 0)
+		while (*++word)
+			add_script(t, *dir, take_option(&word, "-f", "--file"));
 	return true;
 }
 
