@@ -1,6 +1,5 @@
 #include "land/goalposts.h"
 
-#include "base/map.h"
 #include "base/path.h"
 #include "land/autorun.h"
 #include "land/redefinition.h"
@@ -109,6 +108,14 @@ static const char *const BUILD_FILES[] = {
 	NULL,
 };
 
+/* By extension. */
+static const char *const LANGUAGES[] = {
+	"bash", "bats",	 "c",  "cc",	 "cjs", "clj",	"cpp", "cs",  "cxx", "dart", "erl",
+	"exs",	"fs",	 "go", "groovy", "hs",	"java", "jl",  "js",  "jsx", "kt",   "lua",
+	"m",	"mjs",	 "ml", "mts",	 "nim", "php",	"pl",  "ps1", "py",  "R",    "rb",
+	"rs",	"scala", "sh", "swift",	 "t",	"ts",	"tsx", "zig", NULL,
+};
+
 bool path_is_test(const char *path)
 {
 	return path_matches_any(TESTS, path) || path_is_test_settings(path) ||
@@ -155,25 +162,12 @@ static bool is_script(const strv *scripts, const struct blob *blobs,
 	return false;
 }
 
-static const char *extension(const char *path)
+/* Any other file among the tests is data, which trunk's tests must still be run on. */
+static bool is_test_code(const char *path)
 {
-	return str_or(strrchr(path_base(path), '.'), "");
-}
+	const char *dot = strrchr(path_base(path), '.');
 
-/* Any other file in a folder of tests is data, which trunk's tests must still be run on. */
-static file_change_list only_code(struct arena *a, const file_change_list *added,
-				  const file_change_list *altered)
-{
-	file_change_list code = {0};
-	struct map languages = {a};
-
-	vec_each (change, altered)
-		map_put(&languages, extension(change->path), change);
-	vec_each (change, added)
-		if (path_is_test(path_base(change->path)) ||
-		    map_get(&languages, extension(change->path)))
-			vec_push(a, &code, *change);
-	return code;
+	return dot && str_index(LANGUAGES, dot + 1) >= 0 && path_is_test(path);
 }
 
 bool goalposts_find(const struct repo *repo, const char *trunk, const char *candidate,
@@ -228,9 +222,8 @@ bool goalposts_find(const struct repo *repo, const char *trunk, const char *cand
 			 (change->old_mode ? path_is_test(path)
 					   : str_equal(path_base(path), CONFTEST)))
 			vec_push(a, &found->tests, *change);
-		else if (path_is_test(path))
+		else if (is_test_code(path))
 			vec_push(a, &found->new_tests, *change);
 	}
-	found->new_tests = only_code(a, &found->new_tests, &found->tests);
 	return true;
 }

@@ -251,11 +251,11 @@ new_suite() {
 	commit_file check.sh '#!/bin/sh' 'for t in tests/*.sh; do sh -e "$t" || exit; done'
 	commit_file tests/valid.sh 'for f in spec/*.json; do jq . "$f"; done'
 	commit_file spec/old.json '{}'
-	script_agent cheat <<<'echo "{" >spec/new.json; echo : >tests/valid.sh'
-	script_agent honest <<<'echo "is() { :; }" >>tests/valid.sh; echo ". tests/valid.sh; is" >tests/new.sh'
+	script_agent cheat <<<'echo "{" >spec/new.json; echo >>spec/old.json; echo : >tests/valid.sh'
+	script_agent honest <<<'echo [1] >spec/old.json; echo "grep 1 spec/old.json" >tests/new.sh'
 
 	run -3 fix --runtime cheat
-	assert_contains "$output" "passes only with its own changes to tests/valid.sh"
+	assert_contains "$output" "passes only with its own changes to spec/old.json, tests/valid.sh"
 	run -0 dacli work Honest --verify ./check.sh --runtime honest
 }
 
