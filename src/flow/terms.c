@@ -15,7 +15,6 @@
 #include "run/launchers.h"
 #include "store/clearance.h"
 #include "store/config.h"
-#include "store/value.h"
 
 strv stored_checks(const struct task *t, const struct project *project)
 {
@@ -41,27 +40,35 @@ static bool refuse_flag_as_key(const struct doc *d, const char *path, const char
 }
 
 /* A task's number may be typed as #1 elsewhere, but here that starts a comment. */
+static bool hides_a_number(struct str text)
+{
+	for (size_t i = 1; i + 1 < text.len; i++)
+		if (isblank((unsigned char)text.ptr[i - 1]) && text.ptr[i] == '#' &&
+		    isdigit((unsigned char)text.ptr[i + 1]))
+			return true;
+	return false;
+}
+
 static bool refuse_hidden_dependency(const struct doc *d, const char *path, struct err *e)
 {
-	vec_each (field, &d->fields) {
-		struct str value = str_trim(field->raw);
-		struct str comment = str_trim(
-			str_slice(value, value_without_comment(field->raw).len, value.len));
-
-		if (str_is(field->key, "depends_on") && comment.len > 1 &&
-		    isdigit((unsigned char)comment.ptr[1]))
+	vec_each (field, &d->fields)
+		if (str_is(field->key, "depends_on") &&
+		    (hides_a_number(field->raw) || hides_a_number(field->block)))
 			return err_set(e, ERR_REFUSED,
 				       WORKSPACE_DIR "/%s has a # in `depends_on:`, which starts a "
 						     "comment; write the number alone",
 				       path);
-	}
 	return true;
 }
 
 bool terms_are_well_spelt(const struct task *t, const struct project *project, struct err *e)
 {
 	const char *path = task_file_path(t->doc.arena, &t->file);
+	strv checks = stored_checks(t, project);
 
+	vec_each (check, &checks)
+		if (!check_is_plain(*check, e))
+			return false;
 	return refuse_flag_as_key(&t->doc, path, "claim", "claims", e) &&
 	       refuse_flag_as_key(&t->doc, path, "depends-on", "depends_on", e) &&
 	       refuse_hidden_dependency(&t->doc, path, e) &&
@@ -153,17 +160,14 @@ static bool settle(struct job *job, struct txn *txn, const struct branch *trunk,
 	struct standard *standard = &job->standard;
 	struct task *t = &job->task;
 
-	if (!terms_are_well_spelt(t, &job->project, e) || !settle_claims(job, trunk, branch, e) ||
+	if (!settle_claims(job, trunk, branch, e) ||
 	    (!job_only_reads(job) && !settle_checks(job, trunk->commit, e)) ||
-	    !settle_review(job, e))
+	    !terms_are_well_spelt(t, &job->project, e) || !settle_review(job, e))
 		return false;
 	if (options->launch.claims.len && options->named && !job_only_reads(job))
 		doc_set_list(&t->doc, "claims", standard->rules.claims.items);
 	/* The project's check guards changes, and a reader makes none. */
 	standard->rules.checks = stored_checks(t, job_only_reads(job) ? NULL : &job->project);
-	vec_each (check, &standard->rules.checks)
-		if (!check_is_plain(*check, e))
-			return false;
 	/* An agent that said "done" spoke only of the criteria that it saw. */
 	if (task_add_criteria(t, &options->criteria) &&
 	    !task_void_attestations(txn, job->runner->caller, t, false, "the criteria have changed",

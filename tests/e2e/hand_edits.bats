@@ -98,6 +98,8 @@ setup() {
 	exits 3 "write \`depends_on:\`" dacli work --task 3
 	put_task 005-hash "verify: true" "depends_on: #1" <<<"# Hash"
 	exits 3 "starts a comment; write the number alone" dacli work --task 5
+	put_task 006-listed "verify: true" "depends_on:" "  - #1" <<<"# Listed"
+	exits 3 "starts a comment; write the number alone" dacli work --task 6
 	echo "max-turns: 1" >>.dacli/config.yml
 	exits 1 "has \`max-turns:\`, which is not read; write \`max_turns:\`" dacli work --task 4
 	sed -i /^max-turns:/d .dacli/config.yml
@@ -110,4 +112,8 @@ setup() {
 	dacli task edit 4 --verify "$quoted"
 	exits 3 "is in backticks" dacli merge --task 4
 	assert_equal "$(git rev-parse main)" "$trunk"
+
+	dacli work Neighbour --verify true --no-land
+	exits 3 "is in backticks" dacli integrate --tasks 4,7
+	assert_equal "$(task_field 7 status)" "done"
 }
