@@ -6,6 +6,8 @@
 
 /* A word in the title counts for five in the body. */
 #define SCORE "-bm25(text,5,1)"
+/* A snippet costs the square of its hits. */
+#define EXCERPT "iif(length(body)>20000,substr(body,1,200),snippet(text,1,'','','...',12))"
 
 const char *full_text_query(struct arena *a, const strv *words, const char *operator)
 {
@@ -57,9 +59,8 @@ static struct index *task_text_index(const struct workspace *ws)
 static void add_hit(struct index *ix, struct arena *a, const char *query, int64_t row,
 		    struct search_hit hit, search_hit_list *hits)
 {
-	struct query q = sql_query(
-		ix, "SELECT title,snippet(text,1,'','','...',12) FROM text(?) WHERE rowid=?", "tl",
-		query, row);
+	struct query q = sql_query(ix, "SELECT title," EXCERPT " FROM text(?) WHERE rowid=?", "tl",
+				   query, row);
 
 	if (!sql_next(&q))
 		return;

@@ -42,6 +42,12 @@ found() {
 	prints "修复parsers解析器错误，并更新文..." json '.[0].excerpt' search 解析器
 }
 
+@test "the excerpt of a very long body is its start" {
+	dacli note add ref "Trace" --project core --body "It begins. $(printf 'stall %.0s' {1..20000})"
+
+	prints "It begins. stall" json '.[0].excerpt[:16]' search stall
+}
+
 @test "search narrows by project, kind and number" {
 	prints f-tabs-vanish found pager --project other
 	prints f-tabs-vanish found pager --kind finding
