@@ -75,6 +75,11 @@ static const char *outside(const struct search *s, const char *named)
 	return str_format(s->arena, "%s%s", env_home(), path + strlen(home));
 }
 
+static bool is_program(const char *path)
+{
+	return fs_is_file(path) && access(path, X_OK) == 0;
+}
+
 /* False if there is no such path, so that a shorter reading of the name is worth a try. */
 static bool consider_path(struct search *s, const char *line, const char *named)
 {
@@ -94,7 +99,7 @@ static bool consider_path(struct search *s, const char *line, const char *named)
 		return false;
 	/* Landlock refuses a write as it does a read. A program that is named did not write. */
 	if (plan_access(s->plan, real) == ACCESS_READ) {
-		if (fs_is_file(real) && access(real, X_OK) == 0)
+		if (is_program(real))
 			return true;
 		to_write = to_write || says(line, REFUSED);
 	}
@@ -121,9 +126,12 @@ static void find_paths(struct search *s, const char *line)
 
 		size_t word = MIN(longest, strcspn(at, " \t\r,;)]>"));
 		word -= at[word - 1] == '.';
-		if (!consider_path(s, line, str_dup(s->arena, (struct str){at, longest})) &&
-		    word != longest)
-			consider_path(s, line, str_dup(s->arena, (struct str){at, word}));
+
+		/* After a program come its arguments, as in the `/bin/mkdir -p` of configure. */
+		const char *first = str_dup(s->arena, (struct str){at, word});
+		if (word == longest || is_program(first) ||
+		    !consider_path(s, line, str_dup(s->arena, (struct str){at, longest})))
+			consider_path(s, line, first);
 	}
 }
 

@@ -75,6 +75,17 @@ follow_advice() {
 	run -2 dacli config max_turns --add 2
 }
 
+@test "a command line that configure prints is no denial, so a failing check keeps its turns" {
+	command='echo "checking for a race-free mkdir -p... /bin/mkdir -p"; grep -q 42 answer.txt'
+	script_agent learner <<<'if grep 43 answer.txt; then echo 42; else echo 43; fi | tail -1 >new; mv new answer.txt'
+
+	run -0 dacli work "Fix the answer" --verify "$command"
+
+	assert_contains "$output" "turn 2/3"
+	assert_lacks "$output" "in the sandbox"
+	assert_equal "$(git show main:answer.txt)" 42
+}
+
 @test "a failed agent names the program that it could not see" {
 	write ~/lint '#!/bin/sh'
 	chmod +x ~/lint
