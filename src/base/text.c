@@ -74,6 +74,22 @@ const char *text_repair(struct arena *a, struct str text)
 	return buf_text(&repaired);
 }
 
+const char *text_without_colours(struct arena *a, const char *text)
+{
+	struct buf plain = {a};
+
+	while (*text) {
+		const char *codes = str_after(text, "\033[");
+		const char *end = codes ? codes + strspn(codes, "0123456789;:") : NULL;
+
+		if (end && *end == 'm')
+			text = end + 1;
+		else
+			buf_putc(&plain, *text++);
+	}
+	return buf_text(&plain);
+}
+
 /* How much printable ASCII it starts with. That is most of any text, and needs no decoding. */
 static size_t plain_length(struct str text)
 {

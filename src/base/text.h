@@ -8,6 +8,8 @@ bool text_is_utf8(struct str text);
 bool text_is_line(struct str text);
 /* Replaces bytes that are not UTF-8, and NULs, with U+FFFD. */
 const char *text_repair(struct arena *a, struct str text);
+/* Drops the escapes that set colours and styles, and keeps any other. */
+const char *text_without_colours(struct arena *a, const char *text);
 
 enum text_shape {
 	TEXT_ONE_LINE, /* line breaks and tabs become spaces */

@@ -107,7 +107,10 @@ bool check_capture(const struct workspace *ws, const struct secrets *secrets,
 		return err_set(e, ERR_INTERRUPTED, "interrupted during a check");
 	result->passed = result->exit.ending == ENDED_BY_ITSELF && result->exit.code == 0;
 	result->digest = digest_finish(ws->arena, &capture.digest);
-	result->excerpt = excerpt_of(ws->arena, &capture);
+
+	/* Redacted again, since a colour may have split a secret. */
+	const char *plain = text_without_colours(ws->arena, excerpt_of(ws->arena, &capture));
+	result->excerpt = str_dup(ws->arena, secrets_redact(ws->arena, secrets, str_of(plain)));
 	return true;
 }
 
