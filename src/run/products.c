@@ -15,8 +15,9 @@ static const char *const MAGICS[] = {"\177ELF", "!<arch>\n/ ", "\xca\xfe\xba\xbe
 static const char *const CACHES[] = {"__pycache__", NULL};
 static const char *const CMAKE_STATE[] = {"CMakeCache.txt", "CMakeFiles", NULL};
 static const char *const SAMPLES[] = {"testdata", "fixtures", NULL};
-/* What CMake, Cargo and Maven leave at the top of the folder that they build in. */
-static const char *const BUILD_MARKS[] = {"CMakeCache.txt", "CACHEDIR.TAG", "maven-status"};
+/* What CMake, Cargo, Maven and Python's venv leave at the top of the folder that they fill. */
+static const char *const BUILD_MARKS[] = {"CMakeCache.txt", "CACHEDIR.TAG", "maven-status",
+					  "pyvenv.cfg"};
 
 static bool starts_as_compiled(const char *file)
 {

@@ -94,6 +94,19 @@ follow_advice() {
 	assert_equal "$output" 'ok \x1b[2J [redacted] \x1b[3'
 }
 
+@test "a Python environment that git does not ignore is left out, links and all" {
+	script_agent builder <<-'END'
+		echo 42 >answer.txt
+		mkdir -p .venv/bin
+		echo 'home = /usr/bin' >.venv/pyvenv.cfg
+		ln -s /usr/bin/python3 .venv/bin/python
+	END
+
+	run -0 dacli work "Fix the answer" --verify 'grep -q 42 answer.txt'
+
+	assert_equal "$(git show --name-only --format= main)" answer.txt
+}
+
 @test "a failed agent names the program that it could not see" {
 	write ~/lint '#!/bin/sh'
 	chmod +x ~/lint
