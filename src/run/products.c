@@ -15,9 +15,9 @@ static const char *const MAGICS[] = {"\177ELF", "!<arch>\n/ ", "\xca\xfe\xba\xbe
 static const char *const CACHES[] = {"__pycache__", NULL};
 static const char *const CMAKE_STATE[] = {"CMakeCache.txt", "CMakeFiles", NULL};
 static const char *const SAMPLES[] = {"testdata", "fixtures", NULL};
-/* What CMake, Cargo, Maven and Python's venv leave at the top of the folder that they fill. */
+/* What CMake, Cargo, Maven, venv and configure leave at the top of the folder that they fill. */
 static const char *const BUILD_MARKS[] = {"CMakeCache.txt", "CACHEDIR.TAG", "maven-status",
-					  "pyvenv.cfg"};
+					  "pyvenv.cfg", "config.status"};
 
 static bool starts_as_compiled(const char *file)
 {
@@ -36,7 +36,8 @@ static bool is_marked_as_built(struct arena *a, const char *dir)
 {
 	for (size_t i = 0; i < COUNT_OF(BUILD_MARKS); i++)
 		if (fs_exists(path_join(a, dir, BUILD_MARKS[i])))
-			return !fs_exists(path_join(a, dir, "CMakeLists.txt"));
+			return !fs_exists(path_join(a, dir, "CMakeLists.txt")) &&
+			       !fs_exists(path_join(a, dir, "configure"));
 	return false;
 }
 

@@ -107,6 +107,19 @@ follow_advice() {
 	assert_equal "$(git show --name-only --format= main)" answer.txt
 }
 
+@test "a folder that configure built in is left out, unless it holds the sources too" {
+	script_agent builder <<-'END'
+		echo 42 >answer.txt
+		mkdir _build vendored
+		touch _build/config.status _build/config.h vendored/config.status vendored/configure
+	END
+
+	run -0 dacli work "Fix the answer" --verify 'grep -q 42 answer.txt'
+
+	assert_equal "$(git show --name-only --format= main | xargs)" \
+		"answer.txt vendored/config.status vendored/configure"
+}
+
 @test "a failed agent names the program that it could not see" {
 	write ~/lint '#!/bin/sh'
 	chmod +x ~/lint
