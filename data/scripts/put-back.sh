@@ -1,14 +1,17 @@
 #!/bin/sh
 # Runs confined in an agent's checkout, once the agent has ended, and brings work that it set aside
-# back into the files. $1 is a file to make if commits stay behind. $2, only for a run that was cut
-# short, is the commit that it started on.
+# back into the files. What stays behind is printed as patches, and $1 is a file to make if that has
+# commits. $2, only for a run that was cut short, is the commit that it started on.
 stranded=$1
 start=$2
 
-# The latest that no ref reached when the agent started.
-own_commit() {
-	sed -n 's/^\([0-9a-f][0-9a-f]*\) .*/^\1/p' .git/given-refs |
-		git rev-list --date-order -n 1 --stdin "$@"
+# Has git look only at the commits that no ref reached when the agent started.
+own() {
+	sed -n 's/^\([0-9a-f][0-9a-f]*\) .*/^\1/p' .git/given-refs | git "$@" --stdin
+}
+
+latest() {
+	own rev-list --date-order -n 1 "$@"
 }
 
 # An agent that went on to commit or to edit had given the stash up, and it could conflict.
@@ -23,12 +26,25 @@ pop() {
 	[ -n "$start" ] && stashed_last && git stash pop -q
 }
 
+# A branch that such an agent left is a backup of what it gave up.
+reset_last() {
+	grep -v '^\([0-9a-f]*\) \1 ' .git/logs/HEAD | tail -n 1 | grep -q '	reset: '
+}
+
 switch_back() {
-	work=$(own_commit --branches)
-	[ -n "${work:-$start}" ] && [ -z "$(own_commit HEAD)$(git status --porcelain)" ] &&
+	work=$(reset_last || latest "$@")
+	[ -n "${work:-$start}" ] && [ -z "$(latest HEAD)$(git status --porcelain)" ] &&
 		git checkout -q --detach "${work:-$start}"
 }
 
 rm -f .git/index.lock
-pop || { switch_back && pop; }
-[ -z "$(own_commit --branches ^HEAD)" ] || : >"$stranded"
+# The tips: each branch, and each detached HEAD that the agent left.
+# shellcheck disable=SC2046
+set -- --branches $(sed -n 's/.*checkout: moving from \([0-9a-f]\{40,\}\) to .*/\1/p' .git/logs/HEAD)
+pop || { switch_back "$@" && pop; }
+if [ -n "$(latest "$@" ^HEAD)" ]; then
+	: >"$stranded"
+	own log --format=email --patch --binary --reverse --topo-order "$@" ^HEAD
+fi
+[ ! -e .git/logs/refs/stash ] ||
+	git stash list --format=%H | xargs -r -n 1 git stash show --patch --binary --include-untracked

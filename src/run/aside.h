@@ -9,11 +9,12 @@
 struct aside_terms {
 	bool was_cut_short;
 	bool unconfined; /* as the agent itself was */
+	bool is_on_node; /* which has no record of the run */
 };
 
 bool aside_is_possible(const struct slot *slot);
-/* Brings it back into the files, if git can; and takes HOME away. */
+/* Brings it back into the files if git can, or else into the run's record; and takes HOME away. */
 bool aside_put_back(const struct slot *slot, const struct lease *lease, struct aside_terms terms,
 		    struct err *e);
 /* Adds a remark for each kind that is still outside the files. */
-void aside_describe(const struct slot *slot, strv *remarks);
+void aside_describe(const struct slot *slot, const struct lease *lease, strv *remarks);

@@ -144,7 +144,7 @@ bool keep_take(const struct slot *slot, const struct lease *lease, struct harves
 	struct keeping k = {slot, slot->ws->arena, lease};
 	struct snapshot snapshot = {0};
 
-	aside_describe(slot, &k.left_out);
+	aside_describe(slot, lease, &k.left_out);
 
 	bool taken = checkout_scrub(&slot->checkout, &k.touched, e) && keep_submodules(&k, e) &&
 		     take_snapshot(&k, &slot->checkout, lease->base, &snapshot, e);

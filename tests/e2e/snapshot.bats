@@ -104,6 +104,10 @@ change() {
 	assert_equal "$(git ls-files a b c)" ""
 }
 
+aside_patch() {
+	echo "$PWD/.dacli/runs/$(last_run)/aside.patch"
+}
+
 @test "a change that is stashed when its run is cut short is kept, and one that was set aside is not" {
 	new_workspace
 	share_folder
@@ -121,7 +125,9 @@ change() {
 
 	resume stashed
 	run -1 change
-	assert_contains "$output" "what the agent left in git's stash is not saved"
+	assert_contains "$output" "what the agent left in git's stash is kept only in $(aside_patch)"
+	git apply "$(aside_patch)"
+	assert_equal "$(<answer.txt)" "$(last_run)"
 }
 
 @test "a failed run's partial stash is put back, but not one that the agent went on from" {
@@ -138,7 +144,7 @@ change() {
 	script_agent stasher <<<'echo 1 | tee answer.txt >other.txt; git stash -q; echo 42 >answer.txt; git add -A; exit 1'
 	run -0 change Second
 	assert_equal "$(git show main:answer.txt main:other.txt | xargs)" "42 kept"
-	assert_contains "$output" "what the agent left in git's stash is not saved"
+	assert_contains "$output" "what the agent left in git's stash is kept only in"
 }
 
 @test "commits on a branch that the agent left are its change, unless the files hold another" {
@@ -153,14 +159,44 @@ change() {
 
 	run -0 change
 	assert_equal "$(git show main:answer.txt)" "$(last_run)"
-	assert_lacks "$output" "not saved"
+	assert_lacks "$output" "switched away"
 
 	touch second-thoughts
 	git add second-thoughts
 	git commit -qm "Think again"
 	run -0 change "Change it again"
 	assert_equal "$(git diff --name-only main~ main)" other.txt
-	assert_contains "$output" "commits that the agent left on another branch are not saved"
+	assert_contains "$output" "commits that the agent switched away from are kept only in $(aside_patch)"
+	git apply "$(aside_patch)"
+	assert_equal "$(<answer.txt)" "$(last_run)"
+}
+
+@test "commits on a detached HEAD that the agent left are its change, and a stash is kept without secrets" {
+	new_workspace
+	script_agent drifter <<-'EOF'
+		echo "$DACLI_AGENT" >token.txt
+		printf '\0\1' >blob.bin
+		git stash -qu
+		git switch -q --detach
+		echo 42 >answer.txt
+		git commit -qam Answer
+		git switch -q main
+	EOF
+
+	run -0 change
+	assert_equal "$(git show main:answer.txt)" 42
+	git apply "$(aside_patch)"
+	assert_equal "$(<token.txt)" "[redacted]"
+	cmp blob.bin <(printf '\0\1')
+}
+
+@test "the backup of commits that the agent reset is not its change" {
+	new_workspace
+	script_agent doubter <<<'echo 42 >answer.txt; git commit -qam Answer; git branch backup; git reset -q --hard HEAD~'
+
+	run -1 dacli work Doubt --verify true --max-turns 1
+	assert_contains "$(<"$(aside_patch)")" +42
+	assert_lacks "$(git show main:answer.txt)" 42
 }
 
 @test "a failed run keeps the commits that git gc has packed" {

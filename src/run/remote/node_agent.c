@@ -193,7 +193,8 @@ bool node_run_agent(struct node *n, struct wire_message *done, struct err *e)
 	if (!lease.base)
 		return true;
 
-	const struct aside_terms terms = {sandbox_was_cut_short(&ended.exit), n->runner.unconfined};
+	const struct aside_terms terms = {sandbox_was_cut_short(&ended.exit), n->runner.unconfined,
+					  .is_on_node = true};
 	return aside_put_back(&n->runner.slot, &lease, terms, e) &&
 	       return_work_despite_signals(n, &lease, &done->harvest, e);
 }

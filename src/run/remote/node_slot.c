@@ -34,7 +34,8 @@ static bool salvage(struct workspace *ws, const struct slot *slot, struct err *e
 		return false;
 	if (lease.base &&
 	    (!vault_load(slot->vault, e) ||
-	     !aside_put_back(slot, &lease, (struct aside_terms){.was_cut_short = true}, e) ||
+	     !aside_put_back(slot, &lease,
+			     (struct aside_terms){.was_cut_short = true, .is_on_node = true}, e) ||
 	     !node_slot_save(slot, &lease, &harvest, e)))
 		return false;
 	return vacate(slot, e);
