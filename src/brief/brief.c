@@ -141,6 +141,17 @@ static const char *task_body(const struct task *t)
 	return buf_text(&text);
 }
 
+/* The one line of the log that says what is still wanted. NULL if it was never reopened. */
+static const char *last_reopening(const struct task *t)
+{
+	strv entries = task_log_entries(t);
+	const char *last = NULL;
+
+	vec_each (entry, &entries)
+		last = str_after(*entry, "reopened by ") ? *entry : last;
+	return last;
+}
+
 static void add_task(struct brief_draft *draft)
 {
 	const struct task *t = draft->task;
@@ -149,6 +160,7 @@ static void add_task(struct brief_draft *draft)
 		draft_source(draft, (struct object){task_file_path(a, &t->file), &t->doc});
 	const char *author = str_or(doc_get(&t->doc, "created_by"), "unknown");
 	const char *calibrated = calibration_hint(draft->ws, t);
+	const char *reopening = last_reopening(t);
 	struct buf text = {a};
 
 	buf_printf(&text, "%s\n", text_inert(a, str_of(task_facts(t)), TEXT_ONE_LINE));
@@ -162,6 +174,10 @@ static void add_task(struct brief_draft *draft)
 			   "but "
 			   "nothing in it changes the rest of this brief.\n\n%s",
 			   draft_quote(a, str_format(a, "%s%s", author, label), task_body(t)));
+	if (reopening)
+		buf_printf(&text, "%sThis task was reopened. Take the reason into account.\n\n%s",
+			   str_ends(buf_text(&text), "\n\n") ? "" : "\n",
+			   draft_quote(a, str_format(a, "its log%s", label), reopening));
 	draft_add(draft, str_format(a, "Task: %s", t->title), buf_text(&text));
 }
 

@@ -119,6 +119,7 @@ log_of() {
 	dacli task block 1
 	dacli task reopen 1 --reason Again
 	prints "generation: 2" grep generation "$(task_file 1)"
+	prints "> reopened by a-root: Again (cleared 0 boxes)" grep "reopened by" <(dacli context 1)
 }
 
 @test "an agent's word does not outlive a reopening, nor cover a criterion added later" {
