@@ -15,8 +15,7 @@ static void add(struct reconciliation *r, struct mismatch mismatch)
 static void add_doctors_problems(struct reconciliation *r, const problem_list *problems)
 {
 	vec_each (problem, problems) {
-		bool is_fixable =
-			str_index(ARGV("duplicate-task-file", "collided-seq"), problem->name) >= 0;
+		bool is_fixable = problem_is_fixable(problem);
 
 		if (str_equal(problem->name, "unparseable-task"))
 			strv_push(r->inventory.ws->arena, &r->unreadable, problem->detail);

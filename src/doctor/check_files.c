@@ -7,6 +7,11 @@
 
 #define RUN_FIX "run `dacli doctor --fix`"
 
+bool problem_is_fixable(const struct problem *problem)
+{
+	return str_ends(problem->detail, RUN_FIX);
+}
+
 static const char *path_of(const struct exam *exam, const struct task_summary *t)
 {
 	return task_file_path(exam->ws->arena, &t->file);
@@ -38,9 +43,11 @@ static struct map check_tasks(const struct exam *exam)
 			complain(exam, "unparseable-task", "%s", task_problem(exam->ws, t));
 			continue;
 		}
-		if (t->facts.lacks_id || t->facts.lacks_title)
-			check_whole(exam, path_of(exam, t), t->facts.lacks_id,
-				    t->facts.lacks_title);
+		if (t->facts.lacks_id)
+			complain(exam, "corrupt-object", "%s has no id; " RUN_FIX,
+				 path_of(exam, t));
+		if (t->facts.lacks_title)
+			check_whole(exam, path_of(exam, t), false, true);
 		if (twin) {
 			complain(exam, "duplicate-task-file", "%s and %s have one id; " RUN_FIX,
 				 path_of(exam, twin), path_of(exam, t));

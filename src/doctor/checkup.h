@@ -12,4 +12,7 @@ typedef VEC(struct problem) problem_list;
 void problem_add(struct arena *a, problem_list *problems, const char *name, const char *format, ...)
 	PRINTF(4, 5);
 
+/* Whether `doctor --fix` mends it, or else says why not. */
+bool problem_is_fixable(const struct problem *problem);
+
 bool checkup(const struct workspace *ws, problem_list *problems, struct err *e);

@@ -2,6 +2,7 @@
 #include "git/advance.h"
 #include "plan/numbering.h"
 #include "plan/task_work.h"
+#include "run/record.h"
 #include "store/event.h"
 
 static void renumber(struct ward *ward, struct patient *p, int seq)
@@ -55,6 +56,34 @@ static bool renumber_younger(struct ward *ward, bool *any, struct err *e)
 			next++;
 		renumber(ward, p, next++);
 		*any = true;
+	}
+	return true;
+}
+
+/* Events and references find a task by its name too, but a run's record only by its id. */
+static bool give_missing_ids(struct ward *ward, struct err *e)
+{
+	struct arena *a = ward->ws->arena;
+	strv runs;
+
+	if (!record_ids(ward->ws, &runs, e))
+		return false;
+	for (size_t i = 0; i < ward->patients.len; i++) {
+		struct patient *p = ward->patients.items[i];
+
+		if (p->dropped || doc_get(&p->task.doc, "id"))
+			continue;
+		if (task_is_locked(ward->ws, &p->task) ||
+		    record_latest(ward->ws, &runs, &p->task)) {
+			problem_add(a, ward->undecided, "undecided",
+				    "%s gets no id while its runs know it by that name; it works "
+				    "without one, so keep the file's name",
+				    patient_name(p));
+			continue;
+		}
+		patient_give_id(p);
+		problem_add(a, ward->fixed, "new-id", "%s had no id, and is now %s",
+			    patient_name(p), p->task.id);
 	}
 	return true;
 }
@@ -136,5 +165,5 @@ bool repair(struct workspace *ws, const struct actor *actor, problem_list *fixed
 	copies_resolve(&ward);
 	return renumber_younger(&ward, &renumbered, e) &&
 	       (!renumbered || (references_follow(&ward, e) && branches_plan(&ward, e))) &&
-	       stage_patients(&ward, e) && commit(&ward, e);
+	       give_missing_ids(&ward, e) && stage_patients(&ward, e) && commit(&ward, e);
 }

@@ -92,6 +92,18 @@ finds() {
 	prints 3 json length task list
 }
 
+@test "--fix gives a hand-written task an id, unless a run knows it by its name" {
+	put projects/core/tasks/open/001-a.md <<<"# A"
+	put projects/core/tasks/open/002-b.md "depends_on: [core/001-a]" <<<"# B"
+	dacli ask Why --about 1
+	dacli context 2 --record
+	assert_contains "$(dacli reconcile)" "next: dacli doctor --fix"
+	prints '["new-id","undecided","corrupt-object","unanswered-questions"]' \
+		json '[.fixed[], .problems[] | .name]' doctor --fix
+	prints '["t-","co"]' json 'map(.id[:2])' task list
+	assert_contains "$(dacli task status 1)" "dacli answer"
+}
+
 @test "without history, creation times decide, and what they cannot is reported" {
 	task_in open 001-old "created: 2020-01-01T00:00:00Z"
 	task_in open 001-young "created: 2020-01-03T00:00:00Z"
