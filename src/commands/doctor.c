@@ -20,10 +20,15 @@ static bool run_doctor(struct ctx *c, void *parsed, struct err *e)
 	const struct doctor_args *args = parsed;
 	problem_list problems = {0};
 	problem_list fixed = {0};
+	problem_list found = {0};
 
 	if ((args->fix && !repair(c->ws, c->actor, &fixed, &problems, e)) ||
-	    !checkup(c->ws, &problems, e))
+	    !checkup(c->ws, &found, e))
 		return false;
+	/* After a dry run the files still have what the repair has just reported. */
+	vec_each (problem, &found)
+		if (!(args->fix && c->ws->dry_run && problem_is_fixable(problem)))
+			vec_push(c->ws->arena, &problems, *problem);
 	describe_problems(&fixed, put_array(result_object(c), "fixed"));
 	describe_problems(&problems, put_array(c->result, "problems"));
 	return true;

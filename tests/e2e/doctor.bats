@@ -78,7 +78,10 @@ finds() {
 	task_in "done" 003-c
 	differing=$(<$TASKS/active/002-b.md)
 
-	prints '[["removed","set-aside","removed"],[]]' json '[[.fixed[].name], .problems]' doctor --fix
+	for dry in true false; do
+		prints '[["removed","set-aside","removed"],[]]' json '[[.fixed[].name], .problems]' \
+			doctor --fix --dry-run=$dry
+	done
 	prints '["done","done","open"]' json 'map(.status)' task list
 	prints "$differing" cat $TASKS/superseded/002-b-*.md
 }
