@@ -82,8 +82,11 @@ const char *text_without_colours(struct arena *a, const char *text)
 		const char *codes = str_after(text, "\033[");
 		const char *end = codes ? codes + strspn(codes, "0123456789;:") : NULL;
 
-		if (end && *end == 'm')
+		/* GCC and grep follow each colour with K, and terminfo's reset starts with (B. */
+		if (end && (*end == 'm' || *end == 'K'))
 			text = end + 1;
+		else if (str_after(text, "\033(B"))
+			text = str_after(text, "\033(B");
 		else
 			buf_putc(&plain, *text++);
 	}

@@ -89,7 +89,7 @@ follow_advice() {
 @test "a check's colours are dropped, and reveal no secret that they split" {
 	key=dac11a9e7701$(printf 'ab3de6%.0s' {1..6})
 
-	run -0 dacli sandbox try "printf '\\033[1;32mok\\033[m \\033[2J ${key:0:3}\\033[0m${key:3} \\033[3'"
+	run -0 dacli sandbox try "printf '\\033[1;32m\\033[Kok\\033(B\\033[m \\033[2J ${key:0:3}\\033[0m${key:3} \\033[3'"
 
 	assert_equal "$output" 'ok \x1b[2J [redacted] \x1b[3'
 }
