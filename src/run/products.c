@@ -15,9 +15,15 @@ static const char *const MAGICS[] = {"\177ELF", "!<arch>\n/ ", "\xca\xfe\xba\xbe
 static const char *const CACHES[] = {"__pycache__", NULL};
 static const char *const CMAKE_STATE[] = {"CMakeCache.txt", "CMakeFiles", NULL};
 static const char *const SAMPLES[] = {"testdata", "fixtures", NULL};
-/* What CMake, Cargo, Maven, venv and configure leave at the top of the folder that they fill. */
+/* What CMake, Cargo, Maven and configure leave at the top of the folder that they fill. */
 static const char *const BUILD_MARKS[] = {"CMakeCache.txt", "CACHEDIR.TAG", "maven-status",
-					  "pyvenv.cfg", "config.status"};
+					  "config.status", NULL};
+/* Beside a mark, these say that the build was made among the sources. */
+static const char *const SOURCE_MARKS[] = {"CMakeLists.txt", "Cargo.toml",   "pom.xml",
+					   "configure",	     "configure.ac", NULL};
+/* From the folder of pyvenv.cfg, which `python -m venv .` shares with sources. */
+static const char *const VENV_PARTS[] = {"pyvenv.cfg",	"bin",	 "etc", "include", "lib/pypy*",
+					 "lib/python*", "lib64", "man", "share",   NULL};
 
 static bool starts_as_compiled(const char *file)
 {
@@ -32,18 +38,55 @@ static bool starts_as_compiled(const char *file)
 	return false;
 }
 
-static bool is_marked_as_built(struct arena *a, const char *dir)
+static bool holds_any(struct arena *a, const char *dir, const char *const *names)
 {
-	for (size_t i = 0; i < COUNT_OF(BUILD_MARKS); i++)
-		if (fs_exists(path_join(a, dir, BUILD_MARKS[i])))
-			return !fs_exists(path_join(a, dir, "CMakeLists.txt")) &&
-			       !fs_exists(path_join(a, dir, "configure"));
+	for (; *names; names++)
+		if (fs_exists(path_join(a, dir, *names)))
+			return true;
+	return false;
+}
+
+static bool is_build_folder(struct arena *a, const char *dir)
+{
+	if (str_index(ARGV(".venv", "venv"), path_base(dir)) >= 0)
+		return holds_any(a, dir, ARGV("pyvenv.cfg"));
+	return holds_any(a, dir, BUILD_MARKS) && !holds_any(a, dir, SOURCE_MARKS);
+}
+
+static bool is_venv_part(struct arena *a, const char *tree, const char *path)
+{
+	const char *top = path_dir(a, path);
+	const char *name = path_base(path);
+
+	if (str_equal(path_base(top), "lib")) {
+		top = path_dir(a, top);
+		name = path_join(a, "lib", name);
+	}
+	for (const char *const *part = VENV_PARTS; *part; part++)
+		if (path_matches(*part, name))
+			return fs_exists(str_format(a, "%s/%s/pyvenv.cfg", tree, top));
 	return false;
 }
 
 /* Asks the disk, since git may ignore a folder's mark and not the rest of it. */
-static bool find_new_build_folders(const struct checkout *c, const char *base,
-				   const file_change_list *changes, strv *folders, struct err *e)
+static bool note_if_built(const struct checkout *c, const char *base, const char *path,
+			  bool is_folder, strv *built, struct err *e)
+{
+	struct arena *a = c->repo->arena;
+	bool is_old;
+
+	if (!is_venv_part(a, c->tree, path) &&
+	    !(is_folder && is_build_folder(a, path_join(a, c->tree, path))))
+		return true;
+	if (!git_has_path(c->repo, base, path, &is_old, e))
+		return false;
+	if (!is_old)
+		strv_push(a, built, path);
+	return true;
+}
+
+static bool find_newly_built(const struct checkout *c, const char *base,
+			     const file_change_list *changes, strv *built, struct err *e)
 {
 	struct arena *a = c->repo->arena;
 	struct map seen = {a};
@@ -54,22 +97,19 @@ static bool find_new_build_folders(const struct checkout *c, const char *base,
 		for (const char *slash = change->path; (slash = strchr(slash + 1, '/'));) {
 			const char *dir = str_dup(
 				a, (struct str){change->path, (size_t)(slash - change->path)});
-			bool is_old;
 
-			if ((*map_counter(&seen, dir))++ ||
-			    !is_marked_as_built(a, path_join(a, c->tree, dir)))
-				continue;
-			if (!git_has_path(c->repo, base, dir, &is_old, e))
+			if (!(*map_counter(&seen, dir))++ &&
+			    !note_if_built(c, base, dir, true, built, e))
 				return false;
-			if (!is_old)
-				strv_push(a, folders, dir);
 		}
+		if (!note_if_built(c, base, change->path, false, built, e))
+			return false;
 	}
-	strv_sort(folders);
+	strv_sort(built);
 	return true;
 }
 
-static bool is_new_product(const struct checkout *c, const strv *build_folders,
+static bool is_new_product(const struct checkout *c, const strv *built,
 			   const struct file_change *change)
 {
 	const char *path = change->path;
@@ -80,7 +120,7 @@ static bool is_new_product(const struct checkout *c, const strv *build_folders,
 		return true;
 	if (path_matches_any(SAMPLES, path))
 		return false;
-	return roots_cover(build_folders, path) || path_matches_any(CMAKE_STATE, path) ||
+	return roots_cover(built, path) || path_matches_any(CMAKE_STATE, path) ||
 	       (S_ISREG(change->new_mode) &&
 		starts_as_compiled(path_join(c->repo->arena, c->tree, path)));
 }
@@ -91,17 +131,17 @@ bool products_withhold(const struct checkout *c, const char *base, const strv *c
 	struct arena *a = c->repo->arena;
 	file_change_list products = {0};
 	file_change_list kept = {0};
-	strv build_folders = {0};
+	strv built = {0};
 	strv moved = {0};
 
-	if (!find_new_build_folders(c, base, &snapshot->changes, &build_folders, e))
+	if (!find_newly_built(c, base, &snapshot->changes, &built, e))
 		return false;
 	vec_each (change, &snapshot->changes)
 		if (change->old_mode)
 			strv_push(a, &moved, change->old_oid);
 	strv_sort(&moved);
 	vec_each (change, &snapshot->changes)
-		if (is_new_product(c, &build_folders, change) && !strv_has(claims, change->path) &&
+		if (is_new_product(c, &built, change) && !strv_has(claims, change->path) &&
 		    !strv_has_sorted(&moved, change->new_oid))
 			vec_push(a, &products, *change);
 		else

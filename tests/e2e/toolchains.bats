@@ -94,30 +94,33 @@ follow_advice() {
 	assert_equal "$output" 'ok \x1b[2J [redacted] \x1b[3'
 }
 
-@test "a Python environment that git does not ignore is left out, links and all" {
+@test "a Python environment that git does not ignore is left out, links and all, but not the sources beside it" {
 	script_agent builder <<-'END'
 		echo 42 >answer.txt
-		mkdir -p .venv/bin
-		echo 'home = /usr/bin' >.venv/pyvenv.cfg
-		ln -s /usr/bin/python3 .venv/bin/python
+		for dir in .venv tool .; do
+			python3 -m venv --without-pip $dir
+			(cd $dir/lib/python*/site-packages && touch package.py)
+		done
+		touch .venv/LICENSE tool/main.py tool/lib/helper.py
 	END
 
 	run -0 dacli work "Fix the answer" --verify 'grep -q 42 answer.txt'
 
-	assert_equal "$(git show --name-only --format= main)" answer.txt
+	assert_equal "$(git show --name-only --format= main | xargs)" "answer.txt tool/lib/helper.py tool/main.py"
 }
 
 @test "a folder that configure built in is left out, unless it holds the sources too" {
 	script_agent builder <<-'END'
 		echo 42 >answer.txt
-		mkdir _build vendored
+		mkdir _build vendored own
 		touch _build/config.status _build/config.h vendored/config.status vendored/configure
+		touch own/config.status own/configure.ac
 	END
 
 	run -0 dacli work "Fix the answer" --verify 'grep -q 42 answer.txt'
 
 	assert_equal "$(git show --name-only --format= main | xargs)" \
-		"answer.txt vendored/config.status vendored/configure"
+		"answer.txt own/config.status own/configure.ac vendored/config.status vendored/configure"
 }
 
 @test "a failed agent names the program that it could not see" {
