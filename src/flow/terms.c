@@ -15,6 +15,7 @@
 #include "run/launchers.h"
 #include "store/clearance.h"
 #include "store/config.h"
+#include "store/value.h"
 
 strv stored_checks(const struct task *t, const struct project *project)
 {
@@ -42,10 +43,14 @@ static bool refuse_flag_as_key(const struct doc *d, const char *path, const char
 /* A task's number may be typed as #1 elsewhere, but here that starts a comment. */
 static bool hides_a_number(struct str text)
 {
-	for (size_t i = 1; i + 1 < text.len; i++)
-		if (isblank((unsigned char)text.ptr[i - 1]) && text.ptr[i] == '#' &&
-		    isdigit((unsigned char)text.ptr[i + 1]))
+	for (struct str line; str_next(&text, '\n', &line);) {
+		struct str whole = str_trim(line);
+		struct str comment =
+			str_trim(str_slice(whole, value_without_comment(line).len, whole.len));
+
+		if (comment.len > 1 && isdigit((unsigned char)comment.ptr[1]))
 			return true;
+	}
 	return false;
 }
 

@@ -91,7 +91,7 @@ setup() {
 	put_task 001-quoted "verify: $quoted" <<<"# Quoted"
 	put_task 002-claim "verify: true" "claim: src" <<<"# Claim"
 	put_task 003-after "verify: true" "depends-on: 1" <<<"# After"
-	put_task 004-plain "verify: true" <<<"# Plain"
+	put_task 004-plain "verify: true" "depends_on: [] # was blocked by #1" <<<"# Plain"
 
 	exits 3 "the check $quoted is in backticks" dacli work --task 1
 	exits 3 "002-claim.md has \`claim:\`, which is not read; write \`claims:\`" dacli work --task 2
