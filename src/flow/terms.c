@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 
+#include "base/path.h"
 #include "flow/reviewer.h"
 #include "flow/stage.h"
 #include "land/check.h"
@@ -30,16 +31,6 @@ strv stored_checks(const struct task *t, const struct project *project)
 	return checks;
 }
 
-/* A flag's spelling of a key. As an unknown key it would lift a limit without a word. */
-static bool refuse_flag_as_key(const struct doc *d, const char *path, const char *flag,
-			       const char *key, struct err *e)
-{
-	return !doc_get(d, flag) ||
-	       err_set(e, ERR_REFUSED,
-		       WORKSPACE_DIR "/%s has `%s:`, which is not read; write `%s:`", path, flag,
-		       key);
-}
-
 /* A task's number may be typed as #1 elsewhere, but here that starts a comment. */
 static bool hides_a_number(struct str text)
 {
@@ -60,25 +51,27 @@ static bool refuse_hidden_dependency(const struct doc *d, const char *path, stru
 		if (str_is(field->key, "depends_on") &&
 		    (hides_a_number(field->raw) || hides_a_number(field->block)))
 			return err_set(e, ERR_REFUSED,
-				       WORKSPACE_DIR "/%s has a # in `depends_on:`, which starts a "
-						     "comment; write the number alone",
+				       "%s has a # in `depends_on:`, which starts a comment; write "
+				       "the number alone",
 				       path);
 	return true;
 }
 
 bool terms_are_well_spelt(const struct task *t, const struct project *project, struct err *e)
 {
-	const char *path = task_file_path(t->doc.arena, &t->file);
+	struct arena *a = t->doc.arena;
+	const char *path = path_join(a, WORKSPACE_DIR, task_file_path(a, &t->file));
 	strv checks = stored_checks(t, project);
 
 	vec_each (check, &checks)
 		if (!check_is_plain(*check, e))
 			return false;
-	return refuse_flag_as_key(&t->doc, path, "claim", "claims", e) &&
-	       refuse_flag_as_key(&t->doc, path, "depends-on", "depends_on", e) &&
+	return doc_refuse_key(&t->doc, path, "claim", "claims", e) &&
+	       doc_refuse_key(&t->doc, path, "depends-on", "depends_on", e) &&
 	       refuse_hidden_dependency(&t->doc, path, e) &&
-	       refuse_flag_as_key(&project->doc, project_path(t->doc.arena, project->slug),
-				  "protect", "protected", e);
+	       doc_refuse_key(&project->doc,
+			      path_join(a, WORKSPACE_DIR, project_path(a, project->slug)),
+			      "protect", "protected", e);
 }
 
 static bool settle_checks(struct job *job, const char *trunk_commit, struct err *e)

@@ -11,6 +11,27 @@ static bool is_one_of(struct arena *a, const char *what, const char *value,
 		       str_join(a, choices, ", "), value);
 }
 
+static bool check_spelling(const struct adapter *adapter, struct err *e)
+{
+	static const struct {
+		const char *typed, *key;
+	} SLIPS[] = {
+		{"arg", "invoke_args"},
+		{"args", "invoke_args"},
+		{"mode", "invoke_mode"},
+		{"flag", "invoke_flag"},
+		{"model-flag", "model_flag"},
+		{"usage-format", "usage_format"},
+		{"token-limit-flag", "token_limit_flag"},
+		{"max-grant", "max_grant"},
+	};
+
+	for (size_t i = 0; i < COUNT_OF(SLIPS); i++)
+		if (!doc_refuse_key(&adapter->doc, "its file", SLIPS[i].typed, SLIPS[i].key, e))
+			return false;
+	return true;
+}
+
 static bool check_choices(const struct adapter *adapter, struct err *e)
 {
 	const struct {
@@ -69,6 +90,6 @@ static bool check_variables(const struct adapter *adapter, struct err *e)
 
 bool adapter_check(const struct adapter *adapter, struct err *e)
 {
-	return check_choices(adapter, e) && check_exit_codes(adapter, e) &&
-	       check_variables(adapter, e);
+	return check_spelling(adapter, e) && check_choices(adapter, e) &&
+	       check_exit_codes(adapter, e) && check_variables(adapter, e);
 }

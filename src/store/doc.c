@@ -140,6 +140,14 @@ const char *doc_link(const struct doc *d, const char *key)
 	return value_link(d->arena, doc_get(d, key));
 }
 
+bool doc_refuse_key(const struct doc *d, const char *subject, const char *typed, const char *key,
+		    struct err *e)
+{
+	return !doc_get(d, typed) ||
+	       err_set(e, ERR_REFUSED, "%s has `%s:`, which is not read; write `%s:`", subject,
+		       typed, key);
+}
+
 const struct heading *title_heading(const struct doc *d)
 {
 	vec_each (heading, &d->headings)

@@ -61,6 +61,9 @@ strv doc_list(const struct doc *d, const char *key);
 /* Keys and values in turn; see value_map_get. */
 strv doc_map(const struct doc *d, const char *key);
 const char *doc_link(const struct doc *d, const char *key);
+/* Refuses `typed`, a likely slip for `key` that would be passed over as unknown. */
+bool doc_refuse_key(const struct doc *d, const char *subject, const char *typed, const char *key,
+		    struct err *e);
 
 /* The first H1, or NULL. */
 const char *doc_title(const struct doc *d);

@@ -100,6 +100,12 @@ setup() {
 	exits 3 "starts a comment; write the number alone" dacli work --task 5
 	put_task 006-listed "verify: true" "depends_on:" "  - #1" <<<"# Listed"
 	exits 3 "starts a comment; write the number alone" dacli work --task 6
+	cp .dacli/runtimes/writer.md ../writer.md
+	for keys in args/invoke_args mode/invoke_mode max-grant/max_grant; do
+		sed "1a ${keys%/*}: arg" ../writer.md >.dacli/runtimes/writer.md
+		exits 3 "writer: its file has \`${keys%/*}:\`, which is not read; write \`${keys#*/}:\`" dacli work --task 4
+	done
+	cp ../writer.md .dacli/runtimes
 	echo "max-turns: 1" >>.dacli/config.yml
 	exits 1 "has \`max-turns:\`, which is not read; write \`max_turns:\`" dacli work --task 4
 	sed -i /^max-turns:/d .dacli/config.yml
