@@ -255,6 +255,17 @@ static bool trace_interpreter(struct tracer *t, const struct simple_command *com
 	return true;
 }
 
+static void trace_text_tool(struct tracer *t, const char **args, const char *dir)
+{
+	for (; *args; args++) {
+		/* As in `sed -nf`. */
+		const char *letters = str_after(*args, "-");
+		bool ends_in_f = letters && str_equal(letters + strspn(letters, "nErsuz"), "f");
+
+		add_script(t, dir, ends_in_f ? args[1] : take_option(&args, "-f", "--file"));
+	}
+}
+
 static bool precedes_program(const char *word)
 {
 	size_t name_len = strcspn(word, "=/");
@@ -298,8 +309,7 @@ static bool trace_command(struct tracer *t, const struct simple_command *command
 	if (is_shell || str_index(INTERPRETERS, name) >= 0)
 		return trace_interpreter(t, command, word + 1, is_shell, *dir, depth);
 	if (str_index(TEXT_TOOLS, name) >= 0)
-		while (*++word)
-			add_script(t, *dir, take_option(&word, "-f", "--file"));
+		trace_text_tool(t, word + 1, *dir);
 	return true;
 }
 

@@ -323,19 +323,19 @@ new_suite() {
 
 @test "a script of a hook or a filter waits for approval, however it is reached" {
 	new_workspace home/repo
-	for name in {a..f}; do
+	for name in {a..g}; do
 		commit_file "tools/$name" '#!/bin/sh'
 	done
 	ln -s repo ~/link
 	commit_file githooks/pre-push '"$(dirname "$0")/../tools/a"' 'sh "${0%/*}/../tools/b" answer.txt' \
-		'awk -v n=1 -f tools/f answer.txt'
+		'awk -v n=1 -f tools/f answer.txt' 'sed -nEf tools/g answer.txt'
 	git config core.hooksPath githooks
 	git config filter.c.clean '"${HOME}"/repo/tools/c'
 	git config filter.d.clean 'sed -f tools/d'
 	git config filter.e.clean 'sh ~/link/tools/e'
 	script_agent planter <<<'echo 42 >answer.txt; echo "#" >>"$(dacli task show --json | jq -r .title)"'
 
-	for path in tools/{a..f}; do
+	for path in tools/{a..g}; do
 		run -3 dacli work "$path" --verify ./check.sh
 		assert_contains "$output" "it changes the protected $path"
 	done
