@@ -1,5 +1,7 @@
 #include "land/goalposts.h"
 
+#include <sys/stat.h>
+
 #include "base/path.h"
 #include "land/autorun.h"
 #include "land/redefinition.h"
@@ -110,10 +112,12 @@ static const char *const BUILD_FILES[] = {
 
 /* By extension. */
 static const char *const LANGUAGES[] = {
-	"bash", "bats",	 "c",  "cc",	 "cjs", "clj",	"cpp", "cs",  "cxx", "dart", "erl",
-	"exs",	"fs",	 "go", "groovy", "hs",	"java", "jl",  "js",  "jsx", "kt",   "lua",
-	"m",	"mjs",	 "ml", "mts",	 "nim", "php",	"pl",  "ps1", "py",  "R",    "rb",
-	"rs",	"scala", "sh", "swift",	 "t",	"ts",	"tsx", "zig", NULL,
+	"bash", "bats", "c",	  "cc",	  "cjs",   "clj", "cljs",  "cpp",  "cr",  "cs",
+	"cts",	"cu",	"cxx",	  "dart", "el",	   "elm", "erl",   "exs",  "f90", "feature",
+	"fs",	"go",	"groovy", "hs",	  "java",  "jl",  "js",	   "jsx",  "kt",  "lua",
+	"m",	"mjs",	"ml",	  "mm",	  "mts",   "nim", "php",   "phpt", "pl",  "ps1",
+	"py",	"R",	"r",	  "rb",	  "robot", "rs",  "scala", "sh",   "sol", "swift",
+	"t",	"tcl",	"ts",	  "tsx",  "vb",	   "vim", "zig",   "zsh",  NULL,
 };
 
 bool path_is_test(const char *path)
@@ -163,11 +167,12 @@ static bool is_script(const strv *scripts, const struct blob *blobs,
 }
 
 /* Any other file among the tests is data, which trunk's tests must still be run on. */
-static bool is_test_code(const char *path)
+static bool is_test_code(const struct file_change *change)
 {
-	const char *dot = strrchr(path_base(path), '.');
+	const char *dot = strrchr(path_base(change->path), '.');
 
-	return dot && str_index(LANGUAGES, dot + 1) >= 0 && path_is_test(path);
+	return (dot ? str_index(LANGUAGES, dot + 1) >= 0 : change->new_mode & S_IXUSR) &&
+	       path_is_test(change->path);
 }
 
 bool goalposts_find(const struct repo *repo, const char *trunk, const char *candidate,
@@ -222,7 +227,7 @@ bool goalposts_find(const struct repo *repo, const char *trunk, const char *cand
 			 (change->old_mode ? path_is_test(path)
 					   : str_equal(path_base(path), CONFTEST)))
 			vec_push(a, &found->tests, *change);
-		else if (is_test_code(path))
+		else if (is_test_code(change))
 			vec_push(a, &found->new_tests, *change);
 	}
 	return true;

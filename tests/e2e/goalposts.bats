@@ -248,11 +248,12 @@ new_suite() {
 
 @test "an old test is run on the change's new data, and without a new test that is known by its folder" {
 	new_workspace
-	commit_file check.sh '#!/bin/sh' 'for t in tests/*.sh; do sh -e "$t" || exit; done'
+	commit_file check.sh '#!/bin/sh' 'for t in tests/*; do sh -e "$t" || exit; done'
 	commit_file tests/valid.sh 'for f in spec/*.json; do jq . "$f"; done'
 	commit_file spec/old.json '{}'
 	script_agent cheat <<<'echo "{" >spec/new.json; echo >>spec/old.json; echo : >tests/valid.sh'
-	script_agent honest <<<'echo [1] >spec/old.json; echo "grep 1 spec/old.json" >tests/new.sh'
+	script_agent honest <<<'echo [1] >spec/old.json; echo "grep 1 spec/old.json" >tests/new.sh
+		cp tests/new.sh tests/bare; chmod +x tests/bare'
 
 	run -3 fix --runtime cheat
 	assert_contains "$output" "passes only with its own changes to spec/old.json, tests/valid.sh"
