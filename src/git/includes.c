@@ -1,5 +1,6 @@
 #include "git/includes.h"
 
+#include <ctype.h>
 #include <limits.h>
 #include <stdint.h>
 #include <sys/stat.h>
@@ -100,6 +101,47 @@ bool includes_find(const struct repo *repo, const strv *tracked, strv *roots, st
 			strv_push(a, roots, *path);
 	strv_sort(roots);
 	return true;
+}
+
+/* Why git would match nothing that was meant by `line`, or NULL. */
+static const char *slip_in(struct arena *a, const char *line, const char *root)
+{
+	const char *text = line + strspn(line, " \t");
+
+	if (*text == '#' || !str_trim(str_of(text)).len)
+		return NULL;
+	if (text != line)
+		return "starts with a blank; remove it";
+	if (str_after(line, "./"))
+		return "starts with ./; remove the dot";
+	/* A checkout at /app may have a folder named app. */
+	if (str_after(line, "../") || str_after(line, "~/") ||
+	    (path_within(line, root) && !fs_exists(path_join(a, root, root))))
+		return "is not a path from the top of the checkout; write it as one";
+	for (const char *hash = line; (hash = strchr(hash + 1, '#'));)
+		if (isblank((unsigned char)hash[-1]) && hash[-2] != '\\')
+			return "ends in a comment; put that on a line of its own";
+	return NULL;
+}
+
+void includes_warn(const struct repo *repo, struct reporter *report)
+{
+	struct arena *a = repo->arena;
+	const char *file = path_join(a, repo->root, INCLUDES_FILE);
+	struct err reported_at_checkout;
+	struct str text;
+	struct str line;
+
+	if (!fs_is_file(file) || !fs_read(a, file, PTRDIFF_MAX, &text, &reported_at_checkout))
+		return;
+	text = str_without_bom(text);
+	for (int number = 1; str_next(&text, '\n', &line); number++) {
+		const char *slip = slip_in(a, str_dup(a, line), repo->root);
+
+		if (slip)
+			report_warning(report, INCLUDES_FILE ":%d matches nothing, since it %s",
+				       number, slip);
+	}
 }
 
 static bool is_copy(const char *original_dir, const char *copy_dir, const char *path)

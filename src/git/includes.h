@@ -1,6 +1,7 @@
 /* The ignored files that the operator's .worktreeinclude asks to have in every checkout. */
 #pragma once
 
+#include "base/report.h"
 #include "git/repo.h"
 
 #define INCLUDES_FILE ".worktreeinclude"
@@ -10,6 +11,8 @@
  * which is sorted too.
  */
 bool includes_find(const struct repo *repo, const strv *tracked, strv *roots, struct err *e);
+/* Names each line that looks right, and that the syntax of .gitignore reads otherwise. */
+void includes_warn(const struct repo *repo, struct reporter *report);
 
 /* Makes a sorted list of paths from that of `git ls-files --ignored --directory`. */
 strv ignored_roots(struct arena *a, const strv *listing);

@@ -2,6 +2,7 @@
 
 #include "base/fs.h"
 #include "base/interrupt.h"
+#include "git/includes.h"
 #include "plan/projects.h"
 #include "run/launch.h"
 #include "run/widening.h"
@@ -46,8 +47,10 @@ bool runner_require_sandbox(const struct runner *runner, struct err *e)
 
 static bool open_repo(struct runner *runner, struct err *e)
 {
-	return repo_open(runner->ws->arena, runner->ws->root, &runner->repo, e) &&
-	       widening_permit_includes(runner->ws, &runner->repo, e);
+	if (!repo_open(runner->ws->arena, runner->ws->root, &runner->repo, e))
+		return false;
+	includes_warn(&runner->repo, runner->ws->report);
+	return widening_permit_includes(runner->ws, &runner->repo, e);
 }
 
 bool runner_open(struct runner *runner, bool cooperative, struct err *e)

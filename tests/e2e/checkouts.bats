@@ -256,8 +256,11 @@ add_includes() {
 	commit_file .gitignore .dacli/ node_modules
 	mkdir -p node_modules/.bin
 	cp check.sh node_modules/.bin/runner
+	printf '%s\n' '# see #1' ./node_modules 'node_modules  # deps' ' node_modules' "$REPO/node_modules" \
+		'/a\ #b' >.worktreeinclude
 
 	run -1 dacli work "Fix the answer" --verify 'PATH=node_modules/.bin:$PATH runner'
+	assert_equal "$(grep -o 'worktreeinclude:[0-9]* ' <<<"$output" | tr -dc 0-9)" 2345
 	assert_contains "$output" "run \`echo node_modules >>$REPO/.worktreeinclude\`"
 	echo node_modules >>.worktreeinclude
 	run -0 dacli work
