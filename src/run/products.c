@@ -125,6 +125,20 @@ static bool is_new_product(const struct checkout *c, const strv *built,
 		starts_as_compiled(path_join(c->repo->arena, c->tree, path)));
 }
 
+static bool is_new_link_to(const struct checkout *c, const strv *files,
+			   const struct file_change *change)
+{
+	struct arena *a = c->repo->arena;
+
+	if (change->old_mode || !S_ISLNK(change->new_mode))
+		return false;
+
+	const char *top = fs_realpath(a, c->tree);
+	const char *end = fs_realpath(a, path_join(a, c->tree, change->path));
+	const char *file = top && end ? str_after(end, str_format(a, "%s/", top)) : NULL;
+	return file && strv_has_sorted(files, file);
+}
+
 bool products_withhold(const struct checkout *c, const char *base, const strv *claims,
 		       struct snapshot *snapshot, struct err *e)
 {
@@ -133,6 +147,7 @@ bool products_withhold(const struct checkout *c, const char *base, const strv *c
 	file_change_list kept = {0};
 	strv built = {0};
 	strv moved = {0};
+	strv files = {0};
 
 	if (!find_newly_built(c, base, &snapshot->changes, &built, e))
 		return false;
@@ -143,6 +158,12 @@ bool products_withhold(const struct checkout *c, const char *base, const strv *c
 	vec_each (change, &snapshot->changes)
 		if (is_new_product(c, &built, change) && !strv_has(claims, change->path) &&
 		    !strv_has_sorted(&moved, change->new_oid))
+			strv_push(a, &files, change->path);
+	strv_sort(&files);
+	/* A link such as libz.so.1 would dangle on trunk, and fail the build's own `ln -s`. */
+	vec_each (change, &snapshot->changes)
+		if (strv_has_sorted(&files, change->path) ||
+		    (is_new_link_to(c, &files, change) && !strv_has(claims, change->path)))
 			vec_push(a, &products, *change);
 		else
 			vec_push(a, &kept, *change);

@@ -44,13 +44,14 @@ change() {
 		echo 42 | tee answer.txt >__pycache__/a.pyc
 		printf '\177ELF' | tee program src/a.o src/testdata/sample >wanted
 		mv src/old.bin src/moved.bin
+		ln -s a.o src/b.so.1; ln -s b.so.1 src/b.so; ln -s ../wanted src/link
 	END
 
 	run -0 dacli work "Build it" --verify true --claim answer.txt,src,wanted
 
-	assert_contains "$output" "left out the compiled __pycache__/a.pyc, program, src/a.o;"
+	assert_contains "$output" "left out the compiled __pycache__/a.pyc, program, src/a.o, src/b.so, src/b.so.1;"
 	assert_equal "$(git show --name-only --no-renames --format= main | xargs)" \
-		"answer.txt src/moved.bin src/old.bin src/testdata/sample wanted"
+		"answer.txt src/link src/moved.bin src/old.bin src/testdata/sample wanted"
 }
 
 @test "a build folder that git does not ignore is left out, so trunk still builds elsewhere" {
