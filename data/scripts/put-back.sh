@@ -5,9 +5,15 @@
 stranded=$1
 start=$2
 
-# Has git look only at the commits that no ref reached when the agent started.
+# Has git look only at the commits that the agent made. The repository had any that a ref reached at
+# the start, and may have one that the agent checked out by its id.
 own() {
-	sed -n 's/^\([0-9a-f][0-9a-f]*\) .*/^\1/p' .git/given-refs | git "$@" --stdin
+	{
+		cut -d ' ' -f 1 .git/given-refs
+		grep -ahr '' .git/logs | cut -d ' ' -f 2 |
+			GIT_OBJECT_DIRECTORY=$(cat .git/objects/info/alternates) \
+				git cat-file --batch-check='%(objectname)'
+	} | sed -n 's/^[0-9a-f][0-9a-f]*$/^&/p' | git "$@" --stdin
 }
 
 latest() {

@@ -200,6 +200,22 @@ aside_patch() {
 	assert_lacks "$(git show main:answer.txt)" 42
 }
 
+@test "a commit of yours that the agent only looked at is not its change" {
+	new_workspace
+	git switch -qc draft
+	commit_file draft.txt unfinished
+	git switch -q main
+	script_agent looker <<-EOF
+		git checkout -q $(git rev-parse draft)
+		git branch look
+		git checkout -q -
+	EOF
+
+	run -1 change
+	assert_lacks "$output" "switched away"
+	assert_equal "$(git ls-files draft.txt)" ""
+}
+
 @test "a failed run keeps the commits that git gc has packed" {
 	new_workspace
 	script_agent packer <<<'echo 42 >answer.txt; git commit -qam Answer; git gc -q; exit 1'
