@@ -50,7 +50,8 @@ set -- --branches $(sed -n 's/.*checkout: moving from \([0-9a-f]\{40,\}\) to .*/
 pop || { switch_back "$@" && pop; }
 if [ -n "$(latest "$@" ^HEAD)" ]; then
 	: >"$stranded"
-	own log --format=email --patch --binary --reverse --topo-order "$@" ^HEAD
+	# `git apply` cannot rename a file that it has yet to write, and parses an unindented message.
+	own log --format=medium --patch --binary --no-renames --reverse --topo-order "$@" ^HEAD
 fi
 [ ! -e .git/logs/refs/stash ] ||
 	git stash list --format=%H | xargs -r -n 1 git stash show --patch --binary --include-untracked

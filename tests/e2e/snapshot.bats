@@ -193,11 +193,20 @@ aside_patch() {
 
 @test "the backup of commits that the agent reset is not its change" {
 	new_workspace
-	script_agent doubter <<<'echo 42 >answer.txt; git commit -qam Answer; git branch backup; git reset -q --hard HEAD~'
+	script_agent doubter <<-'EOF'
+		echo 42 >guess.txt
+		git add guess.txt
+		git commit -qm Guess -m '@@ -1 +1 @@ is no hunk'
+		git mv guess.txt final.txt
+		git commit -qm Rename
+		git branch backup
+		git reset -q --hard HEAD~2
+	EOF
 
 	run -1 dacli work Doubt --verify true --max-turns 1
-	assert_contains "$(<"$(aside_patch)")" +42
-	assert_lacks "$(git show main:answer.txt)" 42
+	assert_equal "$(git ls-files final.txt)" ""
+	git apply "$(aside_patch)"
+	assert_equal "$(<final.txt)" 42
 }
 
 @test "a commit of yours that the agent only looked at is not its change" {
