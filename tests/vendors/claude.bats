@@ -24,3 +24,13 @@ teardown() {
 	assert_equal "$(request 1 | jq -c '.tools[] | select(.name == "Bash").input_schema.properties |
 		[has("timeout"), has("run_in_background")]')" "[true,false]"
 }
+
+@test "Claude Code keeps the user's name for a model, and the effort that /effort saved" {
+	edit_json ~/.claude/settings.json '.model = "claude-opus-4-8" |
+		.modelOverrides[.model] = "my-deployment" | .modelSettings[.model].effortLevel = "low"'
+	init_with_task
+
+	run -0 dacli spawn --task 1
+
+	assert_equal "$(request 1 | jq -r '"\(.model) \(.output_config.effort)"')" "my-deployment low"
+}

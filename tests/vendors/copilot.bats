@@ -24,3 +24,14 @@ teardown() {
 	run -1 grep -E 'connectors|memory' "$MODEL/log"
 	run -1 grep -E '"name": "(semantic_code_search|session_store_sql|create)"' "$MODEL/requests.jsonl"
 }
+
+@test "Copilot CLI goes through the proxy in its settings" {
+	use_vendor copilot
+	edit_json ~/.copilot/settings.json ".proxyUrl = \"$MODEL_URL\""
+	init_with_task
+
+	run dacli spawn --task 1
+
+	# Only a proxy is asked for a whole URL.
+	assert_contains "$(<"$MODEL/log")" "POST $MODEL_URL/"
+}
