@@ -288,10 +288,10 @@ bool dispatch(struct ctx *c, const struct call *call, struct err *e)
 	bool ok = run_call(c, call, e);
 
 	indexes_close(c->ws);
-	if (ok && call->dry_run) {
-		if (c->result && c->result->kind == DATUM_OBJECT)
-			put_bool(c->result, "dry_run", true);
+	/* A command that fails part-way still has its result shown. */
+	if (call->dry_run && c->result && c->result->kind == DATUM_OBJECT)
+		put_bool(c->result, "dry_run", true);
+	if (ok && call->dry_run)
 		report_step(c->report, "dry run: nothing was changed");
-	}
 	return ok;
 }

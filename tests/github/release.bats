@@ -57,6 +57,8 @@ released() {
 }
 
 @test "the roster goes to the wiki once, with consent, and replaces nobody's page" {
+	run -1 dacli catalog --publish-wiki --dry-run
+	assert_lacks "$output" written
 	exits 1 "exists only once it has a page" dacli catalog --publish-wiki
 	wiki=${ORIGIN%.git}.wiki.git
 	git init -q -b master ../pages
