@@ -190,7 +190,7 @@ static struct verdict verdict_of(const struct hearing *h)
 			VERDICT_REJECTED,
 			str_format(a, "%s requests changes, in run %s", who, run->id),
 			"Address each finding.", run->review_text};
-	return unreviewed(a, str_format(a, "%s %s, in run %s", who,
+	return unreviewed(a, str_format(a, "%s %s, in run %s; try again", who,
 					str_or(run->reason, "was inconclusive"), run->id));
 }
 

@@ -79,7 +79,9 @@ critic() {
 	follow_next 3
 	run -3 dacli work --review none
 	prints '["crashing","crashing","vague","obedient"]' json 'map(.runtime)' runs list
-	exits 3 "no review" dacli merge --task 1 --allow-unverified
+	run -3 dacli merge --task 1 --allow-unverified
+	assert_contains "$output" "no review"
+	assert_lacks "$output" "will not help"
 	exits 3 "no review" dacli ship --tasks 1
 	[ ! -e code ]
 
