@@ -19,7 +19,9 @@ static bool is_included(const struct backlog *backlog, const struct project *pro
 	if (!backlog->lands || !project_lands_by_pr(project) || project_is_linked(project))
 		return true;
 	report_step(backlog->runner->ws->report,
-		    "project %s lands by pull request, so it is left out", project->slug);
+		    "project %s lands by pull request but is not linked, so it is left out; run "
+		    "`dacli github link %s`, or add --no-land",
+		    project->slug, project->slug);
 	return false;
 }
 

@@ -134,7 +134,7 @@ new_backlog() {
 	dacli task add Apples --verify true
 
 	run -0 dacli work
-	assert_contains "$output" "lands by pull request, so it is left out"
+	assert_contains "$output" 'is not linked, so it is left out; run `dacli github link core`'
 	run -3 dacli work --task 1
 	run -0 dacli work --no-land
 
