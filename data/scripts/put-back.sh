@@ -1,19 +1,23 @@
 #!/bin/sh
 # Runs confined in an agent's checkout, once the agent has ended, and brings work that it set aside
 # back into the files. What stays behind is printed as patches, and $1 is a file to make if that has
-# commits. $2, only for a run that was cut short, is the commit that it started on.
+# commits. $2 is the commit that the run started on, and $3 is given if it was cut short.
 stranded=$1
 start=$2
+cut_short=$3
 
-# Has git look only at the commits that the agent made. The repository had any that a ref reached at
-# the start, and may have one that the agent checked out by its id.
-own() {
+# Each branch, and each detached HEAD that was left, if the agent made its commit: it may only have
+# looked at one of the operator's, or fetched one.
+own_tips() {
 	{
-		cut -d ' ' -f 1 .git/given-refs
-		grep -ahr '' .git/logs | cut -d ' ' -f 2 |
-			GIT_OBJECT_DIRECTORY=$(cat .git/objects/info/alternates) \
-				git cat-file --batch-check='%(objectname)'
-	} | sed -n 's/^[0-9a-f][0-9a-f]*$/^&/p' | git "$@" --stdin
+		git rev-parse --branches
+		sed -n 's/.*checkout: moving from \([0-9a-f]\{40,\}\) to .*/\1/p' .git/logs/HEAD
+	} | grep -Fx "$(grep -Eahr '	(commit|cherry-pick|revert|rebase|am)|: Merge made' .git/logs | cut -d ' ' -f 2)"
+}
+
+# Has git look only at the commits that no ref reached when the agent started.
+own() {
+	sed -n 's/^\([0-9a-f][0-9a-f]*\) .*/^\1/p' .git/given-refs | git "$@" --stdin
 }
 
 latest() {
@@ -29,7 +33,7 @@ stashed_last() {
 }
 
 pop() {
-	[ -n "$start" ] && stashed_last && git stash pop -q
+	[ -n "$cut_short" ] && stashed_last && git stash pop -q
 }
 
 # A branch that such an agent left is a backup of what it gave up.
@@ -39,14 +43,15 @@ reset_last() {
 
 switch_back() {
 	work=$(reset_last || latest "$@")
-	[ -n "${work:-$start}" ] && [ -z "$(latest HEAD)$(git status --porcelain)" ] &&
+	# The files of a trial on an older commit would undo all since.
+	git merge-base --is-ancestor "$start" "$work" || work=
+	[ -n "$work$cut_short" ] && [ -z "$(latest HEAD)$(git status --porcelain)" ] &&
 		git checkout -q --detach "${work:-$start}"
 }
 
 rm -f .git/index.lock
-# The tips: each branch, and each detached HEAD that the agent left.
 # shellcheck disable=SC2046
-set -- --branches $(sed -n 's/.*checkout: moving from \([0-9a-f]\{40,\}\) to .*/\1/p' .git/logs/HEAD)
+set -- $(own_tips)
 pop || { switch_back "$@" && pop; }
 if [ -n "$(latest "$@" ^HEAD)" ]; then
 	: >"$stranded"

@@ -58,7 +58,7 @@ bool aside_put_back(const struct slot *slot, const struct lease *lease, struct a
 					.context = &patch, .sink = collect};
 	strv_extend(plan.arena, &plan.argv,
 		    ARGV("/bin/sh", "-c", asset_at("scripts/put-back.sh"), "put-back", STRANDED,
-			 terms.was_cut_short ? lease->base : NULL));
+			 lease->base, terms.was_cut_short ? "cut short" : NULL));
 	if (sandbox_run(&job, &result, &stays_aside) && !sandbox_was_cut_short(&result) &&
 	    !terms.is_on_node)
 		keep_patch(slot, lease->run, &patch, &stays_aside);

@@ -209,7 +209,17 @@ aside_patch() {
 	assert_equal "$(<final.txt)" 42
 }
 
-@test "a commit of yours that the agent only looked at is not its change" {
+@test "a trial that the agent committed on an older commit is not its change" {
+	new_workspace
+	commit_file newer.txt kept
+	script_agent historian <<<'git switch -qc trial HEAD~; echo 42 >answer.txt; git commit -qam Try; git switch -q -'
+
+	run -1 dacli work Try --verify true --max-turns 1
+	assert_equal "$(git show main:answer.txt main:newer.txt | xargs)" "41 kept"
+	assert_contains "$(<"$(aside_patch)")" +42
+}
+
+@test "a commit that the agent only looked at, yours or a fetched one, is not its change" {
 	new_workspace
 	git switch -qc draft
 	commit_file draft.txt unfinished
@@ -218,6 +228,10 @@ aside_patch() {
 		git checkout -q $(git rev-parse draft)
 		git branch look
 		git checkout -q -
+		git clone -q . ~/other
+		echo 42 >~/other/answer.txt
+		git -C ~/other -c user.name=Other -c user.email=other@example.com commit -qam Other
+		git fetch -q ~/other HEAD:fetched
 	EOF
 
 	run -1 change
