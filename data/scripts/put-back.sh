@@ -6,13 +6,26 @@ stranded=$1
 start=$2
 cut_short=$3
 
-# Each branch, and each detached HEAD that was left, if the agent made its commit: it may only have
-# looked at one of the operator's, or fetched one.
-own_tips() {
-	{
-		git rev-parse --branches
-		sed -n 's/.*checkout: moving from \([0-9a-f]\{40,\}\) to .*/\1/p' .git/logs/HEAD
-	} | grep -Fx "$(grep -Eahr '	(commit|cherry-pick|revert|rebase|am)|: Merge made' .git/logs | cut -d ' ' -f 2)"
+# Passes on the commits that the agent made: it may only have looked at one of the operator's, or
+# fetched one.
+only_made() {
+	grep -Fx "$(grep -Eahr '	(commit|cherry-pick|revert|rebase|am)|: Merge made| \(pick\): ' \
+		.git/logs .git/worktrees/*/logs | cut -d ' ' -f 2)"
+}
+
+# Each branch, each worktree's HEAD, and each detached HEAD that was left.
+tips() {
+	git rev-parse --branches
+	git worktree list --porcelain | sed -n 's/^HEAD //p'
+	sed -n 's/.*checkout: moving from \([0-9a-f]\{40,\}\) to .*/\1/p' .git/logs/HEAD
+}
+
+# One inside the checkout would land as a copy of the whole repository.
+remove_worktrees() {
+	git worktree list --porcelain | while IFS= read -r line; do
+		dir=${line#"worktree $(pwd -P)/"}
+		[ "$dir" = "$line" ] || { git -C "$dir" stash -qu && git worktree remove "./$dir"; }
+	done
 }
 
 # Has git look only at the commits that no ref reached when the agent started.
@@ -36,23 +49,53 @@ pop() {
 	[ -n "$cut_short" ] && stashed_last && git stash pop -q
 }
 
+moves() {
+	grep -av '^\([0-9a-f]*\) \1 ' .git/logs/HEAD
+}
+
 # A branch that such an agent left is a backup of what it gave up.
 reset_last() {
-	grep -v '^\([0-9a-f]*\) \1 ' .git/logs/HEAD | tail -n 1 | grep -q '	reset: '
+	moves | tail -n 1 | grep -q '	reset: '
+}
+
+# The files of a trial on an older commit would undo all since.
+latest_on_start() {
+	# shellcheck disable=SC2046
+	latest $(for tip; do git merge-base --is-ancestor "$start" "$tip" && echo "$tip"; done)
+}
+
+# Whether it is still on a visit to a commit that lacks $1, as in a bisection. A reset is meant.
+strayed_from() {
+	visited=$(moves | grep -a '	checkout: ' | tail -n 1 | cut -d ' ' -f 2)
+	[ -n "$visited" ] && [ -z "$(echo "$visited" | only_made)" ] &&
+		! git merge-base --is-ancestor "$1" "$visited" && ! git merge-base --is-ancestor "$1" HEAD
+}
+
+# It may start afresh from trunk, and so drop its earlier turns, but not drop trunk's own commits.
+has_strayed() {
+	# shellcheck disable=SC2046
+	strayed_from "$(git merge-base --octopus "$start" $(sed -n 's| refs/heads/.*||p' .git/given-refs))" ||
+		{ [ -n "$cut_short" ] && [ -z "$(latest HEAD)$(git status --porcelain -uno)" ] &&
+			strayed_from "$start"; }
+}
+
+go_to_work() {
+	git checkout -q --detach "${work:-$start}"
 }
 
 switch_back() {
-	work=$(reset_last || latest "$@")
-	# The files of a trial on an older commit would undo all since.
-	git merge-base --is-ancestor "$start" "$work" || work=
-	[ -n "$work$cut_short" ] && [ -z "$(latest HEAD)$(git status --porcelain)" ] &&
-		git checkout -q --detach "${work:-$start}"
+	[ -n "$work$cut_short" ] && [ -z "$(latest HEAD)$(git status --porcelain)" ] && go_to_work
 }
 
 rm -f .git/index.lock
 # shellcheck disable=SC2046
-set -- $(own_tips)
-pop || { switch_back "$@" && pop; }
+set -- $(tips | only_made)
+work=$(reset_last || latest_on_start "$@")
+[ ! -d .git/worktrees ] || remove_worktrees
+if has_strayed; then
+	go_to_work || { git stash -qu && go_to_work; }
+fi
+pop || { switch_back && pop; }
 if [ -n "$(latest "$@" ^HEAD)" ]; then
 	: >"$stranded"
 	# `git apply` cannot rename a file that it has yet to write, and parses an unindented message.

@@ -19,10 +19,10 @@ static bool has(const struct slot *slot, const char *path)
 	return fs_exists(path_join(slot->ws->arena, slot->checkout.tree, path));
 }
 
-/* Git starts a reflog when a ref first moves. */
+/* Git starts a reflog when a ref first moves, and keeps a worktree's apart. */
 bool aside_is_possible(const struct slot *slot)
 {
-	return has(slot, ".git/logs");
+	return has(slot, ".git/logs") || has(slot, ".git/worktrees");
 }
 
 static void collect(void *patch, enum proc_stream stream, struct str bytes)

@@ -219,6 +219,33 @@ aside_patch() {
 	assert_contains "$(<"$(aside_patch)")" +42
 }
 
+@test "a run that ends on a visit to an older commit undoes nothing, but a reset does" {
+	new_workspace
+	commit_file newer.txt kept
+	script_agent visitor <<<'echo 42 | tee answer.txt >new-test; git stash -q; git checkout -q HEAD~; exit 1'
+	script_agent resetter <<<'git checkout -q HEAD~2; git checkout -q -; git reset -q --hard HEAD~'
+
+	run -0 dacli work Visit --verify true --runtime visitor
+	assert_equal "$(git show --name-only --format= main | xargs)" "answer.txt new-test"
+
+	run -0 dacli work Reset --verify true --runtime resetter
+	assert_equal "$(git show main:answer.txt main:newer.txt | xargs)" "41 kept"
+}
+
+@test "a worktree in the checkout does not land as a copy, and its commits count" {
+	new_workspace
+	script_agent splitter <<-'EOF'
+		git worktree add -q --detach .worktrees/fix
+		cd .worktrees/fix
+		echo 42 | tee answer.txt >notes
+		git commit -qam Answer
+	EOF
+
+	run -0 change
+	assert_equal "$(git show --name-only --format= main)" answer.txt
+	assert_contains "$(<"$(aside_patch)")" b/notes
+}
+
 @test "a commit that the agent only looked at, yours or a fetched one, is not its change" {
 	new_workspace
 	git switch -qc draft
@@ -267,7 +294,7 @@ aside_patch() {
 	new_workspace
 	script_agent comparer <<-'EOF'
 		if [ -e first.txt ]; then
-			echo second >answer.txt
+			echo second | tee answer.txt >new-test
 			git stash -q
 			git switch -q main
 			exit 1
