@@ -27,13 +27,17 @@ static bool post_review(struct forge *forge, const struct pr_request *request,
 					    : "COMMENT",
 		str_format(ws->arena, "Reviewed by %s.", forge->runner->caller->id),
 		request->with_verdicts};
+	bool is_new = false;
 
 	if (request->with_verdicts && !pull_verdicts_text(ws, request->task, &review.body, e))
 		return false;
-	if (!forge_done(forge, pull_review(&forge->outlet, &review, pull, e)))
+	if (!forge_done(forge, pull_review(&forge->outlet, &review, pull, &is_new, e)))
 		return false;
-	report_step(ws->report, "%s the review on %s", ws->dry_run ? "would post" : "posted",
-		    pull->url);
+	if (is_new)
+		report_step(ws->report, "%s the review on %s",
+			    ws->dry_run ? "would post" : "posted", pull->url);
+	else
+		report_step(ws->report, "%s already has this review", pull->url);
 	return true;
 }
 

@@ -135,7 +135,7 @@ bool pull_enable_auto_merge(struct outlet *o, const struct pull_merge *merge,
 }
 
 bool pull_review(struct outlet *o, const struct pull_review *review, const struct pull *pull,
-		 struct err *e)
+		 bool *is_new, struct err *e)
 {
 	struct arena *a = o->gh->ws->arena;
 	struct datum *fields = datum_object(a);
@@ -150,7 +150,9 @@ bool pull_review(struct outlet *o, const struct pull_review *review, const struc
 	put_text(fields, "commit_id", pull->head_commit);
 	put_text(fields, "event", review->event);
 	put_text(fields, "body", review->body);
-	return gh_list(o->gh, request.path, NULL, &reviews, e) &&
-	       marker_find(o->gh, reviews, request.marker, &posted, e) &&
-	       (posted || outlet_send(o, &request, NULL, e));
+	if (!gh_list(o->gh, request.path, NULL, &reviews, e) ||
+	    !marker_find(o->gh, reviews, request.marker, &posted, e))
+		return false;
+	*is_new = !posted;
+	return posted || outlet_send(o, &request, NULL, e);
 }

@@ -104,4 +104,4 @@ struct pull_review {
 
 /* The same words on the same head are posted once. */
 bool pull_review(struct outlet *o, const struct pull_review *review, const struct pull *pull,
-		 struct err *e);
+		 bool *is_new, struct err *e);

@@ -211,8 +211,8 @@ for name in 'docs', 'unit': add_check(repo, 'dacli/002-second', name)"
 	prints '["main","record"]' json .pushed.branches ship --pr --push --record-branch record --include-internal
 
 	exits 3 "your own pull request" dacli pr --task 1 --approve
-	dacli pr --task 1 --with-verdicts --include-internal
-	dacli pr --task 1 --with-verdicts --include-internal
+	exits 0 "posted the review" dacli pr --task 1 --with-verdicts --include-internal
+	exits 0 "already has this review" dacli pr --task 1 --with-verdicts --include-internal
 	assert_equal "$(hub "[('pager' in review['body'], review['state']) for review in pull(repo, 1)['reviews']]")" \
 		'[[true, "COMMENTED"]]'
 }
