@@ -267,8 +267,9 @@ COMMAND(start_command) = {
 		OPT_FLAG(struct start_args, configure, "configure", "Only save the profile"),
 		OPT_FLAG(struct start_args, show, "show", "Only print the profile and its plan")),
 	.run = run_start,
-	.view = "{#policy}{#execution}profile:\t{profile}\ncycles:\t{cycles}, up to {invocations} "
-		"time(s)\n{/}{#scheduling}width:\t{width}\n{/}"
+	.view = "{#policy}{#execution}profile:\t{profile}\ncycles:\t{^_runs}none{/}"
+		"{#_runs}{cycles}, up to {invocations} time(s){/}\n{/}"
+		"{#scheduling}width:\t{width}\n{/}"
 		"{#budgets}output tokens:\t{task_tokens} a task, {window_tokens} in {_window}\n{/}"
 		"{#routing}{#hybrid}hybrid:\tyes\n{/}{#harnesses}harness:\t{.}\n{/}{/}{/}\n"
 		"{#tasks}" CAST_VIEW "{/}{^tasks}nothing is ready\n{/}",

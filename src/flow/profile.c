@@ -138,6 +138,7 @@ void profile_describe(const struct profile *profile, const struct project *proje
 	put_text(section, "profile", profile->name);
 	put_int(section, "cycles", profile->cycles);
 	put_int(section, "invocations", profile->invocations);
+	put_bool(section, TEXT_ONLY "runs", !str_equal(profile->name, PROFILE_INSPECT));
 	section = put_object(policy, "budgets");
 	put_int(section, "task_tokens", profile->task_tokens);
 	put_int(section, "window_tokens", profile->window_tokens);

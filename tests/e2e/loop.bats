@@ -257,8 +257,8 @@ count_tokens() {
 	chore 'touch first'
 	chore 'touch second'
 	exits 2 "give --profile" dacli start </dev/null
-	dacli start --profile inspect
-	dacli start --profile loop --show
+	assert_contains "$(dacli start --profile inspect | tr -s ' ')" "cycles: none"
+	assert_contains "$(dacli start --profile loop --show | tr -s ' ')" "cycles: 3, up to 1 time(s)"
 	[[ ! -e .dacli/profiles ]]
 	assert_equal "$(dacli start --profile wave --json |
 		jq -c '[.policy.scheduling.width, .policy.budgets.window, (.tasks | length)]')" \
