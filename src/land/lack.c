@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 
+#include "base/path.h"
 #include "land/shell.h"
 
 #define NETWORK "network"
@@ -44,13 +45,14 @@ static const char *missing_package(const char *line)
 	return NULL;
 }
 
-/* A name with a slash or a dot is more likely a file or a module of the project's own. */
+/* A name with a slash or a dot is more likely the project's own, unless it is npm's @scope/name. */
 static const char *bare_name(struct arena *a, const char *text)
 {
 	const char *start = text ? text + strspn(text, "'\"‘") : "";
 	const char *name = str_dup(a, (struct str){start, strcspn(start, "'\"’ ")});
+	bool is_scoped = name[0] == '@' && isalpha((unsigned char)name[1]);
 
-	return *name && !strpbrk(name, "/.`") ? name : NULL;
+	return *name && !strpbrk(name, is_scoped ? ".`" : "/.`") ? name : NULL;
 }
 
 static bool lacks_network(const char *output)
@@ -148,14 +150,37 @@ bool fail_alike(struct arena *a, const struct check_result *one, const struct ch
 	return str_equal(ending_of(a, one->excerpt), ending_of(a, other->excerpt));
 }
 
+/* What an agent installs stays in its own checkout, so only a setup command can supply it. */
+static void suggest_setup(const struct entrant *entrant, const char *name, struct verdict *verdict)
+{
+	static const char *const MANIFESTS[] = {"package.json", "pyproject.toml",    "setup.py",
+						"setup.cfg",	"requirements*.txt", NULL};
+	bool changes_manifest = false;
+
+	vec_each (change, &entrant->candidate.changes)
+		changes_manifest |= path_matches_any(MANIFESTS, change->path);
+	if (name && changes_manifest && !str_equal(name, NETWORK) &&
+	    !entrant->standard->rules.setup)
+		verdict->summary = str_format(
+			entrant->task->doc.arena,
+			"%s; if %s is a new dependency, have each checkout install it, with "
+			"`dacli project show %s --setup '<install command>'`",
+			verdict->summary, markdown_code(entrant->task->doc.arena, name),
+			entrant->task->file.project);
+}
+
 void lack_explain(const struct entrant *entrant, const struct check_result *failed,
 		  const struct check_result *on_trunk, struct verdict *verdict)
 {
 	struct arena *a = entrant->task->doc.arena;
 	const char *lack = lack_of(a, failed);
 
-	if (!lack || on_trunk->passed || !str_equal(lack, lack_of(a, on_trunk)) ||
-	    is_part_of_task(entrant->task, failed->command, lack) ||
+	if (!lack || on_trunk->passed || !str_equal(lack, lack_of(a, on_trunk))) {
+		suggest_setup(entrant, missing_name(a, failed), verdict);
+		return;
+	}
+	/* A scoped name may be a package of the project's own, or an alias for a folder. */
+	if (*lack == '@' || is_part_of_task(entrant->task, failed->command, lack) ||
 	    is_being_added(a, &entrant->candidate.changes, lack))
 		return;
 	/* Anything else may be only a warning among the lines of an ordinary failure. */

@@ -13,7 +13,10 @@ const char *lack_of(struct arena *a, const struct check_result *failed);
 const char *lack_of_target(struct arena *a, const struct check_result *failed);
 /* Whether their output ends alike, numbers aside. */
 bool fail_alike(struct arena *a, const struct check_result *one, const struct check_result *other);
-/* Adds the cause to the verdict on `failed`, if it is that of `on_trunk` and not the task's job. */
+/*
+ * Adds the cause to the verdict on `failed`, if it is that of `on_trunk` and not the task's job, or
+ * if it may be a dependency that the change adds.
+ */
 void lack_explain(const struct entrant *entrant, const struct check_result *failed,
 		  const struct check_result *on_trunk, struct verdict *verdict);
 /* The advice of such a verdict. */

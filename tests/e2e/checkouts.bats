@@ -95,6 +95,20 @@ add_includes() {
 	assert_equal "$(run_count)" 2
 }
 
+@test "a change that adds a dependency is pointed to the setup command, and lands with one" {
+	new_workspace
+	commit_file .gitignore .dacli/ node_modules/
+	script_agent adder <<<'echo {} >package.json; echo "require(\"@acme/pad\")" >index.js'
+
+	run -1 dacli work "Pad it" --verify 'test ! -e index.js || node index.js' --max-turns 1 \
+		--claim index.js --claim package.json
+	assert_contains "$output" 'if `@acme/pad` is a new dependency, have each checkout install it, with `dacli project show core --setup'
+
+	dacli project show core --setup 'mkdir -p node_modules/@acme && touch node_modules/@acme/pad.js'
+	run -0 dacli work --task 1
+	assert_equal "$(run_count)" 1
+}
+
 @test "the setup's script and .worktreeinclude are protected, and an agent's version is not obeyed" {
 	new_repo
 	commit_file .gitignore .dacli/ .env
