@@ -141,10 +141,11 @@ static bool run_before(struct verifier *v, struct chain chain, const struct stan
 	return run_once(v, chain, base, &check, OLD_NEWS, result, e);
 }
 
-/* A task's own check is meant to fail on trunk, and any other to pass there. */
+/* A task's own check is meant to fail on trunk, and a suite or any other to pass there. */
 static bool is_shared_check(const struct standard *standard, const struct check_result *result)
 {
-	return !result->in_setup && !str_equal(result->command, standard->task_check);
+	return !result->in_setup &&
+	       (standard->is_suite || !str_equal(result->command, standard->task_check));
 }
 
 /* Only a check of its own, which passes, shows that mending trunk is not the task. */

@@ -300,6 +300,15 @@ setup() {
 
 	assert_contains "$output" 'this uses `make test`'
 	assert_equal "$(evidence .command)" "make test"
+
+	commit_file Makefile 'test:' $'\tfalse'
+	commit_file answer.txt 41
+	run -1 dacli work "Something else" --max-turns 2
+	assert_contains "$output" 'after 2 turns, the check `make test` failed (exit 2), and fails on trunk too'
+
+	dacli task add Third
+	run -1 dacli work --verify "exit 4" --max-turns 1 --width 2
+	assert_contains "$output" "(exit 4), and fails on trunk too"
 }
 
 @test "each ecosystem's test command is detected" {
