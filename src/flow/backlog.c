@@ -141,6 +141,7 @@ static bool next_member(struct backlog *backlog, const struct workspace *ws,
 	struct agenda *agenda = backlog->fixed ? backlog->fixed : &fresh;
 	int passed_over = 0;
 
+	backlog->not_ready = 0;
 	if (!backlog->fixed && !agenda_build(&view, backlog->project, BACKLOG_STATUSES, &fresh, e))
 		return false;
 	for (const struct scheduled_task *ready;
@@ -165,7 +166,7 @@ static bool next_member(struct backlog *backlog, const struct workspace *ws,
 		}
 		fd_close(lock);
 	}
-	backlog->not_ready = look->fits ? 0 : count_waiting(backlog, &scratch, agenda);
+	backlog->not_ready = count_waiting(backlog, &scratch, agenda);
 	*t = (struct task){0};
 	return true;
 }
@@ -205,4 +206,12 @@ bool backlog_next(struct backlog *backlog, const struct backlog_look *look, stru
 
 	return backlog->refs.len ? next_named(backlog, &ws, look, t, e)
 				 : next_member(backlog, &ws, look, t, lock, e);
+}
+
+void backlog_mention_waiting(const struct backlog *backlog)
+{
+	if (backlog->not_ready)
+		report_step(backlog->runner->ws->report,
+			    "%zu more not ready; see `dacli task list --status open`",
+			    backlog->not_ready);
 }

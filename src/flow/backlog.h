@@ -43,6 +43,8 @@ bool backlog_open(struct backlog *backlog, struct err *e);
  */
 bool backlog_next(struct backlog *backlog, const struct backlog_look *look, struct task *t,
 		  int *lock, struct err *e);
+/* Says how many the last look left waiting on others, if any. */
+void backlog_mention_waiting(const struct backlog *backlog);
 /* Whether the caller may work on it without having named it. */
 bool backlog_wants(const struct actor *caller, const struct task *t);
 /* Keeps a task out of a standing backlog until backlog_forgive, which frees what this holds. */

@@ -139,6 +139,7 @@ bool loop_run(struct runner *runner, const struct loop_settings *settings, struc
 		errand_advance_stages(ws, runner->caller, project);
 	if (!scheduler_run(&shift, e) && !pace.fault.kind)
 		pace.fault = *e;
+	backlog_mention_waiting(&backlog);
 	backlog_forgive(&backlog);
 	return conclude(&pace, &tally, e);
 }

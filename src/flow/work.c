@@ -158,10 +158,8 @@ static bool work_on_backlog(struct runner *runner, const struct work_request *re
 		pull_round(runner, request->project, &request->options);
 	if (!backlog_open(&backlog, e) || !(in_turn ? work_in_turn : scheduler_run)(&shift, e))
 		return false;
-	if (backlog.not_ready && !tally->halted)
-		report_step(runner->ws->report,
-			    "%zu more not ready; see `dacli task list --status open`",
-			    backlog.not_ready);
+	if (!tally->halted)
+		backlog_mention_waiting(&backlog);
 	return true;
 }
 

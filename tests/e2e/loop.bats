@@ -91,9 +91,14 @@ count_tokens() {
 }
 
 @test "a sleep counts once it is over, and a loop with no task says that this is why it halts" {
+	chore 'touch first'
+	chore 'touch second' --depends-on 1
+	dacli task block 1 --why "It failed"
+
 	run -0 dacli loop --yolo --idle 1s --halt-after-idle 1
 
-	assert_contains "$output" $': nothing is ready\nhalted: it had no task to take for 1 cycle;'
+	assert_contains "$output" $': nothing is ready\n1 more not ready; see `dacli task list --status open`'
+	assert_contains "$output" "halted: it had no task to take for 1 cycle;"
 }
 
 @test "a sleeping loop takes a new task, and the stop file lets a turn land and starts no other" {
