@@ -88,6 +88,7 @@ switch_back() {
 }
 
 rm -f .git/index.lock
+[ ! -e .git/info/sparse-checkout ] || git sparse-checkout disable >&2
 # shellcheck disable=SC2046
 set -- $(tips | only_made)
 work=$(reset_last || latest_on_start "$@")

@@ -22,7 +22,8 @@ static bool has(const struct slot *slot, const char *path)
 /* Git starts a reflog when a ref first moves, and keeps a worktree's apart. */
 bool aside_is_possible(const struct slot *slot)
 {
-	return has(slot, ".git/logs") || has(slot, ".git/worktrees");
+	return has(slot, ".git/logs") || has(slot, ".git/worktrees") ||
+	       has(slot, ".git/info/sparse-checkout");
 }
 
 static void collect(void *patch, enum proc_stream stream, struct str bytes)

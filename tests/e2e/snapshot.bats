@@ -450,7 +450,7 @@ aside_patch() {
 	commit_file shown/file old
 	commit_file absent/file old
 	git sparse-checkout set --sparse-index shown
-	script_agent editor <<<'sed -i s/old/new/ shown/file absent/file'
+	script_agent editor <<<'sed -i s/old/new/ absent/file; git add -u; git sparse-checkout set shown; echo new >shown/file'
 
 	run -0 change
 
