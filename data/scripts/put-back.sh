@@ -28,6 +28,18 @@ remove_worktrees() {
 	done
 }
 
+# A rebase with commits left to replay has taken them out of the files, and they may be trunk's.
+# Quitting moves what --autostash holds to the stash.
+end_operation() {
+	if grep -Eqs '^(p|pick|r|reword|e|edit|s|squash|f|fixup) ' .git/rebase-merge/git-rebase-todo; then
+		git add -u && git stash -q && git rebase --abort
+	elif [ -e .git/rebase-merge/autostash ]; then
+		git rebase --quit
+	elif [ -e .git/MERGE_AUTOSTASH ]; then
+		git merge --quit
+	fi >&2
+}
+
 # Has git look only at the commits that no ref reached when the agent started.
 own() {
 	sed -n 's/^\([0-9a-f][0-9a-f]*\) .*/^\1/p' .git/given-refs | git "$@" --stdin
@@ -92,6 +104,7 @@ rm -f .git/index.lock
 # shellcheck disable=SC2046
 set -- $(tips | only_made)
 work=$(reset_last || latest_on_start "$@")
+end_operation
 [ ! -d .git/worktrees ] || remove_worktrees
 if has_strayed; then
 	go_to_work || { git stash -qu && go_to_work; }

@@ -232,6 +232,22 @@ aside_patch() {
 	assert_equal "$(git show main:answer.txt main:newer.txt | xargs)" "41 kept"
 }
 
+@test "a rebase that stopped part-way undoes nothing, and one at its last commit lands as it is" {
+	new_workspace
+	commit_file newer.txt kept
+	commit_file newest.txt kept
+	script_agent rebaser <<<'echo 42 >answer.txt; git rebase --autostash --exec false HEAD~2; echo tried >newer.txt; touch log'
+	script_agent amender <<<'echo 1 >check.sh; git rebase --autostash --exec false HEAD~; echo 43 >answer.txt'
+
+	run -0 dacli work Rebase --verify true --runtime rebaser
+	assert_equal "$(git show --name-only --format= main | xargs)" "answer.txt log"
+	assert_contains "$(<"$(aside_patch)")" +tried
+
+	run -0 dacli work Amend --verify true --runtime amender
+	assert_equal "$(git show main:answer.txt)" 43
+	assert_contains "$(<"$(aside_patch)")" b/check.sh
+}
+
 @test "a worktree in the checkout does not land as a copy, and its commits count" {
 	new_workspace
 	script_agent splitter <<-'EOF'
