@@ -85,8 +85,7 @@ strayed_from() {
 
 # It may start afresh from trunk, and so drop its earlier turns, but not drop trunk's own commits.
 has_strayed() {
-	# shellcheck disable=SC2046
-	strayed_from "$(git merge-base --octopus "$start" $(sed -n 's| refs/heads/.*||p' .git/given-refs))" ||
+	strayed_from "$trunk" ||
 		{ [ -n "$cut_short" ] && [ -z "$(latest HEAD)$(git status --porcelain -uno)" ] &&
 			strayed_from "$start"; }
 }
@@ -99,8 +98,23 @@ switch_back() {
 	[ -n "$work$cut_short" ] && [ -z "$(latest HEAD)$(git status --porcelain)" ] && go_to_work
 }
 
+# A later turn may start on a merge of trunk, which `git reset --hard HEAD~` drops in place of the
+# agent's last commit. After a soft reset the files still have trunk's changes.
+dropped_merge() {
+	[ "$(git rev-parse -q --verify "$start^2")" = "$trunk" ] &&
+		fork=$(git merge-base HEAD "$trunk") && [ "$fork" != "$trunk" ] && git add -A &&
+		git diff --name-only --no-renames "$fork" "$trunk" |
+		grep -qvFx "$(git diff --name-only --no-renames "$fork")"
+}
+
+merge_again() {
+	git commit -qn --allow-empty -m Work && git merge --no-commit "$trunk" >&2
+}
+
 rm -f .git/index.lock
 [ ! -e .git/info/sparse-checkout ] || git sparse-checkout disable >&2
+# shellcheck disable=SC2046
+trunk=$(git merge-base --octopus "$start" $(sed -n 's| refs/heads/.*||p' .git/given-refs))
 # shellcheck disable=SC2046
 set -- $(tips | only_made)
 work=$(reset_last || latest_on_start "$@")
@@ -110,6 +124,7 @@ if has_strayed; then
 	go_to_work || { git stash -qu && go_to_work; }
 fi
 pop || { switch_back && pop; }
+! dropped_merge || merge_again
 if [ -n "$(latest "$@" ^HEAD)" ]; then
 	: >"$stranded"
 	# `git apply` cannot rename a file that it has yet to write, and parses an unindented message.

@@ -248,6 +248,24 @@ aside_patch() {
 	assert_contains "$(<"$(aside_patch)")" b/check.sh
 }
 
+@test "a reset that drops dacli's merge of trunk keeps trunk's commits" {
+	new_workspace
+	script_agent starter <<<'echo 40 >answer.txt'
+	script_agent hard <<<'git reset -q --hard HEAD~; echo 42 >answer.txt'
+	script_agent mixed <<<'git reset -q HEAD~; echo 43 >answer.txt'
+
+	run -1 dacli work Hard --verify 'grep 42 answer.txt' --runtime starter --max-turns 1
+	commit_file newer.txt kept
+	run -0 dacli work --task 1 --runtime hard --max-turns 1
+	assert_equal "$(git show main:answer.txt main:newer.txt | xargs)" "42 kept"
+
+	run -1 dacli work Mixed --verify 'grep 43 answer.txt' --runtime starter --max-turns 1
+	commit_file newest.txt kept
+	commit_file answer.txt conflicting
+	run -0 dacli work --task 2 --runtime mixed --max-turns 1
+	assert_equal "$(git show main:answer.txt main:newest.txt | xargs)" "43 kept"
+}
+
 @test "a worktree in the checkout does not land as a copy, and its commits count" {
 	new_workspace
 	script_agent splitter <<-'EOF'
