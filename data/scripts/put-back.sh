@@ -76,10 +76,15 @@ latest_on_start() {
 	latest $(for tip; do git merge-base --is-ancestor "$start" "$tip" && echo "$tip"; done)
 }
 
+# Unless the agent rewrote history, a commit of its own lacks older ones only as a trial.
+is_rewritten() {
+	moves | grep -Eaq '	reset: |\((amend|start)\): ' && [ -n "$(echo "$1" | only_made)" ]
+}
+
 # Whether it is still on a visit to a commit that lacks $1, as in a bisection. A reset is meant.
 strayed_from() {
 	visited=$(moves | grep -a '	checkout: ' | tail -n 1 | cut -d ' ' -f 2)
-	[ -n "$visited" ] && [ -z "$(echo "$visited" | only_made)" ] &&
+	[ -n "$visited" ] && ! is_rewritten "$visited" &&
 		! git merge-base --is-ancestor "$1" "$visited" && ! git merge-base --is-ancestor "$1" HEAD
 }
 

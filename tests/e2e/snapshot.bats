@@ -213,10 +213,13 @@ aside_patch() {
 	new_workspace
 	commit_file newer.txt kept
 	script_agent historian <<<'git switch -qc trial HEAD~; echo 42 >answer.txt; git commit -qam Try; git switch -q -'
+	script_agent returner <<<'git switch -qc trial HEAD~; echo 42 >answer.txt; git commit -qam Try; git switch -q -; git switch -q trial'
 
-	run -1 dacli work Try --verify true --max-turns 1
-	assert_equal "$(git show main:answer.txt main:newer.txt | xargs)" "41 kept"
-	assert_contains "$(<"$(aside_patch)")" +42
+	for agent in historian returner; do
+		run -1 dacli work "$agent" --verify true --max-turns 1 --runtime "$agent"
+		assert_equal "$(git show main:answer.txt main:newer.txt | xargs)" "41 kept"
+		assert_contains "$(<"$(aside_patch)")" +42
+	done
 }
 
 @test "a run that ends on a visit to an older commit undoes nothing, but a reset does" {
