@@ -28,10 +28,16 @@ remove_worktrees() {
 	done
 }
 
-# A rebase with commits left to replay has taken them out of the files, and they may be trunk's.
+# The files lack the commits left to replay, unless the agent left the rebase without ending it.
+is_mid_rebase() {
+	grep -Eqs '^(p|pick|r|reword|e|edit|s|squash|f|fixup) ' .git/rebase-merge/git-rebase-todo &&
+		[ -z "$(git branch --show-current)" ] &&
+		! git merge-base --is-ancestor "$(cat .git/rebase-merge/orig-head)" HEAD
+}
+
 # Quitting moves what --autostash holds to the stash.
 end_operation() {
-	if grep -Eqs '^(p|pick|r|reword|e|edit|s|squash|f|fixup) ' .git/rebase-merge/git-rebase-todo; then
+	if is_mid_rebase; then
 		git add -u && git stash -q && git rebase --abort
 	elif [ -e .git/rebase-merge/autostash ]; then
 		git rebase --quit

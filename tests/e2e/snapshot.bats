@@ -249,6 +249,10 @@ aside_patch() {
 	run -0 dacli work Amend --verify true --runtime amender
 	assert_equal "$(git show main:answer.txt)" 43
 	assert_contains "$(<"$(aside_patch)")" b/check.sh
+
+	script_agent leaver <<<'git rebase --exec false HEAD~2; git checkout -q main; echo 44 >answer.txt'
+	run -0 dacli work Leave --verify true --runtime leaver
+	assert_equal "$(git show main:answer.txt)" 44
 }
 
 @test "a reset that drops dacli's merge of trunk keeps trunk's commits" {
