@@ -91,8 +91,6 @@ static bool settle_checks(struct job *job, const char *trunk_commit, struct err 
 	if (detected)
 		task_replace_check(t, detected, "detected");
 	job->detected_check = detected;
-	job->standard.is_suite = detected || (given && !job->options->named &&
-					      str_equal(given, doc_get(&t->doc, "verify")));
 	return true;
 }
 

@@ -8,10 +8,12 @@
 struct standard {
 	struct goalpost_rules rules;
 	const char *task_check; /* the one among the checks that is the task's own, or NULL */
-	bool is_suite;		/* that check was detected, or given to the whole backlog */
 	int timeout_s;
 	const char *approved; /* the commit of its branch that the owner has approved, or NULL */
 	const char *attempt;  /* in a race, the branch whose agents' word counts; else NULL */
+
+	/* Set for each verdict. No turn follows, so the user is told if trunk fails alike. */
+	bool is_last_try;
 
 	/* For a landing at a person's word. */
 	const char *pinned;   /* the only commit of its branch that may be judged, or NULL */

@@ -141,11 +141,18 @@ static bool run_before(struct verifier *v, struct chain chain, const struct stan
 	return run_once(v, chain, base, &check, OLD_NEWS, result, e);
 }
 
-/* A task's own check is meant to fail on trunk, and a suite or any other to pass there. */
+/* A task's own check is meant to fail on trunk, and any other to pass there. */
 static bool is_shared_check(const struct standard *standard, const struct check_result *result)
 {
-	return !result->in_setup &&
-	       (standard->is_suite || !str_equal(result->command, standard->task_check));
+	return !result->in_setup && !str_equal(result->command, standard->task_check);
+}
+
+static bool may_be_trunks_fault(struct arena *a, const struct standard *standard,
+				const struct check_result *failed)
+{
+	return lack_of(a, failed) || is_shared_check(standard, failed) ||
+	       (standard->is_last_try && !failed->in_setup &&
+		failed->exit.ending == ENDED_BY_ITSELF);
 }
 
 /* Only a check of its own, which passes, shows that mending trunk is not the task. */
@@ -157,9 +164,12 @@ static void blame_trunk(const struct verifier *v, const struct entrant *entrant,
 	const struct standard *standard = entrant->standard;
 	const struct check_result *own = verifier_result(v, entrant->commit, standard->rules.setup,
 							 str_or(standard->task_check, ""));
+	bool is_alike = fail_alike(a, failed, on_trunk);
 
+	if (!is_shared_check(standard, on_trunk) && !(standard->is_last_try && is_alike))
+		return;
 	verdict->summary = str_format(a, "%s, and fails on trunk too", verdict->summary);
-	if (own && own->passed && fail_alike(a, failed, on_trunk))
+	if (own && own->passed && is_alike)
 		verdict->advice = broken_trunk_advice;
 }
 
@@ -173,8 +183,7 @@ static bool compare_with_trunk(struct verifier *v, struct chain chain,
 	if (!run_before(v, chain, chain.entrants->standard, failed->command, &result, e))
 		return false;
 	lack_explain(chain.entrants, failed, result, verdict);
-	if (!result->passed && verdict->advice != lack_advice &&
-	    is_shared_check(chain.entrants->standard, result))
+	if (!result->passed && verdict->advice != lack_advice)
 		blame_trunk(v, chain.entrants, failed, result, verdict);
 
 	const struct denial *lack = denials_not_included(&result->denials);
@@ -212,8 +221,7 @@ static bool judge_checks(struct verifier *v, struct chain chain, struct verdict 
 	if (!failed)
 		return true;
 	*verdict = verdict_on(ws->arena, failed);
-	return chain.count > 1 ||
-	       !(lack_of(ws->arena, failed) || is_shared_check(last->standard, failed)) ||
+	return chain.count > 1 || !may_be_trunks_fault(ws->arena, last->standard, failed) ||
 	       compare_with_trunk(v, chain, failed, verdict, e);
 }
 

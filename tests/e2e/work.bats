@@ -300,15 +300,20 @@ setup() {
 
 	assert_contains "$output" 'this uses `make test`'
 	assert_equal "$(evidence .command)" "make test"
+}
 
-	commit_file Makefile 'test:' $'\tfalse'
-	commit_file answer.txt 41
-	run -1 dacli work "Something else" --max-turns 2
-	assert_contains "$output" 'after 2 turns, the check `make test` failed (exit 2), and fails on trunk too'
+@test "a task that runs out of turns says whether trunk fails its check in the same way" {
+	new_fixable_workspace
 
-	dacli task add Third
-	run -1 dacli work --verify "exit 4" --max-turns 1 --width 2
+	run -1 dacli work First --verify 'echo broken; false' --max-turns 2
+	assert_contains "$output" "failed (exit 1), and fails on trunk too"
+	assert_equal "$(grep -c '^before the change' <<<"$output")" 1
+
+	dacli task add Second --verify 'exit 4'
+	dacli task add Third --verify 'grep -q 42 answer.txt && echo other; exit 5'
+	run -1 dacli work --task 2 --task 3 --max-turns 1 --width 2
 	assert_contains "$output" "(exit 4), and fails on trunk too"
+	assert_lacks "$output" "(exit 5), and"
 }
 
 @test "each ecosystem's test command is detected" {
