@@ -1,10 +1,12 @@
 #!/bin/sh
 # Runs confined in an agent's checkout, once the agent has ended, and brings work that it set aside
 # back into the files. What stays behind is printed as patches, and $1 is a file to make if that has
-# commits. $2 is the commit that the run started on, and $3 is given if it was cut short.
+# commits, $2 if it has ignored files. $3 is the commit that the run started on, and $4 is given if
+# it was cut short.
 stranded=$1
-start=$2
-cut_short=$3
+forced=$2
+start=$3
+cut_short=$4
 
 # Passes on the commits that the agent made: it may only have looked at one of the operator's, or
 # fetched one.
@@ -122,6 +124,12 @@ merge_again() {
 	git commit -qn --allow-empty -m Work && git merge --no-commit "$trunk" >&2
 }
 
+# As by `git add -f`, or `git mv` into an ignored folder.
+added_though_ignored() {
+	git diff --cached --name-only -z --no-renames --diff-filter=A "$start" |
+		git check-ignore --no-index -z --stdin
+}
+
 rm -f .git/index.lock
 [ ! -e .git/info/sparse-checkout ] || git sparse-checkout disable >&2
 # shellcheck disable=SC2046
@@ -140,6 +148,10 @@ if [ -n "$(latest "$@" ^HEAD)" ]; then
 	: >"$stranded"
 	# `git apply` cannot rename a file that it has yet to write, and parses an unindented message.
 	own log --format=medium --patch --binary --no-renames --reverse --topo-order "$@" ^HEAD
+fi
+if added_though_ignored >/dev/null; then
+	: >"$forced"
+	added_though_ignored | xargs -0 git --literal-pathspecs diff --binary "$start" --
 fi
 [ ! -e .git/logs/refs/stash ] ||
 	git stash list --format=%H | xargs -r -n 1 git stash show --patch --binary --include-untracked

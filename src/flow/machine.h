@@ -23,6 +23,7 @@ struct machine {
 	struct branch judged;	      /* the task's branch, as it was last seen */
 	const char *complaint;	      /* why the work so far is not accepted, in one line */
 	const char *correction;	      /* the same, for the agent */
+	const char *left_out;	      /* of the last run's change, or NULL */
 	const char *provider_trouble; /* the last run's, which no correction can mend */
 	int spared_turns;	      /* that were not counted, as trunk moved under them */
 	const char

@@ -61,6 +61,7 @@ static bool weigh_run(struct machine *m, const struct run_request *request,
 	job->saved = kept->refusal ? kept->ref : NULL;
 	job->has_branch |= kept->files && !kept->refusal;
 	job->output = NULL;
+	m->left_out = kept->left_out;
 	if (run->outcome == RUN_INTERRUPTED)
 		return machine_end(m, JOB_INTERRUPTED, "interrupted");
 	if (run->outcome == RUN_KILLED)
@@ -116,11 +117,16 @@ static const char *correction_for(const struct machine *m)
 {
 	const char *conflicts =
 		candidate_conflicts_text(m->arena, &m->candidate, &m->candidate.conflicts);
+	const char *correction = m->correction;
 
+	if (m->left_out)
+		correction = str_format(m->arena,
+					"%s\n\nNot all of your last turn is in the change:\n\n%s",
+					correction, markdown_quote(m->arena, m->left_out));
 	if (!m->candidate.conflicts.len || str_equal(conflicts, m->complaint))
-		return m->correction;
-	return str_format(m->arena, "%s\n\n%s\n%s", m->correction,
-			  markdown_quote(m->arena, conflicts), candidate_conflicts_advice);
+		return correction;
+	return str_format(m->arena, "%s\n\n%s\n%s", correction, markdown_quote(m->arena, conflicts),
+			  candidate_conflicts_advice);
 }
 
 /* Why no turn is left to take, or NULL. */

@@ -12,6 +12,7 @@ enum {
 };
 
 #define STRANDED ".git/stranded"
+#define FORCED ".git/forced"
 #define PATCH "aside.patch"
 
 static bool has(const struct slot *slot, const char *path)
@@ -19,11 +20,22 @@ static bool has(const struct slot *slot, const char *path)
 	return fs_exists(path_join(slot->ws->arena, slot->checkout.tree, path));
 }
 
+static bool has_new_objects(const struct slot *slot)
+{
+	struct arena *a = slot->ws->arena;
+	struct err has_none;
+	strv names;
+
+	return fs_list(a, path_join(a, slot->checkout.tree, ".git/objects"), "", &names,
+		       &has_none) &&
+	       names.len > 1; /* dacli makes `info` */
+}
+
 /* Git starts a reflog when a ref first moves, and keeps a worktree's apart. */
 bool aside_is_possible(const struct slot *slot)
 {
 	return has(slot, ".git/logs") || has(slot, ".git/worktrees") ||
-	       has(slot, ".git/info/sparse-checkout");
+	       has(slot, ".git/info/sparse-checkout") || has_new_objects(slot);
 }
 
 static void collect(void *patch, enum proc_stream stream, struct str bytes)
@@ -59,7 +71,7 @@ bool aside_put_back(const struct slot *slot, const struct lease *lease, struct a
 					.context = &patch, .sink = collect};
 	strv_extend(plan.arena, &plan.argv,
 		    ARGV("/bin/sh", "-c", asset_at("scripts/put-back.sh"), "put-back", STRANDED,
-			 lease->base, terms.was_cut_short ? "cut short" : NULL));
+			 FORCED, lease->base, terms.was_cut_short ? "cut short" : NULL));
 	if (sandbox_run(&job, &result, &stays_aside) && !sandbox_was_cut_short(&result) &&
 	    !terms.is_on_node)
 		keep_patch(slot, lease->run, &patch, &stays_aside);
@@ -78,4 +90,10 @@ void aside_describe(const struct slot *slot, const struct lease *lease, strv *re
 	if (has(slot, STRANDED))
 		strv_push(a, remarks,
 			  str_format(a, "commits that the agent switched away from are %s", fate));
+	if (has(slot, FORCED))
+		strv_push(a, remarks,
+			  str_format(a,
+				     "files that the agent added to git are ignored, and so %s; "
+				     "exempt them in .gitignore",
+				     fate));
 }

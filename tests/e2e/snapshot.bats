@@ -369,6 +369,24 @@ aside_patch() {
 	run -0 change "Build it" 'test ! -e a.o && test ! -e b.o'
 
 	assert_equal "$(git show --name-only --format=)" answer.txt
+	assert_contains "$output" "added to git are ignored, and so kept only in $(aside_patch)"
+	git apply "$(aside_patch)"
+	assert_equal "$(echo ./*.o)" ./b.o
+}
+
+@test "an agent whose check fails is told what its change left out" {
+	new_workspace
+	commit_file .gitignore .dacli/ '*.log'
+	script_agent learner <<-'EOF'
+		! grep -q 'exempt them in .gitignore' || echo '!sample.log' >>.gitignore
+		echo 42 | tee answer.txt >sample.log
+		git add -f sample.log
+	EOF
+
+	run -0 dacli work "Add a sample" --verify 'test -e sample.log'
+
+	assert_contains "$output" "turn 2/3"
+	assert_equal "$(git show main:sample.log)" 42
 }
 
 @test "a nested repository lands as plain files, and a name that git refuses is reported" {
