@@ -111,11 +111,18 @@ switch_back() {
 	[ -n "$work$cut_short" ] && [ -z "$(latest HEAD)$(git status --porcelain)" ] && go_to_work
 }
 
+# `git add` alone passes over an ignored file that trunk has added since $1.
+stage_files() {
+	git diff --name-only -z --no-renames --diff-filter=A "$1" "$trunk" |
+		git update-index --add --remove --ignore-skip-worktree-entries -z --stdin
+	git add -A
+}
+
 # A later turn may start on a merge of trunk, which `git reset --hard HEAD~` drops in place of the
 # agent's last commit. After a soft reset the files still have trunk's changes.
 dropped_merge() {
 	[ "$(git rev-parse -q --verify "$start^2")" = "$trunk" ] &&
-		fork=$(git merge-base HEAD "$trunk") && [ "$fork" != "$trunk" ] && git add -A &&
+		fork=$(git merge-base HEAD "$trunk") && [ "$fork" != "$trunk" ] && stage_files "$fork" &&
 		git diff --name-only --no-renames "$fork" "$trunk" |
 		grep -qvFx "$(git diff --name-only --no-renames "$fork")"
 }

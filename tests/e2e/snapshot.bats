@@ -269,6 +269,7 @@ aside_patch() {
 	run -1 dacli work Mixed --verify 'grep 43 answer.txt' --runtime starter --max-turns 1
 	commit_file newest.txt kept
 	commit_file answer.txt conflicting
+	echo newest.txt >>.git/info/exclude
 	run -0 dacli work --task 2 --runtime mixed --max-turns 1
 	assert_equal "$(git show main:answer.txt main:newest.txt | xargs)" "43 kept"
 }
