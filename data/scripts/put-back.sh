@@ -133,7 +133,7 @@ merge_again() {
 
 # As by `git add -f`, or `git mv` into an ignored folder.
 added_though_ignored() {
-	git diff --cached --name-only -z --no-renames --diff-filter=A "$start" |
+	git diff --name-only -z --no-renames --diff-filter=A "$start" |
 		git check-ignore --no-index -z --stdin
 }
 

@@ -94,6 +94,6 @@ void aside_describe(const struct slot *slot, const struct lease *lease, strv *re
 		strv_push(a, remarks,
 			  str_format(a,
 				     "files that the agent added to git are ignored, and so %s; "
-				     "exempt them in .gitignore",
+				     "if the task needs them, exempt them in .gitignore",
 				     fate));
 }

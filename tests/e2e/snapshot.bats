@@ -373,6 +373,10 @@ aside_patch() {
 	assert_contains "$output" "added to git are ignored, and so kept only in $(aside_patch)"
 	git apply "$(aside_patch)"
 	assert_equal "$(echo ./*.o)" ./b.o
+
+	script_agent tidier <<<'echo 43 | tee answer.txt >c.o; git add -f c.o; rm c.o'
+	run -0 dacli work Tidy --verify true --runtime tidier
+	assert_lacks "$output" "are ignored"
 }
 
 @test "an agent whose check fails is told what its change left out" {
