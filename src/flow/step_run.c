@@ -120,9 +120,11 @@ static const char *correction_for(const struct machine *m)
 	const char *correction = m->correction;
 
 	if (m->left_out)
-		correction = str_format(m->arena,
-					"%s\n\nNot all of your last turn is in the change:\n\n%s",
-					correction, markdown_quote(m->arena, m->left_out));
+		correction = str_format(
+			m->arena,
+			"%s\n\nNot all of your last turn is in the change. Act on this only "
+			"if the task needs what was left out:\n\n%s",
+			correction, markdown_quote(m->arena, m->left_out));
 	if (!m->candidate.conflicts.len || str_equal(conflicts, m->complaint))
 		return correction;
 	return str_format(m->arena, "%s\n\n%s\n%s", correction, markdown_quote(m->arena, conflicts),
