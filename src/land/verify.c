@@ -147,12 +147,17 @@ static bool is_shared_check(const struct standard *standard, const struct check_
 	return !result->in_setup && !str_equal(result->command, standard->task_check);
 }
 
+static bool suspects_trunk(struct arena *a, const struct standard *standard,
+			   const struct check_result *failed)
+{
+	return lack_of(a, failed) || is_shared_check(standard, failed);
+}
+
 static bool may_be_trunks_fault(struct arena *a, const struct standard *standard,
 				const struct check_result *failed)
 {
-	return lack_of(a, failed) || is_shared_check(standard, failed) ||
-	       (standard->is_last_try && !failed->in_setup &&
-		failed->exit.ending == ENDED_BY_ITSELF);
+	return suspects_trunk(a, standard, failed) || (standard->is_last_try && !failed->in_setup &&
+						       failed->exit.ending == ENDED_BY_ITSELF);
 }
 
 /* Only a check of its own, which passes, shows that mending trunk is not the task. */
@@ -187,10 +192,11 @@ static bool compare_with_trunk(struct verifier *v, struct chain chain,
 		blame_trunk(v, chain.entrants, failed, result, verdict);
 
 	const struct denial *lack = denials_not_included(&result->denials);
-	return !lack || err_set(e, ERR_FAILED,
-				"the check `%.500s` needs %s, which a clean checkout lacks; run "
-				"`%s`, or have the check install it",
-				failed->command, lack->subject, lack->remedy);
+	return !lack || !suspects_trunk(v->runner->ws->arena, chain.entrants->standard, failed) ||
+	       err_set(e, ERR_FAILED,
+		       "the check `%.500s` needs %s, which a clean checkout lacks; run "
+		       "`%s`, or have the check install it",
+		       failed->command, lack->subject, lack->remedy);
 }
 
 static struct verdict verdict_on(struct arena *a, const struct check_result *failed)

@@ -314,6 +314,11 @@ setup() {
 	run -1 dacli work --task 2 --task 3 --max-turns 1 --width 2
 	assert_contains "$output" "(exit 4), and fails on trunk too"
 	assert_lacks "$output" "(exit 5), and"
+
+	mkdir -p node_modules/pad
+	run -1 dacli work "Drop pad" --max-turns 1 \
+		--verify "grep -q 42 answer.txt || echo \"Cannot find module 'pad'\"; false"
+	assert_equal "$(task_field 4 status)" blocked
 }
 
 @test "each ecosystem's test command is detected" {
