@@ -23,7 +23,8 @@ teardown() {
 
 	wait_until jobs_are PENDING
 	prints "closed 3 2G 1:30:00" squeue --noheader --format='%P %C %m %l'
-	wait_until agents_are '.[0] | [.state, .queued_ms > 1200]' '["queued",true]'
+	# Until the job starts, the figure includes the time that it took to submit it.
+	wait_until agents_are ".[0] | [.state, .queued_ms > $(($(date +%s%3N) - began + 1210))]" '["queued",true]'
 	scontrol update partitionname=closed state=up
 
 	prints "timed out after 1s" json '.[0].reason' wait "$id"
