@@ -29,7 +29,8 @@ teardown() {
 
 	prints "timed out after 1s" json '.[0].reason' wait "$id"
 	queued_ms=$(placed "$id" queued_ms)
-	((queued_ms > 1200 && queued_ms + 1000 <= $(date +%s%3N) - began))
+	# The node starts the timeout a little before word of the start gets here.
+	((queued_ms > 1200 && queued_ms + 500 <= $(date +%s%3N) - began))
 }
 
 @test "a queued job leaves the queue when it is killed, and when its coordinator is" {
