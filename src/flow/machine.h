@@ -25,6 +25,7 @@ struct machine {
 	const char *correction;	      /* the same, for the agent */
 	const char *left_out;	      /* of the last run's change, or NULL */
 	const char *provider_trouble; /* the last run's, which no correction can mend */
+	const char *turn_began_on;    /* trunk's commit at this command's last turn, or NULL */
 	int spared_turns;	      /* that were not counted, as trunk moved under them */
 	const char
 		*verified_on;  /* the commit of trunk with which the branch last passed, or NULL */

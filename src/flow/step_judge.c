@@ -114,12 +114,12 @@ bool machine_heed(struct machine *m, const struct ticket *ticket, struct err *e)
 	}
 }
 
-/* Its last turn went to a conflict, and meanwhile another task has landed a new one. */
+/* A turn starts with trunk merged in, so it could not have seen this conflict. */
 static bool was_overtaken(const struct machine *m, const struct ticket *ticket)
 {
-	return m->job->turns && m->candidate.conflicts.len &&
+	return m->job->turns && m->turn_began_on &&
 	       str_equal(ticket->verdict.advice, candidate_conflicts_advice) &&
-	       !str_equal(ticket->below, m->candidate.trunk.commit);
+	       !str_equal(ticket->below, m->turn_began_on);
 }
 
 bool step_judge(struct machine *m, struct err *e)

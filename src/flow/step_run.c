@@ -195,6 +195,7 @@ bool step_run(struct machine *m, struct err *e)
 	    !turn_take(job, &request, &run, e))
 		return false;
 	job->turns = request.turn - 1; /* a lost node uses one up */
+	m->turn_began_on = request.trunk.commit;
 	report_run(m, request.phase, &run);
 	return weigh_run(m, &request, &run, e);
 }

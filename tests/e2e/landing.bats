@@ -13,7 +13,7 @@ teardown() {
 start_paused_fix() {
 	share_folder
 	script_agent fixer <<<"cat >\"\$SHARED/brief\"; ${1:-echo 42 >answer.txt}; \"\$SHARED/pause\" turn"
-	start dacli work "Fix the answer" --verify ./check.sh
+	start dacli work "Fix the answer" --verify ./check.sh "${@:2}"
 	await_pause turn
 }
 
@@ -86,9 +86,9 @@ assert_waits() {
 	assert_landed
 }
 
-@test "a conflict goes back to the agent, with trunk merged in" {
+@test "a conflict goes back to the agent with trunk merged in, even after its last turn" {
 	new_workspace
-	start_paused_fix 'cp answer.txt "$SHARED/seen"; echo 42 >answer.txt'
+	start_paused_fix 'cp answer.txt "$SHARED/seen"; echo 42 >answer.txt' --max-turns 1
 	commit_file answer.txt 43
 	resume turn
 
@@ -99,21 +99,22 @@ assert_waits() {
 	assert_equal "$(grep -x '4.' "$SHARED/seen" | xargs)" "43 42"
 }
 
-@test "a turn that resolves a conflict, only to meet a newer one, is not counted" {
+@test "a turn that meets a conflict which landed after it began is not counted, up to ten times" {
 	new_workspace
 	share_folder
 	script_agent fixer <<<'echo 42 >answer.txt; echo >>"$SHARED/n"; "$SHARED/pause" $(wc -l <"$SHARED/n")'
-	start dacli work "Fix the answer" --verify ./check.sh --max-turns 2
-	for turn in 1 2; do
-		await_pause $turn
+	start dacli work "Fix the answer" --verify ./check.sh --max-turns 1
+	for turn in {1..11}; do
+		await_pause "$turn"
 		commit_file answer.txt "5$turn"
-		resume $turn
+		resume "$turn"
 	done
-	resume 3
+	resume 12
 
-	finish 0
+	finish 1
 
-	assert_landed
+	assert_contains "$output" "after 1 turn, it conflicts with main in answer.txt"
+	assert_equal "$(run_count)" 11
 }
 
 @test "a conflict that arises during a failing check is named along with the failure" {
