@@ -107,7 +107,10 @@ bool includes_find(const struct repo *repo, const strv *tracked, strv *roots, st
 static const char *slip_in(struct arena *a, const char *line, const char *root)
 {
 	const char *text = line + strspn(line, " \t");
+	const char *cr = strchr(line, '\r');
 
+	if (cr && cr[1])
+		return "ends in CR alone, which git reads past; give the file LF line ends";
 	if (*text == '#' || !str_trim(str_of(text)).len)
 		return NULL;
 	if (text != line)

@@ -271,10 +271,11 @@ add_includes() {
 	mkdir -p node_modules/.bin
 	cp check.sh node_modules/.bin/runner
 	printf '%s\n' '# see #1' ./node_modules 'node_modules  # deps' ' node_modules' "$REPO/node_modules" \
-		'/a\ #b' >.worktreeinclude
+		'/a\ #b' $'crlf\r' $'# CR alone\rnode_modules\r' >.worktreeinclude
 
 	run -1 dacli work "Fix the answer" --verify 'PATH=node_modules/.bin:$PATH runner'
-	assert_equal "$(grep -o 'worktreeinclude:[0-9]* ' <<<"$output" | tr -dc 0-9)" 2345
+	assert_equal "$(grep -o 'worktreeinclude:[0-9]* ' <<<"$output" | tr -dc 0-9)" 23458
+	assert_contains "$output" ":8 matches nothing, since it ends in CR alone"
 	assert_contains "$output" "run \`echo node_modules >>$REPO/.worktreeinclude\`"
 	echo node_modules >>.worktreeinclude
 	run -0 dacli work
