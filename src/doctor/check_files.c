@@ -1,6 +1,7 @@
 /* Files that cannot be read, and names that lead nowhere or to several tasks. */
 #include "doctor/checks.h"
 #include "plan/edge.h"
+#include "run/adapter.h"
 #include "store/note_query.h"
 #include "store/project.h"
 #include "store/task_finder.h"
@@ -140,6 +141,22 @@ static bool check_folder(const struct exam *exam, const char *folder, struct err
 	return true;
 }
 
+static bool check_runtimes(const struct exam *exam, struct err *e)
+{
+	strv names;
+
+	if (!workspace_names(exam->ws, "runtimes", &names, e))
+		return false;
+	vec_each (name, &names) {
+		struct adapter adapter;
+		struct err broken;
+
+		if (!adapter_load(exam->ws, *name, GRANT_RO, &adapter, &broken))
+			complain(exam, "corrupt-object", "%s", broken.text);
+	}
+	return true;
+}
+
 bool check_files(const struct exam *exam, struct err *e)
 {
 	struct arena *a = exam->ws->arena;
@@ -157,6 +174,6 @@ bool check_files(const struct exam *exam, struct err *e)
 	vec_each (note, &damaged)
 		check_document(exam, note_path(a, note));
 	return check_folder(exam, "shortcuts", e) && check_folder(exam, "queues", e) &&
-	       check_folder(exam, "templates", e) && check_folder(exam, "runtimes", e) &&
+	       check_folder(exam, "templates", e) && check_runtimes(exam, e) &&
 	       check_folder(exam, "executors", e);
 }

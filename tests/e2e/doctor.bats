@@ -126,4 +126,9 @@ finds() {
 	done
 	finds corrupt-object corrupt-object corrupt-object corrupt-object corrupt-object
 	assert_contains "$(dacli doctor)" "shortcuts/torn.md:2"
+
+	put runtimes/torn.md "binary: sh" "invoke_mode: pipe" </dev/null
+	assert_contains "$(dacli doctor)" "corrupt-object: runtime torn: invoke_mode must be one of"
+	put runtimes/torn.md "binary: sh" </dev/null
+	assert_lacks "$(dacli doctor)" runtime
 }
