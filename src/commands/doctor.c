@@ -27,7 +27,7 @@ static bool run_doctor(struct ctx *c, void *parsed, struct err *e)
 		return false;
 	/* After a dry run the files still have what the repair has just reported. */
 	vec_each (problem, &found)
-		if (!(args->fix && c->ws->dry_run && problem_is_fixable(problem)))
+		if (!(args->fix && c->ws->dry_run && problem->is_fixable))
 			vec_push(c->ws->arena, &problems, *problem);
 	describe_problems(&fixed, put_array(result_object(c), "fixed"));
 	describe_problems(&problems, put_array(c->result, "problems"));

@@ -6,11 +6,12 @@
 #include "store/project.h"
 #include "store/task_finder.h"
 
-#define RUN_FIX "run `dacli doctor --fix`"
-
-bool problem_is_fixable(const struct problem *problem)
+static void offer_fix(const struct exam *exam, const char *name, const char *fault)
 {
-	return str_ends(problem->detail, RUN_FIX);
+	struct arena *a = exam->ws->arena;
+
+	vec_push(a, exam->problems,
+		 {name, str_format(a, "%s; run `dacli doctor --fix`", fault), .is_fixable = true});
 }
 
 static const char *path_of(const struct exam *exam, const struct task_summary *t)
@@ -34,7 +35,8 @@ static void check_whole(const struct exam *exam, const char *path, bool lacks_id
 /* Returns the first task of each id. */
 static struct map check_tasks(const struct exam *exam)
 {
-	struct map by_id = {exam->ws->arena};
+	struct arena *a = exam->ws->arena;
+	struct map by_id = {a};
 	const struct task_summary *holder = NULL; /* of the current number */
 
 	vec_each (t, &exam->tasks) {
@@ -45,20 +47,22 @@ static struct map check_tasks(const struct exam *exam)
 			continue;
 		}
 		if (t->facts.lacks_id)
-			complain(exam, "corrupt-object", "%s has no id; " RUN_FIX,
-				 path_of(exam, t));
+			offer_fix(exam, "corrupt-object",
+				  str_format(a, "%s has no id", path_of(exam, t)));
 		if (t->facts.lacks_title)
 			check_whole(exam, path_of(exam, t), false, true);
 		if (twin) {
-			complain(exam, "duplicate-task-file", "%s and %s have one id; " RUN_FIX,
-				 path_of(exam, twin), path_of(exam, t));
+			offer_fix(exam, "duplicate-task-file",
+				  str_format(a, "%s and %s have one id", path_of(exam, twin),
+					     path_of(exam, t)));
 			continue;
 		}
 		map_put(&by_id, t->id, t);
 		if (holder && holder->file.seq == t->file.seq &&
 		    str_equal(holder->file.project, t->file.project))
-			complain(exam, "collided-seq", "%s and %s have one number; " RUN_FIX,
-				 path_of(exam, holder), path_of(exam, t));
+			offer_fix(exam, "collided-seq",
+				  str_format(a, "%s and %s have one number", path_of(exam, holder),
+					     path_of(exam, t)));
 		else
 			holder = t;
 	}

@@ -5,6 +5,7 @@
 
 struct problem {
 	const char *name, *detail;
+	bool is_fixable; /* `doctor --fix` mends it, or else says why not */
 };
 
 typedef VEC(struct problem) problem_list;
@@ -12,7 +13,9 @@ typedef VEC(struct problem) problem_list;
 void problem_add(struct arena *a, problem_list *problems, const char *name, const char *format, ...)
 	PRINTF(4, 5);
 
-/* Whether `doctor --fix` mends it, or else says why not. */
-bool problem_is_fixable(const struct problem *problem);
+static inline bool problem_is_fixable(const struct problem *problem)
+{
+	return problem->is_fixable;
+}
 
 bool checkup(const struct workspace *ws, problem_list *problems, struct err *e);
