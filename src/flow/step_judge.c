@@ -129,7 +129,7 @@ bool step_judge(struct machine *m, struct err *e)
 	/* A loop's window and stop file hold for a reviewer as for any agent. */
 	bool needs_seat = job->runner->loop && doc_get(&job->task.doc, REVIEWER_KEY);
 
-	job->standard.is_last_try = job->turns && job->turns >= job->options->max_turns;
+	ticket.is_last_try = job->turns && job->turns >= job->options->max_turns;
 	if ((needs_seat && !lane_await_seat(job->lane, e)) || !machine_submit(m, &ticket, e))
 		return false;
 	if (was_overtaken(m, &ticket) && m->spared_turns++ < MAX_SPARED_TURNS)

@@ -17,7 +17,7 @@ struct str ticket_encode(const struct ticket *ticket)
 	put_list(d, "claims", standard->rules.claims.items);
 	put_text(d, "setup", standard->rules.setup);
 	put_text(d, "task_check", standard->task_check);
-	put_int(d, "is_last_try", standard->is_last_try);
+	put_int(d, "is_last_try", ticket->is_last_try);
 	put_int(d, "timeout", standard->timeout_s);
 	put_text(d, "attempt", standard->attempt);
 	put_text(d, "approved", standard->approved);
@@ -38,13 +38,13 @@ bool ticket_decode(const struct runner *runner, struct str bytes, struct ticket 
 			  .claims = js_copy_list(a, j, "claims"),
 			  .setup = js_copy(a, j, "setup")},
 		.task_check = js_copy(a, j, "task_check"),
-		.is_last_try = js_get_int(j, "is_last_try"),
 		.timeout_s = (int)js_get_int(j, "timeout"),
 		.attempt = js_copy(a, j, "attempt"),
 		.approved = js_copy(a, j, "approved"),
 	};
 	*ticket = (struct ticket){{runner, arena_new(a, struct task), standard,
 				   js_copy(a, j, "trunk"), js_copy(a, j, "branch")}};
+	ticket->is_last_try = js_get_int(j, "is_last_try");
 	ticket->operation = arena_new(a, struct operation);
 	*ticket->operation = *runner->ws->operation;
 	ticket->operation->number = (int)js_get_int(j, "operation");

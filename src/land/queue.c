@@ -65,7 +65,8 @@ static bool enter(const struct serving *s, const struct ticket *ticket, struct e
 	if (below)
 		onto = (struct branch){landing->trunk, below->commit, below->candidate.tree};
 	*entrant =
-		(struct entrant){landing->task, landing->standard, .operation = ticket->operation};
+		(struct entrant){landing->task, landing->standard, .operation = ticket->operation,
+				 .is_last_try = ticket->is_last_try};
 	return candidate_build_on(s->queue->runner, &onto, landing->branch, &entrant->candidate,
 				  e) &&
 	       screen(s->queue->runner, entrant, e);

@@ -13,6 +13,7 @@ struct ticket {
 	struct landing landing;
 	struct operation *operation; /* to which its evidence belongs, if not the workspace's own */
 	VEC(const struct ticket *) needs; /* earlier ones in its batch, without which it waits */
+	bool is_last_try; /* no turn follows, so the user is told if trunk fails alike */
 
 	/* The answer. */
 	struct verdict verdict;

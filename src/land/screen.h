@@ -12,9 +12,6 @@ struct standard {
 	const char *approved; /* the commit of its branch that the owner has approved, or NULL */
 	const char *attempt;  /* in a race, the branch whose agents' word counts; else NULL */
 
-	/* Set for each verdict. No turn follows, so the user is told if trunk fails alike. */
-	bool is_last_try;
-
 	/* For a landing at a person's word. */
 	const char *pinned;   /* the only commit of its branch that may be judged, or NULL */
 	bool keeps_history;   /* it lands as a merge, not as one commit */
@@ -46,7 +43,8 @@ struct entrant {
 	struct task *task;
 	const struct standard *standard;
 	struct candidate candidate;
-	struct operation *operation; /* as in its ticket */
+	struct operation *operation; /* these two as in its ticket */
+	bool is_last_try;
 
 	struct verdict objection; /* one that no check could overcome, or VERDICT_NONE */
 	const char *commit;	  /* that would land; NULL with an objection */

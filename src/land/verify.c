@@ -147,17 +147,18 @@ static bool is_shared_check(const struct standard *standard, const struct check_
 	return !result->in_setup && !str_equal(result->command, standard->task_check);
 }
 
-static bool suspects_trunk(struct arena *a, const struct standard *standard,
-			   const struct check_result *failed)
+static bool may_be_trunks_fault(struct arena *a, const struct standard *standard,
+				const struct check_result *failed)
 {
 	return lack_of(a, failed) || is_shared_check(standard, failed);
 }
 
-static bool may_be_trunks_fault(struct arena *a, const struct standard *standard,
-				const struct check_result *failed)
+static bool is_worth_trying_on_trunk(struct arena *a, const struct entrant *entrant,
+				     const struct check_result *failed)
 {
-	return suspects_trunk(a, standard, failed) || (standard->is_last_try && !failed->in_setup &&
-						       failed->exit.ending == ENDED_BY_ITSELF);
+	return may_be_trunks_fault(a, entrant->standard, failed) ||
+	       (entrant->is_last_try && !failed->in_setup &&
+		failed->exit.ending == ENDED_BY_ITSELF);
 }
 
 /* Only a check of its own, which passes, shows that mending trunk is not the task. */
@@ -171,7 +172,7 @@ static void blame_trunk(const struct verifier *v, const struct entrant *entrant,
 							 str_or(standard->task_check, ""));
 	bool is_alike = fail_alike(a, failed, on_trunk);
 
-	if (!is_shared_check(standard, on_trunk) && !(standard->is_last_try && is_alike))
+	if (!is_shared_check(standard, on_trunk) && !(entrant->is_last_try && is_alike))
 		return;
 	verdict->summary = str_format(a, "%s, and fails on trunk too", verdict->summary);
 	if (own && own->passed && is_alike)
@@ -192,7 +193,8 @@ static bool compare_with_trunk(struct verifier *v, struct chain chain,
 		blame_trunk(v, chain.entrants, failed, result, verdict);
 
 	const struct denial *lack = denials_not_included(&result->denials);
-	return !lack || !suspects_trunk(v->runner->ws->arena, chain.entrants->standard, failed) ||
+	return !lack ||
+	       !may_be_trunks_fault(v->runner->ws->arena, chain.entrants->standard, failed) ||
 	       err_set(e, ERR_FAILED,
 		       "the check `%.500s` needs %s, which a clean checkout lacks; run "
 		       "`%s`, or have the check install it",
@@ -227,7 +229,7 @@ static bool judge_checks(struct verifier *v, struct chain chain, struct verdict 
 	if (!failed)
 		return true;
 	*verdict = verdict_on(ws->arena, failed);
-	return chain.count > 1 || !may_be_trunks_fault(ws->arena, last->standard, failed) ||
+	return chain.count > 1 || !is_worth_trying_on_trunk(ws->arena, last, failed) ||
 	       compare_with_trunk(v, chain, failed, verdict, e);
 }
 
