@@ -27,7 +27,8 @@ static void on_tool_use(struct stream *s, const json_t *event, struct buf *reada
 
 /*
  * There is no closing event: the last step is the one at which the model stopped. Some providers
- * say "stop" after calling a tool too, and then it goes on.
+ * say "stop" after calling a tool too, and then it goes on. It also goes on after a summary,
+ * and if an overflow forced that, no event need show it until the model answers again.
  */
 static void on_step_finish(struct stream *s, const json_t *event, UNUSED struct buf *readable)
 {
@@ -39,8 +40,11 @@ static void on_step_finish(struct stream *s, const json_t *event, UNUSED struct 
 		s->turns++;
 		s->cost_usd += json_number_value(json_object_get(part, "cost"));
 	}
-	if (str_equal(js_get(part, "reason"), "stop") && !s->step_used_tool)
+	if (!str_equal(js_get(part, "reason"), "stop"))
+		return;
+	if (!s->step_used_tool && !s->summary_is_due)
 		decode_success(s);
+	s->summary_is_due = false;
 }
 
 static void on_error(struct stream *s, const json_t *event, struct buf *readable)
@@ -54,8 +58,8 @@ static void on_error(struct stream *s, const json_t *event, struct buf *readable
 	decode_failure(s, js_get_int(data, "statusCode"),
 		       str_or(js_get(data, "message"), js_get(error, "name")), readable);
 	/* It goes on with a summary of the conversation. */
-	if (str_equal(js_get(error, "name"), "ContextOverflowError"))
-		s->finished = false;
+	s->summary_is_due = str_equal(js_get(error, "name"), "ContextOverflowError");
+	s->finished = !s->summary_is_due;
 	if (str_to_int(str_of(wait), &seconds))
 		s->retry_after_s = seconds;
 }

@@ -38,6 +38,7 @@ struct stream {
 	size_t next_recent;
 	char streaming[64]; /* the id of the message that is arriving */
 	bool step_used_tool;
+	bool summary_is_due; /* the next answer only shortens the conversation */
 	long long settled_input, settled_output, settled_turns;
 	size_t written; /* bytes that the model is known to have written */
 };

@@ -272,8 +272,14 @@ TEST(opencode_goes_on_after_a_tool_or_an_overflow)
 	feed("{\"type\":\"error\",\"error\":{\"name\":\"ContextOverflowError\"}}");
 	assert_false(stream.finished);
 	feed("{\"type\":\"step_start\"}");
+	feed(STOP); /* of the summary */
+	assert_false(stream.finished);
+	feed("{\"type\":\"step_start\"}");
 	feed(STOP);
 	assert_true(stream.finished && !stream.failed);
+	/* A summary that it makes unforced is followed at once by its own "Continue". */
+	feed("{\"type\":\"text\",\"part\":{\"synthetic\":true,\"text\":\"Continue\"}}");
+	assert_false(stream.finished);
 }
 
 TEST(copilot_has_recovered_at_the_first_fragment)
