@@ -30,25 +30,33 @@ static void on_tool_use(struct stream *s, const json_t *event, struct buf *reada
 		    decode_tool_detail(json_object_get(event, "parameters")), readable);
 }
 
-static void on_error(UNUSED struct stream *s, const json_t *event, struct buf *readable)
+/* For a blocked or malformed answer, the result that follows gives no reason. */
+static void on_error(struct stream *s, const json_t *event, struct buf *readable)
 {
-	decode_show(readable, "[warning] ", js_get(event, "message"));
+	if (str_equal(js_get(event, "severity"), "error")) {
+		decode_failure(s, 0, js_get(event, "message"), readable);
+		s->finished = false;
+	} else {
+		decode_show(readable, "[warning] ", js_get(event, "message"));
+	}
 }
 
 /* Thinking is billed as output, but only the total includes it. */
 static void on_result(struct stream *s, const json_t *event, struct buf *readable)
 {
 	const json_t *stats = json_object_get(event, "stats");
+	const char *error = js_get(json_object_get(event, "error"), "message");
 	long long input = decode_count(stats, "input_tokens");
 
 	if (stats)
 		decode_settle(s, input,
 			      MAX(decode_count(stats, "output_tokens"),
 				  decode_count(stats, "total_tokens") - input));
-	if (str_equal(js_get(event, "status"), "error"))
-		decode_failure(s, 0, js_get(json_object_get(event, "error"), "message"), readable);
-	else
+	if (!str_equal(js_get(event, "status"), "error"))
 		decode_success(s);
+	else if (error || !s->failed)
+		decode_failure(s, 0, error, readable);
+	s->finished = true;
 }
 
 /* Its retries are announced nowhere else. What its tools print never reaches stderr. */

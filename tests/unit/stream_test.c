@@ -282,6 +282,22 @@ TEST(opencode_goes_on_after_a_tool_or_an_overflow)
 	assert_false(stream.finished);
 }
 
+TEST(gemini_gives_its_reason_before_the_result)
+{
+	static const char ERROR[] =
+		"{\"type\":\"error\",\"severity\":\"error\",\"message\":\"Malformed call.\"}";
+
+	decode_as("gemini-stream-json", str_of(ERROR));
+	assert_false(stream.finished);
+	feed("{\"type\":\"result\",\"status\":\"error\"}");
+	assert_true(stream.finished && stream.failed);
+	assert_text(stream.message, "Malformed call.");
+
+	decode_as("gemini-stream-json", str_of(ERROR));
+	feed("{\"type\":\"result\",\"status\":\"success\"}");
+	assert_true(stream.finished && !stream.failed && !stream.failure);
+}
+
 TEST(copilot_has_recovered_at_the_first_fragment)
 {
 	decode_as("copilot-json",
@@ -356,6 +372,7 @@ int main(void)
 		cmocka_unit_test(claude_announces_waits_in_its_events),
 		cmocka_unit_test(codex_has_recourse_while_it_counts_its_retries),
 		cmocka_unit_test(opencode_goes_on_after_a_tool_or_an_overflow),
+		cmocka_unit_test(gemini_gives_its_reason_before_the_result),
 		cmocka_unit_test(copilot_has_recovered_at_the_first_fragment),
 		cmocka_unit_test(absurd_counts_are_clamped),
 		cmocka_unit_test(other_lines_are_no_events),
