@@ -84,7 +84,7 @@ static void add_password(struct arena *a, struct secrets *s, const char *name, c
 {
 	const char *user = str_after(strstr(value, "://"), "://");
 
-	if (!user && ends_in(name, ARGV("proxy")))
+	if (!user && ends_in(name, ARGV("proxy", "proxyUrl")))
 		user = value;
 
 	const char *at = user ? memrchr(user, '@', strcspn(user, "/ \n")) : NULL;

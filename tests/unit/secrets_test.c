@@ -193,6 +193,8 @@ TEST(a_proxy_password_is_a_secret_and_its_host_is_not)
 			 "USER=someone12345"));
 	credentials_in_env(&s, &env);
 	assert_items(s.values, "p%40ssw0rd-1|p@ssw0rd-1|someone:pw@");
+	credentials_in_file(&s, str_of("{\"proxyUrl\": \"me:made-up-pass-4@proxy.test:3128\"}"));
+	assert_items(s.values, "p%40ssw0rd-1|p@ssw0rd-1|someone:pw@|made-up-pass-4");
 }
 
 int main(void)
