@@ -25,6 +25,16 @@ add_keys() {
 	assert_equal "$(transcript)" $'deny\n{"net":{"proxy":"mine","update":false}}'
 }
 
+@test "Gemini CLI gets the user's limit on a silent command, and no other setting of its tools" {
+	script_agent bot --harness gemini <<<'jq -c .tools ~/.gemini/settings.json'
+	mkdir ~/.gemini
+	echo '{"tools": {"sandbox": "docker", "shell": {"inactivityTimeout": 900}}}' >~/.gemini/settings.json
+
+	run -0 dacli spawn --task 1
+
+	assert_equal "$(transcript)" '{"shell":{"inactivityTimeout":900}}'
+}
+
 @test "a shared cache can be read and added to, but the user's stays as it was" {
 	script_agent bot <<<'cd ~/.cache/bot; (echo no >1/app) 2>/dev/null; mkdir 2; cat 1/app; echo *'
 	mkdir -p ~/.cache/bot/1
