@@ -13,6 +13,7 @@ configure() {
 
 log_in() {
 	edit_json ~/.local/share/opencode/auth.json '.scripted = {type: "api", key: "made-up-login"}'
+	mv ~/.config/opencode/{opencode,config}.json # its older name
 	mv ~/.local/share ~/data
 	mv ~/.config ~/settings
 	export XDG_DATA_HOME=~/data XDG_CONFIG_HOME=~/settings
