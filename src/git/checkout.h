@@ -1,6 +1,6 @@
 /*
  * A private, reusable checkout. Whatever runs in it gets a throwaway .git of its own. dacli never
- * reads that one: it uses the repository's git directory, and an index kept outside the tree.
+ * trusts that one: it uses the repository's git directory, and an index kept outside the tree.
  */
 #pragma once
 
@@ -40,5 +40,7 @@ bool checkout_furnish(const struct checkout *c, struct reporter *report, struct 
  * its .git can still be trusted.
  */
 bool checkout_shield(const struct checkout *c, const char *const *pathspecs, struct err *e);
+/* Whether the index of its own git differs from the one that it was given. */
+bool checkout_index_has_changed(const struct checkout *c);
 /* The object stores that the checkout's own git reads. */
 strv checkout_object_dirs(const struct checkout *c);

@@ -1,4 +1,7 @@
 /* Git's two views of a checkout: dacli's own from outside, and the throwaway .git inside. */
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include "base/fs.h"
 #include "base/path.h"
 #include "git/checkout_parts.h"
@@ -9,7 +12,12 @@
 enum {
 	MAX_OBJECT_DIRS = 16,
 	GIT_FILE_MAX_BYTES = 1024 * 1024 * 1024,
+	COMPARED_MAX_BYTES =
+		16 * 1024 * 1024, /* a larger index that was rewritten counts as changed */
 };
+
+#define OWN_INDEX ".git/index"
+#define GIVEN_INDEX ".git/given-index"
 
 /* The operator's settings that would hide a change, leave files out, or tie up the index. */
 static const char *const SETTINGS[] = {
@@ -144,6 +152,40 @@ static bool write_git_dir(const struct checkout *c, const struct checkout_state 
 	       copy_git_file(c, git_dir, "info/exclude", e);
 }
 
+/* Git replaces its index by renaming. Where links fail, the index always counts as changed. */
+static bool remember_index(const struct checkout *c, struct err *e)
+{
+	struct arena *a = c->repo->arena;
+	const char *given = path_join(a, c->tree, GIVEN_INDEX);
+
+	if (!fs_remove_tree(given, e))
+		return false;
+	UNUSED int linked = link(path_join(a, c->tree, OWN_INDEX), given);
+	return true;
+}
+
+/* `git status` often writes the same bytes again. */
+bool checkout_index_has_changed(const struct checkout *c)
+{
+	auto_arena struct arena scratch = {0};
+	const char *own = path_join(&scratch, c->tree, OWN_INDEX);
+	const char *given = path_join(&scratch, c->tree, GIVEN_INDEX);
+	struct err unreadable;
+	struct str now;
+	struct str then;
+	struct stat ours;
+	struct stat st;
+
+	if (lstat(own, &st) < 0 || !S_ISREG(st.st_mode))
+		return false;
+	if (lstat(given, &ours) < 0 || !S_ISREG(ours.st_mode))
+		return true;
+	if (st.st_ino == ours.st_ino)
+		return false;
+	return !fs_read(&scratch, own, COMPARED_MAX_BYTES, &now, &unreadable) ||
+	       !fs_read(&scratch, given, now.len, &then, &unreadable) || !same_content(now, then);
+}
+
 bool checkout_shield(const struct checkout *c, const char *const *pathspecs, struct err *e)
 {
 	struct arena *a = c->repo->arena;
@@ -162,7 +204,7 @@ bool checkout_shield(const struct checkout *c, const char *const *pathspecs, str
 
 	const struct git_call mark = {update.items, c->tree,
 				      ARGV("GIT_DIR", path_join(a, c->tree, ".git")), files.out};
-	return !files.out.len || git_run(c->repo, &mark, NULL, e);
+	return !files.out.len || (git_run(c->repo, &mark, NULL, e) && remember_index(c, e));
 }
 
 /*
@@ -181,7 +223,7 @@ static bool shield_filtered_files(const struct checkout *c, struct err *e)
 bool checkout_make_git_dir(const struct checkout *c, const struct checkout_state *state,
 			   struct err *e)
 {
-	return write_git_dir(c, state, e) && shield_filtered_files(c, e);
+	return write_git_dir(c, state, e) && remember_index(c, e) && shield_filtered_files(c, e);
 }
 
 static void add_object_dirs(const struct repo *repo, strv *all)

@@ -20,22 +20,12 @@ static bool has(const struct slot *slot, const char *path)
 	return fs_exists(path_join(slot->ws->arena, slot->checkout.tree, path));
 }
 
-static bool has_new_objects(const struct slot *slot)
-{
-	struct arena *a = slot->ws->arena;
-	struct err has_none;
-	strv names;
-
-	return fs_list(a, path_join(a, slot->checkout.tree, ".git/objects"), "", &names,
-		       &has_none) &&
-	       names.len > 1; /* dacli makes `info` */
-}
-
 /* Git starts a reflog when a ref first moves, and keeps a worktree's apart. */
 bool aside_is_possible(const struct slot *slot)
 {
 	return has(slot, ".git/logs") || has(slot, ".git/worktrees") ||
-	       has(slot, ".git/info/sparse-checkout") || has_new_objects(slot);
+	       has(slot, ".git/info/sparse-checkout") ||
+	       checkout_index_has_changed(&slot->checkout);
 }
 
 static void collect(void *patch, enum proc_stream stream, struct str bytes)
@@ -44,13 +34,16 @@ static void collect(void *patch, enum proc_stream stream, struct str bytes)
 		buf_add(patch, bytes);
 }
 
-static bool keep_patch(const struct slot *slot, const char *run, struct buf *patch, struct err *e)
+static void keep_patch(const struct slot *slot, const char *run, struct buf *patch)
 {
-	return !patch->len || patch->len > PATCH_MAX_BYTES ||
-	       record_write(slot->ws, run, PATCH,
-			    secrets_replace(patch->arena, &slot->vault->secrets, MATCH_WHOLE,
-					    buf_str(patch), REDACTED),
-			    e);
+	struct err why;
+
+	if (patch->len && patch->len <= PATCH_MAX_BYTES &&
+	    !record_write(slot->ws, run, PATCH,
+			  secrets_replace(patch->arena, &slot->vault->secrets, MATCH_WHOLE,
+					  buf_str(patch), REDACTED),
+			  &why))
+		report_warning(slot->ws->report, "%s", why.text);
 }
 
 bool aside_put_back(const struct slot *slot, const struct lease *lease, struct aside_terms terms,
@@ -74,7 +67,7 @@ bool aside_put_back(const struct slot *slot, const struct lease *lease, struct a
 			 FORCED, lease->base, terms.was_cut_short ? "cut short" : NULL));
 	if (sandbox_run(&job, &result, &stays_aside) && !sandbox_was_cut_short(&result) &&
 	    !terms.is_on_node)
-		keep_patch(slot, lease->run, &patch, &stays_aside);
+		keep_patch(slot, lease->run, &patch);
 	return slot_clear_home(slot, e);
 }
 

@@ -377,6 +377,21 @@ aside_patch() {
 	script_agent tidier <<<'echo 43 | tee answer.txt >c.o; git add -f c.o; rm c.o'
 	run -0 dacli work Tidy --verify true --runtime tidier
 	assert_lacks "$output" "are ignored"
+
+	script_agent mover <<<'git mv answer.txt answer.t.o'
+	run -0 dacli work Move --verify true --runtime mover
+	assert_contains "$output" "added to git are ignored"
+	assert_contains "$(<"$(aside_patch)")" b/answer.t.o
+}
+
+@test "an agent that only looks with git costs no second sandbox" {
+	new_workspace
+	script_agent looker <<<'git status; echo forty-two >answer.txt; git status; git diff'
+
+	ASAN_OPTIONS=detect_leaks=0 strace -qq -f -o ~/trace -e trace=execve dacli work Look --verify true
+
+	assert_contains "$(<~/trace)" '"status"'
+	assert_lacks "$(<~/trace)" '"put-back"'
 }
 
 @test "an agent whose check fails is told what its change left out" {
