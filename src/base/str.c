@@ -45,7 +45,7 @@ struct str str_without_bom(struct str s)
 
 bool str_is(struct str s, const char *text)
 {
-	return s.len == strlen(text) && str_starts(s, text);
+	return (!s.len || *s.ptr == *text) && s.len == strlen(text) && str_starts(s, text);
 }
 
 bool same_content(struct str x, struct str y)

@@ -36,18 +36,32 @@ static struct tag read_tag(const char *at)
 	return tag;
 }
 
-/* Just past the {/} that closes the section whose body starts at `at`; NULL if there is none. */
-static const char *section_end(const char *at)
-{
-	for (int depth = 1; (at = strchr(at, '{'));) {
-		struct tag tag = read_tag(at);
+/* A view is read once, as each of its tags may be used for thousands of rows. */
+struct piece {
+	struct str text;  /* what precedes the tag */
+	struct tag tag;	  /* the last piece, like a section's, has a {/} */
+	bool is_of_scope; /* the key is a dot */
+	const struct piece *body, *next;
+};
 
-		depth += tag.sigil == '/' ? -1 : tag.sigil != 0;
-		at = tag.after;
-		if (!depth)
-			return at;
-	}
-	return NULL;
+/* Reads to the view's end, or past the {/} of the section that it was called for. */
+static const struct piece *read_pieces(struct arena *a, const char **at)
+{
+	struct piece *piece = arena_new(a, struct piece);
+	char *text = str_dup(a, (struct str){*at, strcspn(*at, "{")});
+
+	piece->text = str_of(text);
+	for (; (text = strchr(text, '\t')); text++)
+		*text = COLUMN;
+	*at += piece->text.len;
+	piece->tag = **at ? read_tag(*at) : (struct tag){'/', .after = *at};
+	*at = piece->tag.after;
+	if (piece->tag.sigil == '/')
+		return piece;
+	piece->is_of_scope = str_is(piece->tag.key, ".");
+	piece->body = piece->tag.sigil ? read_pieces(a, at) : NULL;
+	piece->next = read_pieces(a, at);
+	return piece;
 }
 
 static bool is_set(const struct datum *value)
@@ -103,31 +117,23 @@ static void add_value(struct buf *out, const struct datum *value, struct str for
 		add_text(out, (struct str){value->text, value->len}, format);
 }
 
-/* Stops at the view's end, or at the {/} of the section that it was called for. */
-static void render(struct buf *out, const char *at, const struct datum *scope)
+static void render(struct buf *out, const struct piece *piece, const struct datum *scope)
 {
-	while (at && *at) {
-		if (*at != '{') {
-			buf_putc(out, (char)(*at == '\t' ? COLUMN : *at));
-			at++;
-			continue;
-		}
+	for (; piece->next; piece = piece->next) {
+		const struct tag *tag = &piece->tag;
+		const struct datum *value = piece->is_of_scope ? scope : datum_get(scope, tag->key);
 
-		struct tag tag = read_tag(at);
-		const struct datum *value =
-			str_is(tag.key, ".") ? scope : datum_get(scope, tag.key);
-		if (tag.sigil == '/')
-			return;
-		if (!tag.sigil)
-			add_value(out, value, tag.format);
-		else if (tag.sigil == '#' && value && value->kind == DATUM_ARRAY)
-			for (const struct datum *item = datum_first(value); item; item = item->next)
-				render(out, tag.after, item);
-		else if (is_set(value) == (tag.sigil == '#'))
-			render(out, tag.after,
+		buf_add(out, piece->text);
+		if (!tag->sigil)
+			add_value(out, value, tag->format);
+		else if (tag->sigil == '#' && value && value->kind == DATUM_ARRAY)
+			datum_each (item, value)
+				render(out, piece->body, item);
+		else if (is_set(value) == (tag->sigil == '#'))
+			render(out, piece->body,
 			       value && value->kind == DATUM_OBJECT ? value : scope);
-		at = tag.sigil ? section_end(tag.after) : tag.after;
 	}
+	buf_add(out, piece->text);
 }
 
 /* Measures the lines with columns that `rest` starts with. */
@@ -185,7 +191,8 @@ const char *view_render(struct arena *a, const char *view, const struct datum *d
 {
 	struct buf out = {a};
 
-	render(&out, view, data);
+	view = str_or(view, "");
+	render(&out, read_pieces(a, &view), data);
 	return strchr(buf_text(&out), COLUMN) ? align(a, buf_str(&out)) : buf_text(&out);
 }
 
