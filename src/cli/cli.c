@@ -24,14 +24,6 @@ static bool print_result(struct arena *a, const struct datum *result, const char
 	       err_errno(e, "cannot write the output");
 }
 
-static void reply_result(struct arena *a, const struct datum *result, const char *view,
-			 bool as_json, FILE *reply)
-{
-	reply_put(reply, REPLY_TEXT,
-		  as_json ? datum_json_indented(a, result) : view_render(a, view, result));
-	reply_put(reply, REPLY_JSON, datum_json(a, result));
-}
-
 static void print_error(struct console *console, FILE *reply, const char *text)
 {
 	if (reply)
@@ -104,10 +96,17 @@ static bool execute(struct ctx *c, const struct command_line *line, FILE *out, F
 
 	const struct datum *result = c->result;
 	if (result && reply)
-		reply_result(c->arena, result, view, line->json, reply);
+		reply_put(reply, REPLY_TEXT,
+			  line->json ? datum_json_indented(c->arena, result)
+				     : view_render(c->arena, view, result));
 	return (!result || reply ||
 		print_result(c->arena, result, view, line->json, out, ok ? e : &unprinted)) &&
 	       ok;
+}
+
+static const char *const *command_words(const char *const *args, const FILE *reply)
+{
+	return args + (reply && str_equal(args[0], REPLY_WITH_JSON));
 }
 
 static int serve_run(const struct broker_request *request);
@@ -124,7 +123,13 @@ static int run(struct ctx c, const char *const *args, FILE *out, FILE *err, FILE
 	c.arena = &arena;
 	c.report = &console.reporter;
 	c.serve = serve_run;
-	if (parse_command_line(&arena, args, &line, &e) && execute(&c, &line, out, reply, &e))
+
+	const char *const *words = command_words(args, reply);
+	bool ok =
+		parse_command_line(&arena, words, &line, &e) && execute(&c, &line, out, reply, &e);
+	if (c.result && words != args)
+		reply_put(reply, REPLY_JSON, datum_json(&arena, c.result));
+	if (ok)
 		return EXIT_SUCCESS;
 
 	print_error(&console, reply, e.text);
@@ -168,7 +173,7 @@ int cli_call(const char *const *args, FILE *reply)
 	struct err e;
 	int code;
 
-	if (broker && stays_in_caller(&arena, args))
+	if (broker && stays_in_caller(&arena, command_words(args, reply)))
 		broker = NULL;
 	if (broker && broker_call(&arena, broker, args, reply, &code, &e))
 		return code;

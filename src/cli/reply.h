@@ -8,6 +8,10 @@
 
 #include "base/str.h"
 
+/* Put before a call's words, it asks for REPLY_JSON, which costs more than the rest of a listing.
+ */
+#define REPLY_WITH_JSON "--reply-with-json"
+
 enum reply_part {
 	REPLY_TEXT, /* the result as it would have been printed */
 	REPLY_JSON, /* the result on one line */

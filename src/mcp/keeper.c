@@ -55,11 +55,16 @@ static bool prepare_to_clean_up(void)
 static _Noreturn void keep(const struct asker *asker, const struct tool_line *line, int socket)
 {
 	struct progress progress = {asker, socket};
-	const struct capture_spec spec = {line->words.items, socket,
+	bool is_structured = line->is_structured && asker->revision >= REVISION_STRUCTURED;
+	struct arena arena = {0};
+	strv words = {0};
+
+	strv_extend(&arena, &words, ARGV(is_structured ? REPLY_WITH_JSON : NULL));
+	strv_extend(&arena, &words, line->words.items);
+
+	const struct capture_spec spec = {words.items, socket,
 					  .on_note = asker->progress_token ? report_progress : NULL,
 					  .context = &progress, .in_place = line->is_quick};
-	struct arena arena = {0};
-
 	if (!leave_server(socket) || (!line->is_quick && !prepare_to_clean_up()))
 		_exit(EXIT_FAILURE);
 
@@ -68,7 +73,7 @@ static _Noreturn void keep(const struct asker *asker, const struct tool_line *li
 		children_end();
 	else
 		frame_send(socket, KEEPER_RESPONSE,
-			   str_of(result_of_command(&arena, asker, &capture, line->is_structured)));
+			   str_of(result_of_command(&arena, asker, &capture, is_structured)));
 	_exit(EXIT_SUCCESS);
 }
 

@@ -81,8 +81,7 @@ static const char *describe(struct arena *a, const struct capture *capture, bool
 const char *result_of_command(struct arena *a, const struct asker *to,
 			      const struct capture *capture, bool is_structured)
 {
-	const char *line = wire_result(
-		a, to, describe(a, capture, is_structured && to->revision >= REVISION_STRUCTURED));
+	const char *line = wire_result(a, to, describe(a, capture, is_structured));
 	struct err e;
 
 	if (strlen(line) <= CAPTURE_REPLY_BYTES)
