@@ -50,6 +50,7 @@ bool agenda_build(const struct workspace *ws, const char *project, unsigned stat
 	if (!schedule_build(ws, project, &agenda->schedule, e) ||
 	    !leases_live(ws, &agenda->live, e))
 		return false;
+	agenda->locks = locks_held(ws);
 	vec_each (lease, &agenda->live)
 		if (lease->task_id)
 			strv_push(ws->arena, &agenda->running, lease->task_id);
@@ -74,7 +75,6 @@ void agenda_report_faults(struct agenda *agenda)
 		report_warning(agenda->schedule.graph.finder.ws->report, "%s", cycle.text);
 }
 
-/* Locks are asked about one at a time, so only for the tasks that the caller gets to. */
 const struct scheduled_task *agenda_take(struct agenda *agenda)
 {
 	while (agenda->taken < agenda->unhindered.len) {
@@ -82,7 +82,8 @@ const struct scheduled_task *agenda_take(struct agenda *agenda)
 		const char *id = next->node->task->id;
 
 		if (!strv_has(&agenda->running, id) &&
-		    !task_id_is_locked(agenda->schedule.graph.finder.ws, id))
+		    !locks_include(&agenda->locks,
+				   task_lock_name(agenda->schedule.graph.finder.ws, id)))
 			return next;
 	}
 	return NULL;

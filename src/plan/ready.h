@@ -3,6 +3,7 @@
 
 #include "plan/schedule.h"
 #include "store/lease.h"
+#include "store/lock.h"
 
 struct agenda {
 	struct schedule schedule;
@@ -11,6 +12,7 @@ struct agenda {
 	scheduled_list waiting;
 	lease_list live;
 	strv running; /* the ids of their tasks */
+	held_locks locks;
 	size_t taken;
 };
 

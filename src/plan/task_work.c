@@ -66,7 +66,7 @@ bool task_require_delivered(const struct workspace *ws, const struct task *t, st
 				     t->file.name, branch.name));
 }
 
-static const char *lock_name(const struct workspace *ws, const char *id)
+const char *task_lock_name(const struct workspace *ws, const char *id)
 {
 	return str_format(ws->arena, "task %s", id);
 }
@@ -79,12 +79,13 @@ static bool refuse_busy(const struct task *t, struct err *e)
 
 bool task_lock(const struct workspace *ws, const struct task *t, int *lock, struct err *e)
 {
-	return lock_try(ws, lock_name(ws, t->id), lock, e) && (*lock >= 0 || refuse_busy(t, e));
+	return lock_try(ws, task_lock_name(ws, t->id), lock, e) &&
+	       (*lock >= 0 || refuse_busy(t, e));
 }
 
 bool task_id_is_locked(const struct workspace *ws, const char *id)
 {
-	return lock_is_held(ws, lock_name(ws, id));
+	return lock_is_held(ws, task_lock_name(ws, id));
 }
 
 bool task_is_locked(const struct workspace *ws, const struct task *t)

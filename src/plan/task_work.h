@@ -22,6 +22,7 @@ bool task_require_delivered(const struct workspace *ws, const struct task *t, st
 /* One writer at a time works on a task. ERR_REFUSED if another does. */
 bool task_lock(const struct workspace *ws, const struct task *t, int *lock, struct err *e);
 bool task_is_locked(const struct workspace *ws, const struct task *t);
+const char *task_lock_name(const struct workspace *ws, const char *id);
 bool task_id_is_locked(const struct workspace *ws, const char *id);
 /* The lease of a run on the task, or NULL. */
 const struct lease *task_lease(const lease_list *live, const struct task *t);

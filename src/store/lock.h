@@ -4,6 +4,8 @@
  */
 #pragma once
 
+#include <sys/types.h>
+
 #include "store/workspace.h"
 
 /* Holds the lock file and the journal. It keeps itself out of git. */
@@ -16,3 +18,8 @@ bool lock_try(const struct workspace *ws, const char *name, int *fd, struct err 
 bool lock_is_held(const struct workspace *ws, const char *name);
 /* Blocks while it is held, and never makes it look held. */
 void lock_await_release(const struct workspace *ws, const char *name);
+
+/* Those held at one moment, for asking about thousands of names. */
+typedef VEC(off_t) held_locks;
+held_locks locks_held(const struct workspace *ws);
+bool locks_include(const held_locks *held, const char *name);
