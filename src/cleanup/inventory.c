@@ -60,13 +60,13 @@ bool inventory_take(struct inventory *inv, struct err *e)
 
 	if (!worktrees_require_inside(ws, e) || !repo_open(ws->arena, ws->root, &inv->repo, e) ||
 	    !trunk_find(&inv->repo, project_landing(inv->project).base, &inv->trunk, e) ||
-	    !task_summaries(ws, NULL, TASK_ANY, &inv->tasks, e) ||
-	    !leases_all(ws, &inv->leases, e) ||
+	    !task_census(ws, &inv->tasks, e) || !leases_all(ws, &inv->leases, e) ||
 	    (!inv->only_tasks && !run_summaries(ws, &inv->runs, e)))
 		return false;
 	inv->tasks_by_id = (struct map){ws->arena};
 	vec_each (t, &inv->tasks)
-		map_put(&inv->tasks_by_id, t->id, t);
+		if (task_is_listed(ws, t))
+			map_put(&inv->tasks_by_id, t->id, t);
 	if (!inventory_add_git(inv, e) || (!inv->only_tasks && !inventory_add_slots(inv, e)))
 		return false;
 	vec_each (run, &inv->runs) {

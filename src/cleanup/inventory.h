@@ -50,7 +50,7 @@ struct inventory {
 
 	struct repo repo;
 	struct branch trunk;
-	task_summary_list tasks; /* of every project */
+	task_summary_list tasks; /* the census of every project */
 	lease_list leases;	 /* with those of dead supervisors */
 	run_summary_list runs;	 /* none with `only_tasks` */
 	struct map tasks_by_id;

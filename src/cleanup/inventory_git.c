@@ -17,9 +17,9 @@ struct survey {
 	struct inventory *inv;
 	struct arena *arena;
 	struct landed *landed;
-	struct map by_number; /* to namesakes */
-	struct map by_worktree;
-	struct map branches; /* to refs */
+	struct map by_number;	/* to namesakes, for the numbers that refs have */
+	struct map by_worktree; /* empty until it is needed */
+	struct map branches;	/* to refs */
 	struct map task_of_run;
 	struct map last_landed; /* a task's id, to the last of its runs that trunk names */
 	struct map freed;	/* the paths of the worktrees that can go */
@@ -28,21 +28,28 @@ struct survey {
 	const struct map *pulls; /* with that, by branch; NULL if they are unknown */
 };
 
-static bool index_tasks(struct survey *s, struct err *e)
+static const char *number_key(struct arena *a, int number)
+{
+	return str_format(a, "%d", number);
+}
+
+static bool index_tasks(struct survey *s, const ref_list *refs, struct err *e)
 {
 	project_list projects;
+	struct task_file named;
 
 	s->by_number = s->by_worktree = s->task_of_run = (struct map){s->arena};
 	vec_each (run, &s->inv->runs)
 		map_put(&s->task_of_run, run->id, map_get(&s->inv->tasks_by_id, run->task));
+	vec_each (ref, refs)
+		if (task_file_parse(path_base(ref->name), &named))
+			map_put(&s->by_number, number_key(s->arena, named.seq),
+				arena_new(s->arena, namesakes));
 	vec_each (t, &s->inv->tasks) {
-		const char *number = str_format(s->arena, "%d", t->file.seq);
-		namesakes *all = map_get(&s->by_number, number);
+		namesakes *all = map_get(&s->by_number, number_key(s->arena, t->file.seq));
 
-		if (!all)
-			map_put(&s->by_number, number, all = arena_new(s->arena, namesakes));
-		vec_push(s->arena, all, t);
-		map_put(&s->by_worktree, worktree_name(s->arena, &t->file), t);
+		if (all && task_is_listed(s->inv->ws, t))
+			vec_push(s->arena, all, t);
 	}
 	if (!project_load_all(s->inv->ws, &projects, e))
 		return false;
@@ -59,7 +66,7 @@ static bool find_task(const struct survey *s, struct remnant *branch, struct err
 	if (!task_file_parse(path_base(branch->name), &named))
 		return true;
 
-	const namesakes *all = map_get(&s->by_number, str_format(s->arena, "%d", named.seq));
+	const namesakes *all = map_get(&s->by_number, number_key(s->arena, named.seq));
 	for (size_t i = 0; all && i < all->len && !branch->task; i++) {
 		const struct task_summary *t = all->items[i];
 		bool owns;
@@ -114,7 +121,16 @@ static bool judge_work(const struct survey *s, struct remnant *r, const struct r
 		   : keep_misfit(r, MISFIT_UNLANDED, verdict_of_trunk(s, has));
 }
 
-static bool judge_worktree(const struct survey *s, struct remnant *r, struct err *e)
+static const struct task_summary *task_of_worktree(struct survey *s, const char *name)
+{
+	if (!s->by_worktree.len)
+		vec_each (t, &s->inv->tasks)
+			if (task_is_listed(s->inv->ws, t))
+				map_put(&s->by_worktree, worktree_name(s->arena, &t->file), t);
+	return map_get(&s->by_worktree, name);
+}
+
+static bool judge_worktree(struct survey *s, struct remnant *r, struct err *e)
 {
 	const struct inventory *inv = s->inv;
 	const struct worktree *w = r->worktree;
@@ -123,7 +139,7 @@ static bool judge_worktree(const struct survey *s, struct remnant *r, struct err
 	if (!str_equal(w->path, worktree_path(inv->ws, path_base(w->path))))
 		return remnant_keep(r, "dacli did not make it");
 	r->name = path_join(s->arena, "worktrees", path_base(w->path));
-	r->task = map_get(&s->by_worktree, path_base(w->path));
+	r->task = task_of_worktree(s, path_base(w->path));
 	if (!judge_work(s, r, map_get(&s->branches, w->branch), e))
 		return false;
 	if (!r->is_removable)
@@ -241,7 +257,8 @@ bool inventory_add_git(struct inventory *inv, struct err *e)
 	struct landed landed = {inv->ws, &inv->repo, &inv->trunk, &refs};
 	struct survey s = {inv, a, &landed, .branches = {a}, .freed = {a}};
 
-	if (!refs_read(&inv->repo, ARGV("refs/heads", OWN_REFS), &refs, e) || !index_tasks(&s, e))
+	if (!refs_read(&inv->repo, ARGV("refs/heads", OWN_REFS), &refs, e) ||
+	    !index_tasks(&s, &refs, e))
 		return false;
 	vec_each (ref, &refs)
 		if (ref_branch_name(ref))

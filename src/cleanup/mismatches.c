@@ -72,14 +72,12 @@ static bool compare_tasks(struct reconciliation *r, struct err *e)
 	const struct workspace *ws = r->inventory.ws;
 	problem_list problems = {0};
 	struct exam exam = {ws, &problems};
-	task_summary_list census;
 
-	if (!task_census(ws, &census, e) || !leases_live(ws, &exam.live, e))
-		return false;
-	vec_each (t, &census)
-		if (str_equal(t->file.project, r->inventory.project->slug))
-			vec_push(ws->arena, &exam.tasks, *t);
-	if (!check_task_files(&exam, e))
+	/* A project's tasks lie together. */
+	vec_each (t, &r->inventory.tasks)
+		if (str_equal(t->file.project, r->inventory.project->slug) && !exam.tasks.len++)
+			exam.tasks.items = t;
+	if (!leases_live(ws, &exam.live, e) || !check_task_files(&exam, e))
 		return false;
 	add_doctors_problems(r, &problems);
 	vec_each (t, &exam.tasks)

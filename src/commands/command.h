@@ -81,7 +81,8 @@ enum trait {
 	OPEN_TO_RUNS = 1 << 3, /* without this, an agent inside a run is refused */
 	HAS_DRY_RUN = 1 << 4,
 	DEFINES = 1 << 5, /* what the operator would later run: from a run it is only proposed */
-	STAYS_IN_CALLER = 1 << 10, /* inside a run, it is not sent to the broker */
+	STAYS_IN_CALLER = 1 << 6, /* inside a run, it is not sent to the broker */
+	LOOKS_ONCE = 1 << 7,	  /* a brief read, whose queries may share one look at each file */
 };
 
 /* The sections of `help --all`, in order. */

@@ -158,6 +158,7 @@ static bool open_workspace(struct ctx *c, const struct call *call, struct err *e
 			       "work \"<what to do>\"`",
 			       c->cwd);
 	ws->dry_run = call->dry_run;
+	ws->indexes->looks_once = call->command->traits & LOOKS_ONCE;
 	if (!consent_require_for_tracked(ws, e))
 		return false;
 	if (!ws->dry_run && !advance_recover(c->arena, ws->root, e))

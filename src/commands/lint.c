@@ -12,6 +12,7 @@ static void describe_finding(struct arena *a, const struct lint_finding *finding
 			     struct datum *row)
 {
 	const struct task_file *file = &finding->task->file;
+	const struct flaw *flaw = &finding->flaw;
 
 	put_text(row, "id", finding->task->id);
 	put_int(row, "seq", file->seq);
@@ -19,13 +20,13 @@ static void describe_finding(struct arena *a, const struct lint_finding *finding
 	put_text(row, "project", file->project);
 	put_bool(row, TEXT_ONLY "qualify", qualify);
 	put_text(row, "path", task_file_path(a, file));
-	put_text(row, "where", finding->where);
-	put_int(row, "line", finding->line);
-	put_int(row, "column", finding->column);
-	put_text(row, "severity", finding->major ? "major" : "moderate");
-	put_text(row, "category", finding->category);
-	put_text(row, "term", finding->term);
-	put_text(row, "advice", finding->advice);
+	put_text(row, "where", flaw->where);
+	put_int(row, "line", flaw->line);
+	put_int(row, "column", flaw->column);
+	put_text(row, "severity", flaw->major ? "major" : "moderate");
+	put_text(row, "category", flaw->category);
+	put_text(row, "term", flaw->term);
+	put_text(row, "advice", flaw->advice);
 }
 
 static bool gather(const struct ctx *c, const struct lint_args *args, lint_list *findings,

@@ -163,7 +163,7 @@ COMMAND(status_command) = {
 	.path = "loop status",
 	.summary = "Show where a project's loop stands",
 	.example = "dacli loop status",
-	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS,
+	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS | LOOKS_ONCE,
 	OPTIONS(struct status_args,
 		OPT_PROJECT(struct status_args, project, "project", "p",
 			    "The project, if there are several", .required = true)),

@@ -175,7 +175,7 @@ COMMAND(overview) = {
 	.area = AREA_PLANNING,
 	.summary = "Show the projects, the latest events and the ready tasks on one screen",
 	.example = "dacli overview",
-	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS,
+	.traits = NEEDS_WORKSPACE | OPEN_TO_RUNS | LOOKS_ONCE,
 	.run = run_overview,
 	.view = STATUS_VIEW "\nrecent activity:{^recent} none{/}\n"
 			    "{#recent}  {created}\t{agent}\t{kind}\t{about}\t{excerpt}\n{/}"

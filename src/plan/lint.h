@@ -1,15 +1,12 @@
 /* Checking that tasks say plainly when they are done, and are worth a run each. */
 #pragma once
 
+#include "plan/proofread.h"
 #include "store/task_query.h"
 
 struct lint_finding {
 	const struct task_summary *task;
-	const char *where; /* "title", "criterion N", "estimate" or a section's name */
-	bool major;	   /* or else moderate */
-	const char *category, *term, *advice;
-	size_t offset;	  /* in the file */
-	int line, column; /* from 1; the column counts characters */
+	struct flaw flaw;
 };
 
 typedef VEC(struct lint_finding) lint_list;

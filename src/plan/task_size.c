@@ -12,25 +12,25 @@ enum {
 	GROWN_BRIEF_TOKENS = 2000,
 };
 
-bool task_size_advice(struct brief_scale *scale, const struct task *t, double points,
-		      const char **advice, struct err *e)
+bool task_size_advice(struct brief_scale *scale, const char *project, size_t own_bytes,
+		      double points, const char **advice, struct err *e)
 {
 	double work = points * config_number(scale->ws, CONFIG_TOKENS_PER_POINT);
 	size_t shared;
 
-	if (!brief_weigh(scale, t->file.project, &shared, e))
+	if (!brief_weigh(scale, project, &shared, e))
 		return false;
 
-	size_t brief = (shared + strlen(t->title) + strlen(task_description(t))) / BYTES_PER_TOKEN;
+	size_t brief = (shared + own_bytes) / BYTES_PER_TOKEN;
 	*advice = NULL;
 	if (work < (double)(LEAST_BRIEFS * brief))
 		*advice =
-			str_format(t->doc.arena,
+			str_format(scale->ws->arena,
 				   "about %.0f tokens of work is under %d times its brief of %zu; "
 				   "merge it with a related task",
 				   work, LEAST_BRIEFS, brief);
 	else if (work > (double)(MOST_BRIEFS * MAX(brief, GROWN_BRIEF_TOKENS)))
-		*advice = str_format(t->doc.arena,
+		*advice = str_format(scale->ws->arena,
 				     "about %.0f tokens of work is over %d times its brief of %zu; "
 				     "split it into smaller tasks",
 				     work, MOST_BRIEFS, brief);

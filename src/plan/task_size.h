@@ -3,6 +3,6 @@
 
 #include "brief/weight.h"
 
-/* *advice is NULL when `points` of work is a good size for this task. It is in the task's arena. */
-bool task_size_advice(struct brief_scale *scale, const struct task *t, double points,
-		      const char **advice, struct err *e);
+/* *advice is NULL when `points` is a good size for a task that adds `own_bytes` to its brief. */
+bool task_size_advice(struct brief_scale *scale, const char *project, size_t own_bytes,
+		      double points, const char **advice, struct err *e);

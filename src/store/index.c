@@ -121,7 +121,7 @@ static void configure_sqlite(void)
 static void open_database(struct index *ix)
 {
 	configure_sqlite();
-	ix->statements = (struct map){&ix->connection};
+	ix->statements = ix->swept = (struct map){&ix->connection};
 	ix->opened++;
 	if (!index_note_status(ix, ix->place != INDEX_ON_DISK || !ix->ws.exists
 					   ? sqlite3_open(":memory:", &ix->db)

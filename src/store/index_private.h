@@ -21,6 +21,7 @@ struct index {
 	sqlite3 *db;
 	struct arena connection; /* freed with it, since a loop opens one for each task */
 	struct map statements;	 /* by their text */
+	struct map swept;	 /* the paths of shelves, if the index_set looks once */
 	struct map mentioned;
 	enum index_place place;
 	unsigned opened;

@@ -177,6 +177,15 @@ static void scan_files(struct scan *scan, uint64_t stamp)
 		write_listing(scan, stamp, &after);
 }
 
+static bool must_sweep(struct index *ix, const struct shelf *shelf)
+{
+	if (!shelf->sees_edits || map_get(&ix->swept, shelf->path))
+		return false;
+	if (ix->ws.indexes->looks_once)
+		map_put(&ix->swept, str_dup(&ix->connection, str_of(shelf->path)), ix);
+	return true;
+}
+
 static void refresh_shelf(struct index *ix, const struct shelf *shelf,
 			  const struct known_shelf *known, int64_t began)
 {
@@ -186,8 +195,8 @@ static void refresh_shelf(struct index *ix, const struct shelf *shelf,
 	uint64_t stamp = stamp_of(AT_FDCWD, scan.dir, began);
 
 	scan.known = known ? *known : (struct known_shelf){.stamp = STAMP_MISSING};
-	if (stamp_proves_same(scan.known.stamp, stamp) &&
-	    (!shelf->sees_edits || stamp == STAMP_MISSING))
+	if ((stamp == STAMP_MISSING || !must_sweep(ix, shelf)) &&
+	    stamp_proves_same(scan.known.stamp, stamp))
 		return;
 	if (!known) {
 		sql_run(ix, "INSERT INTO shelf(path) VALUES(?)", "t", shelf->path);

@@ -95,6 +95,17 @@ struct task_summary task_summarize(const struct task *t)
 	return summary;
 }
 
+/* Returns whether the task has any. All but the first to arrive were marked when they did. */
+static bool mark_twins(struct index *ix, const struct task *t)
+{
+	int64_t row = sql_run(ix, "SELECT row FROM task WHERE id=? AND project=? LIMIT 1", "tt",
+			      t->id, t->file.project);
+
+	if (row)
+		sql_run(ix, "UPDATE task SET twinned=1 WHERE row=?", "l", row);
+	return row;
+}
+
 static void add_task(struct index *ix, const struct index_entry *entry)
 {
 	struct arena *a = entry->ws->arena;
@@ -118,9 +129,10 @@ static void add_task(struct index *ix, const struct index_entry *entry)
 	bool is_uncounted = t.file.status == TASK_DONE ? !numbered : summary.facts.broken;
 	bool is_sample = summary.facts.timed && !summary.facts.broken && t.file.status == TASK_DONE;
 	const char *pace = is_sample ? str_format(a, "%.17g", summary.facts.hours_per_point) : NULL;
-	sql_run(ix, "INSERT INTO task VALUES(?,?,?,?,?,?,?,?,?,?,?)", "ltiitttbtti", entry->row,
+	sql_run(ix, "INSERT INTO task VALUES(?,?,?,?,?,?,?,?,?,?,?,?)", "ltiitttibtti", entry->row,
 		t.file.project, t.file.status, numbered ? t.file.seq : -1, entry->name, t.file.slug,
-		t.id, buf_str(&packed), pace, doc_get(&t.doc, STAGE_KEY), (int)is_uncounted);
+		t.id, (int)mark_twins(ix, &t), buf_str(&packed), pace, doc_get(&t.doc, STAGE_KEY),
+		(int)is_uncounted);
 }
 
 void task_summary_unpack(struct arena *a, struct str packed, struct task_summary *summary)
@@ -141,11 +153,15 @@ void task_summary_unpack(struct arena *a, struct str packed, struct task_summary
 
 struct index *task_index(const struct workspace *ws)
 {
-	static const char *const REMOVALS[] = {"DELETE FROM task WHERE row=?", NULL};
+	static const char *const REMOVALS[] = {"DELETE FROM task WHERE row=?",
+					       "DELETE FROM memo WHERE row=?", NULL};
 	static const struct collection TASKS = {
 		.name = "tasks",
 		.schema = "CREATE TABLE task(row INTEGER PRIMARY "
-			  "KEY,project,status,seq,name,slug,id,fields,pace REAL,stage,uncounted);"
+			  "KEY,project,status,seq,name,slug,id,twinned,fields,pace REAL,stage,"
+			  "uncounted);"
+			  "CREATE TABLE memo(row INTEGER PRIMARY KEY,memo);"
+			  "CREATE INDEX by_twinned ON task(status,project) WHERE twinned;"
 			  "CREATE INDEX by_uncounted ON task(project) WHERE uncounted;"
 			  "CREATE INDEX by_stage ON task(stage) WHERE stage NOT NULL;"
 			  "CREATE INDEX by_pace ON task(pace) WHERE pace NOT NULL;"

@@ -4,10 +4,13 @@
 #include "store/index.h"
 #include "store/task_query.h"
 
-/* In a query on `task`: whether a later folder holds the same id. */
+/*
+ * In a query on `task`: whether a later folder holds the same id. `twinned` marks the rows whose id
+ * another has ever had, which spares the rest a search.
+ */
 #define SHADOWED                                                                                   \
-	"(status<3 AND EXISTS(SELECT 1 FROM task later WHERE later.id=task.id "                    \
-	"AND later.project=task.project AND later.status>task.status))"
+	"(CASE WHEN twinned THEN EXISTS(SELECT 1 FROM task later WHERE later.id=task.id "          \
+	"AND later.project=task.project AND later.status>task.status) ELSE 0 END)"
 
 struct index *task_index(const struct workspace *ws);
 /* The status folders of `project`, or of all. Edits are seen where the TASK_IN bit is given. */

@@ -16,15 +16,44 @@ static int compare_summaries(const void *x, const void *y)
 /* With ?1 a status, and ?2 a project or NULL. */
 #define OF_STATUS " FROM task WHERE status=?1 AND (?2 IS NULL OR project=?2)"
 
-/* Returns whether any is shadowed. */
-static bool add_rows(struct index *ix, struct arena *a, const char *project,
-		     enum task_status status, task_summary_list *rows)
+struct selection {
+	const struct workspace *ws;
+	const char *project;
+	unsigned statuses;
+	memo_maker *make_memo; /* or NULL */
+};
+
+/* A file that has been spoilt since the index looked gets none. */
+static void add_memo(struct index *ix, const struct selection *s, int64_t row,
+		     struct task_summary *summary)
 {
+	auto_arena struct arena scratch = {0};
+	const struct workspace passing = workspace_in(s->ws, &scratch);
+	struct err spoilt;
+	struct task t;
+
+	summary->facts.broken = !task_load(&passing, &summary->file, &t, &spoilt);
+	if (summary->facts.broken)
+		return;
+	summary->memo = s->make_memo(&t);
+	summary->memo.ptr = str_dup(s->ws->arena, summary->memo);
+	sql_run(ix, "INSERT INTO memo VALUES(?,?)", "lb", row, summary->memo);
+}
+
+#define SELECT_ROWS "SELECT project,fields," SHADOWED
+#define AND_MEMOS ",row,(SELECT memo FROM memo WHERE memo.row=task.row)"
+
+/* Returns whether any is shadowed. */
+static bool add_rows(struct index *ix, const struct selection *s, enum task_status status,
+		     task_summary_list *rows)
+{
+	struct arena *a = s->ws->arena;
 	const char *latest = "";
 	bool any_shadowed = false;
 
-	for (struct query q = sql_query(ix, "SELECT project,fields," SHADOWED OF_STATUS, "it",
-					status, project);
+	for (struct query q = sql_query(
+		     ix, s->make_memo ? SELECT_ROWS AND_MEMOS OF_STATUS : SELECT_ROWS OF_STATUS,
+		     "it", status, s->project);
 	     sql_next(&q);) {
 		struct task_summary row = {.shadowed = sql_int(&q, 2)};
 
@@ -34,6 +63,10 @@ static bool add_rows(struct index *ix, struct arena *a, const char *project,
 		row.file.project = latest;
 		row.file.status = status;
 		any_shadowed |= row.shadowed;
+		if (s->make_memo && sql_bytes(&q, 4).len)
+			row.memo = (struct str){str_dup(a, sql_bytes(&q, 4)), sql_bytes(&q, 4).len};
+		else if (s->make_memo && !row.facts.broken)
+			add_memo(ix, s, sql_int(&q, 3), &row);
 		if (row.facts.has_lineage)
 			exposure_glimpse((struct glimpse){task_file_path(a, &row.file),
 							  row.file.name, row.id, row.title});
@@ -43,35 +76,33 @@ static bool add_rows(struct index *ix, struct arena *a, const char *project,
 }
 
 /* Counted first, because growing a list of large items costs more than the count. */
-static bool read_rows(struct index *ix, struct arena *a, const char *project, unsigned statuses,
-		      task_summary_list *rows)
+static bool read_rows(struct index *ix, const struct selection *s, task_summary_list *rows)
 {
 	size_t room = 2;
 	bool any_shadowed = false;
 
 	for (int status = 0; status < TASK_STATUS_COUNT; status++)
-		if (statuses & TASK_IN(status))
+		if (s->statuses & TASK_IN(status))
 			room += (size_t)sql_run(ix, "SELECT count(*)" OF_STATUS, "it", status,
-						project);
-	*rows = (task_summary_list){arena_alloc(a, room, sizeof(*rows->items)), 0, room};
+						s->project);
+	*rows = (task_summary_list){arena_alloc(s->ws->arena, room, sizeof(*rows->items)), 0, room};
 	for (int status = 0; status < TASK_STATUS_COUNT; status++)
-		if (statuses & TASK_IN(status))
-			any_shadowed |= add_rows(ix, a, project, (enum task_status)status, rows);
+		if (s->statuses & TASK_IN(status))
+			any_shadowed |= add_rows(ix, s, (enum task_status)status, rows);
 	return any_shadowed;
 }
 
-static bool select_rows(const struct workspace *ws, const char *project, unsigned statuses,
-			task_summary_list *rows, struct err *e)
+static bool select_rows(const struct selection *s, task_summary_list *rows, struct err *e)
 {
-	struct index *ix = task_index(ws);
+	struct index *ix = task_index(s->ws);
 
 	*rows = (task_summary_list){0};
 	while (index_attempt(ix)) {
-		task_shelves_refresh(ix, ws, project, statuses);
+		task_shelves_refresh(ix, s->ws, s->project, s->statuses);
 		/* An id that hides another is looked at again: it may have been mended by hand. */
-		if (read_rows(ix, ws->arena, project, statuses, rows) && statuses != TASK_ANY) {
-			task_shelves_refresh(ix, ws, project, TASK_ANY);
-			read_rows(ix, ws->arena, project, statuses, rows);
+		if (read_rows(ix, s, rows) && s->statuses != TASK_ANY) {
+			task_shelves_refresh(ix, s->ws, s->project, TASK_ANY);
+			read_rows(ix, s, rows);
 		}
 	}
 	vec_sort(rows, compare_summaries);
@@ -99,19 +130,29 @@ static void warn_of_broken(const struct workspace *ws, const struct task_summary
 		report_warning(ws->report, "skipped %s", task_problem(ws, row));
 }
 
+bool task_is_listed(const struct workspace *ws, const struct task_summary *summary)
+{
+	if (summary->facts.broken)
+		warn_of_broken(ws, summary);
+	return !summary->facts.broken && !summary->shadowed;
+}
+
 bool task_summaries(const struct workspace *ws, const char *project, unsigned statuses,
 		    task_summary_list *summaries, struct err *e)
 {
+	return task_summaries_with_memos(ws, project, statuses, NULL, summaries, e);
+}
+
+bool task_summaries_with_memos(const struct workspace *ws, const char *project, unsigned statuses,
+			       memo_maker *make, task_summary_list *summaries, struct err *e)
+{
 	size_t kept = 0;
 
-	if (!select_rows(ws, project, statuses, summaries, e))
+	if (!select_rows(&(struct selection){ws, project, statuses, make}, summaries, e))
 		return false;
-	vec_each (row, summaries) {
-		if (!row->facts.broken && !row->shadowed)
+	vec_each (row, summaries)
+		if (task_is_listed(ws, row))
 			summaries->items[kept++] = *row;
-		else if (row->facts.broken)
-			warn_of_broken(ws, row);
-	}
 	while (summaries->len > kept)
 		summaries->items[--summaries->len] = (struct task_summary){0};
 	return true;
@@ -144,7 +185,7 @@ bool task_summaries_staged(const struct workspace *ws, task_summary_list *summar
 
 bool task_census(const struct workspace *ws, task_summary_list *summaries, struct err *e)
 {
-	return select_rows(ws, NULL, TASK_ANY, summaries, e);
+	return select_rows(&(struct selection){ws, NULL, TASK_ANY}, summaries, e);
 }
 
 bool task_load_all(const struct workspace *ws, const char *project, unsigned statuses,
@@ -176,12 +217,10 @@ static bool count_rows(struct index *ix, const char *project, int counts[TASK_ST
 		int64_t files =
 			sql_run(ix, "SELECT count(*) FROM task WHERE status=? AND project=?", "it",
 				status, project);
-		int64_t shadowed = status == TASK_DONE
-					   ? 0
-					   : sql_run(ix,
-						     "SELECT count(*) FROM task WHERE status=? AND "
-						     "project=? AND " SHADOWED,
-						     "it", status, project);
+		int64_t shadowed = sql_run(ix,
+					   "SELECT count(*) FROM task INDEXED BY by_twinned WHERE "
+					   "twinned AND status=? AND project=? AND " SHADOWED,
+					   "it", status, project);
 
 		counts[status] = (int)(files - shadowed);
 		any_shadowed |= shadowed > 0;

@@ -32,7 +32,8 @@ struct task_summary {
 	const char *claimant;	/* the last in its log */
 	const char *completed;	/* the time of its last completion */
 	struct task_facts facts;
-	bool shadowed; /* a later folder holds the same id, and that file is the task */
+	struct str memo; /* only from task_summaries_with_memos */
+	bool shadowed;	 /* a later folder holds the same id, and that file is the task */
 };
 
 typedef VEC(struct task_summary) task_summary_list;
@@ -44,12 +45,21 @@ struct task_summary task_summarize(const struct task *t);
 bool task_summaries(const struct workspace *ws, const char *project, unsigned statuses,
 		    task_summary_list *summaries, struct err *e);
 /*
+ * task_summaries, each with what `make` gives for its file. The index keeps that until the file
+ * changes, and has room for one: every caller passes the same function.
+ */
+typedef struct str memo_maker(const struct task *t);
+bool task_summaries_with_memos(const struct workspace *ws, const char *project, unsigned statuses,
+			       memo_maker *make, task_summary_list *summaries, struct err *e);
+/*
  * Those in which the engine has left a stage. It looks only at the active ones' files, so the rest
  * are as fresh as the last task_counts.
  */
 bool task_summaries_staged(const struct workspace *ws, task_summary_list *summaries, struct err *e);
 /* Every task file, the broken and the shadowed too, and with no warning. */
 bool task_census(const struct workspace *ws, task_summary_list *summaries, struct err *e);
+/* Whether task_summaries would give this one of the census. Reports it if it is broken. */
+bool task_is_listed(const struct workspace *ws, const struct task_summary *summary);
 /* Why a summary is broken: the file, the line and the remedy. */
 const char *task_problem(const struct workspace *ws, const struct task_summary *summary);
 /* task_summaries, with each file read. */

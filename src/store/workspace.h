@@ -16,6 +16,7 @@ struct index_set {
 	struct index *first;
 	unsigned transactions; /* begun so far */
 	bool in_transaction;
+	bool looks_once; /* for edits to a file; right only for a read that ends at once */
 };
 
 struct workspace {

@@ -5,7 +5,7 @@ setup() {
 	common_setup
 	new_workspace
 	dacli task add "Write the parser" --accept "It parses"
-	dacli task add "Write the manual" --accept "It reads well" --depends-on 1
+	dacli task add "Write the manual" --accept "It reads better" --depends-on 1
 	dacli note add finding "The parser drops tabs" --about 1
 	TOKEN=$(new_agent a-reader ro)
 	as_agent "$TOKEN" note add finding "Still pending" --about 2
@@ -17,7 +17,7 @@ teardown() {
 
 answers() {
 	dacli task list --json && dacli status && dacli context 2 && dacli search parser &&
-		dacli task show "$(task_field 1 id)" && as_agent "$TOKEN" whoami
+		dacli task show "$(task_field 1 id)" && as_agent "$TOKEN" whoami && dacli lint
 }
 
 index_digest() {
@@ -52,6 +52,8 @@ edit_in_place() {
 	prints "Write the PARSER" json '.[0].title' task list
 	edit_in_place "$(task_file 1)" "It parses" "It zooms!"
 	prints 001-write-the-parser json '.[].ref' search zooms
+	edit_in_place "$(task_file 2)" "reads better" "reads faster"
+	prints faster json '.[].term' lint
 	edit_in_place "$(task_file 1)" "id: $id" "id: ${id%?}!"
 	prints 1 json .seq task show "${id%?}!"
 	exits 4 "no task" dacli task show "$id"
@@ -159,6 +161,10 @@ edit_in_place() {
 
 	edit_in_place .dacli/projects/core/tasks/done/003-renamed.md "id: t-" "id: u-"
 	prints '[2,1]' json '.projects[0] | [.open, .done]' status
+
+	cp "$(task_file 2)" .dacli/projects/core/tasks/open/004-copy.md
+	cp "$(task_file 2)" .dacli/projects/core/tasks/done/005-copy.md
+	prints '[1,2]' json '.projects[0] | [.open, .done]' overview
 }
 
 @test "two tasks under one name both survive, and neither replaces the other" {

@@ -74,6 +74,7 @@ launch() {
 		|task add Unrelated --project side
 		bob|task list --json
 		bob|task show side/1
+		bob|lint --project side
 		mallory|search stripes
 		eve|context side/1
 		ro|events tail
