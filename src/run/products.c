@@ -68,59 +68,67 @@ static bool is_venv_part(struct arena *a, const char *tree, const char *path)
 	return false;
 }
 
-/* Asks the disk, since git may ignore a folder's mark and not the rest of it. */
-static bool note_if_built(const struct checkout *c, const char *base, const char *path,
-			  bool is_folder, strv *built, struct err *e)
+static bool note_if_new(const struct checkout *c, const char *base, const char *path, strv *built,
+			struct err *e)
 {
-	struct arena *a = c->repo->arena;
 	bool is_old;
 
-	if (!is_venv_part(a, c->tree, path) &&
-	    !(is_folder && is_build_folder(a, path_join(a, c->tree, path))))
-		return true;
 	if (!git_has_path(c->repo, base, path, &is_old, e))
 		return false;
 	if (!is_old)
-		strv_push(a, built, path);
+		strv_push(c->repo->arena, built, path);
 	return true;
 }
 
-static bool find_newly_built(const struct checkout *c, const char *base,
-			     const file_change_list *changes, strv *built, struct err *e)
+/* What the other changes say about a new file. Both are sorted. */
+struct survey {
+	strv built;    /* new paths that a build made */
+	strv old_oids; /* one of which a moved file has */
+};
+
+/* Asks the disk, since git may ignore a folder's mark and not the rest of it. */
+static bool survey_changes(const struct checkout *c, const char *base,
+			   const file_change_list *changes, struct survey *survey, struct err *e)
 {
 	struct arena *a = c->repo->arena;
 	struct map seen = {a};
 
 	vec_each (change, changes) {
-		if (change->old_mode)
+		if (change->old_mode) {
+			strv_push(a, &survey->old_oids, change->old_oid);
 			continue;
+		}
 		for (const char *slash = change->path; (slash = strchr(slash + 1, '/'));) {
 			const char *dir = str_dup(
 				a, (struct str){change->path, (size_t)(slash - change->path)});
 
 			if (!(*map_counter(&seen, dir))++ &&
-			    !note_if_built(c, base, dir, true, built, e))
+			    (is_venv_part(a, c->tree, dir) ||
+			     is_build_folder(a, path_join(a, c->tree, dir))) &&
+			    !note_if_new(c, base, dir, &survey->built, e))
 				return false;
 		}
-		if (!note_if_built(c, base, change->path, false, built, e))
+		if (is_venv_part(a, c->tree, change->path) &&
+		    !note_if_new(c, base, change->path, &survey->built, e))
 			return false;
 	}
-	strv_sort(built);
+	strv_sort(&survey->built);
+	strv_sort(&survey->old_oids);
 	return true;
 }
 
-static bool is_new_product(const struct checkout *c, const strv *built,
+static bool is_new_product(const struct checkout *c, const struct survey *survey,
 			   const struct file_change *change)
 {
 	const char *path = change->path;
 
-	if (change->old_mode)
+	if (change->old_mode || strv_has_sorted(&survey->old_oids, change->new_oid))
 		return false;
 	if (S_ISREG(change->new_mode) && path_matches_any(CACHES, path))
 		return true;
 	if (path_matches_any(SAMPLES, path))
 		return false;
-	return roots_cover(built, path) || path_matches_any(CMAKE_STATE, path) ||
+	return roots_cover(&survey->built, path) || path_matches_any(CMAKE_STATE, path) ||
 	       (S_ISREG(change->new_mode) &&
 		starts_as_compiled(path_join(c->repo->arena, c->tree, path)));
 }
@@ -145,20 +153,16 @@ bool products_withhold(const struct checkout *c, const char *base, const strv *c
 	struct arena *a = c->repo->arena;
 	file_change_list products = {0};
 	file_change_list kept = {0};
-	strv built = {0};
-	strv moved = {0};
+	struct survey survey = {0};
 	strv files = {0};
 
-	if (!find_newly_built(c, base, &snapshot->changes, &built, e))
+	if (!survey_changes(c, base, &snapshot->changes, &survey, e))
 		return false;
 	vec_each (change, &snapshot->changes)
-		if (change->old_mode)
-			strv_push(a, &moved, change->old_oid);
-	strv_sort(&moved);
-	vec_each (change, &snapshot->changes)
-		if (is_new_product(c, &built, change) && !strv_has(claims, change->path) &&
-		    !strv_has_sorted(&moved, change->new_oid))
+		if (is_new_product(c, &survey, change) && !strv_has(claims, change->path))
 			strv_push(a, &files, change->path);
+	if (!files.len)
+		return true;
 	strv_sort(&files);
 	/* A link such as libz.so.1 would dangle on trunk, and fail the build's own `ln -s`. */
 	vec_each (change, &snapshot->changes)
@@ -167,8 +171,6 @@ bool products_withhold(const struct checkout *c, const char *base, const strv *c
 			vec_push(a, &products, *change);
 		else
 			vec_push(a, &kept, *change);
-	if (!products.len)
-		return true;
 
 	strv paths = changed_paths(a, &products);
 	strv_push(a, &snapshot->left_out,
