@@ -5,7 +5,7 @@
 #include "brief/draft.h"
 #include "plan/depend.h"
 #include "plan/mailbox.h"
-#include "plan/wording.h"
+#include "prose/wording.h"
 #include "store/mentions.h"
 #include "store/relevance.h"
 #include "store/task_finder.h"

@@ -1,4 +1,4 @@
-#include "plan/lint.h"
+#include "doctor/lint.h"
 
 #include "commands/listing.h"
 #include "store/task_finder.h"

@@ -4,11 +4,11 @@
 #include "base/path.h"
 #include "flow/gate_command.h"
 #include "plan/graph.h"
-#include "plan/wording.h"
+#include "prose/list.h"
+#include "prose/wording.h"
 #include "store/note_query.h"
 #include "store/risk.h"
 #include "store/task_query.h"
-#include "team/list.h"
 
 enum {
 	SECTION_MIN_CHARACTERS = 20

@@ -1,6 +1,6 @@
 #include "github/lookalikes.h"
 
-#include "plan/wording.h"
+#include "prose/wording.h"
 
 struct entry {
 	struct task *task;

@@ -1,7 +1,7 @@
 #include "land/criteria.h"
 
 #include "plan/proposal.h"
-#include "plan/wording.h"
+#include "prose/wording.h"
 
 /* Whether the words around a quoted check say no more than that it passes. */
 static bool only_says_it_passes(struct arena *a, const char *before, const char *after)

@@ -2,7 +2,7 @@
 
 #include <ctype.h>
 
-#include "team/list.h"
+#include "prose/list.h"
 
 static bool goes_on(struct arena *a, struct str line)
 {

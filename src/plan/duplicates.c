@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/proc.h"
-#include "plan/wording.h"
+#include "prose/wording.h"
 #include "store/task_query.h"
 
 #define SCORER "DACLI_SEMANTIC_CMD"

@@ -2,7 +2,7 @@
 
 #include <limits.h>
 
-#include "plan/wording.h"
+#include "prose/wording.h"
 #include "store/project.h"
 
 enum {

@@ -8,7 +8,7 @@
 #include "plan/depend.h"
 #include "plan/duplicates.h"
 #include "plan/numbering.h"
-#include "plan/wording.h"
+#include "prose/wording.h"
 #include "store/project.h"
 
 const char *criterion_for_check(struct arena *a, const char *command)

@@ -1,7 +1,7 @@
 #include "team/queue.h"
 
+#include "prose/list.h"
 #include "store/task_query.h"
-#include "team/list.h"
 #include "team/named.h"
 
 static const struct named_kind QUEUES = {"queue", "queues", "see `dacli queue list`"};

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/path.h"
-#include "plan/wording.h"
+#include "prose/wording.h"
 #include "store/mentions.h"
 
 enum {

@@ -1,8 +1,8 @@
 #include "team/template.h"
 
 #include "base/asset.h"
+#include "prose/list.h"
 #include "store/value.h"
-#include "team/list.h"
 #include "team/named.h"
 
 static const struct named_kind TEMPLATES = {"template", "templates", "see `dacli template list`"};

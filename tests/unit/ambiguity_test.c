@@ -1,7 +1,7 @@
 #include "fixture.h"
 
-#include "plan/ambiguity.h"
-#include "plan/wording.h"
+#include "prose/ambiguity.h"
+#include "prose/wording.h"
 
 /* "term@offset" of each. */
 static strv found_in(const char *text)

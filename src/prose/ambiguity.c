@@ -1,4 +1,4 @@
-#include "plan/ambiguity.h"
+#include "prose/ambiguity.h"
 
 #include <ctype.h>
 #include <stdint.h>

@@ -1,4 +1,4 @@
-#include "plan/task_size.h"
+#include "doctor/task_size.h"
 
 #include <sys/param.h>
 

@@ -1,7 +1,7 @@
 /* Checking that tasks say plainly when they are done, and are worth a run each. */
 #pragma once
 
-#include "plan/proofread.h"
+#include "doctor/proofread.h"
 #include "store/task_query.h"
 
 struct lint_finding {

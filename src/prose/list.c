@@ -1,4 +1,4 @@
-#include "team/list.h"
+#include "prose/list.h"
 
 #include <ctype.h>
 #include <stdint.h>

@@ -1,8 +1,8 @@
-#include "plan/proofread.h"
+#include "doctor/proofread.h"
 
-#include "plan/ambiguity.h"
 #include "plan/criterion.h"
 #include "plan/graph.h"
+#include "prose/ambiguity.h"
 
 /* A packed proof is one of these, and then each flaw's numbers followed by its texts. */
 struct packed_head {

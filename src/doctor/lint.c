@@ -1,8 +1,8 @@
-#include "plan/lint.h"
+#include "doctor/lint.h"
 
+#include "doctor/task_size.h"
 #include "plan/estimate.h"
 #include "plan/graph.h"
-#include "plan/task_size.h"
 #include "store/exposure.h"
 
 /* The summary's memo is its proof. */

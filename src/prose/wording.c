@@ -1,9 +1,9 @@
-#include "plan/wording.h"
+#include "prose/wording.h"
 
 #include <ctype.h>
 #include <stdint.h>
 
-#include "plan/ambiguity.h"
+#include "prose/ambiguity.h"
 
 enum {
 	MIN_STEM = 3,
