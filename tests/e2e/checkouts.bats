@@ -104,9 +104,13 @@ add_includes() {
 		--claim index.js --claim package.json
 	assert_contains "$output" 'if `@acme/pad` is a new dependency, have each checkout install it, with `dacli project show core --setup'
 
+	script_agent importer <<<'echo acmepad >requirements-dev.txt; echo "import acmepad" >app.py'
+	run -1 dacli work "Trim it" --verify 'test ! -e app.py || python3 app.py' --max-turns 1 --runtime importer
+	assert_contains "$output" 'if `acmepad` is a new dependency, have each checkout install it'
+
 	dacli project show core --setup 'mkdir -p node_modules/@acme && touch node_modules/@acme/pad.js'
-	run -0 dacli work --task 1
-	assert_equal "$(run_count)" 1
+	run -0 dacli work --task 1 --runtime adder
+	assert_equal "$(run_count)" 2
 }
 
 @test "the setup's script and .worktreeinclude are protected, and an agent's version is not obeyed" {
