@@ -1,5 +1,7 @@
 #include "run/supervisor.h"
 
+#include <signal.h>
+
 #include "base/clock.h"
 #include "base/fs.h"
 #include "base/text.h"
@@ -104,6 +106,14 @@ static const char *exit_meaning(const struct supervisor *s, const struct run_res
 	return adapter_exit_meaning(&s->watchdog.request->launch->adapter, result->exit.code);
 }
 
+/* The sandbox reports a signal as a shell does, so an exit with that status reads the same. */
+static const char *signal_note(struct arena *a, int code)
+{
+	int number = code - 128;
+
+	return number > 0 && number <= SIGSYS ? str_format(a, " (%s)", strsignal(number)) : "";
+}
+
 static const char *reason_for(struct arena *a, const struct supervisor *s,
 			      const struct run_result *result)
 {
@@ -141,7 +151,8 @@ static const char *reason_for(struct arena *a, const struct supervisor *s,
 		return str_format(a, "reported an error: %s", said);
 	if (str_equal(exit_meaning(s, result), "ok"))
 		return NULL;
-	return str_format(a, "exited with status %d%s%s", exit->code, *said ? ": " : "", said);
+	return str_format(a, "exited with status %d%s%s%s", exit->code, signal_note(a, exit->code),
+			  *said ? ": " : "", said);
 }
 
 /* A CLI that has no events, or dies before its first, leaves only its last line to go by. */

@@ -42,7 +42,7 @@ teardown() {
 	run -0 dacli wait "$second" "$first" --json
 
 	assert_equal "$(jq -r '.[] | "\(.outcome): \(.reason)"' <<<"$output")" \
-		$'failed: exited with status 7: No room\nfailed: exited with status 137'
+		$'failed: exited with status 7: No room\nfailed: exited with status 137 (Killed)'
 	run -4 dacli wait nosuch
 	run -4 dacli kill "$first"
 }

@@ -58,7 +58,7 @@ release_the_run() {
 
 	run -1 spawn_writer --runtime crasher
 	assert_equal "$(run_field outcome)" failed
-	assert_contains "$output" "status 137: out of luck"
+	assert_contains "$output" "status 137 (Killed): out of luck"
 }
 
 @test "an error that the stream reports is a failure, whatever the exit code" {
