@@ -25,6 +25,7 @@ fix_killed_after() {
 		exec $(type -P git) "\$@"
 	END
 	run -137 fix
+	[[ ! -e .git/MERGE_HEAD ]]
 	rm "$BATS_TEST_TMPDIR/bin/git"
 	hash -r
 	wait_until test ! -e .git/refs/heads/main.lock -a ! -e .git/HEAD.lock
