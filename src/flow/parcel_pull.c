@@ -179,6 +179,21 @@ static bool calls_for_merge(const struct delivery *how, const struct pull_standi
 	       (standing->readiness == PULL_PENDING || standing->readiness == PULL_HELD);
 }
 
+static bool leave_to_github(struct parcel *p, const struct offer *offer, enum merge_method method,
+			    const struct pull_standing *standing, struct err *e)
+{
+	p->next = parcel_command(p, "pr land --task");
+	if (task_pull_queue(p->forge, offer, p->pull, method, e))
+		return parcel_stop(p, PARCEL_IN_REVIEW, 0, "GitHub will merge it when it may");
+	return pull_was_not_held(e) &&
+	       parcel_stop(
+		       p, PARCEL_IN_REVIEW, ERR_REFUSED,
+		       str_format(
+			       p->task.doc.arena,
+			       "%s, and GitHub takes --auto only while a rule of the base holds it",
+			       standing->summary));
+}
+
 static bool go_on_from(struct parcel *p, const struct offer *offer, struct err *e)
 {
 	enum merge_method method = p->how->merge_commit ? MERGE_COMMIT : MERGE_SQUASH;
@@ -191,11 +206,8 @@ static bool go_on_from(struct parcel *p, const struct offer *offer, struct err *
 		return false;
 	if (!calls_for_merge(p->how, &standing))
 		return stay_open(p, &standing);
-	if (standing.readiness != PULL_READY) {
-		p->next = parcel_command(p, "pr land --task");
-		return task_pull_queue(p->forge, offer, p->pull, method, e) &&
-		       parcel_stop(p, PARCEL_IN_REVIEW, 0, "GitHub will merge it when it may");
-	}
+	if (standing.readiness != PULL_READY)
+		return leave_to_github(p, offer, method, &standing, e);
 	if (!task_pull_merge(p->forge, offer, &p->pull, method, e))
 		return false;
 	p->trunk = p->forge->trunk;

@@ -134,6 +134,12 @@ bool pull_enable_auto_merge(struct outlet *o, const struct pull_merge *merge,
 	return pull->auto_merges || outlet_send(o, &request, NULL, e);
 }
 
+bool pull_was_not_held(const struct err *refusal)
+{
+	return strstr(refusal->text, "in clean status") ||
+	       strstr(refusal->text, "in unstable status");
+}
+
 bool pull_review(struct outlet *o, const struct pull_review *review, const struct pull *pull,
 		 bool *is_new, struct err *e)
 {

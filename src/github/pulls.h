@@ -92,6 +92,8 @@ bool pull_merge(struct outlet *o, const struct pull_merge *merge, const struct p
 		struct err *e);
 bool pull_enable_auto_merge(struct outlet *o, const struct pull_merge *merge,
 			    const struct pull *pull, struct err *e);
+/* Whether that was refused because GitHub defers no merge that its rules would allow now. */
+bool pull_was_not_held(const struct err *refusal);
 /* Renews a description that dacli wrote, unless anyone has edited it. */
 bool pull_refresh(struct outlet *o, const struct pull_draft *draft, const struct pull *pull,
 		  struct err *e);

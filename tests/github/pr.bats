@@ -235,6 +235,10 @@ for name in 'docs', 'unit': add_check(repo, 'dacli/002-second', name)"
 	dacli task depend 2 --add 1
 	dacli project show core --required-check unit
 	hub "repo.fields['allow_auto_merge'] = True"
+	run -3 dacli pr --task 1 --auto
+	assert_contains "$output" "waits for its checks (unit), and GitHub takes --auto only while a rule"
+	assert_contains "$output" "dacli pr land --task core/001"
+	hub "protect(repo, legacy=['unit'])"
 
 	run -3 --separate-stderr dacli pr land --tasks 1,2 --auto --json
 	assert_equal "$(jq -c '[.tasks[].outcome]' <<<"$output")" '["in-review","waiting"]'

@@ -199,6 +199,9 @@ def enable_auto_merge(request, variables):
         raise GraphError("UNPROCESSABLE", "Head branch was modified")
     if not repo.fields.get("allow_auto_merge"):
         raise GraphError("UNPROCESSABLE", "Auto merge is not allowed for this repository")
+    rules = repo.tables["rules"]
+    if not (rules.get("legacy") or rules.get("ruleset")):
+        raise GraphError("UNPROCESSABLE", "Pull request Pull request is in unstable status")
     pull(repo, number)["auto"] = variables["method"]
     return {"enablePullRequestAutoMerge": {"clientMutationId": None}}
 
