@@ -7,8 +7,7 @@
 #include "sandbox/sandbox.h"
 
 enum {
-	TIMEOUT_S = 30,
-	PATCH_MAX_BYTES = 64 * 1024 * 1024,
+	TIMEOUT_S = 30
 };
 
 #define STRANDED ".git/stranded"
@@ -30,30 +29,18 @@ bool aside_is_possible(const struct slot *slot)
 
 static void collect(void *patch, enum proc_stream stream, struct str bytes)
 {
-	if (stream == PROC_STDOUT && buf_str(patch).len <= PATCH_MAX_BYTES)
+	if (stream == PROC_STDOUT && buf_str(patch).len <= ASIDE_PATCH_MAX_BYTES)
 		buf_add(patch, bytes);
 }
 
-static void keep_patch(const struct slot *slot, const char *run, struct buf *patch)
-{
-	struct err why;
-
-	if (patch->len && patch->len <= PATCH_MAX_BYTES &&
-	    !record_write(slot->ws, run, PATCH,
-			  secrets_replace(patch->arena, &slot->vault->secrets, MATCH_WHOLE,
-					  buf_str(patch), REDACTED),
-			  &why))
-		report_warning(slot->ws->report, "%s", why.text);
-}
-
 bool aside_put_back(const struct slot *slot, const struct lease *lease, struct aside_terms terms,
-		    struct err *e)
+		    struct str *patch, struct err *e)
 {
-	auto_arena struct arena scratch = {0};
-	struct buf patch = {&scratch};
+	struct buf printed = {slot->ws->arena};
 	struct sandbox_result result;
 	struct err stays_aside;
 
+	*patch = (struct str){0};
 	if (!aside_is_possible(slot))
 		return true;
 	if (!slot_make_home(slot, e))
@@ -61,32 +48,49 @@ bool aside_put_back(const struct slot *slot, const struct lease *lease, struct a
 
 	struct launch_plan plan = slot_plan(slot, true, terms.unconfined);
 	const struct sandbox_job job = {&plan, .timeout_s = TIMEOUT_S, .outlasts_interrupt = true,
-					.context = &patch, .sink = collect};
+					.context = &printed, .sink = collect};
 	strv_extend(plan.arena, &plan.argv,
 		    ARGV("/bin/sh", "-c", asset_at("scripts/put-back.sh"), "put-back", STRANDED,
 			 FORCED, lease->base, terms.was_cut_short ? "cut short" : NULL));
 	if (sandbox_run(&job, &result, &stays_aside) && !sandbox_was_cut_short(&result) &&
-	    !terms.is_on_node)
-		keep_patch(slot, lease->run, &patch);
+	    printed.len <= ASIDE_PATCH_MAX_BYTES)
+		*patch = secrets_replace(printed.arena, &slot->vault->secrets, MATCH_WHOLE,
+					 buf_str(&printed), REDACTED);
 	return slot_clear_home(slot, e);
 }
 
-void aside_describe(const struct slot *slot, const struct lease *lease, strv *remarks)
+int aside_kinds(const struct slot *slot)
 {
-	struct arena *a = slot->ws->arena;
-	const char *patch = record_path(slot->ws, lease->run, PATCH);
-	const char *fate = fs_exists(patch) ? str_format(a, "kept only in %s", patch) : "not saved";
+	return (has(slot, ".git/logs/refs/stash") ? ASIDE_STASHED : 0) |
+	       (has(slot, STRANDED) ? ASIDE_STRANDED : 0) | (has(slot, FORCED) ? ASIDE_IGNORED : 0);
+}
 
-	if (has(slot, ".git/logs/refs/stash"))
-		strv_push(a, remarks,
+void aside_keep(const struct workspace *ws, const char *run, struct str patch)
+{
+	struct err why;
+
+	if (patch.len && !record_write(ws, run, PATCH, patch, &why))
+		report_warning(ws->report, "%s", why.text);
+}
+
+strv aside_remarks(const struct workspace *ws, const char *run, int kinds)
+{
+	struct arena *a = ws->arena;
+	const char *patch = record_path(ws, run, PATCH);
+	const char *fate = fs_exists(patch) ? str_format(a, "kept only in %s", patch) : "not saved";
+	strv remarks = {0};
+
+	if (kinds & ASIDE_STASHED)
+		strv_push(a, &remarks,
 			  str_format(a, "what the agent left in git's stash is %s", fate));
-	if (has(slot, STRANDED))
-		strv_push(a, remarks,
+	if (kinds & ASIDE_STRANDED)
+		strv_push(a, &remarks,
 			  str_format(a, "commits that the agent switched away from are %s", fate));
-	if (has(slot, FORCED))
-		strv_push(a, remarks,
+	if (kinds & ASIDE_IGNORED)
+		strv_push(a, &remarks,
 			  str_format(a,
 				     "files that the agent added to git are ignored, and so %s; "
 				     "if the task needs them, exempt them in .gitignore",
 				     fate));
+	return remarks;
 }

@@ -6,15 +6,29 @@
 
 #include "run/slot.h"
 
+enum {
+	ASIDE_PATCH_MAX_BYTES = 64 * 1024 * 1024
+};
+
+enum aside_kind {
+	ASIDE_STASHED = 1 << 0,
+	ASIDE_STRANDED = 1 << 1, /* commits that HEAD does not reach */
+	ASIDE_IGNORED = 1 << 2,
+	ASIDE_ANY = (1 << 3) - 1,
+};
+
 struct aside_terms {
 	bool was_cut_short;
 	bool unconfined; /* as the agent itself was */
-	bool is_on_node; /* which has no record of the run */
 };
 
 bool aside_is_possible(const struct slot *slot);
-/* Brings it back into the files if git can, or else into the run's record; and takes HOME away. */
+/* Brings it back into the files if git can, or else into `patch`; and takes HOME away. */
 bool aside_put_back(const struct slot *slot, const struct lease *lease, struct aside_terms terms,
-		    struct err *e);
-/* Adds a remark for each kind that is still outside the files. */
-void aside_describe(const struct slot *slot, const struct lease *lease, strv *remarks);
+		    struct str *patch, struct err *e);
+/* The kinds that are still outside the files. */
+int aside_kinds(const struct slot *slot);
+
+/* These two need the run's record, which a node lacks. */
+void aside_keep(const struct workspace *ws, const char *run, struct str patch);
+strv aside_remarks(const struct workspace *ws, const char *run, int kinds);

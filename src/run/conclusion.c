@@ -126,9 +126,11 @@ static bool keep_own_work(const struct runner *runner, const struct lease *lease
 			  struct run_result *result, struct err *e)
 {
 	const struct aside_terms terms = {sandbox_was_cut_short(&result->exit), runner->unconfined};
+	struct str patch;
+	bool ok = aside_put_back(&runner->slot, lease, terms, &patch, e);
 
-	return aside_put_back(&runner->slot, lease, terms, e) &&
-	       keep_work(&runner->slot, lease, &result->kept, e);
+	aside_keep(runner->ws, lease->run, patch);
+	return ok && keep_work(&runner->slot, lease, &result->kept, e);
 }
 
 /* The lease goes last. If a step before that fails, the next user of the slot tries it again. */

@@ -143,14 +143,13 @@ bool keep_take(const struct slot *slot, const struct lease *lease, struct harves
 {
 	struct keeping k = {slot, slot->ws->arena, lease};
 	struct snapshot snapshot = {0};
-
-	aside_describe(slot, lease, &k.left_out);
+	int aside = aside_kinds(slot); /* before its .git is deleted */
 
 	bool taken = checkout_scrub(&slot->checkout, &k.touched, e) && keep_submodules(&k, e) &&
 		     take_snapshot(&k, &slot->checkout, lease->base, &snapshot, e);
 	*harvest = (struct harvest){snapshot.tree, snapshot.changes,
 				    k.purged.len ? strv_summary(k.arena, &k.purged) : NULL,
-				    k.left_out};
+				    k.left_out, aside};
 	return taken;
 }
 
@@ -159,13 +158,16 @@ bool keep_harvest(const struct slot *slot, const struct lease *lease, const stru
 {
 	const struct workspace *ws = slot->ws;
 	const struct repo *repo = slot->checkout.repo;
+	strv remarks = aside_remarks(ws, lease->run, harvest->aside);
 	strv violations;
 
 	*kept = (struct kept_work){0};
 	vec_each (remark, &harvest->left_out)
+		strv_push(ws->arena, &remarks, *remark);
+	vec_each (remark, &remarks)
 		report_warning(ws->report, "%s", *remark);
-	if (harvest->left_out.len)
-		kept->left_out = str_join(ws->arena, harvest->left_out.items, "; ");
+	if (remarks.len)
+		kept->left_out = str_join(ws->arena, remarks.items, "; ");
 	if (!harvest->changes.len)
 		return true;
 

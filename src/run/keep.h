@@ -21,6 +21,7 @@ struct harvest {
 	file_change_list changes;
 	const char *purged; /* the paths that held a secret, or NULL */
 	strv left_out;
+	int aside; /* see aside_kinds */
 };
 
 /* Why `branch` may not take an agent's work now, or NULL. */

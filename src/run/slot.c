@@ -61,10 +61,14 @@ static bool try_slot(const struct workspace *ws, struct repo *repo, const char *
 /* A command such as `wait` has had no need to choose a sandbox. */
 static bool salvage_aside(const struct slot *slot, const struct lease *lease, struct err *e)
 {
+	struct str patch = {0};
 	struct err has_none;
+	bool ok =
+		!aside_is_possible(slot) || !launch_choose_sandbox(slot->ws, &has_none) ||
+		aside_put_back(slot, lease, (struct aside_terms){.was_cut_short = true}, &patch, e);
 
-	return !aside_is_possible(slot) || !launch_choose_sandbox(slot->ws, &has_none) ||
-	       aside_put_back(slot, lease, (struct aside_terms){.was_cut_short = true}, e);
+	aside_keep(slot->ws, lease->run, patch);
+	return ok;
 }
 
 /* Does for a dead supervisor what it would have done at the end of its run. */

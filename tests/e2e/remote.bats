@@ -100,10 +100,14 @@ teardown() {
 	assert_equal "$(grep -rl own-login "$NODE/cache")" ""
 	run ! env DACLI_AGENT="$(<"$SHARED/token")" dacli whoami
 
-	script_agent strayer <<<'echo 42 >answer.txt; echo true >check.sh'
+	script_agent strayer <<<'{ seq 30000; cat ~/login.json; } >big; git stash -qu; echo 42 >answer.txt; echo true >check.sh'
+	sed -i '1a login_file: login.json' .dacli/runtimes/strayer.md
 	run -1 dacli spawn --task 1 --grant rw --claim answer.txt --runtime strayer
 	assert_contains "$output" "check.sh (outside the claim)"
 	assert_equal "$(git show "refs/dacli/runs/$(last_run):answer.txt")" 42
+	assert_contains "$output" "git's stash is kept only in $PWD/.dacli/runs/$(last_run)/aside.patch"
+	git apply ".dacli/runs/$(last_run)/aside.patch"
+	assert_equal "$(<big)" "$(seq 30000)"$'\n{"token":"[redacted]"}'
 }
 
 @test "agents, logs, tell and kill reach a remote run, and its time in the queue is shown apart" {

@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "run/aside.h"
 #include "run/decoder.h"
 
 #define SNAPSHOT_MAX_BYTES (2ULL << 30)
@@ -186,14 +187,24 @@ static bool on_pack(struct exchange *x, struct wire_message *m, struct err *e)
 	return pack_spool_add(&x->spool, m->bytes, e);
 }
 
+static bool on_aside(struct exchange *x, struct wire_message *m, UNUSED struct err *e)
+{
+	x->aside.arena = workspace_of(x)->arena;
+	if (x->aside.len <= ASIDE_PATCH_MAX_BYTES)
+		buf_add(&x->aside, m->bytes);
+	return true;
+}
+
 /* The worker's word counts only for which tree it is. What changed is worked out here. */
 static bool take_harvest(struct exchange *x, const struct harvest *said, struct err *e)
 {
 	struct relay *r = x->relay;
 	const struct repo *repo = &r->runner->repo;
 	struct arena *a = repo->arena;
-	struct harvest harvest = {said->tree};
+	struct harvest harvest = {said->tree, .aside = said->aside};
 
+	if (x->aside.len <= ASIDE_PATCH_MAX_BYTES)
+		aside_keep(workspace_of(x), r->mission.order.run, buf_str(&x->aside));
 	for (size_t i = 0; i < MIN(said->left_out.len, MAX_REMARKS); i++)
 		strv_push(a, &harvest.left_out,
 			  text_excerpt(a, str_of(said->left_out.items[i]), NOTE_COLUMNS));
@@ -285,6 +296,7 @@ static const struct {
 	[MESSAGE_CALL_CLOSE] = {on_call, EXCHANGE_RUNNING, EXCHANGE_RUNNING},
 	[MESSAGE_ENDED] = {on_ended, EXCHANGE_RUNNING, EXCHANGE_RUNNING, true},
 	[MESSAGE_PACK] = {on_pack, EXCHANGE_RETURNING, EXCHANGE_RETURNING},
+	[MESSAGE_ASIDE] = {on_aside, EXCHANGE_RETURNING, EXCHANGE_RETURNING},
 	[MESSAGE_DONE] = {on_done, EXCHANGE_PREPARING, EXCHANGE_RETURNING, true},
 	[MESSAGE_BEAT] = {on_beat, EXCHANGE_GREETED, EXCHANGE_RETURNING},
 	[MESSAGE_NOTE] = {on_note, EXCHANGE_GREETED, EXCHANGE_RETURNING},

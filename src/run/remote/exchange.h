@@ -25,6 +25,7 @@ struct exchange {
 	struct tunnel tunnel;
 	struct proc packer;
 	struct pack_spool spool;
+	struct buf aside;
 	enum exchange_stage stage;
 	enum sandbox_ending asked; /* why it was told to stop, if it was */
 	enum sandbox_ending

@@ -159,7 +159,8 @@ static bool return_work(struct node *n, const struct lease *lease, struct harves
 static bool return_work_despite_signals(struct node *n, const struct lease *lease,
 					struct harvest *harvest, struct err *e)
 {
-	const char *purged = NULL; /* a later try finds those files clean */
+	const char *purged = NULL;		  /* a later try finds those files clean */
+	int aside = aside_kinds(&n->runner.slot); /* and no .git */
 
 	for (int tries = 1; !return_work(n, lease, harvest, e); tries++) {
 		if (tries == SNAPSHOT_TRIES || !interrupt_requested())
@@ -168,6 +169,7 @@ static bool return_work_despite_signals(struct node *n, const struct lease *leas
 		uplink_send(&n->uplink, &(struct wire_message){MESSAGE_PACK, .flag = true});
 	}
 	harvest->purged = str_or(purged, harvest->purged);
+	harvest->aside = aside;
 	return true;
 }
 
@@ -193,8 +195,12 @@ bool node_run_agent(struct node *n, struct wire_message *done, struct err *e)
 	if (!lease.base)
 		return true;
 
-	const struct aside_terms terms = {sandbox_was_cut_short(&ended.exit), n->runner.unconfined,
-					  .is_on_node = true};
-	return aside_put_back(&n->runner.slot, &lease, terms, e) &&
-	       return_work_despite_signals(n, &lease, &done->harvest, e);
+	const struct aside_terms terms = {sandbox_was_cut_short(&ended.exit), n->runner.unconfined};
+	struct wire_message patch = {MESSAGE_ASIDE};
+
+	if (!aside_put_back(&n->runner.slot, &lease, terms, &patch.bytes, e) ||
+	    !return_work_despite_signals(n, &lease, &done->harvest, e))
+		return false;
+	wire_send_pieces((struct wire_sink){uplink_send, &n->uplink}, patch);
+	return true;
 }

@@ -29,13 +29,14 @@ static bool salvage(struct workspace *ws, const struct slot *slot, struct err *e
 {
 	struct harvest harvest;
 	struct lease lease;
+	struct str unsent;
 
 	if (!slot_clear_home(slot, e) || !lease_read(ws->arena, slot->checkout.dir, &lease, e))
 		return false;
 	if (lease.base &&
 	    (!vault_load(slot->vault, e) ||
-	     !aside_put_back(slot, &lease,
-			     (struct aside_terms){.was_cut_short = true, .is_on_node = true}, e) ||
+	     !aside_put_back(slot, &lease, (struct aside_terms){.was_cut_short = true}, &unsent,
+			     e) ||
 	     !node_slot_save(slot, &lease, &harvest, e)))
 		return false;
 	return vacate(slot, e);

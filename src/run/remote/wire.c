@@ -3,6 +3,7 @@
 #include <sys/param.h>
 
 #include "base/text.h"
+#include "run/aside.h"
 #include "run/remote/fields.h"
 
 enum {
@@ -41,6 +42,7 @@ static const struct member MEMBERS[] = {
 	{MEMBER_TEXT, AT(harvest.purged)},
 	{MEMBER_LIST, AT(harvest.left_out)},
 	{MEMBER_LONG, AT(usage.turns)},
+	{MEMBER_INT, AT(harvest.aside), ASIDE_ANY},
 };
 
 static const struct layout LAYOUT = {MEMBERS, COUNT_OF(MEMBERS)};

@@ -8,7 +8,7 @@
  *     WANT, if it lacks a commit         PACK ...
  *     STARTED
  *     OUTPUT, MASK, USAGE, CALL_*        CALL_*, STOP
- *     ENDED, PACK ..., DONE
+ *     ENDED, PACK ..., ASIDE ..., DONE
  *
  * A series ends with an empty piece. Both send BEAT throughout, and a worker NOTE or FAILED.
  */
@@ -20,7 +20,7 @@
 #include "run/station.h"
 
 /* Raise the number with any change to this file, or to the layout of an order. */
-#define WIRE_VERSION DACLI_VERSION " protocol 1"
+#define WIRE_VERSION DACLI_VERSION " protocol 2"
 #define WIRE_GREETING_START "\ndacli-worker "
 #define WIRE_GREETING WIRE_GREETING_START WIRE_VERSION "\n"
 
@@ -49,6 +49,7 @@ enum message_type {
 	MESSAGE_BEAT,	/* used, from a worker; flag: its gpu_bytes is known */
 	MESSAGE_NOTE,	/* text; flag: a warning */
 	MESSAGE_FAILED, /* text; flag: a refusal */
+	MESSAGE_ASIDE,	/* bytes: see aside_put_back */
 	MESSAGE_TYPE_END,
 };
 
