@@ -15,15 +15,13 @@ static void add(struct reconciliation *r, struct mismatch mismatch)
 static void add_doctors_problems(struct reconciliation *r, const problem_list *problems)
 {
 	vec_each (problem, problems) {
-		bool is_fixable = problem_is_fixable(problem);
-
 		if (str_equal(problem->name, "unparseable-task"))
 			strv_push(r->inventory.ws->arena, &r->unreadable, problem->detail);
 		else
-			add(r,
-			    (struct mismatch){problem->name, SEVERITY_MAJOR,
-					      r->inventory.project->slug, problem->detail,
-					      is_fixable ? "dacli doctor --fix" : "dacli doctor"});
+			add(r, (struct mismatch){problem->name, SEVERITY_MAJOR,
+						 r->inventory.project->slug, problem->detail,
+						 problem->is_fixable ? "dacli doctor --fix"
+								     : "dacli doctor"});
 	}
 }
 

@@ -13,9 +13,4 @@ typedef VEC(struct problem) problem_list;
 void problem_add(struct arena *a, problem_list *problems, const char *name, const char *format, ...)
 	PRINTF(4, 5);
 
-static inline bool problem_is_fixable(const struct problem *problem)
-{
-	return problem->is_fixable;
-}
-
 bool checkup(const struct workspace *ws, problem_list *problems, struct err *e);
