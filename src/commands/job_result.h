@@ -26,7 +26,7 @@
 #define JOBS_VIEW                                                                                  \
 	"{#tasks}{task}: {outcome}{#landed} on {trunk} as {commit:short}{/}{#reason}: "            \
 	"{reason}{/}\n"                                                                            \
-	"{check_output:quote}" PLAN_VIEW                                                           \
+	"{_check_output:quote}" PLAN_VIEW                                                          \
 	"{#branch}  work:\tbranch {branch} (git diff {trunk}...{branch})\n{/}"                     \
 	"{#attempts}  attempt {number}:\t{outcome}{#runtime} ({runtime}){/}{#reason}: {reason}{/}" \
 	"{#saved}; saved at {saved}{/}\n{/}"                                                       \

@@ -6,6 +6,10 @@
 
 enum {
 	ENDLESS_MAX_LISTED = 100, /* of those that reached their goal, and again of the others */
+	FIRST_LINES =
+		5, /* of a check's output: compilers put the cause first, and test runners last */
+	LAST_LINES = 15,
+	LINES_BETWEEN = 10,
 };
 
 static bool reached_goal(const struct job *job)
@@ -114,6 +118,38 @@ void tally_add_cost(struct tally *tally, const struct job_score *score)
 	tally->cost_usd += score->cost_usd;
 }
 
+static bool tells_of_failure(const char *line)
+{
+	for (const char *const *sign = ARGV("error", "fail", "not ok", "assert", "panic"); *sign;
+	     sign++)
+		if (strcasestr(line, *sign))
+			return true;
+	return false;
+}
+
+/* Blank lines are dropped too, or npm's banner alone would fill the first lines. */
+static const char *abridge(struct arena *a, const char *output)
+{
+	struct buf shown = {a};
+	strv lines = {0};
+	struct str line;
+
+	for (struct str rest = str_of(output); str_next(&rest, '\n', &line);)
+		if (str_trim(line).len)
+			strv_push(a, &lines, str_dup(a, line));
+	if (lines.len <= FIRST_LINES + LAST_LINES + 1)
+		return output;
+	for (size_t i = 0, between = 0, next = 0; i < lines.len; i++) {
+		if (i >= FIRST_LINES && i < lines.len - LAST_LINES &&
+		    (!tells_of_failure(lines.items[i]) || between++ >= LINES_BETWEEN))
+			continue;
+		buf_printf(&shown, "%s%s\n", i > next ? "[more is in the log]\n" : "",
+			   lines.items[i]);
+		next = i + 1;
+	}
+	return buf_text(&shown);
+}
+
 static const char *removed_tests_of(struct arena *a, const struct datum *described)
 {
 	strv paths = {0};
@@ -128,6 +164,8 @@ void tally_add(struct tally *tally, const struct job_score *score, struct datum 
 	auto_arena struct arena scratch = {0};
 	enum job_ending ending = score->ending;
 
+	put_text(described, TEXT_ONLY "check_output",
+		 abridge(&scratch, datum_text(described, "check_output")));
 	put_text(described, TEXT_ONLY "removed_tests", removed_tests_of(&scratch, described));
 
 	tally->taken++;

@@ -389,13 +389,13 @@ setup() {
 
 @test "a check that lacks a tool on trunk too ends the task's turns, and one that its task mends does not" {
 	new_workspace
-	commit_file suite.sh 'echo; echo' 'seq 100' 'valgrinder ./check.sh'
+	commit_file suite.sh 'echo; echo' 'seq 100 | sed "40s/^/FAIL /"' 'valgrinder ./check.sh'
 	script_agent slow <<<'echo "$DACLI_RUN" >answer.txt'
 
 	run -1 dacli work "Fix the answer" --verify 'sh suite.sh'
 
 	assert_contains "$output" 'stopped: the check `sh suite.sh` failed (exit 127), as it does on trunk, for lack of `valgrinder`'
-	assert_contains "$output" $'> 49\n> 50\n> 51\n'
+	assert_contains "$output" $'> 5\n> [more is in the log]\n> FAIL 40\n> [more is in the log]\n> 87\n'
 	assert_equal "$(run_count) $(task_field 1 status)" "1 open"
 	assert_contains "$(dacli watch)" 'parked core/001 Fix the answer: stopped: the check `sh suite.sh`'
 	assert_contains "$(dacli task status 1)" $'\nstopped:  the check `sh suite.sh` failed'
