@@ -17,6 +17,22 @@ struct post *roster_first(const struct roster *roster, unsigned states)
 	return first;
 }
 
+static bool check_alike(const struct post *x, const struct post *y)
+{
+	return str_equal(x->role, y->role) || !(x->role_places_checks || y->role_places_checks);
+}
+
+struct post *roster_queued_with(const struct roster *roster, const struct post *other)
+{
+	struct post *first = NULL;
+
+	for (struct post *post = roster->posts; post < roster->end; post++)
+		if (post->state == POST_QUEUED && check_alike(post, other) &&
+		    (!first || post->turn < first->turn))
+			first = post;
+	return first;
+}
+
 int roster_count(const struct roster *roster, unsigned states)
 {
 	int count = 0;
@@ -71,20 +87,29 @@ static bool is_own(const struct roster *roster, const char *task_id)
 	return false;
 }
 
-static int wip_of(const struct roster *roster, struct arena *a, const char *name)
+/* One that is missing or broken asks for nothing. */
+static struct role role_named(const struct roster *roster, struct arena *a, const char *name)
 {
 	struct workspace ws = workspace_in(roster->shift->runner->ws, a);
 	struct err unknown;
 	struct role role;
 
-	return name && role_load(&ws, name, &role, &unknown) ? role.wip : 0;
+	return name && role_load(&ws, name, &role, &unknown) ? role : (struct role){0};
+}
+
+static bool places_checks(struct role role)
+{
+	for (size_t i = 0; i < RESOURCE_COUNT; i++)
+		if (role.resources.of[i])
+			return true;
+	return role.executor;
 }
 
 bool roster_admits(const struct roster *roster, const struct task *t, const struct cast *cast,
 		   const lease_list *live)
 {
 	const char *role = cast->options.launch.role;
-	int wip = wip_of(roster, t->doc.arena, role);
+	int wip = role_named(roster, t->doc.arena, role).wip;
 	int in_role = 0;
 
 	if (is_own(roster, t->id))
@@ -115,6 +140,7 @@ void roster_add(struct roster *roster, const struct task *t, const struct cast *
 		post->duty = errand->sizes ? DUTY_SIZING : DUTY_CHORES;
 	else if (role)
 		post->role = str_dup(a, str_of(role));
+	post->role_places_checks = places_checks(role_named(roster, a, post->role));
 	if (post->duty == DUTY_CHORES)
 		post->state = POST_UNSEATED;
 	post->file = task_file_copy(a, &t->file);

@@ -38,7 +38,8 @@ struct post {
 	size_t turn; /* the lower goes first */
 	struct task_file file;
 	const char *task_id;
-	const char *role; /* or NULL */
+	const char *role;	 /* or NULL */
+	bool role_places_checks; /* with an executor or resources of its own */
 	strv claims;
 	bool ran_agent;
 	const char *ticket;
@@ -53,6 +54,8 @@ struct roster {
 
 /* The one that has been there the longest, of those in one of `states`; or NULL. */
 struct post *roster_first(const struct roster *roster, unsigned states);
+/* The same of those in the queue whose checks run where those of `other` do. */
+struct post *roster_queued_with(const struct roster *roster, const struct post *other);
 int roster_count(const struct roster *roster, unsigned states);
 bool roster_has_duty(const struct roster *roster, enum duty duty);
 bool roster_has_seat(const struct roster *roster);

@@ -21,21 +21,22 @@ enum {
 /*
  * A lane that is starting may be about to hand in a finished branch, which is worth the wait. The
  * last in the batch serves it, since a server hears its own verdict only after all the others.
+ * It runs every check on its own executor, so tasks with another wait for the next batch.
  */
 static void open_batch(struct roster *roster)
 {
 	auto_arena struct arena scratch = {0};
+	struct post *first = roster_first(roster, POST_IS(POST_QUEUED));
 	struct buf lines = {&scratch};
 
-	if (roster->server || roster_first(roster, POST_IS(POST_STARTING)))
+	if (!first || roster->server || roster_first(roster, POST_IS(POST_STARTING)))
 		return;
-	for (struct post *post; (post = roster_first(roster, POST_IS(POST_QUEUED)));) {
+	for (struct post *post = first; post; post = roster_queued_with(roster, first)) {
 		buf_printf(&lines, "%td %s\n", post - roster->posts, post->ticket);
 		post->state = POST_IN_BATCH;
 		roster->server = post;
 	}
-	if (roster->server)
-		frame_send(roster->server->socket, LANE_SERVE, buf_str(&lines));
+	frame_send(roster->server->socket, LANE_SERVE, buf_str(&lines));
 }
 
 static void relay_answer(struct roster *roster, struct str bytes)

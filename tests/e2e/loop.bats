@@ -2,6 +2,7 @@ load ../support/common
 load ../support/engine
 load ../support/events
 load ../support/parallel
+load ../support/remote
 load ../support/workspace
 
 GOVERNOR=.dacli/loop/core-governor.txt
@@ -193,6 +194,25 @@ count_tokens() {
 	assert_equal "$(task_field 3 owner): $(task_field 4 title)" "loop: touch filed"
 	grep -rq "2 task(s) landed" .dacli/projects/core/notes
 	assert_lacks "$(dacli doctor)" loop
+}
+
+@test "branches that are ready together are each checked on their own role's executor" {
+	add_box
+	dacli config default_executor --unset
+	ln -s /bin/true "$NODE/bin/only-there"
+	dacli role add junior --kind implementer --runtime obedient --cost-tier 1 --max-points 3
+	dacli role add heavy --kind implementer --runtime obedient --cost-tier 2 --executor box
+	finished_branches 3
+	dacli task edit 1 --verify '! only-there'
+	dacli task edit 2 --verify only-there
+	dacli task estimate 1 --estimate 1,1,1
+	dacli task estimate 2 --estimate 8,8,8
+	dacli task estimate 3 --estimate 1,1,1
+
+	run -0 dacli loop --width 3
+
+	assert_contains "$output" "3 of 3 landed"
+	assert_contains "$output" "judging 001-rm-f-bad-touch-mended1, 003-"
 }
 
 @test "--harness holds for routing, fallbacks, reviewers and agents' children" {
