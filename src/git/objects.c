@@ -7,6 +7,10 @@
 #include "git/files.h"
 #include "git/history.h"
 
+enum {
+	GIT_EXIT_USAGE = 129
+};
+
 static bool knows_committer(const struct repo *repo)
 {
 	const struct git_call call = {
@@ -116,11 +120,12 @@ bool git_merge(const struct repo *repo, const char *ours, const char *theirs, co
 		ARGV("merge-tree", "--write-tree", "-z", "--name-only", ours, theirs),
 		.may_say_no = true};
 	struct arena *a = repo->arena;
-	struct proc_result r;
+	struct proc_result r = {0};
 
 	*conflicts = (strv){0};
 	if (!git_run(repo, &call, &r, e))
-		return err_wrap(e, "cannot merge, which needs git 2.38 or later");
+		return r.code == GIT_EXIT_USAGE &&
+		       err_wrap(e, "cannot merge, which needs git 2.38 or later");
 
 	/* The tree; and after a conflict its files, an empty field and messages. */
 	strv fields = strv_unpack(a, r.out);

@@ -183,3 +183,13 @@ teardown() {
 	dacli work
 	assert_equal "$(wc -l <"$SHARED/own")" 5
 }
+
+@test "a merge that fails for another reason is not blamed on git's version" {
+	finished_branches 1
+	commit_file other later
+	git config merge.renames sometimes
+
+	run -1 dacli work --task 1
+
+	assert_contains "$output" "dacli: git merge-tree failed"
+}
