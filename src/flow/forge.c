@@ -1,9 +1,9 @@
 #include "flow/forge.h"
 
 #include "base/fs.h"
-#include "git/objects.h"
 #include "git/push.h"
 #include "git/remote.h"
+#include "git/search.h"
 #include "store/consent.h"
 #include "store/lock.h"
 

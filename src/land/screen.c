@@ -1,6 +1,7 @@
 #include "land/screen.h"
 
 #include "base/secrets.h"
+#include "git/search.h"
 #include "land/criteria.h"
 #include "land/signoff.h"
 #include "land/test_lists.h"
