@@ -24,11 +24,19 @@ static void on_tool_start(struct stream *s, const json_t *event, struct buf *rea
 		    decode_tool_detail(json_object_get(data, "arguments")), readable);
 }
 
+/* The agent goes on without one that fails, or has already finished. */
+static bool is_from_subagent(const json_t *event)
+{
+	return js_get(event, "agentId") != NULL;
+}
+
 static void on_call_failure(struct stream *s, const json_t *event, struct buf *readable)
 {
 	const json_t *data = json_object_get(event, "data");
 
-	decode_retry(s, js_get_int(data, "statusCode"), js_get(data, "errorMessage"), readable);
+	if (!is_from_subagent(event))
+		decode_retry(s, js_get_int(data, "statusCode"), js_get(data, "errorMessage"),
+			     readable);
 }
 
 /* The result, which alone has the session's id, is still to come. */
@@ -36,6 +44,10 @@ static void on_error(struct stream *s, const json_t *event, struct buf *readable
 {
 	const json_t *data = json_object_get(event, "data");
 
+	if (is_from_subagent(event)) {
+		decode_show(readable, "[warning] a subagent failed: ", js_get(data, "message"));
+		return;
+	}
 	decode_failure(s, js_get_int(data, "statusCode"), js_get(data, "message"), readable);
 	s->finished = false;
 }

@@ -307,6 +307,20 @@ TEST(copilot_has_recovered_at_the_first_fragment)
 	assert_int_equal(stream.failure, FAILURE_NONE);
 }
 
+TEST(copilot_outlives_its_subagents)
+{
+	assert_text(
+		decode(str_of(
+			"{\"type\":\"model.call_failure\",\"agentId\":\"2c\",\"ephemeral\":true,"
+			"\"data\":{\"statusCode\":400}}\n"
+			"{\"type\":\"session.error\",\"agentId\":\"2c\",\"parentId\":\"6a\","
+			"\"data\":{\"message\":\"Too long.\"}}")),
+		"[warning] a subagent failed: Too long.\n");
+	assert_int_equal(stream.failure, FAILURE_NONE);
+	feed("{\"type\":\"result\",\"exitCode\":0}");
+	assert_true(stream.finished && !stream.failed);
+}
+
 TEST(absurd_counts_are_clamped)
 {
 	decode(str_of("{\"type\":\"result\",\"usage\":{\"input_tokens\":-1,\"output_tokens\":"
@@ -374,6 +388,7 @@ int main(void)
 		cmocka_unit_test(opencode_goes_on_after_a_tool_or_an_overflow),
 		cmocka_unit_test(gemini_gives_its_reason_before_the_result),
 		cmocka_unit_test(copilot_has_recovered_at_the_first_fragment),
+		cmocka_unit_test(copilot_outlives_its_subagents),
 		cmocka_unit_test(absurd_counts_are_clamped),
 		cmocka_unit_test(other_lines_are_no_events),
 	};
