@@ -60,6 +60,9 @@ static void on_system(struct stream *s, const json_t *event, struct buf *readabl
 {
 	if (js_get(event, "session_id"))
 		KEEP(s->session_id, js_get(event, "session_id"));
+	/* The model has written a summary, which prints no message. */
+	if (str_equal(js_get(event, "subtype"), "compact_boundary"))
+		decode_progress(s);
 	if (!str_equal(js_get(event, "subtype"), "api_retry"))
 		return;
 	decode_retry(s, js_get_int(event, "error_status"), js_get(event, "error"), readable);

@@ -236,6 +236,8 @@ TEST(claude_announces_waits_in_its_events)
 	assert_int_equal(stream.retry_after_s, 0);
 	feed(str_format(a, RETRY, 1, 52204));
 	assert_int_equal(stream.retry_after_s, 52);
+	feed("{\"type\":\"system\",\"subtype\":\"compact_boundary\"}");
+	assert_int_equal(stream.failure, FAILURE_NONE);
 
 	feed(str_format(a, LIMIT, "rejected", reset, "false"));
 	feed("{\"type\":\"assistant\",\"error\":\"rate_limit\",\"message\":{\"content\":"
