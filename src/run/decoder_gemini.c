@@ -65,8 +65,11 @@ static void on_diagnostic(struct stream *s, const char *line)
 	/* A subagent's answers print no event, but the next request counts from 1 again. */
 	if (!s->finished && str_after(line, "Attempt 1 failed"))
 		decode_progress(s);
-	if (!s->finished && str_after(line, "Attempt ") && strstr(line, " failed"))
+	if (!s->finished && str_after(line, "Attempt ") && strstr(line, " failed")) {
 		decode_retry(s, 0, line, NULL);
+		/* It gives up, or does without the request, such as one that chooses a model. */
+		s->has_recourse = strstr(line, "Max attempts reached") != NULL;
+	}
 	if (!s->finished && str_after(line, "Please set an Auth method"))
 		decode_failure(s, 401, "it is not logged in", NULL);
 	if (!s->finished && strstr(line, "Manual authorization is required"))

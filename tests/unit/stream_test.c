@@ -365,6 +365,9 @@ TEST(each_diagnostic_is_read_once_and_whole)
 			     "message=\"stream error\" mode=subagent error.error=\"Overloaded\"\n")
 			.retries,
 		0);
+	assert_false(after_stderr("gemini-stream-json", "Attempt 2 failed\n").has_recourse);
+	assert_true(after_stderr("gemini-stream-json", "Attempt 2 failed. Max attempts reached\n")
+			    .has_recourse);
 	assert_int_equal(after_stderr("opencode-json", long_line).failure, FAILURE_UNAVAILABLE);
 }
 
