@@ -19,8 +19,8 @@ struct decoder {
 	bool marks_are_shared;					/* so the type must be known too */
 	void (*diagnostic)(struct stream *s, const char *line); /* optional; reads stderr */
 
-	/* Where the CLI logs usage that its output lacks or holds back: a glob under HOME. */
-	const char *usage_files;
+	/* Where the CLI logs usage that its output lacks or holds back: globs under HOME. */
+	const char *const *usage_files;
 	const char *usage_off_flag; /* it does not log if given this */
 	void (*usage_record)(struct stream *s, const json_t *record);
 };

@@ -143,6 +143,6 @@ const struct decoder CLAUDE_DECODER = {
 			{"tool_progress"},
 			{0},
 		},
-	.usage_files = ".claude/projects/*/*/subagents/*.jsonl",
+	.usage_files = ARGV(".claude/projects/*/*/subagents/*.jsonl"),
 	.usage_record = on_subagent_record,
 };

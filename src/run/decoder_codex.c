@@ -99,7 +99,7 @@ const struct decoder CODEX_DECODER = {
 			{"error", on_error},
 			{0},
 		},
-	.usage_files = ".codex/sessions/*/*/*/rollout-*.jsonl",
+	.usage_files = ARGV(".codex/sessions/*/*/*/rollout-*.jsonl"),
 	.usage_off_flag = "--ephemeral",
 	.usage_record = on_rollout_record,
 };

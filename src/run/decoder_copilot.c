@@ -98,6 +98,6 @@ const struct decoder COPILOT_DECODER = {
 		},
 	.marks = ARGV("parentId", "ephemeral", "exitCode"),
 	.diagnostic = on_diagnostic,
-	.usage_files = ".copilot/session-state/*/events.jsonl",
+	.usage_files = ARGV(".copilot/session-state/*/events.jsonl"),
 	.usage_record = on_session_record,
 };

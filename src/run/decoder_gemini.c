@@ -108,6 +108,6 @@ const struct decoder GEMINI_DECODER = {
 	.marks = ARGV("model", "role", "tool_id", "severity", "stats"),
 	.marks_are_shared = true,
 	.diagnostic = on_diagnostic,
-	.usage_files = ".gemini/tmp/*/chats/*.jsonl",
+	.usage_files = ARGV(".gemini/tmp/*/chats/*.jsonl", ".gemini/tmp/*/chats/*/*.jsonl"),
 	.usage_record = on_chat_record,
 };

@@ -82,9 +82,9 @@ static void walk(struct sweep *sweep, int parent, const char *name, const char *
 		return;
 	}
 	if (sweep->watch->fd >= 0)
-		inotify_add_watch(sweep->watch->fd,
-				  str_format(sweep->arena, "/proc/self/fd/%d", fd),
-				  IN_CREATE | IN_MOVED_TO | (pattern[1] ? 0 : IN_MODIFY));
+		inotify_add_watch(
+			sweep->watch->fd, str_format(sweep->arena, "/proc/self/fd/%d", fd),
+			IN_MASK_ADD | IN_CREATE | IN_MOVED_TO | (pattern[1] ? 0 : IN_MODIFY));
 	for (struct dirent *entry; sweep->entries_left-- > 0 && (entry = readdir(dir));) {
 		if (fnmatch(*pattern, entry->d_name, FNM_PERIOD) != 0)
 			continue;
@@ -102,8 +102,8 @@ static void read_news(struct usage_watch *w, off_t bytes)
 	struct sweep sweep = {
 		w, &scratch, {&scratch}, .entries_left = MAX_ENTRIES, .bytes_left = bytes};
 
-	walk(&sweep, AT_FDCWD, w->home,
-	     strv_split(&scratch, w->stream->decoder->usage_files, '/').items);
+	for (const char *const *glob = w->stream->decoder->usage_files; *glob; glob++)
+		walk(&sweep, AT_FDCWD, w->home, strv_split(&scratch, *glob, '/').items);
 }
 
 bool usage_watch_start(struct usage_watch *w, const char *home, struct stream *stream)

@@ -7,7 +7,7 @@ takes the next line of FOLDER/script.jsonl, a list that names an action and its 
 
     ["shell", COMMAND]    ["create", PATH, LINE]    ["edit", PATH, OLD_LINE, NEW_LINE]
     ["read", PATH]        ["say", TEXT]             ["refuse", STATUS, MESSAGE]
-    ["mcp", TOOL, JSON]   ["delegate", PROMPT] (Claude only)
+    ["mcp", TOOL, JSON]   ["delegate", PROMPT, NAME] (Claude and Gemini)
 
 After the last line it says "Done."; a refusal repeats for ever.
 """
@@ -29,6 +29,7 @@ TOOLS = {
     "copilot": {"shell": "bash command description", "read": "view path",
                 "create": "create path file_text", "edit": "edit path old_str new_str"},
     "gemini": {"shell": "run_shell_command command", "read": "read_file file_path",
+               "delegate": "invoke_agent prompt agent_name",
                "create": "write_file file_path content",
                "edit": "replace file_path old_string new_string instruction"},
     "opencode": {"shell": "bash command description", "read": "read filePath",

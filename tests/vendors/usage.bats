@@ -42,8 +42,12 @@ stops_at_the_limit() {
 	stops_at_the_limit codex
 }
 
-@test "gemini is stopped by its session file" {
-	stops_at_the_limit gemini
+@test "gemini is stopped by its session file and its subagent's" {
+	use_vendor gemini
+	init_with_task
+	model delegate "Look around." generalist
+	is_stopped_after_two_responses
+	assert_lacks "$(request 2)" "## Reporting"
 }
 
 @test "copilot is stopped by its session file" {
