@@ -60,6 +60,11 @@ void adapter_extend_plan(const struct adapter *adapter, const char *model, struc
 			env_inherit(plan->arena, &plan->env, ARGV(*name));
 }
 
+void adapter_bar_uncounted_work(const struct adapter *adapter, struct launch_plan *plan)
+{
+	set_fixed(&adapter->harness, "env_under_token_limit", plan);
+}
+
 void adapter_name_variables(struct launch_plan *plan)
 {
 	struct arena *a = plan->arena;

@@ -1,18 +1,20 @@
 #include "run/order.h"
 
 #include "run/attribution.h"
+#include "run/ledger.h"
 #include "run/session.h"
 #include "run/skills.h"
 #include "run/verb.h"
 #include "run/watchdog.h"
 
-struct order order_for(const struct run_request *request, const char *run, struct str prompt)
+struct order order_for(const struct run_request *request, const struct lease *lease,
+		       struct str prompt)
 {
 	const struct workspace *ws = request->runner->ws;
 	const struct actor *agent = &request->worker->actor;
 	const struct launch *launch = request->launch;
 	struct order order = {
-		.run = run,
+		.run = lease->run,
 		.task_id = request->task->id,
 		/* The broker asks for no token, so a node is sent one that opens nothing. */
 		.token = launch->executor ? agent_new_token(ws->arena) : request->worker->token,
@@ -26,6 +28,8 @@ struct order order_for(const struct run_request *request, const char *run, struc
 		.prompt = prompt,
 		.timeout_s = request->timeout_s,
 		.idle_s = watchdog_idle_s(ws, &launch->adapter),
+		.has_token_limit = launch->token_limit || lease->budget ||
+				   ledger_tightest(ws, &lease->ancestors).limit,
 	};
 
 	/* So that a node with no sandbox refuses it, as review_vet would. */

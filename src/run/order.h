@@ -15,8 +15,10 @@ struct order {
 	skill_file_list home_files;
 	struct str prompt;
 	int timeout_s, idle_s;
+	bool has_token_limit; /* its own, or the budget of a run above it */
 };
 
 struct run_request;
 
-struct order order_for(const struct run_request *request, const char *run, struct str prompt);
+struct order order_for(const struct run_request *request, const struct lease *lease,
+		       struct str prompt);

@@ -131,7 +131,7 @@ bool run_execute(const struct run_request *request, struct run_result *result, s
 	    !run_prepare(request, &prompt, e) || !add_messages(request, &told, &prompt, e))
 		return false;
 
-	const struct order order = order_for(request, lease.run, prompt);
+	const struct order order = order_for(request, &lease, prompt);
 	if ((request->hold && !vacate_slot(request->hold, request->runner, e)) ||
 	    !ready_slot(request, &order, &plan, e) ||
 	    !lock_wait(ws, run_lock_name(ws->arena, lease.run), &alive, e) ||

@@ -53,6 +53,8 @@ bool station_plan(const struct runner *runner, const struct order *order, struct
 	verb_deliver(runner->ws, launch, order->verb, &plan->argv);
 	context_show(runner->ws, launch, plan);
 	adapter_extend_plan(&launch->adapter, launch->model, plan);
+	if (order->has_token_limit)
+		adapter_bar_uncounted_work(&launch->adapter, plan);
 	set_environment(order, slot->gate, plan);
 	adapter_name_variables(plan);
 	provider_keys_pass(&launch->adapter, plan);

@@ -64,4 +64,5 @@ stops_at_the_limit() {
 	model shell "echo two"
 	is_stopped_after_two_responses
 	assert_contains "$(request 1)" "Repository rule: tabs."
+	assert_lacks "$(request 1)" subagent_type
 }

@@ -41,6 +41,7 @@ static const struct member MEMBERS[] = {
 	{MEMBER_INT, AT(order.launch.options.max_tokens)},
 	{MEMBER_FLAG, AT(order.launch.options.allow_user_config)},
 	{MEMBER_FLAG, AT(order.launch.options.cooperative)},
+	{MEMBER_FLAG, AT(order.has_token_limit)},
 	{MEMBER_LIST, AT(order.claims)},
 	{MEMBER_FILES, AT(order.home_files)},
 	{MEMBER_BYTES, AT(order.prompt)},
