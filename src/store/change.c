@@ -110,6 +110,20 @@ bool part_read(struct str *in, struct image *part)
 	return true;
 }
 
+struct buf changes_buffer(struct arena *a, const change_list *changes)
+{
+	enum {
+		HEADER_BYTES = 4096,
+		LENGTHS_BYTES = 64
+	};
+	size_t size = HEADER_BYTES;
+
+	vec_each (change, changes)
+		size += LENGTHS_BYTES + strlen(change->path) + change->before.content.len +
+			change->after.content.len;
+	return (struct buf){a, arena_alloc(a, size, 1), .cap = size};
+}
+
 void changes_write(struct buf *out, const change_list *changes)
 {
 	vec_each (change, changes) {

@@ -39,6 +39,8 @@ bool change_stays_inside(const struct workspace *ws, const char *path);
 /* A part is "-\n", or its length, perhaps a mode, "\n" and its bytes. */
 void part_write(struct buf *out, struct image part);
 bool part_read(struct str *in, struct image *part);
+/* An empty buffer that they fit, with a header. One that grew would keep every earlier size. */
+struct buf changes_buffer(struct arena *a, const change_list *changes);
 /* Each is three parts: path, before, after. Reading takes all that is left. */
 void changes_write(struct buf *out, const change_list *changes);
 bool changes_read(struct arena *a, struct str in, change_list *changes);

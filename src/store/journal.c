@@ -58,21 +58,24 @@ static bool put_all(const struct workspace *ws, const change_list *changes, stru
 	return true;
 }
 
+static bool write_pending(const struct workspace *ws, const change_list *changes, struct err *e)
+{
+	auto_arena struct arena scratch = {0};
+	struct buf journal = changes_buffer(&scratch, changes);
+
+	changes_write(&journal, changes);
+
+	const struct fs_update pending = {pending_path(ws), buf_str(&journal), 0666};
+	return fs_update_all(workspace_path(ws, JOURNAL_DIR), &pending, 1, e);
+}
+
 bool journal_apply(const struct workspace *ws, const change_list *changes, struct err *e)
 {
-	struct buf journal = {ws->arena};
+	bool is_atomic = changes->len <= 1; /* as one rename is */
 	struct err ignored;
-	bool ok;
 
-	if (changes->len <= 1) {
-		ok = put_all(ws, changes, e); /* one rename is atomic already */
-	} else {
-		changes_write(&journal, changes);
-		const struct fs_update pending = {pending_path(ws), buf_str(&journal), 0666};
-		ok = fs_update_all(workspace_path(ws, JOURNAL_DIR), &pending, 1, e) &&
-		     put_all(ws, changes, e) && fs_unlink(pending.path, e);
-	}
-	if (ok)
+	if ((is_atomic || write_pending(ws, changes, e)) && put_all(ws, changes, e) &&
+	    (is_atomic || fs_unlink(pending_path(ws), e)))
 		return true;
 	/* Only the last sync failed. To call that a failure would have the change made twice. */
 	if (!journal_is_pending(ws) && changes_took_effect(ws, changes)) {

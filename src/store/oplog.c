@@ -105,6 +105,13 @@ static bool open_at_end(const struct workspace *ws, int *fd, struct trailer *las
 	       open_log(ws, fd, e);
 }
 
+static bool append(int fd, const struct oplog_entry *entry, struct trailer *trailer)
+{
+	auto_arena struct arena scratch = {0};
+
+	return fd_write_all(fd, frame_encode(&scratch, entry, trailer));
+}
+
 bool oplog_apply(const struct workspace *ws, struct oplog_entry *entry, struct err *e)
 {
 	struct operation *op = ws->operation;
@@ -121,7 +128,7 @@ bool oplog_apply(const struct workspace *ws, struct oplog_entry *entry, struct e
 	entry->time = clock_stamp(ws->arena);
 	trailer.last_op = MAX(trailer.last_op, entry->op.number);
 	trailer.count++;
-	if (!fd_write_all(fd, frame_encode(ws->arena, entry, &trailer)))
+	if (!append(fd, entry, &trailer))
 		return err_errno(e, "cannot write %s", change_file(ws, LOG));
 	if (!journal_apply(ws, &entry->files, e))
 		return false;

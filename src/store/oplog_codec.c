@@ -99,13 +99,14 @@ static bool read_entry(struct arena *a, struct str in, struct oplog_entry *entry
 
 struct str frame_encode(struct arena *a, const struct oplog_entry *entry, struct trailer *trailer)
 {
-	struct buf body = {a};
-	struct buf frame = {a};
+	struct buf frame = changes_buffer(a, &entry->files);
 
-	write_entry(&body, entry);
+	buf_printf(&frame, "%c%*s", FRAME_START, WIDE, "");
+	write_entry(&frame, entry);
+
+	const struct str body = str_slice(buf_str(&frame), HEAD_BYTES, frame.len);
+	memcpy(frame.ptr + 1, str_format(a, "%016zx", body.len), WIDE);
 	trailer->end += HEAD_BYTES + body.len + TRAILER_BYTES;
-	buf_printf(&frame, "%c%016zx", FRAME_START, body.len);
-	buf_add(&frame, buf_str(&body));
 	buf_printf(&frame, "%016zx%08x%08x%016" PRIx64 "%c", trailer->end,
 		   (unsigned)trailer->last_op, (unsigned)trailer->count,
 		   hash_bytes(HASH_START, body.ptr, body.len), FRAME_UNPROVEN);
