@@ -68,9 +68,16 @@ bool text_is_line(struct str text)
 const char *text_repair(struct arena *a, struct str text)
 {
 	struct buf repaired = {a};
+	struct str rest = text;
 
-	for (struct character c; next_character(&text, &c);)
-		buf_add(&repaired, c.code == INVALID || !c.code ? str_of(REPLACEMENT) : c.bytes);
+	for (struct character c; next_character(&rest, &c);) {
+		if (c.code != INVALID && c.code)
+			continue;
+		buf_add(&repaired, str_slice(text, 0, (size_t)(c.bytes.ptr - text.ptr)));
+		buf_puts(&repaired, REPLACEMENT);
+		text = rest;
+	}
+	buf_add(&repaired, text);
 	return buf_text(&repaired);
 }
 

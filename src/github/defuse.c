@@ -70,8 +70,14 @@ const char *defuse(struct arena *a, const char *text, bool is_markdown)
 	struct buf out = {a};
 
 	for (size_t i = 0; text[i]; i++) {
-		bool starts_word = !i || !isalnum((unsigned char)text[i - 1]);
+		size_t plain = strcspn(text + i, "<@&");
 
+		buf_add(&out, (struct str){text + i, plain});
+		i += plain;
+		if (!text[i])
+			break;
+
+		bool starts_word = !i || !isalnum((unsigned char)text[i - 1]);
 		buf_putc(&out, text[i]);
 		if (starts_marker(text + i) ||
 		    (!in_code[i] && starts_mention(text + i, starts_word)))

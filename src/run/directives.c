@@ -26,6 +26,8 @@ static bool reference_follows(const char *text)
 	return false;
 }
 
+#define KEYWORD_INITIALS "cfrCFR"
+
 /* Its length, if `text` starts with a keyword that would close an issue. */
 static size_t closing_keyword(const char *text)
 {
@@ -43,18 +45,20 @@ static size_t closing_keyword(const char *text)
 
 const char *directives_keep_open(struct arena *a, const char *text)
 {
+	const char *copied = text;
 	struct buf out = {a};
 
-	for (size_t i = 0; text[i];) {
+	for (const char *at = text; (at = strpbrk(at, KEYWORD_INITIALS)); at++) {
 		size_t keyword =
-			i && isalnum((unsigned char)text[i - 1]) ? 0 : closing_keyword(text + i);
+			at > text && isalnum((unsigned char)at[-1]) ? 0 : closing_keyword(at);
 
-		if (keyword)
-			buf_printf(&out, "%.*s issue", (int)keyword, text + i);
-		else
-			buf_putc(&out, text[i]);
-		i += keyword ? keyword : 1;
+		if (keyword) {
+			buf_add(&out, (struct str){copied, (size_t)(at - copied) + keyword});
+			buf_puts(&out, " issue");
+			copied = at + keyword;
+		}
 	}
+	buf_puts(&out, copied);
 	return buf_text(&out);
 }
 

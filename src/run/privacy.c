@@ -138,7 +138,7 @@ static size_t private_length(const struct scrubber *s, const char *text, size_t 
 	if (text[at] == '/')
 		return may_start_path(text, at) ? machine_path_length(s, text + at, instead) : 0;
 	*instead = REDACTED;
-	if (at >= 3 && str_after(text + at - 3, "://"))
+	if (at >= 3 && text[at - 1] == '/' && str_after(text + at - 3, "://"))
 		len = userinfo_length(text + at);
 	if (len || (at && isalnum((unsigned char)text[at - 1]) && !follows_escape(text, at)))
 		return len;

@@ -150,13 +150,20 @@ bool actor_from_token(const struct workspace *ws, const char *token, struct acto
 		       id);
 }
 
+static bool is_token_digit(char c)
+{
+	return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'f');
+}
+
 bool agent_tokens_in(const struct workspace *ws, const char *text, struct secrets *secrets,
 		     struct err *e)
 {
 	while (*text) {
-		struct str word = {text, strspn(text, "0123456789abcdef")};
+		struct str word = {text};
 		bool known = false;
 
+		while (is_token_digit(text[word.len]))
+			word.len++;
 		if (word.len == TOKEN_LENGTH && !agent_has_token(ws, word, &known, e))
 			return false;
 		if (known)

@@ -25,6 +25,7 @@ TEST(inert_text_spells_out_what_a_terminal_would_act_on)
 	assert_text(text_inert(a, text, TEXT_MANY_LINES), "\\x1b[m\n\t\\x0d\\x9b\\u2028é\uFFFD");
 	assert_text(text_inert(a, text, TEXT_ONE_LINE), "\\x1b[m  \\x0d\\x9b\\u2028é\uFFFD");
 	assert_text(text_inert_json(a, str_of("[\n\"\x7f\xc2\x9bé\"]")), "[\n\"\\u007f\\u009bé\"]");
+	assert_text(text_repair(a, (struct str){"é\xff\0z", 5}), "é\uFFFD\uFFFDz");
 	assert_false(text_is_utf8(text));
 	assert_false(text_is_line(str_of("a\xc2\x85")));
 	assert_true(text_is_line(str_of("é\t語")));
