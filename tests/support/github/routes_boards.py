@@ -77,15 +77,17 @@ def list_fields(_, variables):
 @operation("^query Items")
 def list_items(_, variables):
     repo = next(repo for repo in repos.values() if f"R_{repo.id}" == variables["repo"])
-    nodes = []
-    for issue in repo.issues.values():
-        items = [{"id": item["id"], "isArchived": item["archived"], "project": {"id": board["id"]},
-                  **item["values"]}
-                 for board in boards for item in board["items"]
-                 if item["content"] == issue["node_id"]]
-        nodes.append({"id": issue["node_id"], "number": issue["number"],
-                      "projectItems": {"totalCount": len(items), "nodes": items[:20]}})
-    return {"node": {"issues": connection(variables, nodes)}}
+    found = connection(variables, list(repo.issues.values()))
+    places = {issue["node_id"]: [] for issue in found["nodes"]}
+    for board in boards:
+        for item in board["items"]:
+            if item["content"] in places:
+                places[item["content"]].append({"id": item["id"], "isArchived": item["archived"],
+                                                "project": {"id": board["id"]}, **item["values"]})
+    found["nodes"] = [{"id": issue["node_id"], "number": issue["number"],
+                       "projectItems": {"totalCount": len(items), "nodes": items[:20]}}
+                      for issue, items in zip(found["nodes"], places.values())]
+    return {"node": {"issues": found}}
 
 
 @operation("^mutation CreateBoard")
