@@ -1,7 +1,9 @@
-"""The calls that bench/wide times: every command, apart from those in ELSEWHERE.
+"""The calls that bench/wide and bench/github time: every command, apart from those in ELSEWHERE.
 
-TASK is the last open task of the first project, RUN the shape's own run, and NEWEST_RUN, AGENT and
-QUESTION the newest of their kind. {n} is new in each pass.
+TASK is the last open task of the first project, RUN the shape's own run, and NEWEST_RUN, AGENT,
+EVENT, QUESTION, PROPOSAL and ENDORSEMENT the newest of their kind. {n} is new in each pass.
+A call marked "# fails" is meant to. One marked "# reviewer" works only in a run, so every pass
+sends it through a reviewer's broker.
 """
 
 
@@ -20,10 +22,11 @@ skill list; stage core; standup; status; taint external:; task list; task show T
 task status TASK; team; team assign TASK; team route dir0/file0.txt; template list;
 template show tdd; threads; velocity; version; watch; wbs --project core; whoami; worktree list;
 branches prune --project core --dry-run; cleanup --project core --dry-run;
-events reconcile --project core --dry-run; reconcile --project core --dry-run""")
+events reconcile --project core --dry-run; reconcile --project core --dry-run;
+start --project core --profile wave --show; github codeowners core --owner acme --stdout""")
 
 # Made for real, in this order. Each pass brings the things that it changes.
-WRITES = split("""project add Other{n}; project rm other{n} --force;
+DAILY = split("""project add Other{n}; project rm other{n} --force;
 task add Chore{n} --project core --accept Swept --accept Dusted --claim dir1;
 task edit chore{n} --priority must; task estimate chore{n} --estimate 9,9,9;
 task depend chore{n} --add TASK; task depend chore{n} --remove TASK; task block chore{n} --why No;
@@ -33,7 +36,8 @@ task decompose chore{n} --dry-run; task claim chore{n};
 task takeover chore{n} --force --reason Gone; task check chore{n} --all; task done chore{n};
 retro chore{n} --well Yes; task reopen chore{n} --reason No;
 slice add --task chore{n} --title Part{n} --accept Done; task aggregate chore{n} --dry-run;
-task add Spare{n} --project core; task rm spare{n}; note add finding Found{n} --project core; undo;
+task add Spare{n} --project core --accept Gone; task rm spare{n};
+note add finding Found{n} --project core; undo;
 risk add Risky{n} --project core --impact high --likelihood low; taint clear chore{n} --reason Read;
 agent spawn --grant ro; agent retire AGENT; role add role{n}; role bump role{n}; role rm role{n};
 runtime add runtime{n} --binary /bin/true; runtime rm runtime{n};
@@ -49,15 +53,45 @@ supervise --task fix{n} --grant rw --claim dir0; integrate --tasks fix{n};
 work Mend{n} --project core --verify true; ship --project core --dry-run;
 work --project core --dry-run; loop --project core --dry-run; runs prune --keep 50 --dry-run""")
 
-ELSEWHERE = {
-    "reach GitHub: see bench/github": split("""github codeowners; github doctor; github link;
-        github project; github projection; github pull; github push; github release; github sync;
-        pr; pr land; pr status; push; release train; release train authority; report; skill fetch;
-        slice reconcile; task acceptance migrate"""),
-    "serve: see bench/dashboard and bench/mcp": split("dashboard; mcp serve"),
-    "come before there is a backlog": split("adopt; init; new; start; template add; skill import"),
-    "start another program, and read no task": split("executor check; runtime doctor"),
-    "answer one agent or one event": split("""accept apply; accept propose; approve; claim expand;
-        commit; events apply; handoff consume; handoff show; kill; shortcut promote; skill promote;
-        stage advance; tell; verify; worktree reclaim"""),
-}
+# The last two read no task: what they cost is the sandboxes and the worker that they start.
+SET_UP = split("""init # fails;
+new Product{n} --goal 'Show a long file one screen at a time' --stack rust;
+project rm product{n} --force; adopt --project core --todos; template add tdd;
+start --project core --profile wave --configure; skill import .git/skills/imported{n};
+note add finding Lesson{n} --project core --scope workspace; skill promote f-lesson{n};
+run --cmd 'echo {n}'; run --cmd 'echo {n}' # again;
+shortcut promote echo{n} --effect read --from-event EVENT; stage core # with gates;
+stage advance core --key k{n}; runtime doctor --runtime instant; executor check here""")
+
+RESPONSES = split("""shortcut add proposed{n} --command true --effect read # reviewer;
+events apply PROPOSAL; accept propose review --verify true # reviewer; kill review;
+accept apply review --proposal ENDORSEMENT; task reopen review --reason Again;
+task add Stray{n} --project core --verify true;
+spawn --task stray{n} --grant rw --claim dir1 # fails; handoff show stray{n};
+handoff consume stray{n}; claim expand --task stray{n} --run NEWEST_RUN --add dir0 --reason Needed;
+worktree add --task stray{n}; worktree reclaim --task stray{n} --claim dir0 --apply;
+worktree remove --task stray{n}; verify stray{n} --panel skeptic --claim Holds; tell wait Go;
+run --cmd 'git switch -qc side{n} && touch dir0/side'; commit Side --task stray{n};
+run --cmd 'git switch -q main';
+work Meddle{n} --project core --verify true --runtime meddler # fails; approve meddle{n}""")
+
+WRITES = {"daily": DAILY, "set-up": SET_UP, "responses": RESPONSES}
+
+# For bench/github, in this order. The first push only stores each issue's number. REPO is the
+# linked repository, and PLAN what a dry run of that call gives.
+GITHUB = split("""github doctor; github link core; github projection core; github push core # first;
+github push core; github push core 1; github pull core; github sync core; github project core;
+task acceptance migrate wrap --from-section More --apply PLAN;
+task add Whole --project core --accept Done;
+slice add --task whole --title Part --accept Done --verify true;
+spawn --task part --grant rw --claim dir0; push --task part; pr --task part; pr status --task part;
+slice reconcile --task whole; pr land --task part; github release core v1;
+escalate Stuck --about whole --github; report Fault --repo REPO; skill fetch acme/skills;
+run --cmd 'git push -q origin $(git commit-tree -p main -m Next main:):refs/heads/next';
+release train authority --project core --allow-merge;
+release train --project core --source next --target main --apply # open;
+release train --project core --source next --target main --apply --merge;
+run --cmd 'git pull -q origin main'; ship --project core --push --record-branch dacli-record;
+run --cmd 'git clone -q $(git remote get-url origin) .git/clone'; init # in the clone""")
+
+ELSEWHERE = split("dashboard; mcp serve")  # see bench/dashboard and bench/mcp

@@ -1,11 +1,13 @@
 """What the benchmarks share: timing whole processes, and judging ratios."""
 
+import json
 import os
 import statistics
 import subprocess
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 PROJECT = Path(__file__).resolve().parent.parent
 DACLI = os.environ.get("DACLI", str(PROJECT / "build" / "dacli"))
@@ -33,6 +35,10 @@ def run(cwd: Path, *command: str, check: bool = True) -> int:
     return code
 
 
+def ask(top: Path, *words: str) -> Any:
+    return json.loads(subprocess.check_output([DACLI, *words, "--json"], cwd=top, stderr=DISCARD))
+
+
 def median_ms(actions: Sequence[Callable[[int], object]], rounds: int) -> list[float]:
     """Takes the actions in turn, so that a busy moment slows all of them alike."""
     samples: list[list[float]] = [[] for _ in actions]
@@ -44,12 +50,12 @@ def median_ms(actions: Sequence[Callable[[int], object]], rounds: int) -> list[f
     return [statistics.median(times) for times in samples]
 
 
-def peak_mb(top: Path, *command: str) -> float:
+def peak_mb(top: Path, *command: str, fails: bool = False) -> float:
     """Through GNU time, because a child of this interpreter would be charged for its memory."""
     timed = ["/usr/bin/time", "-f", "%M", *command]
     done = subprocess.run(timed, cwd=top, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
-    if done.returncode:
-        print(f"{' '.join(command[1:])} failed: {done.stderr.decode()}")
+    if bool(done.returncode) != fails:
+        print(f"{' '.join(command[1:])} exited {done.returncode}: {done.stderr.decode()}")
     return int(done.stderr.split()[-1]) / 1024
 
 
