@@ -90,6 +90,17 @@ bool login_needs_refresh(const struct adapter *adapter)
 	return read_users(adapter, &text, &unreadable) && is_due(&shape, text);
 }
 
+const char *login_left_behind(const struct adapter *adapter)
+{
+	strv others = adapter_map(adapter, "other_logins");
+
+	for (size_t i = 0; i + 1 < others.len; i += 2)
+		if (!str_after(adapter_login_path(adapter), others.items[i]) &&
+		    fs_exists(adapter_user_path(adapter, others.items[i])))
+			return others.items[i + 1];
+	return NULL;
+}
+
 bool login_lend(const struct adapter *adapter, const char *home, struct secrets *secrets,
 		struct err *e)
 {

@@ -98,6 +98,8 @@ static const char *provider_reason(struct arena *a, const struct adapter *adapte
 	else if (failure == FAILURE_AUTHENTICATION)
 		buf_printf(&reason, "; a run's HOME is empty, so give runtime %s a login_file",
 			   adapter->name);
+	if (failure == FAILURE_AUTHENTICATION && login_left_behind(adapter))
+		buf_printf(&reason, ". %s", login_left_behind(adapter));
 	return buf_text(&reason);
 }
 

@@ -85,6 +85,29 @@ follows_the_users_refresh() {
 	parallel_runs_refresh_once claude
 }
 
+@test "Claude Code: a Console sign-in is pointed out, and works with the keys in the docs" {
+	subscribe claude
+	rm "$LOGIN"
+	export XDG_CONFIG_HOME=~/settings
+	LOGIN=~/settings/anthropic/credentials/default.json
+	edit_json ~/settings/anthropic/configs/default.json '{version: "1.0", organization_id: "o",
+		workspace_id: "wrkspc_1", authentication: {type: "user_oauth", client_id: "c"}}'
+	edit_json "$LOGIN" '$first[0] | {version: "1.0", type: "oauth_token", access_token,
+		refresh_token, scope, expires_at: 1000}' --slurpfile first "$MODEL/first.json"
+	chmod 600 "$LOGIN"
+	run -1 dacli spawn --task 1
+	assert_contains "$output" "A Claude Console sign-in"
+
+	dacli runtime add console --preset claude-code-rw
+	sed -n '/^### A Claude Console/,/^```$/p' "$BATS_TEST_DIRNAME/../../docs/runtimes.md" |
+		sed '1,/^```yaml/d;$d' | sed -i '1r /dev/stdin' .dacli/runtimes/console.md
+	dacli spawn --task 1 --runtime console
+
+	trades_were 1
+	run -0 "${OWN_CALL[@]}" </dev/null
+	trades_were 1
+}
+
 @test "Codex: runs that start together on an expired login refresh it once" {
 	parallel_runs_refresh_once codex
 }
