@@ -86,15 +86,15 @@ teardown() {
 @test "no variable and no ssh agent travels, even under a careless ssh_config" {
 	cat >"$(node_home n1)/my \$(spy)'s" <<-'EOF'
 		#!/bin/sh
-		{ env; ls /tmp/ssh-*/agent.*; } >~/environment 2>/dev/null
+		{ env; find /tmp ~/.ssh -type s -path "*agent*" -printf "socket: %p\n"; } >~/environment 2>/dev/null
 		exec dacli "$@"
 	EOF
 	chmod +x "$(node_home n1)/my \$(spy)'s"
 	node_agent teller <<<env
 	export ANTHROPIC_API_KEY=made-up-secret SLURM_JWT=made-up-secret PLAIN=made-up-secret
-	ssh-agent ssh -T n1 'env; ls /tmp/ssh-*/agent.*' >control
+	ssh-agent ssh -T n1 'env; find /tmp ~/.ssh -type s -path "*agent*" -printf "socket: %p\n" || true' >control
 	grep -q PLAIN=made-up-secret control
-	grep -q ^/tmp/ssh- control
+	grep -q ^socket: control
 	# shellcheck disable=SC2088 # the node's home
 	program="~/my \$(spy)'s"
 	dacli executor add by-slurm --preset slurm --program "$program" --option --nodelist=n1
@@ -107,7 +107,7 @@ teardown() {
 		seen=$(cat "$(node_home n1)/environment" && transcript)
 		assert_contains "$seen" HOME=/home/alice$'\n'
 		assert_lacks "$seen" made-up-secret
-		assert_lacks "$seen" $'\n'/tmp/ssh-
+		assert_lacks "$seen" $'\n'socket:
 	done
 }
 
