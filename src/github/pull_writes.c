@@ -137,6 +137,7 @@ bool pull_enable_auto_merge(struct outlet *o, const struct pull_merge *merge,
 bool pull_was_not_held(const struct err *refusal)
 {
 	return strstr(refusal->text, "in clean status") ||
+	       strstr(refusal->text, "in has_hooks status") ||
 	       strstr(refusal->text, "in unstable status");
 }
 

@@ -238,6 +238,8 @@ for name in 'docs', 'unit': add_check(repo, 'dacli/002-second', name)"
 	run -3 dacli pr --task 1 --auto
 	assert_contains "$output" "waits for its checks (unit), and GitHub takes --auto only while a rule"
 	assert_contains "$output" "dacli pr land --task core/001"
+	hub "repo.tables['rules']['hooks'] = True"
+	exits 3 "GitHub takes --auto only while a rule" dacli pr --task 1 --auto
 	hub "protect(repo, legacy=['unit'])"
 
 	run -3 --separate-stderr dacli pr land --tasks 1,2 --auto --json

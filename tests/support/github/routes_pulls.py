@@ -201,7 +201,8 @@ def enable_auto_merge(request, variables):
         raise GraphError("UNPROCESSABLE", "Auto merge is not allowed for this repository")
     rules = repo.tables["rules"]
     if not (rules.get("legacy") or rules.get("ruleset")):
-        raise GraphError("UNPROCESSABLE", "Pull request Pull request is in unstable status")
+        status = "has_hooks" if rules.get("hooks") else "unstable"
+        raise GraphError("UNPROCESSABLE", f"Pull request Pull request is in {status} status")
     pull(repo, number)["auto"] = variables["method"]
     return {"enablePullRequestAutoMerge": {"clientMutationId": None}}
 
