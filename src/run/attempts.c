@@ -118,10 +118,14 @@ static bool attempt(struct run_request *request, struct attempts *attempts, stru
 
 	if (!run_execute(request, &run, e))
 		return false;
-	if (!run.kept.files)
+	if (!run.kept.files) {
+		const char *left_out = run.kept.left_out;
+
 		run.kept = attempts->last.kept;
-	else if (!run.kept.refusal)
+		run.kept.left_out = str_or(left_out, run.kept.left_out);
+	} else if (!run.kept.refusal) {
 		request->base = request->branch.commit = run.kept.commit;
+	}
 	attempts->last = run;
 	attempts->cost.output_tokens += run.stream.output_tokens;
 	attempts->cost.usd += run.stream.cost_usd;

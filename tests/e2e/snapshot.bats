@@ -407,6 +407,11 @@ aside_patch() {
 
 	assert_contains "$output" "turn 2/3"
 	assert_equal "$(git show main:sample.log)" 42
+
+	# Now the ignored file is all that it changes.
+	git revert -n HEAD && git checkout HEAD answer.txt && git commit -qm "Drop the sample"
+	dacli work "Add it again" --verify 'test -e sample.log'
+	assert_equal "$(git show main:sample.log)" 42
 }
 
 @test "a nested repository lands as plain files, and a name that git refuses is reported" {
