@@ -79,7 +79,13 @@ void exposure_end(struct exposure *exposure)
 
 static bool is_watching(void)
 {
-	return current && !current->settling && current->process == getpid();
+	return current && !current->paused && current->process == getpid();
+}
+
+void exposure_pause(bool paused)
+{
+	if (current)
+		current->paused = paused;
 }
 
 static const char *keep(const char *text)
@@ -183,10 +189,10 @@ bool exposure_settle(struct str output, struct err *e)
 	if (!is_watching())
 		return true;
 	confirm_glimpses(output);
-	current->settling = true;
+	exposure_pause(true);
 
 	bool recorded = record_news(e);
-	current->settling = false;
+	exposure_pause(false);
 	return recorded;
 }
 

@@ -29,7 +29,7 @@ struct exposure {
 	int sightings; /* of those, in the output */
 	strv runs;
 	struct buf output; /* the end of it, in case a name is split over two writes */
-	bool settling;
+	bool paused;
 };
 
 /* Acts for `run`, which may be NULL, until exposure_end. A fork does not inherit that. */
@@ -42,6 +42,8 @@ void exposure_see(const char *path, const struct doc *d);
 void exposure_see_file(const char *path);
 void exposure_glimpse(struct glimpse glimpse);
 void exposure_see_run(const char *run);
+/* Around the reads that fill an index, whose rows count only once they are shown. */
+void exposure_pause(bool paused);
 /* Records all that the run has been shown. Call it before `output` can reach the agent. */
 bool exposure_settle(struct str output, struct err *e);
 /* Makes a document that is about to be written derive from the run. */

@@ -32,7 +32,9 @@ static void add_memo(struct index *ix, const struct selection *s, int64_t row,
 	struct err spoilt;
 	struct task t;
 
+	exposure_pause(true);
 	summary->facts.broken = !task_load(&passing, &summary->file, &t, &spoilt);
+	exposure_pause(false);
 	if (summary->facts.broken)
 		return;
 	summary->memo = s->make_memo(&t);

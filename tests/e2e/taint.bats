@@ -54,7 +54,9 @@ launch() {
 
 @test "whatever shows a run outside text marks what it writes next, and nothing else does" {
 	plant_note
-	dacli task add "Paint zebras" --project side --origin external:bob --accept Painted
+	dacli task add "Paint zebras" --project side --origin external:bob --accept "Painted, etc."
+	dacli project add Tidy
+	dacli task add "Count hooves" --project tidy --origin external:tim --accept "It prints 4"
 	dacli ask "Which zebra?" --about side/1
 	script_agent asker <<<'dacli ask "Which stripe?"'
 	dacli spawn --task side/1 --runtime asker --force
@@ -72,6 +74,7 @@ launch() {
 	done <<-'EOF'
 		|task list --project core
 		|task add Unrelated --project side
+		|lint --project tidy
 		bob|task list --json
 		bob|task show side/1
 		bob|lint --project side
@@ -210,7 +213,7 @@ launch() {
 }
 
 @test "undo brings back taint with the text, and a withdrawn review taints what came after it" {
-	dacli task add "Paint zebras" --project core --origin external:bob --accept Painted
+	dacli task add "Paint zebras" --project core --origin external:bob --accept "Painted, etc."
 	script_agent writer <<<'dacli note add ref Echo; dacli shortcut add paint --command true --effect read'
 	dacli task rm 2
 	dacli undo
