@@ -8,8 +8,7 @@
 
 #include "base/str.h"
 
-/* Put before a call's words, it asks for REPLY_JSON, which costs more than the rest of a listing.
- */
+/* As a call's first word, it asks for REPLY_JSON, which costs more than the rest of a listing. */
 #define REPLY_WITH_JSON "--reply-with-json"
 
 enum reply_part {
