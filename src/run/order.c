@@ -1,7 +1,6 @@
 #include "run/order.h"
 
 #include "run/attribution.h"
-#include "run/ledger.h"
 #include "run/session.h"
 #include "run/skills.h"
 #include "run/verb.h"
@@ -28,8 +27,7 @@ struct order order_for(const struct run_request *request, const struct lease *le
 		.prompt = prompt,
 		.timeout_s = request->timeout_s,
 		.idle_s = watchdog_idle_s(ws, &launch->adapter),
-		.has_token_limit = launch->token_limit || lease->budget ||
-				   ledger_tightest(ws, &lease->ancestors).limit,
+		.has_token_limit = watchdog_limits_tokens(request, lease),
 	};
 
 	/* So that a node with no sandbox refuses it, as review_vet would. */

@@ -15,7 +15,7 @@ struct order {
 	skill_file_list home_files;
 	struct str prompt;
 	int timeout_s, idle_s;
-	bool has_token_limit; /* its own, or the budget of a run above it */
+	bool has_token_limit;
 };
 
 struct run_request;

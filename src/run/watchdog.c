@@ -30,13 +30,31 @@ static void on_empty_account(void *context)
 	w->empty = ledger_take_empty(&w->ledger);
 }
 
+static const char *loop_of(const struct run_request *request, const struct lease *lease)
+{
+	return lease->ancestors.len
+		       ? record_value(request->runner->ws, lease->ancestors.items[0], "loop")
+		       : request->runner->loop;
+}
+
+bool watchdog_limits_tokens(const struct run_request *request, const struct lease *lease)
+{
+	const struct workspace *ws = request->runner->ws;
+	const char *loop = loop_of(request, lease);
+	struct err damaged;
+	struct governor g;
+
+	return request->launch->token_limit || lease->budget ||
+	       ledger_tightest(ws, &lease->ancestors).limit ||
+	       (loop && governor_load(ws, loop, &g, &damaged) && g.window_tokens);
+}
+
 bool watchdog_open(struct watchdog *w, const struct lease *lease, struct err *e)
 {
 	const struct workspace *ws = w->request->runner->ws;
 
 	w->run = lease->run;
-	w->loop = lease->ancestors.len ? record_value(ws, lease->ancestors.items[0], "loop")
-				       : w->request->runner->loop;
+	w->loop = loop_of(w->request, lease);
 	w->grace_ms = config_number(ws, CONFIG_RESULT_GRACE) * 1000LL;
 	w->patience_ms = config_number(ws, CONFIG_PROVIDER_PATIENCE) * 1000LL;
 	if (!ledger_open(ws, lease, w->request->spent.tree, &w->ledger, e))

@@ -30,3 +30,5 @@ void watchdog_close(struct watchdog *w);
 
 /* The longest silence allowed, in seconds; 0 for any. */
 int watchdog_idle_s(const struct workspace *ws, const struct adapter *adapter);
+/* By the run's own limits, a budget above it or its loop's window. */
+bool watchdog_limits_tokens(const struct run_request *request, const struct lease *lease);
