@@ -106,7 +106,7 @@ void attempt_run(const struct machine *race, size_t index, const char *branch, i
 		m.next = STEP_JUDGE;
 	m.report = runner.ws->report;
 	if (!runner_take_slot(&runner, &e) || !machine_drive(&m, &e))
-		machine_end(&m, JOB_STOPPED, e.text);
+		machine_end(&m, JOB_STOPPED, str_dup(m.arena, str_of(e.text)));
 	if (runner.slot.ws)
 		session_forget(&job.session, &runner.slot);
 	if (job.worker.registered && !agent_retire_now(runner.ws, job.worker.actor.id, &e))
