@@ -27,8 +27,7 @@ static bool choose_base(struct delivery *how, struct err *e)
 	if (how->into && how->base)
 		return err_set(e, ERR_USAGE, "give --into or --landing-base, not both");
 	how->into = str_or(how->into, how->base);
-	return !how->into || branch_name_is_valid(how->into) ||
-	       err_set(e, ERR_USAGE, "'%s' cannot be the name of a branch", how->into);
+	return branch_name_check(how->into, e);
 }
 
 struct integrate_args {

@@ -65,8 +65,8 @@ static bool open_repo(struct runner *runner, const struct delivery *how, struct 
 {
 	bool any;
 
-	if (how->into && !branch_name_is_valid(how->into))
-		return err_set(e, ERR_USAGE, "'%s' cannot be the name of a branch", how->into);
+	if (!branch_name_check(how->into, e))
+		return false;
 	if (!repo_open(runner->ws->arena, runner->ws->root, &runner->repo, e))
 		return e->kind == ERR_NOT_FOUND && !how->lands;
 	if (how->lands)

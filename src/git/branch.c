@@ -24,6 +24,12 @@ bool branch_name_is_valid(const char *name)
 	       !str_ends(name, ".lock") && !str_equal(name, "@") && !str_equal(name, "HEAD");
 }
 
+bool branch_name_check(const char *name, struct err *e)
+{
+	return !name || branch_name_is_valid(name) ||
+	       err_set(e, ERR_USAGE, "'%s' cannot be the name of a branch", name);
+}
+
 bool branch_current(const struct repo *repo, const char **name, struct err *e)
 {
 	const struct git_call call = {ARGV("symbolic-ref", "-q", "HEAD"), .may_say_no = true};

@@ -15,6 +15,8 @@ struct branch {
 const char *branch_ref(struct arena *a, const char *name);
 /* Whether git would accept `name` for a branch. */
 bool branch_name_is_valid(const char *name);
+/* The same as a usage error. NULL passes. */
+bool branch_name_check(const char *name, struct err *e);
 
 /* *name is NULL if HEAD is detached. */
 bool branch_current(const struct repo *repo, const char **name, struct err *e);

@@ -82,8 +82,8 @@ static bool find_trunk(const struct workspace *ws, const struct repo *repo, cons
 {
 	struct project project;
 
-	if (into && !branch_name_is_valid(into))
-		return err_set(e, ERR_USAGE, "'%s' cannot be the name of a branch", into);
+	if (!branch_name_check(into, e))
+		return false;
 	if (into || !t)
 		return trunk_find(repo, into, trunk, e);
 	return project_load(ws, t->file.project, &project, e) &&

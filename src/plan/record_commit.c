@@ -16,9 +16,7 @@ static bool find_parent(const struct repo *repo, struct branch *branch, const ch
 	struct record_branch fetched;
 	strv top;
 
-	if (!branch_name_is_valid(branch->name))
-		return err_set(e, ERR_USAGE, "'%s' cannot be the name of a branch", branch->name);
-	if (!branches_read(repo, BRANCHES(branch), e) ||
+	if (!branch_name_check(branch->name, e) || !branches_read(repo, BRANCHES(branch), e) ||
 	    !record_branch_find(repo, branch->name, &fetched, e))
 		return false;
 	*parent = str_or(branch->commit, fetched.commit);

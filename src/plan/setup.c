@@ -66,9 +66,8 @@ static bool find_record(const struct workspace *ws, const struct setup *setup, s
 	struct err no_repo;
 
 	*record = (struct record_branch){0};
-	if (!branch_name_is_valid(record_branch_name(setup)))
-		return err_set(e, ERR_USAGE, "'%s' cannot be the name of a branch",
-			       setup->record_branch);
+	if (!branch_name_check(record_branch_name(setup), e))
+		return false;
 	return ws->exists || setup->afresh || !repo_open(ws->arena, ws->root, repo, &no_repo) ||
 	       record_branch_find(repo, record_branch_name(setup), record, e);
 }
