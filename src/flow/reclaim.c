@@ -2,11 +2,10 @@
 
 #include "base/clock.h"
 #include "base/id.h"
+#include "land/scope.h"
 #include "plan/claims.h"
 #include "plan/task_work.h"
 #include "run/record.h"
-
-#define TRANSFER "worktree-transfer"
 
 static bool find_last_run(const struct workspace *ws, const struct task *t, const char **last,
 			  struct err *e)
@@ -36,12 +35,12 @@ static bool find_last_run(const struct workspace *ws, const struct task *t, cons
 static void stage_transfer(struct txn *txn, const char *run, const struct doc *transfer)
 {
 	struct arena *a = txn->ws->arena;
-	struct doc earlier = record_read(txn->ws, run, TRANSFER ".txt");
+	struct doc earlier = record_read(txn->ws, run, TRANSFER_RECORD ".txt");
 
 	if (earlier.text.len)
-		txn_put(txn, str_format(a, "runs/%s/" TRANSFER "-%s.txt", run, id_ulid(a)),
+		txn_put(txn, str_format(a, "runs/%s/" TRANSFER_RECORD "-%s.txt", run, id_ulid(a)),
 			earlier.text);
-	txn_put(txn, str_format(a, "runs/%s/" TRANSFER ".txt", run), transfer->text);
+	txn_put(txn, str_format(a, "runs/%s/" TRANSFER_RECORD ".txt", run), transfer->text);
 }
 
 bool worktree_reclaim(struct workspace *ws, const struct actor *actor, const struct repo *repo,

@@ -20,7 +20,7 @@ bool scope_of_branch(const struct workspace *ws, const struct repo *repo, const 
 		if (!str_equal(record_value(ws, *run, "task"), t->id))
 			continue;
 
-		struct doc transfer = record_read(ws, *run, "worktree-transfer.txt");
+		struct doc transfer = record_read(ws, *run, TRANSFER_RECORD ".txt");
 		const char *given = str_or(record_value(ws, *run, "claims"), has_own ? "" : ".");
 		strv paths = strv_split(
 			a, str_format(a, "%s,%s", given, str_or(doc_get(&transfer, "claims"), "")),

@@ -4,6 +4,9 @@
 #include "git/branch.h"
 #include "store/task.h"
 
+/* In the record of a run whose worktree was reclaimed, as a .txt file. */
+#define TRANSFER_RECORD "worktree-transfer"
+
 /* The claims of the task, of a reclaim and of each run with work on the branch. None means any. */
 bool scope_of_branch(const struct workspace *ws, const struct repo *repo, const struct task *t,
 		     const struct branch *trunk, const struct branch *branch, strv *claims,
