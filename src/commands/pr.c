@@ -56,8 +56,8 @@ static bool run_status(struct ctx *c, void *parsed, struct err *e)
 	struct datum *described = datum_object(c->arena);
 	struct runner runner = runner_for(c);
 
-	return pr_status(&runner, request->task, request->how.into, described, e) &&
-	       result_is(c, described);
+	runner.into = request->how.into;
+	return pr_status(&runner, request->task, described, e) && result_is(c, described);
 }
 
 COMMAND(pr_status_command) = {

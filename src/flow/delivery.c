@@ -296,6 +296,7 @@ bool deliver(struct runner *runner, const struct delivery *how, const task_list 
 	struct datum *rows = put_array(result, "tasks");
 	struct round r = {runner, how};
 
+	runner->into = how->into;
 	if (tasks->len > MAX_PARCELS)
 		return err_set(e, ERR_USAGE,
 			       "%zu tasks are over the limit of %d at once; name some of them",

@@ -7,8 +7,8 @@
 #include "store/consent.h"
 #include "store/lock.h"
 
-bool forge_open(const struct runner *runner, const struct project *project, const char *into,
-		struct forge *forge, struct err *e)
+bool forge_open(const struct runner *runner, const struct project *project, struct forge *forge,
+		struct err *e)
 {
 	strv configured = doc_list(&project->doc, REQUIRED_CHECKS_KEY);
 
@@ -20,8 +20,7 @@ bool forge_open(const struct runner *runner, const struct project *project, cons
 		vec_push(runner->ws->arena, &forge->required, {*name});
 	/* The gate judges the linked repository, so nothing may be pushed to another. */
 	return remote_require_named(&runner->repo, forge->name, e) &&
-	       (into ? trunk_find(&runner->repo, into, &forge->trunk, e)
-		     : runner_find_trunk(runner, project, &forge->trunk, e));
+	       runner_find_trunk(runner, project, &forge->trunk, e);
 }
 
 bool forge_done(struct forge *forge, bool ok)

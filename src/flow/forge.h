@@ -17,9 +17,9 @@ struct forge {
 	struct outlet outlet;
 };
 
-/* Asks nothing of GitHub. `into` stands for trunk, or is NULL. */
-bool forge_open(const struct runner *runner, const struct project *project, const char *into,
-		struct forge *forge, struct err *e);
+/* Asks nothing of GitHub. */
+bool forge_open(const struct runner *runner, const struct project *project, struct forge *forge,
+		struct err *e);
 /* Passes the disclosure gate, which each write then passes again. */
 bool forge_admit(struct forge *forge, struct err *e);
 /* Has `undo` know that the operation under way has had an effect on GitHub. */

@@ -83,7 +83,7 @@ bool loop_settle(struct runner *runner, struct loop_settings *settings, struct e
 	       runner_open_for(runner, &settings->options.launch, e) &&
 	       runner_find_trunk(runner, settings->project, &trunk, e) &&
 	       (!settings->options.by_pr ||
-		forge_open(runner, settings->project, NULL, &(struct forge){0}, e)) &&
+		forge_open(runner, settings->project, &(struct forge){0}, e)) &&
 	       reviewer_vet(runner, settings->options.review, &settings->options.launch, e);
 }
 

@@ -101,7 +101,7 @@ bool loop_journal_take_over(const struct runner *runner, const struct project *p
 
 		if (!entry)
 			buf_printf(&kept, "%s\n", *line);
-		if (t && !((forge.name || forge_open(runner, project, NULL, &forge, e)) &&
+		if (t && !((forge.name || forge_open(runner, project, &forge, e)) &&
 			   put_in_review(&forge, t, e)))
 			return err_wrap(e, WORKSPACE_DIR "/%s has %s waiting for its pull request",
 					path_of(ws, project), t->file.name);

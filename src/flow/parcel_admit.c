@@ -28,8 +28,7 @@ static bool find_trunk(struct parcel *p, const struct project *project, struct e
 
 	if (into && str_equal(into, p->branch.name))
 		return err_set(e, ERR_USAGE, "%s cannot land on itself; give another --into", into);
-	return into ? trunk_find(&p->runner->repo, into, &p->trunk, e)
-		    : runner_find_trunk(p->runner, project, &p->trunk, e);
+	return runner_find_trunk(p->runner, project, &p->trunk, e);
 }
 
 static bool locate(struct parcel *p, const struct project *project, struct err *e)

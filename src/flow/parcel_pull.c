@@ -26,7 +26,7 @@ static bool consult(struct consignment *c, struct err *e)
 	const struct parcel *first = c->parcels.items[0];
 	struct map pulls;
 
-	if (!forge_open(first->runner, &c->project, first->how->into, &c->forge, e) ||
+	if (!forge_open(first->runner, &c->project, &c->forge, e) ||
 	    !forge_find_pulls(&c->forge, &c->branches, &pulls, e))
 		return false;
 	vec_each (p, &c->parcels)

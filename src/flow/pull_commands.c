@@ -62,7 +62,7 @@ static bool review(struct runner *runner, const struct pr_request *request, stru
 	struct forge forge;
 
 	if (!open_task(runner, request->task, &project, &branch, e) ||
-	    !forge_open(runner, &project, request->how.into, &forge, e))
+	    !forge_open(runner, &project, &forge, e))
 		return false;
 	forge.outlet.include_internal = request->include_internal;
 	if (!forge_admit(&forge, e) ||
@@ -86,6 +86,7 @@ static bool review(struct runner *runner, const struct pr_request *request, stru
 
 bool pr_open(struct runner *runner, struct pr_request *request, struct datum *result, struct err *e)
 {
+	runner->into = request->how.into;
 	request->how.mode = "pr";
 	request->how.lands = request->how.no_merge = true;
 	if (request->approves && request->requests_changes)
@@ -147,8 +148,7 @@ static bool ask_github(struct forge *forge, const struct task *t, const struct b
 	return true;
 }
 
-bool pr_status(struct runner *runner, const struct task *t, const char *into,
-	       struct datum *described, struct err *e)
+bool pr_status(struct runner *runner, const struct task *t, struct datum *described, struct err *e)
 {
 	struct finding found = {"unknown", "it has no branch and no pull request"};
 	enum presence presence = PRESENCE_LACKING;
@@ -158,11 +158,10 @@ bool pr_status(struct runner *runner, const struct task *t, const char *into,
 	struct forge forge;
 
 	if (!open_task(runner, t, &project, &branch, e) ||
-	    !trunk_find(&runner->repo, str_or(into, runner_trunk_name(runner, &project)), &trunk,
-			e))
+	    !runner_find_trunk(runner, &project, &trunk, e))
 		return false;
 
-	bool is_open = forge_open(runner, &project, into, &forge, e);
+	bool is_open = forge_open(runner, &project, &forge, e);
 	/* Without a link, git alone answers, as when GitHub cannot be reached. */
 	if (!is_open && project_is_linked(&project))
 		return false;
@@ -204,8 +203,7 @@ bool pr_fetch(const struct runner *runner, const struct project *project, const 
 	/* An agent's call must not use the operator's access to the remote. */
 	if (!number || ws->dry_run || runner->parent || !project_is_linked(project))
 		return true;
-	if (!forge_open(runner, project, NULL, &forge, e) ||
-	    !task_branch_name(ws, t, &branch.name, e) ||
+	if (!forge_open(runner, project, &forge, e) || !task_branch_name(ws, t, &branch.name, e) ||
 	    !branches_read(repo, BRANCHES(&branch), e) ||
 	    !remote_read(repo, str_format(ws->arena, "refs/pull/%d/head", number), &head, e))
 		return false;

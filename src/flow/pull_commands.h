@@ -15,8 +15,7 @@ struct pr_request {
 bool pr_open(struct runner *runner, struct pr_request *request, struct datum *result,
 	     struct err *e);
 /* Asks GitHub before git, and writes nothing. */
-bool pr_status(struct runner *runner, const struct task *t, const char *into,
-	       struct datum *described, struct err *e);
+bool pr_status(struct runner *runner, const struct task *t, struct datum *described, struct err *e);
 /* In a linked project, makes the task's branch that pull request's head, if it loses nothing. */
 bool pr_fetch(const struct runner *runner, const struct project *project, const struct task *t,
 	      int number, struct err *e);

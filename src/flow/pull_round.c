@@ -81,7 +81,7 @@ static bool visit_project(const struct runner *runner, const struct project *pro
 	}
 	if (!branches.len)
 		return true;
-	if (!forge_open(runner, project, NULL, &forge, e) ||
+	if (!forge_open(runner, project, &forge, e) ||
 	    !forge_find_pulls(&forge, &branches, &pulls, e))
 		return false;
 	vec_each (t, &in_review) {

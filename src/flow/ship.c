@@ -13,13 +13,6 @@
 #include "run/credentials.h"
 #include "store/config.h"
 
-bool ship_find_trunk(const struct runner *runner, const struct shipment *s,
-		     const struct project *project, struct branch *trunk, struct err *e)
-{
-	return s->how.into ? trunk_find(&runner->repo, s->how.into, trunk, e)
-			   : runner_find_trunk(runner, project, trunk, e);
-}
-
 static bool add_trunk(struct runner *runner, const struct shipment *s, const char *slug,
 		      strv *names, struct err *e)
 {
@@ -30,7 +23,7 @@ static bool add_trunk(struct runner *runner, const struct shipment *s, const cha
 		return false;
 	if (slug && !delivery_allowed(&s->how, &project, e))
 		return false;
-	if (!ship_find_trunk(runner, s, slug ? &project : NULL, &trunk, e))
+	if (!runner_find_trunk(runner, slug ? &project : NULL, &trunk, e))
 		return false;
 	strv_push_unique(runner->ws->arena, names, trunk.name);
 	return true;
@@ -166,6 +159,7 @@ bool ship(struct runner *runner, struct shipment *s, struct datum *result, struc
 	strv branches = {0};
 	task_list tasks;
 
+	runner->into = s->how.into;
 	s->how.accepts = !s->no_accept;
 	s->how.lands = !s->no_integrate;
 	s->how.is_unnamed = !s->task_refs.len;

@@ -17,9 +17,6 @@ struct shipment {
 
 /* Accepts and lands, records the workspace, and pushes. It stops at the first step that fails. */
 bool ship(struct runner *runner, struct shipment *s, struct datum *result, struct err *e);
-/* `project` may be NULL. */
-bool ship_find_trunk(const struct runner *runner, const struct shipment *s,
-		     const struct project *project, struct branch *trunk, struct err *e);
 bool push_task(struct workspace *ws, const struct actor *actor, const struct task *t,
 	       struct datum *result, struct err *e);
 /* Its second step alone. `*commit` is NULL if the record branch had all of the workspace. */

@@ -26,7 +26,7 @@ bool ship_and_release(struct runner *runner, struct shipment *s, struct datum *r
 	if (!check_options(s, e) || !release_prepare(&gh, s->project, &s->release, &outlet, e) ||
 	    !repo_open(ws->arena, ws->root, &repo, e) ||
 	    !remote_require_named(&repo, outlet.link.repo, e) || !ship(runner, s, result, e) ||
-	    !ship_find_trunk(runner, s, s->project, &trunk, e))
+	    !runner_find_trunk(runner, s->project, &trunk, e))
 		return false;
 	s->release.target = trunk.commit;
 	return release_cut(&outlet, &s->release, put_object(result, "release"), e) ||

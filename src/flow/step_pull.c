@@ -34,7 +34,7 @@ bool job_open_forge(struct job *job, struct err *e)
 	      (project_lands_by_pr(&job->project) && project_is_linked(&job->project))))
 		return true;
 	job->forge = arena_new(ws->arena, struct forge);
-	if (!forge_open(job->runner, &job->project, NULL, job->forge, e))
+	if (!forge_open(job->runner, &job->project, job->forge, e))
 		return false;
 	if (doc_get(&t->doc, PULL_MERGED_KEY))
 		return true;
