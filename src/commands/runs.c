@@ -1,6 +1,7 @@
 #include "base/fs.h"
 #include "commands/run_options.h"
-#include "flow/archive.h"
+#include "flow/prune.h"
+#include "flow/replay.h"
 #include "run/family.h"
 #include "run/papers.h"
 #include "run/record.h"
