@@ -2,6 +2,7 @@
 #include "commands/github_options.h"
 #include "commands/github_views.h"
 #include "flow/commit.h"
+#include "flow/push.h"
 #include "flow/ship_release.h"
 
 #define LANDING_GATE "The task's owner or root; only verified work lands, or --allow-unverified"

@@ -1,4 +1,4 @@
-/* `ship` and `push`: what follows a delivery, and sends work away. */
+/* `ship`: what follows a delivery, and sends work away. */
 #pragma once
 
 #include "flow/delivery.h"
@@ -17,8 +17,6 @@ struct shipment {
 
 /* Accepts and lands, records the workspace, and pushes. It stops at the first step that fails. */
 bool ship(struct runner *runner, struct shipment *s, struct datum *result, struct err *e);
-bool push_task(struct workspace *ws, const struct actor *actor, const struct task *t,
-	       struct datum *result, struct err *e);
 /* Its second step alone. `*commit` is NULL if the record branch had all of the workspace. */
 bool ship_record(const struct runner *runner, const char *branch, const char **commit,
 		 struct err *e);
