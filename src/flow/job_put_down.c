@@ -1,6 +1,6 @@
 /* Writing into a task how its job ended. */
 #include "flow/forge.h"
-#include "flow/job_steps.h"
+#include "flow/job_ends.h"
 #include "plan/task_status.h"
 #include "store/exposure.h"
 

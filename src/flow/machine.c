@@ -62,3 +62,20 @@ bool machine_drive(struct machine *m, struct err *e)
 	}
 	return true;
 }
+
+bool job_set_stage(struct job *job, enum work_stage stage, struct err *e)
+{
+	const char *attempt = job->standard.attempt;
+	auto_txn struct txn txn = {0};
+
+	if ((attempt || stage_of(&job->task) == stage) &&
+	    turns_stored(&job->task, attempt) == job->turns)
+		return true;
+	if (!task_begin(job->runner->ws, &txn, &job->task, e))
+		return false;
+	if (!attempt) /* the race speaks for the task */
+		stage_set(&job->task, stage);
+	turns_store(&job->task, attempt, job->turns);
+	task_save(&txn, &job->task);
+	return txn_commit(&txn, e);
+}

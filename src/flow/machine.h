@@ -1,7 +1,7 @@
 /* The state of a job between its two ends, and the steps that move it on. */
 #pragma once
 
-#include "flow/job_steps.h"
+#include "flow/job_ends.h"
 #include "land/queue.h"
 
 enum step {
@@ -37,6 +37,7 @@ struct machine {
 bool machine_end(struct machine *m, enum job_ending ending, const char *reason);
 bool machine_send_back(struct machine *m, const char *complaint, const char *advice,
 		       const char *output);
+bool job_set_stage(struct job *job, enum work_stage stage, struct err *e);
 /* Reads trunk and the task's branch afresh. */
 bool machine_look(struct machine *m, struct err *e);
 

@@ -1,5 +1,7 @@
 #include "flow/stage.h"
 
+#include "base/path.h"
+
 static const char *const NAMES[] = {
 	"",	    "running", "checking",  "unchecked", "needs-approval",
 	"verified", "waiting", "in-review", "failed",	 NULL};
@@ -42,4 +44,20 @@ const char *stage_stopped_by(const struct task *t)
 			    : NULL;
 
 	return str_equal(reason, "interrupted") ? NULL : reason;
+}
+
+static const char *turns_key(const struct task *t, const char *attempt)
+{
+	return attempt ? str_format(t->doc.arena, TURNS_KEY "_%s", path_base(attempt)) : TURNS_KEY;
+}
+
+int turns_stored(const struct task *t, const char *attempt)
+{
+	return doc_get_int(&t->doc, turns_key(t, attempt));
+}
+
+void turns_store(struct task *t, const char *attempt, int turns)
+{
+	doc_set(&t->doc, turns_key(t, attempt),
+		turns ? str_format(t->doc.arena, "%d", turns) : NULL);
 }

@@ -28,3 +28,7 @@ bool stage_is_finished(enum work_stage stage);
 #define STAGE_STOPPED_ENTRY "stopped"
 /* Why it did, if that is the log's last word and was not the user's own interrupt; or NULL. */
 const char *stage_stopped_by(const struct task *t);
+
+/* The turns that a task has had, or with the branch of an attempt at it, those of that attempt. */
+int turns_stored(const struct task *t, const char *attempt);
+void turns_store(struct task *t, const char *attempt, int turns);

@@ -10,10 +10,5 @@ bool job_take(struct job *job, bool *judge_first, struct err *e);
 bool job_open_forge(struct job *job, struct err *e);
 /* Makes sure that there is a runtime to launch. */
 bool job_resolve_launch(struct job *job, struct err *e);
-bool job_set_stage(struct job *job, enum work_stage stage, struct err *e);
 /* Writes job->ending into the task, and retires its agent. `tip` is where the branch was judged. */
 bool job_put_down(struct job *job, const char *tip, struct err *e);
-
-/* The turns that a task has had, or with the branch of an attempt at it, those of that attempt. */
-int turns_stored(const struct task *t, const char *attempt);
-void turns_store(struct task *t, const char *attempt, int turns);

@@ -1,8 +1,7 @@
-#include "flow/job_steps.h"
-
-#include "base/path.h"
+/* The gates on taking a task, and marking it taken. */
 #include "flow/escalation.h"
 #include "flow/forge.h"
+#include "flow/job_ends.h"
 #include "flow/reviewer.h"
 #include "flow/terms.h"
 #include "git/presence.h"
@@ -139,22 +138,6 @@ static bool is_untainted(const struct job *job, struct err *e)
 	return taint_permits(&job->options->launch, &job->task, &shown, e);
 }
 
-static const char *turns_key(const struct task *t, const char *attempt)
-{
-	return attempt ? str_format(t->doc.arena, TURNS_KEY "_%s", path_base(attempt)) : TURNS_KEY;
-}
-
-int turns_stored(const struct task *t, const char *attempt)
-{
-	return doc_get_int(&t->doc, turns_key(t, attempt));
-}
-
-void turns_store(struct task *t, const char *attempt, int turns)
-{
-	doc_set(&t->doc, turns_key(t, attempt),
-		turns ? str_format(t->doc.arena, "%d", turns) : NULL);
-}
-
 bool job_take(struct job *job, bool *judge_first, struct err *e)
 {
 	const struct runner *runner = job->runner;
@@ -203,22 +186,5 @@ bool job_take(struct job *job, bool *judge_first, struct err *e)
 		doc_set(&t->doc, LANDS_BY_KEY, job->forge ? "pr" : NULL);
 	stage_set(t, *judge_first ? STAGE_CHECKING : STAGE_RUNNING);
 	task_save(&txn, t);
-	return txn_commit(&txn, e);
-}
-
-bool job_set_stage(struct job *job, enum work_stage stage, struct err *e)
-{
-	const char *attempt = job->standard.attempt;
-	auto_txn struct txn txn = {0};
-
-	if ((attempt || stage_of(&job->task) == stage) &&
-	    turns_stored(&job->task, attempt) == job->turns)
-		return true;
-	if (!task_begin(job->runner->ws, &txn, &job->task, e))
-		return false;
-	if (!attempt) /* the race speaks for the task */
-		stage_set(&job->task, stage);
-	turns_store(&job->task, attempt, job->turns);
-	task_save(&txn, &job->task);
 	return txn_commit(&txn, e);
 }
