@@ -156,6 +156,7 @@ bool endorsement_apply(struct runner *runner, struct delivery *how, struct task 
 	struct arena *a = runner->ws->arena;
 	const struct event *event;
 
+	runner->into = how->into;
 	if (!find_proposal(runner->ws, t, id, &event, e))
 		return false;
 	if (!event->pending && t->file.status != TASK_DONE)

@@ -277,7 +277,10 @@ outcomes() {
 	exits 3 "criteria have changed" dacli accept apply 1 --proposal "$id" --defer-landing
 	sed -i s/rude/friendly/ "$(task_file 1)"
 
-	dacli merge --task 1
+	git branch release
+	dacli merge --task 1 --into release
+	dacli accept apply 1 --proposal "$id" --into release --dry-run
+	git merge -q --ff-only release
 	dacli accept apply 1 --proposal "$id"
 	dacli accept apply 1 --proposal "$id"
 	assert_equal "$(grep -cE 'completed by|reviewed by .*hello.txt' "$(task_file 1)")" 2
