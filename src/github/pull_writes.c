@@ -141,6 +141,23 @@ bool pull_was_not_held(const struct err *refusal)
 	       strstr(refusal->text, "in unstable status");
 }
 
+/* GitHub counts only a person's last verdict, and none that was dismissed. */
+static bool is_last_verdict(const json_t *reviews, const json_t *posted, const char *event)
+{
+	const char *author = js_get(json_object_get(posted, "user"), "login");
+
+	for (size_t i = json_array_size(reviews); i-- > 0;) {
+		const json_t *review = json_array_get(reviews, i);
+		const char *state = str_or(js_get(review, "state"), "");
+
+		if (str_equal(js_get(json_object_get(review, "user"), "login"), author) &&
+		    str_index(ARGV("COMMENTED", "PENDING"), state) < 0)
+			return str_equal(state, str_equal(event, "APPROVE") ? "APPROVED"
+									    : "CHANGES_REQUESTED");
+	}
+	return false;
+}
+
 bool pull_review(struct outlet *o, const struct pull_review *review, const struct pull *pull,
 		 bool *is_new, struct err *e)
 {
@@ -160,6 +177,7 @@ bool pull_review(struct outlet *o, const struct pull_review *review, const struc
 	if (!gh_list(o->gh, request.path, NULL, &reviews, e) ||
 	    !marker_find(o->gh, reviews, request.marker, &posted, e))
 		return false;
-	*is_new = !posted;
-	return posted || outlet_send(o, &request, NULL, e);
+	*is_new = !posted || (!str_equal(review->event, "COMMENT") &&
+			      !is_last_verdict(reviews, posted, review->event));
+	return !*is_new || outlet_send(o, &request, NULL, e);
 }

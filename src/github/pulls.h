@@ -104,6 +104,6 @@ struct pull_review {
 	bool internal;
 };
 
-/* The same words on the same head are posted once. */
+/* The same words on the same head are posted once, unless a verdict no longer stands. */
 bool pull_review(struct outlet *o, const struct pull_review *review, const struct pull *pull,
 		 bool *is_new, struct err *e);

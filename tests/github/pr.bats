@@ -226,8 +226,11 @@ for name in 'docs', 'unit': add_check(repo, 'dacli/002-second', name)"
 	hub "pull(repo, 1)['user'] = {'login': 'another'}"
 	all_green
 
-	dacli pr --task 1 --approve --auto --allow-unverified
-	assert_equal "$(hub "pull(repo, 1)['reviews'][0]['state']") $(git show main:answer.txt)" "APPROVED 42"
+	dacli pr --task 1 --approve
+	dacli pr --task 1 --request-changes
+	exits 0 "posted the review" dacli pr --task 1 --approve
+	exits 0 "already has this review" dacli pr --task 1 --approve --auto --allow-unverified
+	assert_equal "$(hub "pull(repo, 1)['reviews'][-1]['state']") $(git show main:answer.txt)" "APPROVED 42"
 }
 
 @test "under --auto, a task waits for a dependency that GitHub has only queued" {
