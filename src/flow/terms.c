@@ -166,10 +166,8 @@ static bool settle(struct job *job, struct txn *txn, const struct branch *trunk,
 		doc_set_list(&t->doc, "claims", standard->rules.claims.items);
 	/* The project's check guards changes, and a reader makes none. */
 	standard->rules.checks = stored_checks(t, job_only_reads(job) ? NULL : &job->project);
-	/* An agent that said "done" spoke only of the criteria that it saw. */
 	if (task_add_criteria(t, &options->criteria) &&
-	    !task_void_attestations(txn, job->runner->caller, t, false, "the criteria have changed",
-				    e))
+	    !task_void_done(txn, job->runner->caller, t, e))
 		return false;
 	if (standard->rules.checks.len && !task_criteria(t).len) {
 		strv implied = {0};

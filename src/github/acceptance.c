@@ -5,6 +5,7 @@
 #include "github/adopt.h"
 #include "plan/ownership.h"
 #include "plan/task_edit.h"
+#include "plan/task_status.h"
 #include "plan/task_work.h"
 #include "store/lineage.h"
 #include "store/sealed_plan.h"
@@ -84,6 +85,8 @@ bool acceptance_migrate(struct gh *gh, const struct actor *actor, const struct m
 	put_list(plan, "added", added.items);
 	if (!added.len)
 		return true;
+	if (!task_void_done(&txn, actor, t, e))
+		return false;
 	task_append_criteria(t, added.items);
 	doc_mark_external(&t->doc, str_format(a, "github:%s", source));
 	doc_set_block(&t->doc, "github_acceptance_migration",

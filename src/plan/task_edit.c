@@ -189,9 +189,8 @@ static bool edit_terms(struct txn *txn, const struct actor *actor, struct task *
 
 	if (!edit_criteria(t, edit, changes, e))
 		return false;
-	/* An agent that said "done" spoke only of the criteria that it saw. */
 	if (changes->len > before && (edit->text || edit->criteria.len) &&
-	    !task_void_attestations(txn, actor, t, false, "the criteria have changed", e))
+	    !task_void_done(txn, actor, t, e))
 		return false;
 	edit_check(t, edit, changes);
 	if (!edit_claims(t, edit, changes, e))

@@ -146,12 +146,11 @@ static bool dismiss_attestations(struct txn *txn, const struct actor *actor,
 	return true;
 }
 
-bool task_void_attestations(struct txn *txn, const struct actor *actor, const struct task *t,
-			    bool criteria_too, const char *reason, struct err *e)
+bool task_void_done(struct txn *txn, const struct actor *actor, const struct task *t, struct err *e)
 {
 	const struct event_filter filter = {.task = t, .pending = true};
 
-	return dismiss_attestations(txn, actor, &filter, criteria_too, reason, e);
+	return dismiss_attestations(txn, actor, &filter, false, "the criteria have changed", e);
 }
 
 bool task_void_word_of(struct txn *txn, const struct actor *actor, const struct task *t,
@@ -207,7 +206,7 @@ bool task_reopen(struct workspace *ws, const struct actor *actor, struct task *t
 		return err_set(e, ERR_FAILED, "%s is already %s; see `dacli task status %s`",
 			       t->file.name, task_status_names[t->file.status], task_ref(t));
 	if (!slice_require_unmerged(t, e) || !task_require_idle(ws, t, e) ||
-	    !task_void_attestations(&txn, actor, t, true, "the task was reopened", e))
+	    !task_void_word_of(&txn, actor, t, NULL, "the task was reopened", e))
 		return false;
 
 	warn_of_closed_parent(ws, t);

@@ -17,10 +17,10 @@ bool task_unblock(struct workspace *ws, const struct actor *actor, struct task *
 bool task_reopen(struct workspace *ws, const struct actor *actor, struct task *t,
 		 const char *reason, struct err *e);
 
-/* Dismisses the pending claims that the task is done, and if asked those about single criteria. */
-bool task_void_attestations(struct txn *txn, const struct actor *actor, const struct task *t,
-			    bool criteria_too, const char *reason, struct err *e);
-/* The same for all that one agent has attested. */
+/* For new criteria: whoever said that the task is done spoke only of those that they saw. */
+bool task_void_done(struct txn *txn, const struct actor *actor, const struct task *t,
+		    struct err *e);
+/* Dismisses all that one agent has attested, or with NULL that any has. */
 bool task_void_word_of(struct txn *txn, const struct actor *actor, const struct task *t,
 		       const char *agent, const char *reason, struct err *e);
 

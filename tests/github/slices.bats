@@ -47,8 +47,10 @@ setup() {
 	hub 'repo.issues[1]["body"] += "\nEdited"'
 	exits 3 "not the current plan" dacli "${migrate[@]}" --apply "$stale"
 
+	DACLI_AGENT=$(dacli agent spawn --grant ro) dacli task 'done' 1
 	plan=$(json .plan "${migrate[@]}" --dry-run)
 	prints "+ It wraps" dacli "${migrate[@]}" --apply "$plan"
+	exits 0 "no task is proposed as done" dacli accept --all --verify true
 	prints '[]' json .added "${migrate[@]}" --apply "$plan"
 	prints $'- [x] It pages\n- [ ] It wraps' grep '^- \[' "$(task_file 1)"
 	grep -q 'origin: .*external:github:acme/widgets#1' "$(task_file 1)"
