@@ -3,6 +3,7 @@
 #include "plan/claims.h"
 #include "run/cooldown.h"
 #include "run/harness.h"
+#include "run/provider_choice.h"
 #include "run/widening.h"
 #include "sandbox/backend.h"
 #include "store/config.h"
@@ -56,7 +57,7 @@ static bool resolve_runtime(const struct workspace *ws, struct launch *launch, s
 			       adapter->name, launch->model);
 		launch->model = NULL;
 	}
-	return true;
+	return launch->executor || provider_require_choice(launch, e);
 }
 
 static bool resolve_token_limit(struct launch *launch, struct err *e)

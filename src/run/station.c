@@ -12,6 +12,7 @@
 #include "run/credentials.h"
 #include "run/home.h"
 #include "run/hooks.h"
+#include "run/provider_choice.h"
 #include "run/provider_keys.h"
 #include "run/toolchains.h"
 #include "run/verb.h"
@@ -42,7 +43,7 @@ bool station_plan(const struct runner *runner, const struct order *order, struct
 	const struct slot *slot = &runner->slot;
 	struct arena *a = runner->ws->arena;
 
-	if (!fs_mkdirs(slot->gate, e))
+	if (!provider_require_choice(launch, e) || !fs_mkdirs(slot->gate, e))
 		return false;
 	if (symlink(own_executable(a), path_join(a, slot->gate, "dacli")) < 0)
 		return err_errno(e, "cannot put dacli in %s", slot->gate);
@@ -58,6 +59,7 @@ bool station_plan(const struct runner *runner, const struct order *order, struct
 	set_environment(order, slot->gate, plan);
 	adapter_name_variables(plan);
 	provider_keys_pass(&launch->adapter, plan);
+	provider_warn_of_exports(runner->ws, &launch->adapter, &plan->env);
 	return hooks_hide(runner, order, plan, e) &&
 	       home_furnish(&launch->adapter, slot->home, plan, e) &&
 	       adapter_pass_prompt(&launch->adapter, order->prompt, slot->gate, plan, e) &&

@@ -7,23 +7,25 @@ teardown() {
 	stop_model
 }
 
+# says_to_log_in VENDOR PROVIDER_VARIABLE
 says_to_log_in() {
 	use_vendor "$1"
 	rm -r "${HOME:?}/.$1"
 	init_with_task
 
-	run -1 env -u COPILOT_OFFLINE dacli spawn --task 1
+	run -1 env -u COPILOT_OFFLINE "$2=$MODEL_URL" dacli spawn --task 1
 
+	assert_contains "$output" "a run does not get the exported $2"
 	assert_contains "$output" "it is not logged in"
 	grep -qx "kind: authentication" ".dacli/runs/$(last_run)/provider-outcome.txt"
 }
 
 @test "Copilot CLI without a login is an authentication failure" {
-	says_to_log_in copilot
+	says_to_log_in copilot COPILOT_PROVIDER_BASE_URL
 }
 
 @test "Gemini CLI without a login is an authentication failure" {
-	says_to_log_in gemini
+	says_to_log_in gemini GOOGLE_GEMINI_BASE_URL
 }
 
 @test "so is Gemini CLI without the key that its settings call for" {
@@ -35,4 +37,17 @@ says_to_log_in() {
 
 	assert_equal "$(sed -n 's/^kind: //p' ".dacli/runs/$(last_run)/provider-outcome.txt")" authentication
 	grep -q GOOGLE_CLOUD_PROJECT ".dacli/runs/$(last_run)/invocation.txt"
+}
+
+@test "opencode is not left to its free model, unless the user names that" {
+	use_vendor opencode
+	rm ~/.config/opencode/opencode.json
+	init_with_task
+
+	run -3 env ANTHROPIC_API_KEY=made-up-key dacli spawn --task 1
+	assert_contains "$output" 'free model; log in with `opencode auth login`'
+
+	dacli spawn --task 1 --dry-run --model opencode/big-pickle
+	edit_json ~/.local/share/opencode/auth.json '.anthropic = {type: "api", key: "made-up-key"}'
+	dacli spawn --task 1 --dry-run
 }
