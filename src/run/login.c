@@ -98,7 +98,7 @@ const char *login_left_behind(const struct adapter *adapter)
 		if (!str_after(adapter_login_path(adapter), others.items[i]) &&
 		    fs_exists(adapter_user_path(adapter, others.items[i])))
 			return others.items[i + 1];
-	return NULL;
+	return adapter_get(adapter, "login_advice");
 }
 
 bool login_lend(const struct adapter *adapter, const char *home, struct secrets *secrets,

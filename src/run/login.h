@@ -28,7 +28,7 @@ bool login_install(const struct workspace *ws, const struct adapter *adapter, co
 		   struct vault *vault, struct login *login, struct err *e);
 /* Whether the user's login has expired, or is about to. */
 bool login_needs_refresh(const struct adapter *adapter);
-/* What to tell a user who has a login of a kind that runs are not given; NULL for another. */
+/* What to tell a user whose login may be of a kind that runs are not given; or NULL. */
 const char *login_left_behind(const struct adapter *adapter);
 /* For a process that may be killed in the middle of a refresh: a copy that cannot be refreshed. */
 bool login_lend(const struct adapter *adapter, const char *home, struct secrets *secrets,

@@ -83,6 +83,7 @@ static const char *provider_reason(struct arena *a, const struct adapter *adapte
 		[FAILURE_UNKNOWN] = "reported an error",
 	};
 	const char *login = adapter_get(adapter, "login_command");
+	const char *advice = login_left_behind(adapter);
 	strv variables = provider_key_names(adapter);
 	struct buf reason = {a};
 
@@ -98,8 +99,12 @@ static const char *provider_reason(struct arena *a, const struct adapter *adapte
 	else if (failure == FAILURE_AUTHENTICATION)
 		buf_printf(&reason, "; a run's HOME is empty, so give runtime %s a login_file",
 			   adapter->name);
-	if (failure == FAILURE_AUTHENTICATION && login_left_behind(adapter))
-		buf_printf(&reason, ". %s", login_left_behind(adapter));
+	if (failure == FAILURE_AUTHENTICATION && advice)
+		buf_printf(&reason, ". %s", advice);
+	if (failure == FAILURE_UNAVAILABLE && strcasestr(said, "certificate"))
+		buf_printf(
+			&reason,
+			"; if its settings name a certificate file, open that with sandbox_read");
 	return buf_text(&reason);
 }
 

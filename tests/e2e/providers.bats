@@ -29,6 +29,15 @@ spent_and_spare() {
 	[[ ! -e $COOLDOWNS ]]
 }
 
+@test "a certificate that is not trusted points to sandbox_read" {
+	event_agent proxied <<<'error "API Error: Connection error: Self-signed certificate detected"'
+	dacli config provider_attempts 1
+
+	run -1 dacli spawn --task 1
+
+	assert_contains "$output" "open that with sandbox_read"
+}
+
 @test "a runtime with no login_command is not told to run itself" {
 	script_agent plain <<<'echo "Not logged in"; exit 1'
 

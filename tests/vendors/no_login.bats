@@ -17,6 +17,7 @@ says_to_log_in() {
 
 	assert_contains "$output" "a run does not get the exported $2"
 	assert_contains "$output" "it is not logged in"
+	assert_contains "$output" "then try again. A run gets no exported"
 	grep -qx "kind: authentication" ".dacli/runs/$(last_run)/provider-outcome.txt"
 }
 
