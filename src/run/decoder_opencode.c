@@ -55,6 +55,9 @@ static void on_error(struct stream *s, const json_t *event, struct buf *readable
 	int seconds;
 
 	KEEP(s->session_id, js_get(event, "sessionID"));
+	/* One with a ref only points to the log, which may have told already. */
+	if (s->failed && js_get(data, "ref"))
+		return;
 	decode_failure(s, js_get_int(data, "statusCode"),
 		       str_or(js_get(data, "message"), js_get(error, "name")), readable);
 	/* It goes on with a summary of the conversation. */
@@ -75,6 +78,11 @@ static void on_diagnostic(struct stream *s, const char *line)
 	if (!s->finished && error && strstr(line, "message=\"stream error\"") &&
 	    !strstr(line, " mode=subagent ") && failure_pauses(failure_classify(0, error)))
 		decode_retry(s, 0, error, NULL);
+	if (strstr(line, " message=failed ref=") && strstr(line, "ProviderModelNotFoundError"))
+		decode_failure(s, 0,
+			       "model not found; correct its name, or store its provider's key "
+			       "with `opencode auth login`",
+			       NULL);
 }
 
 const struct decoder OPENCODE_DECODER = {

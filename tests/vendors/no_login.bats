@@ -50,5 +50,7 @@ says_to_log_in() {
 
 	dacli spawn --task 1 --dry-run --model opencode/big-pickle
 	edit_json ~/.local/share/opencode/auth.json '.anthropic = {type: "api", key: "made-up-key"}'
-	dacli spawn --task 1 --dry-run
+	run -1 dacli spawn --task 1 --model openai/gpt-5
+	assert_contains "$output" "model not found; correct its name, or store its provider's key"
+	grep -qx "kind: permanent_input" ".dacli/runs/$(last_run)/provider-outcome.txt"
 }
