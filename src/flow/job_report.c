@@ -145,6 +145,10 @@ static const char *alternative(const struct job *job)
 		return work_with(job, "--accept '<what must change>'");
 	if (job->ending == JOB_FAILED && strstr(job->reason, OUTSIDE_CLAIM))
 		return work_with(job, "--claim '<all that it may change>'");
+	if (job->ending == JOB_FAILED && strstr(job->reason, LACKS_SETUP))
+		return str_format(job->task.doc.arena,
+				  "dacli project show %s --setup '<install command>' && %s",
+				  job->task.file.project, next_command(job));
 	if (failed_check(job, job->standard.task_check))
 		return work_with(job, "--verify '<test command>'");
 	/* A project's check is seldom the one at fault, unless it cannot run. */

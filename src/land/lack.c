@@ -134,13 +134,13 @@ static bool is_being_added(struct arena *a, const file_change_list *changes, con
 	return false;
 }
 
-/* Without its digits, since times and process ids differ from run to run. */
+/* Times and process ids differ from run to run, and a new test adds a dot to a padded line. */
 static const char *ending_of(struct arena *a, const char *output)
 {
 	struct buf kept = {a};
 
 	for (; *output; output++)
-		if (!isdigit((unsigned char)*output))
+		if (!strchr("0123456789. ", *output))
 			buf_putc(&kept, *output);
 	return buf_text(&kept) + (kept.len > COMPARED_BYTES ? kept.len - COMPARED_BYTES : 0);
 }
@@ -161,12 +161,12 @@ static void suggest_setup(const struct entrant *entrant, const char *name, struc
 		changes_manifest |= path_matches_any(MANIFESTS, change->path);
 	if (name && changes_manifest && !str_equal(name, NETWORK) &&
 	    !entrant->standard->rules.setup)
-		verdict->summary = str_format(
-			entrant->task->doc.arena,
-			"%s; if %s is a new dependency, have each checkout install it, with "
-			"`dacli project show %s --setup '<install command>'`",
-			verdict->summary, markdown_code(entrant->task->doc.arena, name),
-			entrant->task->file.project);
+		verdict->summary =
+			str_format(entrant->task->doc.arena,
+				   "%s; if %s" LACKS_SETUP ", with "
+				   "`dacli project show %s --setup '<install command>'`",
+				   verdict->summary, markdown_code(entrant->task->doc.arena, name),
+				   entrant->task->file.project);
 }
 
 void lack_explain(const struct entrant *entrant, const struct check_result *failed,

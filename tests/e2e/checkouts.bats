@@ -107,6 +107,7 @@ add_includes() {
 	script_agent importer <<<'echo acmepad >requirements-dev.txt; echo "import acmepad" >app.py'
 	run -1 dacli work "Trim it" --verify 'test ! -e app.py || python3 app.py' --max-turns 1 --runtime importer
 	assert_contains "$output" 'if `acmepad` is a new dependency, have each checkout install it'
+	assert_contains "$output" "or:    dacli project show core --setup '<install command>' && dacli work --task core/002"
 
 	dacli project show core --setup 'mkdir -p node_modules/@acme && touch node_modules/@acme/pad.js'
 	run -0 dacli work --task 1 --runtime adder

@@ -305,7 +305,7 @@ setup() {
 @test "a task that runs out of turns says whether trunk fails its check in the same way" {
 	new_fixable_workspace
 
-	run -1 dacli work First --verify 'echo broken; false' --max-turns 2
+	run -1 dacli work First --verify 'grep -q 42 answer.txt && printf .; echo broken; false' --max-turns 2
 	assert_contains "$output" "failed (exit 1), and fails on trunk too"
 	assert_equal "$(grep -c '^before the change' <<<"$output")" 1
 
