@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(dacli VERSION 0.3.1 LANGUAGES C)
+project(dacli VERSION 0.4.0 LANGUAGES C)
 
 option(DACLI_DASHBOARD "Build the server of `dacli dashboard`" ON)
 option(DACLI_TESTS "Build the unit tests" OFF)

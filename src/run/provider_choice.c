@@ -1,6 +1,5 @@
 #include "run/provider_choice.h"
 
-#include "base/env.h"
 #include "base/fs.h"
 #include "base/path.h"
 
@@ -15,7 +14,7 @@ static bool users_file_has(const struct adapter *adapter, const char *relative, 
 	       strstr(text.ptr, word);
 }
 
-bool provider_require_choice(const struct launch *launch, struct err *e)
+static bool require_stored_provider(const struct launch *launch, struct err *e)
 {
 	const struct adapter *adapter = &launch->adapter;
 	struct arena *a = adapter->doc.arena;
@@ -46,21 +45,43 @@ bool provider_require_choice(const struct launch *launch, struct err *e)
 		adapter_family(adapter));
 }
 
-void provider_warn_of_exports(const struct workspace *ws, const struct adapter *adapter,
-			      const strv *env)
+static bool chooses_provider(const struct adapter *adapter, const char *name)
 {
-	struct arena *a = adapter->doc.arena;
+	const strv usual = doc_list(&adapter->harness, "provider_defaults");
+	const char *value = str_or(getenv(name), "");
+
+	return *value && !strv_has(&usual, value);
+}
+
+static bool runtime_sets(const struct adapter *adapter, const char *name)
+{
+	const strv fixed = doc_map(&adapter->doc, "env");
+	const strv passed = doc_list(&adapter->doc, "env_passthrough");
+
+	return strv_has(&fixed, name) || strv_has(&passed, name);
+}
+
+/* To pass it on would send the stored login to a gateway that was meant to get another key. */
+static bool refuse_exported_choice(const struct adapter *adapter, struct err *e)
+{
 	strv files = adapter_map(adapter, "provider_variables");
 
 	for (size_t i = 0; i + 1 < files.len; i += 2) {
-		strv names = strv_split(a, files.items[i + 1], ' ');
+		strv names = strv_split(adapter->doc.arena, files.items[i + 1], ' ');
 
 		vec_each (name, &names)
-			if (*str_or(getenv(*name), "") && !env_get(env, *name) &&
+			if (chooses_provider(adapter, *name) && !runtime_sets(adapter, *name) &&
 			    !users_file_has(adapter, files.items[i], *name))
-				report_warning(ws->report,
-					       "a run does not get the exported %s, so it may use "
-					       "another provider; set yours in %s",
+				return err_set(e, ERR_REFUSED,
+					       "a run does not get the exported %s, so your code "
+					       "might go to another provider; set yours in %s, or "
+					       "unset the variable to use your stored login",
 					       *name, adapter_user_path(adapter, files.items[i]));
 	}
+	return true;
+}
+
+bool provider_require_choice(const struct launch *launch, struct err *e)
+{
+	return refuse_exported_choice(&launch->adapter, e) && require_stored_provider(launch, e);
 }

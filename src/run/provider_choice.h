@@ -3,8 +3,5 @@
 
 #include "run/launch.h"
 
-/* Refuses a CLI that would be left to its maker's free model. For the machine that runs it. */
+/* Refuses such a launch. For the machine that runs it. */
 bool provider_require_choice(const struct launch *launch, struct err *e);
-/* Warns of each exported variable that chooses a provider and is not in `env`, a run's. */
-void provider_warn_of_exports(const struct workspace *ws, const struct adapter *adapter,
-			      const strv *env);

@@ -59,7 +59,6 @@ bool station_plan(const struct runner *runner, const struct order *order, struct
 	set_environment(order, slot->gate, plan);
 	adapter_name_variables(plan);
 	provider_keys_pass(&launch->adapter, plan);
-	provider_warn_of_exports(runner->ws, &launch->adapter, &plan->env);
 	return hooks_hide(runner, order, plan, e) &&
 	       home_furnish(&launch->adapter, slot->home, plan, e) &&
 	       adapter_pass_prompt(&launch->adapter, order->prompt, slot->gate, plan, e) &&

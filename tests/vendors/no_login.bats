@@ -1,5 +1,6 @@
 # These CLIs stop before their first event when they have no login.
 load ../support/common
+load ../support/workspace
 load ../support/agents
 load ../support/vendors
 
@@ -13,9 +14,9 @@ says_to_log_in() {
 	rm -r "${HOME:?}/.$1"
 	init_with_task
 
-	run -1 env -u COPILOT_OFFLINE "$2=$MODEL_URL" dacli spawn --task 1
+	exits 3 "a run does not get the exported $2" env "$2=$MODEL_URL" dacli spawn --task 1
+	run -1 env -u COPILOT_OFFLINE dacli spawn --task 1
 
-	assert_contains "$output" "a run does not get the exported $2"
 	assert_contains "$output" "it is not logged in"
 	assert_contains "$output" "then try again. A run gets no exported"
 	grep -qx "kind: authentication" ".dacli/runs/$(last_run)/provider-outcome.txt"
@@ -53,4 +54,17 @@ says_to_log_in() {
 	run -1 dacli spawn --task 1 --model openai/gpt-5
 	assert_contains "$output" "model not found; correct its name, or store its provider's key"
 	grep -qx "kind: permanent_input" ".dacli/runs/$(last_run)/provider-outcome.txt"
+}
+
+@test "Claude Code is not launched past an exported gateway, unless that is its usual one or is in its settings" {
+	use_vendor claude
+	rm ~/.claude/settings.json
+	init_with_task
+	launch=(dacli spawn --task 1 --dry-run)
+
+	exits 3 "set yours in $HOME/.claude/settings.json" env CLAUDE_CODE_USE_BEDROCK=1 "${launch[@]}"
+	exits 3 "exported ANTHROPIC_BASE_URL" env ANTHROPIC_BASE_URL="$MODEL_URL" "${launch[@]}"
+	CLAUDE_CODE_USE_BEDROCK=0 ANTHROPIC_BASE_URL=https://api.anthropic.com "${launch[@]}"
+	edit_json ~/.claude/settings.json '.env.ANTHROPIC_BASE_URL = $url' --arg url "$MODEL_URL"
+	ANTHROPIC_BASE_URL=$MODEL_URL "${launch[@]}"
 }
