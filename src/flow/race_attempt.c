@@ -111,5 +111,6 @@ void attempt_run(const struct machine *race, size_t index, const char *branch, i
 		session_forget(&job.session, &runner.slot);
 	if (job.worker.registered && !agent_retire_now(runner.ws, job.worker.actor.id, &e))
 		report_warning(m.report, "%s", e.text);
+	runner_close(&runner);
 	frame_send(socket, LANE_ENDED, str_of(attempt_encode(&job)));
 }

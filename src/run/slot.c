@@ -1,5 +1,6 @@
 #include "run/slot.h"
 
+#include <stdio.h>
 #include <sys/stat.h>
 
 #include "base/env.h"
@@ -17,6 +18,13 @@
 #include "store/agent.h"
 #include "store/config.h"
 #include "store/lock.h"
+
+/*
+ * Where an idle slot keeps its tree, lest the operator's own tools take it for part of the project.
+ * Jest, Vitest and most linters pass over a `.git`, and pytest always over a `__pycache__`.
+ */
+#define IDLE_FOLDER ".git"
+#define IDLE_TREE IDLE_FOLDER "/__pycache__"
 
 /* dacli makes none there. One that came with a clone would have it wipe or share another folder. */
 static bool require_no_link(struct arena *a, const char *dir, struct err *e)
@@ -144,6 +152,34 @@ bool slots_salvage(struct workspace *ws, struct repo *repo, struct err *e)
 	return slots_visit_abandoned(ws, repo, salvage, e);
 }
 
+/* A tree that cannot be brought back is only a cache, and is made afresh. */
+static bool wake(const struct slot *slot, struct err *e)
+{
+	auto_arena struct arena scratch = {0};
+	const char *dir = slot->checkout.dir;
+
+	if (!fs_exists(slot->checkout.tree))
+		rename(path_join(&scratch, dir, IDLE_TREE), slot->checkout.tree);
+	return fs_remove_tree(path_join(&scratch, dir, IDLE_FOLDER), e) &&
+	       require_no_link(&scratch, dir, e);
+}
+
+/* Takes the lock anew, which fails while a process that was forked from its holder has it. */
+static void put_to_rest(const struct slot *slot)
+{
+	auto_arena struct arena scratch = {0};
+	const struct workspace ws = workspace_in(slot->ws, &scratch);
+	const char *dir = slot->checkout.dir;
+	auto_close int lock = -1;
+	struct err stays;
+
+	if (fs_is_dir(slot->checkout.tree) &&
+	    lock_try(&ws, slot_lock_name(&scratch, path_base(dir)), &lock, &stays) && lock >= 0 &&
+	    !is_leased(&ws, path_base(dir)) &&
+	    fs_mkdirs(path_join(&scratch, dir, IDLE_FOLDER), &stays))
+		rename(slot->checkout.tree, path_join(&scratch, dir, IDLE_TREE));
+}
+
 bool slot_take_free(const struct workspace *ws, struct repo *repo, struct slot *slot, struct err *e)
 {
 	*slot = (struct slot){0};
@@ -155,7 +191,7 @@ bool slot_take_free(const struct workspace *ws, struct repo *repo, struct slot *
 		if (slot->ws && is_leased(ws, name))
 			slot_release(slot);
 	}
-	return true;
+	return wake(slot, e);
 }
 
 bool slot_clear_home(const struct slot *slot, struct err *e)
@@ -191,8 +227,10 @@ bool slot_reset(const struct slot *slot, const struct checkout_state *state, str
 
 void slot_release(struct slot *slot)
 {
-	if (slot->ws)
-		fd_close(&slot->lock);
+	if (!slot->ws)
+		return;
+	fd_close(&slot->lock);
+	put_to_rest(slot);
 	slot->ws = NULL;
 }
 

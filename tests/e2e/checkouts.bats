@@ -139,7 +139,7 @@ add_includes() {
 	commit_file expected "key a b"
 	commit_file listing "a b link still"
 	script_agent spoiler <<<'./spoil && touch "$DACLI_RUN" && echo .dacli/ >.gitignore'
-	copy=.dacli/worktrees/_1/tree/deps/still/index
+	copy=.dacli/worktrees/_1/.git/__pycache__/deps/still/index
 
 	run -0 dacli work First --verify ./spoil --no-land
 	assert_equal "$(git diff --name-only main dacli/001-first | grep -v '^0' | xargs)" .gitignore

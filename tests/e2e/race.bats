@@ -39,6 +39,8 @@ saved() {
 
 	assert_equal "$(<code) $(saved 1 code) $(check_count) $(task_branches)" "quick slow 1 "
 	assert_contains "$output" "another passed first"
+	# Where the operator's own test runner would find a copy of the project.
+	prints "" find .dacli -name .git -prune -o -name code -print
 	prints "done" task_field 1 status
 	prints '[]' json 'map(.kind)' events pending
 	dacli undo --dry-run

@@ -232,6 +232,10 @@ listen() {
 	ln -s ~/mine .dacli/worktrees/_1/tree
 	run -3 spawn_writer
 	assert_contains "$output" "_1/tree is a link"
+	mkdir .dacli/worktrees/_1/.git
+	mv .dacli/worktrees/_1/{tree,.git/__pycache__}
+	run -3 spawn_writer
+	assert_contains "$output" "_1/tree is a link"
 	assert_equal "$(ls ~/mine)" home
 }
 
