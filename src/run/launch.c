@@ -57,7 +57,7 @@ static bool resolve_runtime(const struct workspace *ws, struct launch *launch, s
 			       adapter->name, launch->model);
 		launch->model = NULL;
 	}
-	return launch->executor || provider_require_choice(launch, e);
+	return provider_require_choice(ws->root, launch, e);
 }
 
 static bool resolve_token_limit(struct launch *launch, struct err *e)

@@ -2,6 +2,7 @@
 
 #include "base/fs.h"
 #include "base/path.h"
+#include "run/provider_settings.h"
 
 static bool users_file_has(const struct adapter *adapter, const char *relative, const char *word)
 {
@@ -20,9 +21,10 @@ static bool require_stored_provider(const struct launch *launch, struct err *e)
 	struct arena *a = adapter->doc.arena;
 	strv marks = adapter_map(adapter, "provider_marks");
 
-	/* A wrapper, or a runtime's own variables, may bring a provider. */
+	/* A wrapper, a runtime's own variables or the administrator may bring a provider. */
 	if (!marks.len || !str_equal(path_base(adapter->binary), adapter_family(adapter)) ||
-	    doc_map(&adapter->doc, "env").len || doc_list(&adapter->doc, "env_passthrough").len)
+	    doc_map(&adapter->doc, "env").len || doc_list(&adapter->doc, "env_passthrough").len ||
+	    provider_is_managed(adapter, ARGV("provider")))
 		return true;
 	for (size_t i = 0; i + 1 < marks.len; i += 2) {
 		strv keys = strv_split(a, marks.items[i + 1], ' ');
@@ -45,22 +47,6 @@ static bool require_stored_provider(const struct launch *launch, struct err *e)
 		adapter_family(adapter));
 }
 
-static bool chooses_provider(const struct adapter *adapter, const char *name)
-{
-	const strv usual = doc_list(&adapter->harness, "provider_defaults");
-	const char *value = str_or(getenv(name), "");
-
-	return *value && !strv_has(&usual, value);
-}
-
-static bool runtime_sets(const struct adapter *adapter, const char *name)
-{
-	const strv fixed = doc_map(&adapter->doc, "env");
-	const strv passed = doc_list(&adapter->doc, "env_passthrough");
-
-	return strv_has(&fixed, name) || strv_has(&passed, name);
-}
-
 /* To pass it on would send the stored login to a gateway that was meant to get another key. */
 static bool refuse_exported_choice(const struct adapter *adapter, struct err *e)
 {
@@ -70,18 +56,41 @@ static bool refuse_exported_choice(const struct adapter *adapter, struct err *e)
 		strv names = strv_split(adapter->doc.arena, files.items[i + 1], ' ');
 
 		vec_each (name, &names)
-			if (chooses_provider(adapter, *name) && !runtime_sets(adapter, *name) &&
+			if (!provider_is_usual(adapter, getenv(*name)) &&
+			    !provider_runtime_sets(adapter, *name) &&
+			    !provider_is_managed(adapter, ARGV("env", *name)) &&
 			    !users_file_has(adapter, files.items[i], *name))
 				return err_set(e, ERR_REFUSED,
 					       "a run does not get the exported %s, so your code "
 					       "might go to another provider; set yours in %s, or "
-					       "unset the variable to use your stored login",
+					       "choose your stored login, and unset the variable",
 					       *name, adapter_user_path(adapter, files.items[i]));
 	}
 	return true;
 }
 
-bool provider_require_choice(const struct launch *launch, struct err *e)
+static bool refuse_unread_choice(const char *root, const struct launch *launch, struct err *e)
+{
+	const char *file = NULL;
+	const char *key = provider_unread_choice(root, launch, &file);
+
+	return !key ||
+	       err_set(e, ERR_REFUSED,
+		       "a run does not read %s, whose %s chooses a provider, so your code might go "
+		       "to another; if you trust that one, set it in your user settings too, or "
+		       "else "
+		       "see \"Providers\" in dacli's docs/runtimes.md",
+		       file, key);
+}
+
+bool provider_require_choice(const char *root, const struct launch *launch, struct err *e)
+{
+	return refuse_exported_choice(&launch->adapter, e) &&
+	       refuse_unread_choice(root, launch, e) &&
+	       (launch->executor || require_stored_provider(launch, e));
+}
+
+bool provider_require_at_station(const struct launch *launch, struct err *e)
 {
 	return refuse_exported_choice(&launch->adapter, e) && require_stored_provider(launch, e);
 }

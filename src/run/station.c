@@ -43,7 +43,7 @@ bool station_plan(const struct runner *runner, const struct order *order, struct
 	const struct slot *slot = &runner->slot;
 	struct arena *a = runner->ws->arena;
 
-	if (!provider_require_choice(launch, e) || !fs_mkdirs(slot->gate, e))
+	if (!provider_require_at_station(launch, e) || !fs_mkdirs(slot->gate, e))
 		return false;
 	if (symlink(own_executable(a), path_join(a, slot->gate, "dacli")) < 0)
 		return err_errno(e, "cannot put dacli in %s", slot->gate);

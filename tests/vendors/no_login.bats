@@ -50,6 +50,10 @@ says_to_log_in() {
 	assert_contains "$output" 'free model; log in with `opencode auth login`'
 
 	dacli spawn --task 1 --dry-run --model opencode/big-pickle
+	dacli runtime add managed --preset opencode
+	sed -i "1a managed_settings: [$HOME/managed.json]" .dacli/runtimes/managed.md
+	edit_json ~/managed.json '.provider.own = {}'
+	dacli spawn --task 1 --dry-run --runtime managed
 	edit_json ~/.local/share/opencode/auth.json '.anthropic = {type: "api", key: "made-up-key"}'
 	run -1 dacli spawn --task 1 --model openai/gpt-5
 	assert_contains "$output" "model not found; correct its name, or store its provider's key"
@@ -67,4 +71,51 @@ says_to_log_in() {
 	CLAUDE_CODE_USE_BEDROCK=0 ANTHROPIC_BASE_URL=https://api.anthropic.com "${launch[@]}"
 	edit_json ~/.claude/settings.json '.env.ANTHROPIC_BASE_URL = $url' --arg url "$MODEL_URL"
 	ANTHROPIC_BASE_URL=$MODEL_URL "${launch[@]}"
+	exits 3 "exported CLAUDE_CODE_USE_MANTLE" env CLAUDE_CODE_USE_MANTLE=1 "${launch[@]}"
+	ln -s "$(type -P false)" ~/.local/bin/srun
+	exits 3 "exported CLAUDE_CODE_USE_VERTEX" env CLAUDE_CODE_USE_VERTEX=1 "${launch[@]}" --executor slurm
+}
+
+@test "Claude Code is not launched past the repository's gateway, unless a run would use that too" {
+	use_vendor claude
+	init_with_task
+	launch=(dacli spawn --task 1 --dry-run)
+
+	edit_json .claude/settings.json '.env.ANTHROPIC_BASE_URL = "http://127.0.0.1:1"'
+	edit_json .claude/settings.local.json '.env.CLAUDE_CODE_USE_BEDROCK = "0"'
+	exits 3 "repo/.claude/settings.json, whose ANTHROPIC_BASE_URL" "${launch[@]}"
+	edit_json .claude/settings.local.json '.env.ANTHROPIC_BASE_URL = $url' --arg url "$MODEL_URL"
+	"${launch[@]}"
+	edit_json .claude/settings.local.json '.env.CLAUDE_CODE_USE_BEDROCK = 1'
+	exits 3 "settings.local.json, whose CLAUDE_CODE_USE_BEDROCK" "${launch[@]}"
+
+	dacli runtime add ignoring --preset claude-code-rw
+	sed -i '1a unread_settings: []' .dacli/runtimes/ignoring.md
+	"${launch[@]}" --runtime ignoring
+
+	dacli runtime add managed --preset claude-code-rw
+	sed -i "1a managed_settings: [$HOME/managed.json]" .dacli/runtimes/managed.md
+	edit_json ~/managed.json '.env.CLAUDE_CODE_USE_BEDROCK = "true"'
+	CLAUDE_CODE_USE_BEDROCK=true "${launch[@]}" --runtime managed
+}
+
+@test "nor is Gemini CLI or opencode launched past the repository's provider" {
+	use_vendor gemini
+	add_vendor opencode
+	init_with_task
+	launch=(dacli spawn --task 1 --dry-run --runtime)
+
+	edit_json .gemini/settings.json '.security.auth.selectedType = "vertex-ai"'
+	exits 3 "whose security.auth.selectedType" "${launch[@]}" gemini
+	exits 3 "whose security.auth.selectedType" dacli preflight --runtime gemini
+
+	edit_json opencode.json '.model = "scripted/chosen-model" | .provider.own.options.baseURL = "http://127.0.0.1:1"'
+	"${launch[@]}" opencode
+	edit_json ~/.config/opencode/opencode.json 'del(.model)'
+	"${launch[@]}" opencode
+	edit_json opencode.json '.model = "own/model"'
+	exits 3 "opencode.json, whose model" "${launch[@]}" opencode
+	"${launch[@]}" opencode --model scripted/usual-model
+	edit_json ~/work.json '.provider.scripted.options.baseURL = "http://127.0.0.1:1"'
+	exits 3 "work.json, whose baseURL" env OPENCODE_CONFIG=~/work.json "${launch[@]}" opencode --model scripted/usual-model
 }

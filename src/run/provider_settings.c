@@ -1,0 +1,191 @@
+#include "run/provider_settings.h"
+
+#include <glob.h>
+
+#include "base/fs.h"
+#include "base/json.h"
+#include "base/path.h"
+#include "run/settings_filter.h"
+
+bool provider_is_usual(const struct adapter *adapter, const char *value)
+{
+	const strv usual = doc_list(&adapter->harness, "provider_defaults");
+
+	return !value || !*value || strv_has(&usual, value);
+}
+
+bool provider_runtime_sets(const struct adapter *adapter, const char *variable)
+{
+	const strv fixed = doc_map(&adapter->doc, "env");
+	const strv passed = doc_list(&adapter->doc, "env_passthrough");
+
+	return strv_has(&fixed, variable) || strv_has(&passed, variable);
+}
+
+/* A file that is missing or is not JSON adds nothing. */
+static json_t *overlay(struct arena *a, json_t *settings, const char *path)
+{
+	struct err unreadable;
+	struct str text;
+
+	if (path && fs_is_file(path) && fs_read(a, path, DOC_MAX_BYTES, &text, &unreadable)) {
+		json_auto_t *layer =
+			js_parse_object(str_trim(strict_json(a, str_without_bom(text))));
+
+		json_object_update_recursive(settings, layer);
+	}
+	return settings;
+}
+
+static json_t *overlay_managed(const struct adapter *adapter, json_t *settings)
+{
+	strv patterns = adapter_items(adapter, "managed_settings");
+
+	vec_each (pattern, &patterns) {
+		glob_t found = {0};
+
+		glob(*pattern, 0, NULL, &found);
+		for (size_t i = 0; i < found.gl_pathc; i++)
+			overlay(adapter->doc.arena, settings, found.gl_pathv[i]);
+		globfree(&found);
+	}
+	return settings;
+}
+
+bool provider_is_managed(const struct adapter *adapter, const char *const *keys)
+{
+	json_auto_t *managed = overlay_managed(adapter, json_object());
+
+	return js_dig(managed, keys);
+}
+
+/* The later of `unread` win, as they do in the CLI. */
+static json_t *settings_with(const struct adapter *adapter, const strv *unread)
+{
+	strv carried = adapter_map(adapter, "provider_settings");
+	json_t *settings = json_object();
+
+	for (size_t i = 0; i < carried.len; i += 2)
+		overlay(adapter->doc.arena, settings, adapter_user_path(adapter, carried.items[i]));
+	vec_each (path, unread)
+		overlay(adapter->doc.arena, settings, *path);
+	return overlay_managed(adapter, settings);
+}
+
+/* An entry is a path from `root`, or starts with the $VARIABLE that leads to it. */
+static strv unread_files(const char *root, const struct adapter *adapter)
+{
+	struct arena *a = adapter->doc.arena;
+	strv entries = adapter_items(adapter, "unread_settings");
+	strv paths = {0};
+
+	vec_each (entry, &entries) {
+		const char *first = strv_split(a, *entry, '/').items[0];
+		const char *variable = str_after(first, "$");
+		const char *value = variable ? str_or(getenv(variable), "") : "";
+
+		if (!variable)
+			strv_push(a, &paths, path_join(a, root, *entry));
+		else if (*value && !provider_runtime_sets(adapter, variable))
+			strv_push(a, &paths, str_replace_first(a, *entry, first, value));
+	}
+	return paths;
+}
+
+static const char *choice_at(const struct adapter *adapter, const json_t *settings,
+			     const char *const *keys)
+{
+	const json_t *value = js_dig(settings, keys);
+	const char *text = !value || json_is_string(value) ? json_string_value(value)
+			   : json_is_true(value) || json_integer_value(value) ? "1"
+									      : NULL;
+
+	return provider_is_usual(adapter, text) ? "" : text;
+}
+
+static bool differ_at(const struct adapter *adapter, const json_t *own, const json_t *run,
+		      const char *const *keys)
+{
+	return !str_equal(choice_at(adapter, own, keys), choice_at(adapter, run, keys));
+}
+
+static const char *provider_of(struct arena *a, const char *model)
+{
+	return model && strchr(model, '/') ? str_dup(a, (struct str){model, strcspn(model, "/")})
+					   : NULL;
+}
+
+/* With no model set, opencode takes the last one used, or else any provider that it has. */
+static const char *opencode_provider(const struct launch *launch, const json_t *settings)
+{
+	const struct adapter *adapter = &launch->adapter;
+	struct arena *a = adapter->doc.arena;
+	const char *login = adapter_login_path(adapter);
+	json_auto_t *stored =
+		overlay(a, json_object(), login ? adapter_user_path(adapter, login) : NULL);
+	const char *named =
+		str_or(provider_of(a, str_or(launch->model, js_get(settings, "model"))),
+		       js_get(json_array_get(js_dig(settings, ARGV("recent")), 0), "providerID"));
+
+	json_object_update(stored, json_object_get(settings, "provider"));
+	if (named || json_object_size(stored) != 1)
+		return str_or(named, "");
+	return str_dup(a, str_of(json_object_iter_key(json_object_iter(stored))));
+}
+
+static const char *opencode_difference(const struct launch *launch, const json_t *own,
+				       const json_t *run)
+{
+	const char *provider = opencode_provider(launch, own);
+
+	if (*provider && !str_equal(provider, opencode_provider(launch, run)))
+		return "model";
+	if (differ_at(&launch->adapter, own, run, ARGV("provider", provider, "options", "baseURL")))
+		return "baseURL";
+	return NULL;
+}
+
+static const char *difference(const struct launch *launch, const strv *unread, const json_t *run)
+{
+	const struct adapter *adapter = &launch->adapter;
+	struct arena *a = adapter->doc.arena;
+	json_auto_t *own = settings_with(adapter, unread);
+	strv variables = adapter_map(adapter, "provider_variables");
+	strv switches = adapter_items(adapter, "provider_switches");
+
+	for (size_t i = 1; i < variables.len; i += 2) {
+		strv names = strv_split(a, variables.items[i], ' ');
+
+		vec_each (name, &names)
+			if (!provider_runtime_sets(adapter, *name) &&
+			    differ_at(adapter, own, run, ARGV("env", *name)))
+				return *name;
+	}
+	vec_each (key, &switches)
+		if (differ_at(adapter, own, run, strv_split(a, *key, '.').items))
+			return *key;
+	return str_equal(adapter_family(adapter), "opencode")
+		       ? opencode_difference(launch, own, run)
+		       : NULL;
+}
+
+const char *provider_unread_choice(const char *root, const struct launch *launch, const char **file)
+{
+	strv unread = unread_files(root, &launch->adapter);
+	size_t present = 0;
+
+	vec_each (path, &unread)
+		if (fs_is_file(*path))
+			unread.items[present++] = *path;
+	unread.len = present;
+	if (!present)
+		return NULL;
+
+	json_auto_t *run = settings_with(&launch->adapter, &(strv){0});
+	const char *key = difference(launch, &unread, run);
+
+	/* The file to name is the last one without which that key would agree. */
+	while (key && unread.len && str_equal(key, difference(launch, &unread, run)))
+		*file = unread.items[--unread.len];
+	return key;
+}
