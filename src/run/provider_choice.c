@@ -78,8 +78,7 @@ static bool refuse_unread_choice(const char *root, const struct launch *launch, 
 	       err_set(e, ERR_REFUSED,
 		       "a run does not read %s, whose %s chooses a provider, so your code might go "
 		       "to another; if you trust that one, set it in your user settings too, or "
-		       "else "
-		       "see \"Providers\" in dacli's docs/runtimes.md",
+		       "else see \"Providers\" in dacli's docs/runtimes.md",
 		       file, key);
 }
 
