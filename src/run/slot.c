@@ -125,6 +125,25 @@ static bool is_leased(const struct workspace *lasting, const char *name)
 	return !lease_read(&scratch, slot_dir(&ws, name), &lease, &unreadable) || lease.run;
 }
 
+/* Takes the lock anew, which fails while a process that was forked from its holder has it. */
+static void put_to_rest(const struct workspace *lasting, struct repo *repo, const char *name)
+{
+	auto_arena struct arena scratch = {0};
+	const struct workspace ws = workspace_in(lasting, &scratch);
+	const char *dir = slot_dir(&ws, name);
+	struct repo view = *repo;
+	auto_close int lock = -1;
+	struct err stays;
+
+	view.arena = &scratch;
+
+	const char *tree = checkout_at(&view, dir).tree;
+	if (fs_is_dir(tree) && lock_try(&ws, slot_lock_name(&scratch, name), &lock, &stays) &&
+	    lock >= 0 && !is_leased(&ws, name) && require_no_link(&scratch, dir, &stays) &&
+	    fs_mkdirs(path_join(&scratch, dir, IDLE_FOLDER), &stays))
+		rename(tree, path_join(&scratch, dir, IDLE_TREE));
+}
+
 bool slots_visit_abandoned(struct workspace *ws, struct repo *repo, slot_salvager *visit,
 			   struct err *e)
 {
@@ -136,7 +155,9 @@ bool slots_visit_abandoned(struct workspace *ws, struct repo *repo, slot_salvage
 		struct slot slot = {0};
 		struct err stuck;
 
-		if (is_leased(ws, *name) && !try_slot(ws, repo, *name, &slot, e))
+		if (!is_leased(ws, *name))
+			put_to_rest(ws, repo, *name); /* its last user may have been killed */
+		else if (!try_slot(ws, repo, *name, &slot, e))
 			return false;
 		if (slot.ws && !visit(ws, &slot, &stuck))
 			report_warning(ws->report,
@@ -162,22 +183,6 @@ static bool wake(const struct slot *slot, struct err *e)
 		rename(path_join(&scratch, dir, IDLE_TREE), slot->checkout.tree);
 	return fs_remove_tree(path_join(&scratch, dir, IDLE_FOLDER), e) &&
 	       require_no_link(&scratch, dir, e);
-}
-
-/* Takes the lock anew, which fails while a process that was forked from its holder has it. */
-static void put_to_rest(const struct slot *slot)
-{
-	auto_arena struct arena scratch = {0};
-	const struct workspace ws = workspace_in(slot->ws, &scratch);
-	const char *dir = slot->checkout.dir;
-	auto_close int lock = -1;
-	struct err stays;
-
-	if (fs_is_dir(slot->checkout.tree) &&
-	    lock_try(&ws, slot_lock_name(&scratch, path_base(dir)), &lock, &stays) && lock >= 0 &&
-	    !is_leased(&ws, path_base(dir)) &&
-	    fs_mkdirs(path_join(&scratch, dir, IDLE_FOLDER), &stays))
-		rename(slot->checkout.tree, path_join(&scratch, dir, IDLE_TREE));
 }
 
 bool slot_take_free(const struct workspace *ws, struct repo *repo, struct slot *slot, struct err *e)
@@ -230,7 +235,7 @@ void slot_release(struct slot *slot)
 	if (!slot->ws)
 		return;
 	fd_close(&slot->lock);
-	put_to_rest(slot);
+	put_to_rest(slot->ws, slot->checkout.repo, path_base(slot->checkout.dir));
 	slot->ws = NULL;
 }
 

@@ -20,7 +20,7 @@ struct slot {
 
 typedef bool slot_salvager(struct workspace *ws, const struct slot *slot, struct err *e);
 
-/* Holds in turn each slot that has a lease and no user. */
+/* Holds in turn each slot that has a lease and no user, and puts idle trees out of sight. */
 bool slots_visit_abandoned(struct workspace *ws, struct repo *repo, slot_salvager *visit,
 			   struct err *e);
 /* Keeps the work of every run whose supervisor died. */

@@ -151,8 +151,10 @@ add_includes() {
 	ln -s moved deps/link
 	commit_file expected "key a B"
 	commit_file listing "a b link moved still"
+	mkdir -p .dacli/worktrees/_9/tree # as a dacli that is killed during a check leaves it
 	run -0 dacli sandbox try ./spoil
 	assert_equal "$(stat -c '%i %z' "$copy")" "$copied"
+	assert_equal "$(find .dacli/worktrees -maxdepth 2 -name tree)" ""
 
 	rm -r deps/moved .env
 	run -0 dacli sandbox try 'test ! -L deps/moved && test ! -e .env'
