@@ -5,6 +5,7 @@
 #include "flow/standing.h"
 #include "land/lack.h"
 #include "run/fence.h"
+#include "store/task_history.h"
 
 static const char *const ENDING_NAMES[] = {
 	[JOB_FAILED] = "failed",     [JOB_LANDED] = "landed",
@@ -149,6 +150,16 @@ static const char *alternative(const struct job *job)
 		return str_format(job->task.doc.arena,
 				  "dacli project show %s --setup '<install command>' && %s",
 				  job->task.file.project, next_command(job));
+	if (job->ending == JOB_FAILED && !job->has_branch && !job_only_reads(job) &&
+	    str_ends(job->reason, ", " NOTHING_CHANGED))
+		return str_format(job->task.doc.arena, "dacli accept %s%s # if it needs no change",
+				  task_ref(&job->task),
+				  job->standard.rules.checks.len ? "" : " --allow-unverified");
+	if (job->ending == JOB_BLOCKED && str_after(job->reason, AGENT_STUCK) &&
+	    !standing_answer(job->runner->ws, &job->task))
+		return str_format(job->task.doc.arena,
+				  "dacli note add finding '<answer>' --project %s --about %s && %s",
+				  job->task.file.project, task_ref(&job->task), next_command(job));
 	if (failed_check(job, job->standard.task_check))
 		return work_with(job, "--verify '<test command>'");
 	/* A project's check is seldom the one at fault, unless it cannot run. */

@@ -27,7 +27,7 @@ static bool screen_merge(const struct runner *runner, struct entrant *entrant, U
 			      "its branch has just moved; run this again", NULL);
 	if (candidate_is_empty(c))
 		return object(
-			entrant, VERDICT_REJECTED, "nothing changed",
+			entrant, VERDICT_REJECTED, NOTHING_CHANGED,
 			"No file differs from trunk. Make the change that the task asks for.");
 	return !c->conflicts.len ||
 	       object(entrant, VERDICT_REJECTED,

@@ -4,6 +4,8 @@
 #include "land/candidate.h"
 #include "land/goalposts.h"
 
+#define NOTHING_CHANGED "nothing changed"
+
 /* What a task is held to. It is fixed before any agent starts. */
 struct standard {
 	struct goalpost_rules rules;

@@ -81,8 +81,11 @@ setup() {
 	run -1 dacli work "Fix the answer" --verify true
 
 	assert_contains "$output" "failed: after 3 turns, nothing changed"
+	assert_contains "$output" "dacli accept core/001 # if it needs no change"
 	assert_not_landed
 	assert_equal "$(task_field 1 status)" blocked
+	dacli accept core/001
+	prints "done" task_field 1 status
 }
 
 @test "an agent that only ticks every box is not accepted" {
@@ -382,6 +385,7 @@ setup() {
 	run -3 fix
 
 	assert_contains "$output" "blocked: the agent cannot go on: The spec is missing"
+	assert_contains "$output" "dacli note add finding '<answer>' --project core --about core/001 && dacli work --task core/001"
 	assert_equal "$(run_count) $(task_field 1 status)" "1 blocked"
 	assert_equal "$(git show dacli/001-fix-the-answer:answer.txt)" 42
 	assert_not_landed
