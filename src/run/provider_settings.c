@@ -115,22 +115,65 @@ static const char *provider_of(struct arena *a, const char *model)
 					   : NULL;
 }
 
+/* Its keys are the providers that have a login or settings. */
+static json_t *opencode_providers(const struct adapter *adapter, const json_t *settings)
+{
+	const char *login = adapter_login_path(adapter);
+	json_t *stored = overlay(adapter->doc.arena, json_object(),
+				 login ? adapter_user_path(adapter, login) : NULL);
+
+	json_object_update(stored, json_object_get(settings, "provider"));
+	return stored;
+}
+
 /* With no model set, opencode takes the last one used, or else any provider that it has. */
 static const char *opencode_provider(const struct launch *launch, const json_t *settings)
 {
-	const struct adapter *adapter = &launch->adapter;
-	struct arena *a = adapter->doc.arena;
-	const char *login = adapter_login_path(adapter);
-	json_auto_t *stored =
-		overlay(a, json_object(), login ? adapter_user_path(adapter, login) : NULL);
+	struct arena *a = launch->adapter.doc.arena;
+	json_auto_t *stored = opencode_providers(&launch->adapter, settings);
+	const char *model = str_or(js_get(js_dig(settings, ARGV("agent", "build")), "model"),
+				   js_get(settings, "model"));
 	const char *named =
-		str_or(provider_of(a, str_or(launch->model, js_get(settings, "model"))),
+		str_or(provider_of(a, str_or(launch->model, model)),
 		       js_get(json_array_get(js_dig(settings, ARGV("recent")), 0), "providerID"));
 
-	json_object_update(stored, json_object_get(settings, "provider"));
 	if (named || json_object_size(stored) != 1)
 		return str_or(named, "");
 	return str_dup(a, str_of(json_object_iter_key(json_object_iter(stored))));
+}
+
+static bool is_listed(const json_t *list, const char *name)
+{
+	for (size_t i = 0; i < json_array_size(list); i++)
+		if (str_equal(json_string_value(json_array_get(list, i)), name))
+			return true;
+	return false;
+}
+
+/* The key that rules `provider` out, if any. */
+static const char *opencode_ban(const json_t *settings, const char *provider)
+{
+	const json_t *enabled = json_object_get(settings, "enabled_providers");
+
+	if (is_listed(json_object_get(settings, "disabled_providers"), provider))
+		return "disabled_providers";
+	return json_is_array(enabled) && !is_listed(enabled, provider) ? "enabled_providers" : NULL;
+}
+
+/* The key of `own` that rules out a provider which the run might take. */
+static const char *opencode_missed_ban(const struct launch *launch, const json_t *own,
+				       const json_t *run)
+{
+	json_auto_t *stored = opencode_providers(&launch->adapter, run);
+	const char *provider = opencode_provider(launch, run);
+	const json_t *unused;
+
+	if (*provider && !opencode_ban(run, provider))
+		return opencode_ban(own, provider);
+	json_object_foreach (stored, provider, unused)
+		if (!opencode_ban(run, provider) && opencode_ban(own, provider))
+			return opencode_ban(own, provider);
+	return NULL;
 }
 
 static const char *opencode_difference(const struct launch *launch, const json_t *own,
@@ -142,7 +185,7 @@ static const char *opencode_difference(const struct launch *launch, const json_t
 		return "model";
 	if (differ_at(&launch->adapter, own, run, ARGV("provider", provider, "options", "baseURL")))
 		return "baseURL";
-	return NULL;
+	return opencode_missed_ban(launch, own, run);
 }
 
 static const char *difference(const struct launch *launch, const strv *unread, const json_t *run)

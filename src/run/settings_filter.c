@@ -56,14 +56,16 @@ struct str strict_json(struct arena *a, struct str text)
 	return buf_str(&strict);
 }
 
-/* `a.b` names the member b of the object a. */
+/* `a.b` names the member b of the object a, and `a.b=c.d` copies it under another name. */
 static void copy_member(struct arena *a, const char *key, json_t *from, json_t *to)
 {
-	strv steps = strv_split(a, key, '.');
+	strv names = strv_split(a, key, '=');
+	const json_t *value = js_dig(from, strv_split(a, names.items[0], '.').items);
+	strv steps = strv_split(a, names.items[names.len - 1], '.');
 
-	for (size_t i = 0; i < steps.len && (from = json_object_get(from, steps.items[i])); i++) {
+	for (size_t i = 0; value && i < steps.len; i++) {
 		if (i + 1 == steps.len)
-			json_object_set(to, steps.items[i], from);
+			json_object_set(to, steps.items[i], (json_t *)value);
 		else if (!json_object_get(to, steps.items[i]))
 			json_object_set_new(to, steps.items[i], json_object());
 		to = json_object_get(to, steps.items[i]);

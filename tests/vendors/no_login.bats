@@ -113,7 +113,19 @@ says_to_log_in() {
 	"${launch[@]}" opencode
 	edit_json ~/.config/opencode/opencode.json 'del(.model)'
 	"${launch[@]}" opencode
-	edit_json opencode.json '.model = "own/model"'
+	edit_json opencode.json '{mcp: {}, instructions: ["docs/*.md"], disabled_providers: ["own"]}'
+	"${launch[@]}" opencode
+	edit_json ~/.local/share/opencode/auth.json '.own = {type: "api", key: "made-up-key"}'
+	exits 3 "opencode.json, whose disabled_providers" "${launch[@]}" opencode
+	"${launch[@]}" opencode --model scripted/usual-model
+	edit_json opencode.json '{enabled_providers: ["own"]}'
+	exits 3 "whose enabled_providers" "${launch[@]}" opencode --model scripted/usual-model
+	edit_json ~/.config/opencode/opencode.json '.enabled_providers = ["own"]'
+	"${launch[@]}" opencode
+	edit_json ~/.config/opencode/opencode.json 'del(.enabled_providers)'
+	edit_json opencode.json '{model: "scripted/usual-model", agent: {build: {model: "own/model"}}}'
+	exits 3 "opencode.json, whose model" "${launch[@]}" opencode
+	edit_json opencode.json '{model: "own/model"}'
 	exits 3 "opencode.json, whose model" "${launch[@]}" opencode
 	"${launch[@]}" opencode --model scripted/usual-model
 	edit_json ~/work.json '.provider.scripted.options.baseURL = "http://127.0.0.1:1"'

@@ -31,4 +31,6 @@ plant() {
 
 	echo "Personal rule: spaces." >~/.config/opencode/AGENTS.md
 	edit_json ~/.config/opencode/opencode.json "$server" --arg mark "$MARKS/user-mcp"
+	# A run fails unless it takes the model of the default agent.
+	edit_json ~/.config/opencode/opencode.json '.agent.build.model = .model | .model = "absent/model"'
 }
