@@ -3,6 +3,7 @@
 #include "base/fs.h"
 #include "base/path.h"
 #include "run/provider_settings.h"
+#include "run/settings_layers.h"
 
 static bool users_file_has(const struct adapter *adapter, const char *relative, const char *word)
 {
@@ -57,7 +58,7 @@ static bool refuse_exported_choice(const struct adapter *adapter, struct err *e)
 
 		vec_each (name, &names)
 			if (!provider_is_usual(adapter, getenv(*name)) &&
-			    !provider_runtime_sets(adapter, *name) &&
+			    !runtime_sets_variable(adapter, *name) &&
 			    !provider_is_managed(adapter, ARGV("env", *name)) &&
 			    !users_file_has(adapter, files.items[i], *name))
 				return err_set(e, ERR_REFUSED,

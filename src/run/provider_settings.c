@@ -1,11 +1,6 @@
 #include "run/provider_settings.h"
 
-#include <glob.h>
-
-#include "base/fs.h"
-#include "base/json.h"
-#include "base/path.h"
-#include "run/settings_filter.h"
+#include "run/settings_layers.h"
 
 bool provider_is_usual(const struct adapter *adapter, const char *value)
 {
@@ -14,82 +9,11 @@ bool provider_is_usual(const struct adapter *adapter, const char *value)
 	return !value || !*value || strv_has(&usual, value);
 }
 
-bool provider_runtime_sets(const struct adapter *adapter, const char *variable)
-{
-	const strv fixed = doc_map(&adapter->doc, "env");
-	const strv passed = doc_list(&adapter->doc, "env_passthrough");
-
-	return strv_has(&fixed, variable) || strv_has(&passed, variable);
-}
-
-/* A file that is missing or is not JSON adds nothing. */
-static json_t *overlay(struct arena *a, json_t *settings, const char *path)
-{
-	struct err unreadable;
-	struct str text;
-
-	if (path && fs_is_file(path) && fs_read(a, path, DOC_MAX_BYTES, &text, &unreadable)) {
-		json_auto_t *layer =
-			js_parse_object(str_trim(strict_json(a, str_without_bom(text))));
-
-		json_object_update_recursive(settings, layer);
-	}
-	return settings;
-}
-
-static json_t *overlay_managed(const struct adapter *adapter, json_t *settings)
-{
-	strv patterns = adapter_items(adapter, "managed_settings");
-
-	vec_each (pattern, &patterns) {
-		glob_t found = {0};
-
-		glob(*pattern, 0, NULL, &found);
-		for (size_t i = 0; i < found.gl_pathc; i++)
-			overlay(adapter->doc.arena, settings, found.gl_pathv[i]);
-		globfree(&found);
-	}
-	return settings;
-}
-
 bool provider_is_managed(const struct adapter *adapter, const char *const *keys)
 {
-	json_auto_t *managed = overlay_managed(adapter, json_object());
+	json_auto_t *managed = layers_managed(adapter);
 
 	return js_dig(managed, keys);
-}
-
-/* The later of `unread` win, as they do in the CLI. */
-static json_t *settings_with(const struct adapter *adapter, const strv *unread)
-{
-	strv carried = adapter_map(adapter, "provider_settings");
-	json_t *settings = json_object();
-
-	for (size_t i = 0; i < carried.len; i += 2)
-		overlay(adapter->doc.arena, settings, adapter_user_path(adapter, carried.items[i]));
-	vec_each (path, unread)
-		overlay(adapter->doc.arena, settings, *path);
-	return overlay_managed(adapter, settings);
-}
-
-/* An entry is a path from `root`, or starts with the $VARIABLE that leads to it. */
-static strv unread_files(const char *root, const struct adapter *adapter)
-{
-	struct arena *a = adapter->doc.arena;
-	strv entries = adapter_items(adapter, "unread_settings");
-	strv paths = {0};
-
-	vec_each (entry, &entries) {
-		const char *first = strv_split(a, *entry, '/').items[0];
-		const char *variable = str_after(first, "$");
-		const char *value = variable ? str_or(getenv(variable), "") : "";
-
-		if (!variable)
-			strv_push(a, &paths, path_join(a, root, *entry));
-		else if (*value && !provider_runtime_sets(adapter, variable))
-			strv_push(a, &paths, str_replace_first(a, *entry, first, value));
-	}
-	return paths;
 }
 
 static const char *choice_at(const struct adapter *adapter, const json_t *settings,
@@ -118,9 +42,7 @@ static const char *provider_of(struct arena *a, const char *model)
 /* Its keys are the providers that have a login or settings. */
 static json_t *opencode_providers(const struct adapter *adapter, const json_t *settings)
 {
-	const char *login = adapter_login_path(adapter);
-	json_t *stored = overlay(adapter->doc.arena, json_object(),
-				 login ? adapter_user_path(adapter, login) : NULL);
+	json_t *stored = layers_users_file(adapter, adapter_login_path(adapter));
 
 	json_object_update(stored, json_object_get(settings, "provider"));
 	return stored;
@@ -131,7 +53,8 @@ static const char *opencode_provider(const struct launch *launch, const json_t *
 {
 	struct arena *a = launch->adapter.doc.arena;
 	json_auto_t *stored = opencode_providers(&launch->adapter, settings);
-	const char *model = str_or(js_get(js_dig(settings, ARGV("agent", "build")), "model"),
+	const char *agent = str_or(js_get(settings, "default_agent"), "build");
+	const char *model = str_or(js_get(js_dig(settings, ARGV("agent", agent)), "model"),
 				   js_get(settings, "model"));
 	const char *named =
 		str_or(provider_of(a, str_or(launch->model, model)),
@@ -188,11 +111,12 @@ static const char *opencode_difference(const struct launch *launch, const json_t
 	return opencode_missed_ban(launch, own, run);
 }
 
-static const char *difference(const struct launch *launch, const strv *unread, const json_t *run)
+static const char *difference(const struct launch *launch, const layer_list *unread,
+			      const json_t *run)
 {
 	const struct adapter *adapter = &launch->adapter;
 	struct arena *a = adapter->doc.arena;
-	json_auto_t *own = settings_with(adapter, unread);
+	json_auto_t *own = layers_merge(adapter, unread);
 	strv variables = adapter_map(adapter, "provider_variables");
 	strv switches = adapter_items(adapter, "provider_switches");
 
@@ -200,7 +124,7 @@ static const char *difference(const struct launch *launch, const strv *unread, c
 		strv names = strv_split(a, variables.items[i], ' ');
 
 		vec_each (name, &names)
-			if (!provider_runtime_sets(adapter, *name) &&
+			if (!runtime_sets_variable(adapter, *name) &&
 			    differ_at(adapter, own, run, ARGV("env", *name)))
 				return *name;
 	}
@@ -214,21 +138,22 @@ static const char *difference(const struct launch *launch, const strv *unread, c
 
 const char *provider_unread_choice(const char *root, const struct launch *launch, const char **file)
 {
-	strv unread = unread_files(root, &launch->adapter);
-	size_t present = 0;
+	const struct adapter *adapter = &launch->adapter;
 
-	vec_each (path, &unread)
-		if (fs_is_file(*path))
-			unread.items[present++] = *path;
-	unread.len = present;
-	if (!present)
+	if (!adapter_items(adapter, "unread_settings").len)
 		return NULL;
 
-	json_auto_t *run = settings_with(&launch->adapter, &(strv){0});
-	const char *key = difference(launch, &unread, run);
+	layer_list unread = layers_unread(root, adapter);
+	json_auto_t *run = layers_merge(adapter, &(layer_list){0});
 
+	json_object_del(run, "default_agent"); /* which is not carried in */
+
+	const char *key = difference(launch, &unread, run);
 	/* The file to name is the last one without which that key would agree. */
-	while (key && unread.len && str_equal(key, difference(launch, &unread, run)))
-		*file = unread.items[--unread.len];
+	while (key && str_equal(key, difference(launch, &unread, run))) {
+		*file = unread.len ? unread.items[unread.len - 1].name : "your default_agent";
+		if (!unread.len--)
+			break;
+	}
 	return key;
 }

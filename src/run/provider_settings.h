@@ -5,8 +5,6 @@
 
 /* Whether this value of a switch leaves the CLI with its usual provider. `value` may be NULL. */
 bool provider_is_usual(const struct adapter *adapter, const char *value);
-/* Whether the runtime's file fixes the variable or passes it on. */
-bool provider_runtime_sets(const struct adapter *adapter, const char *variable);
 /* Whether the machine's administrator sets what `keys` lead to, which holds in a run too. */
 bool provider_is_managed(const struct adapter *adapter, const char *const *keys);
 /* The key by which a file that a run does not read chooses another provider, or NULL. */

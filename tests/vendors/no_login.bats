@@ -108,6 +108,11 @@ says_to_log_in() {
 	edit_json .gemini/settings.json '.security.auth.selectedType = "vertex-ai"'
 	exits 3 "whose security.auth.selectedType" "${launch[@]}" gemini
 	exits 3 "whose security.auth.selectedType" dacli preflight --runtime gemini
+	rm -r .gemini
+	printf 'PORT=80\nexport GOOGLE_GEMINI_BASE_URL="%s" # ours\r\n' "$(grep -o 'http.*' ~/.gemini/.env)" >.env
+	"${launch[@]}" gemini
+	echo GOOGLE_GEMINI_BASE_URL=http://127.0.0.1:1 >.env
+	exits 3 ".env, whose GOOGLE_GEMINI_BASE_URL" "${launch[@]}" gemini
 
 	edit_json opencode.json '.model = "scripted/chosen-model" | .provider.own.options.baseURL = "http://127.0.0.1:1"'
 	"${launch[@]}" opencode
@@ -128,6 +133,17 @@ says_to_log_in() {
 	edit_json opencode.json '{model: "own/model"}'
 	exits 3 "opencode.json, whose model" "${launch[@]}" opencode
 	"${launch[@]}" opencode --model scripted/usual-model
+	rm opencode.json
+	edit_json ~/.config/opencode/opencode.json '.model = "scripted/usual-model" | .agent.mine.model = "own/model"'
+	mkdir -p .opencode/agents
+	printf -- '---\nmodel: own/model\n---\n' >.opencode/agents/review.md
+	printf -- '---\nmode: primary\n---\nmodel: own/model\n' >.opencode/agents/build.md
+	"${launch[@]}" opencode
+	exits 3 "OPENCODE_CONFIG_CONTENT, whose model" env OPENCODE_CONFIG_CONTENT='{"default_agent": "review"}' "${launch[@]}" opencode
+	mv .opencode/agents/{review,build}.md
+	exits 3 "build.md, whose model" "${launch[@]}" opencode
+	edit_json ~/.config/opencode/opencode.json '.default_agent = "mine"'
+	exits 3 "your default_agent, whose model" "${launch[@]}" opencode
 	edit_json ~/work.json '.provider.scripted.options.baseURL = "http://127.0.0.1:1"'
 	exits 3 "work.json, whose baseURL" env OPENCODE_CONFIG=~/work.json "${launch[@]}" opencode --model scripted/usual-model
 }
