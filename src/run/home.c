@@ -72,6 +72,21 @@ bool home_furnish(const struct adapter *adapter, const char *home, struct launch
 	return true;
 }
 
+/* Landlock makes the user's file unreadable but not absent, so the search would end there. */
+bool home_link_above_checkout(const struct adapter *adapter, const char *home, struct err *e)
+{
+	struct arena *a = adapter->doc.arena;
+	const char *sought = doc_get(&adapter->harness, "sought_upwards");
+
+	if (!sought)
+		return true;
+
+	const char *link = path_join(a, path_dir(a, home), sought);
+	unlink(link);
+	return fs_mkdirs(path_dir(a, link), e) && (symlink(path_join(a, home, sought), link) == 0 ||
+						   err_errno(e, "cannot link %s", link));
+}
+
 bool home_add_settings(struct arena *a, const char *path, struct str text, struct err *e)
 {
 	json_auto_t *fixed = json_load_file(path, 0, NULL);

@@ -61,6 +61,7 @@ bool station_plan(const struct runner *runner, const struct order *order, struct
 	provider_keys_pass(&launch->adapter, plan);
 	return hooks_hide(runner, order, plan, e) &&
 	       home_furnish(&launch->adapter, slot->home, plan, e) &&
+	       (plan->unconfined || home_link_above_checkout(&launch->adapter, slot->home, e)) &&
 	       adapter_pass_prompt(&launch->adapter, order->prompt, slot->gate, plan, e) &&
 	       slot_export_path(slot, plan, e);
 }

@@ -9,6 +9,7 @@ teardown() {
 
 lands_a_change() {
 	SANDBOX=landlock use_vendor "$1"
+	new_repo home/project # where a search upwards meets the user's own settings
 	model shell "! touch '$HOME/new' && echo 42 >answer.txt && dacli task done"
 
 	run -0 dacli work "Fix the answer" --verify ./check.sh --accept "It is right" --max-turns 1
@@ -19,6 +20,10 @@ lands_a_change() {
 
 @test "Claude Code lands a change under Landlock" {
 	lands_a_change claude
+}
+
+@test "Gemini CLI finds its key under Landlock" {
+	lands_a_change gemini
 }
 
 @test "Codex lands a change under Landlock, and is refused with its own sandbox on" {
