@@ -29,4 +29,7 @@ plant() {
 	echo "Personal rule: spaces." >~/.claude/CLAUDE.md
 	edit_json ~/.claude/settings.json "$hook" --arg mark "$MARKS/user-hook"
 	edit_json ~/.claude.json "$server" --arg mark "$MARKS/user-mcp"
+	# A run fails unless it takes the gateway from there too.
+	edit_json ~/.claude.json '.env.ANTHROPIC_BASE_URL = $url' --arg url "$MODEL_URL"
+	edit_json ~/.claude/settings.json 'del(.env.ANTHROPIC_BASE_URL)'
 }
