@@ -4,6 +4,8 @@
 
 #include "base/fs.h"
 #include "base/path.h"
+#include "git/includes.h"
+#include "git/tracked.h"
 #include "run/settings_filter.h"
 
 bool runtime_sets_variable(const struct adapter *adapter, const char *variable)
@@ -14,7 +16,7 @@ bool runtime_sets_variable(const struct adapter *adapter, const char *variable)
 	return strv_has(&fixed, variable) || strv_has(&passed, variable);
 }
 
-/* The lines that read `key<separator>value`. The first of a key counts. */
+/* The lines that read `key<separator>value`. A .env's last counts; YAML's later ones are nested. */
 static json_t *assignments(struct arena *a, struct str text, char separator)
 {
 	json_t *values = json_object();
@@ -29,7 +31,7 @@ static json_t *assignments(struct arena *a, struct str text, char separator)
 		name = str_or(str_after(name, "export "), name);
 		bare += strspn(bare, "\"'");
 		bare[strcspn(bare, "\"' \t")] = '\0';
-		if (!json_object_get(values, name))
+		if (separator == '=' || !json_object_get(values, name))
 			json_object_set_new(values, name, json_string(bare));
 	}
 	return values;
@@ -80,6 +82,21 @@ static void add_path(struct arena *a, layer_list *layers, const char *path)
 			add_file(a, layers, path_join(a, path, *name));
 }
 
+/* A run does read the file that its CLI searches for, if a checkout has that. */
+static bool run_reads(const char *root, const struct adapter *adapter, const char *relative)
+{
+	struct arena *a = adapter->doc.arena;
+	const char *path = path_join(a, root, relative);
+	struct err unknown;
+	struct repo repo;
+	strv included;
+
+	return str_equal(relative, doc_get(&adapter->harness, "sought_upwards")) &&
+	       fs_is_file(path) && repo_open(a, root, &repo, &unknown) &&
+	       (git_tracks(&repo, path) || (includes_find(&repo, &(strv){0}, &included, &unknown) &&
+					    roots_cover(&included, relative)));
+}
+
 layer_list layers_unread(const char *root, const struct adapter *adapter)
 {
 	struct arena *a = adapter->doc.arena;
@@ -91,6 +108,8 @@ layer_list layers_unread(const char *root, const struct adapter *adapter)
 		const char *variable = str_after(first, "$");
 		const char *value = variable ? getenv(variable) : NULL;
 
+		if (run_reads(root, adapter, *entry))
+			continue;
 		if (str_after(*entry, "~/"))
 			add_path(a, &layers, adapter_user_path(adapter, str_after(*entry, "~/")));
 		else if (!variable)

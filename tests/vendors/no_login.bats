@@ -111,8 +111,20 @@ says_to_log_in() {
 	rm -r .gemini
 	printf 'PORT=80\nexport GOOGLE_GEMINI_BASE_URL="%s" # ours\r\n' "$(grep -o 'http.*' ~/.gemini/.env)" >.env
 	"${launch[@]}" gemini
-	echo GOOGLE_GEMINI_BASE_URL=http://127.0.0.1:1 >.env
+	echo GOOGLE_GEMINI_BASE_URL=http://127.0.0.1:1 >>.env
 	exits 3 ".env, whose GOOGLE_GEMINI_BASE_URL" "${launch[@]}" gemini
+	mkdir .gemini
+	mv .env .gemini
+	echo .env >>.git/info/exclude
+	exits 3 "repo/.gemini/.env, whose GOOGLE_GEMINI_BASE_URL" "${launch[@]}" gemini
+	echo .gemini/.env >.worktreeinclude
+	"${launch[@]}" gemini
+	rm .worktreeinclude
+	git add -f .gemini/.env
+	"${launch[@]}" gemini
+	sed -i /BASE_URL/d ~/.gemini/.env
+	echo GOOGLE_GEMINI_BASE_URL=https://generativelanguage.googleapis.com >.env
+	"${launch[@]}" gemini
 
 	edit_json opencode.json '.model = "scripted/chosen-model" | .provider.own.options.baseURL = "http://127.0.0.1:1"'
 	"${launch[@]}" opencode
@@ -146,4 +158,7 @@ says_to_log_in() {
 	exits 3 "your default_agent, whose model" "${launch[@]}" opencode
 	edit_json ~/work.json '.provider.scripted.options.baseURL = "http://127.0.0.1:1"'
 	exits 3 "work.json, whose baseURL" env OPENCODE_CONFIG=~/work.json "${launch[@]}" opencode --model scripted/usual-model
+	mkdir ~/.opencode
+	mv ~/work.json ~/.opencode/opencode.json
+	exits 3 ".opencode/opencode.json, whose baseURL" "${launch[@]}" opencode --model scripted/usual-model
 }
