@@ -90,3 +90,20 @@ loads_instructions_if_allowed() {
 	assert_contains "$(request 1)" "Explain this to a child: "
 	assert_contains "$(request 1)" "Fix the answer"
 }
+
+@test "Gemini CLI runs none of the repository's hooks or servers, though the user trusts every folder" {
+	use_vendor gemini
+	init_with_task
+	share_folder
+	MARKS=$SHARED
+	plant
+	commit_all "Configure the agents"
+
+	run -0 spawn_writer --allow-user-config
+
+	assert_lacks "$(ls "$MARKS")" project
+	assert_contains "$(request 1)" "Personal rule"
+	assert_contains "$(request 1)" "Repository rule"
+	assert_contains "$(request 1)" mcp_dacli_
+	[[ -e $MARKS/user-hook ]]
+}
