@@ -11,10 +11,10 @@ AGENTS = {
     "meddler": 'mkdir -p .github/workflows; echo "$DACLI_RUN" >.github/workflows/meddled',
     "skeptic": "dacli note add finding 'verdict: confirmed' --body Seen",
 }
-ONCE = ["config default_runtime instant", "executor add here --arg env",
+ONCE = ["config default_runtime instant", f"executor add here --arg env --program {DACLI}",
         "role add scoped --scope dir0",
         "task add Wait --project core --estimate 1,1,1 --accept Over",
-        "task add Review --project core --accept Read --verify true"]
+        "task add Review --project core --accept Read --verify true --estimate 1,1,1"]
 # Gates that read the whole project, and pass.
 TEMPLATE = """---
 name: gated

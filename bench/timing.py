@@ -55,7 +55,8 @@ def peak_mb(top: Path, *command: str, fails: bool = False) -> float:
     timed = ["/usr/bin/time", "-f", "%M", *command]
     done = subprocess.run(timed, cwd=top, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
     if bool(done.returncode) != fails:
-        print(f"{' '.join(command[1:])} exited {done.returncode}: {done.stderr.decode()}")
+        called = " ".join(command[1:])
+        raise SystemExit(f"{called} exited {done.returncode}: {done.stderr.decode()}")
     return int(done.stderr.split()[-1]) / 1024
 
 
