@@ -186,7 +186,10 @@ static enum provider_failure failure_at_exit(const struct supervisor *s,
 								  : FAILURE_NONE;
 }
 
-/* An agent that has given its result is judged by that, whichever timer then ended it. */
+/*
+ * An agent that has given its result is judged by that, whichever timer then ended it. But an error
+ * at its time or idle limit is its answer to being stopped, as Gemini CLI's "cancelled" is.
+ */
 static void settle(struct arena *a, const struct supervisor *s, struct run_result *result)
 {
 	struct sandbox_result *exit = &result->exit;
@@ -195,7 +198,8 @@ static void settle(struct arena *a, const struct supervisor *s, struct run_resul
 	result->stream = s->transcript.stream;
 	result->stop = exit->ending == ENDED_BY_REQUEST ? s->stop : STOP_NONE;
 	if (stream->finished && !result->stop && exit->ending != ENDED_BY_ITSELF &&
-	    exit->ending != ENDED_BY_INTERRUPT) {
+	    exit->ending != ENDED_BY_INTERRUPT &&
+	    (!stream->failed || exit->ending == ENDED_BY_REQUEST)) {
 		report_step(s->job->report,
 			    "%s: the agent lingered after its result, and was ended",
 			    s->activity.phase);

@@ -29,6 +29,15 @@ teardown() {
 	assert_equal "$(run_field outcome)" ok
 }
 
+@test "an error with which an agent answers its deadline does not hide the timeout" {
+	event_agent polite <<<'trap "error Cancelled; exit 1" TERM; sleep 600 & wait'
+
+	run -1 dacli spawn --task 1 --timeout 1
+
+	assert_contains "$(transcript)" Cancelled
+	assert_contains "$output" "timed out after 1s"
+}
+
 @test "an agent that writes a file, prints one event and goes silent is stalled, and recoverable" {
 	dacli config idle_timeout 1
 	event_agent silent <<<'echo 42 >answer.txt; spend m1 5; sleep 600'
